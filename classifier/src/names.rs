@@ -1,0 +1,108 @@
+//! Which symbols or files a question is about.
+
+use crate::tokens::{Shape, Token};
+use crate::vocabulary;
+
+const MAX_NAMES: usize = 12;
+
+fn is_word(token: &Token, words: &[&str]) -> bool {
+    token.shape == Shape::Word && words.contains(&&*token.word)
+}
+
+/// Go's `(*Server).Start` is `Server.Start`, and `render(props)` is `render`.
+fn spelling(token: &Token) -> String {
+    match token.text.strip_prefix("(*") {
+        Some(method) => method.replace(')', ""),
+        None => token
+            .text
+            .split('(')
+            .next()
+            .filter(|name| !name.is_empty() && !token.is_file())
+            .unwrap_or(token.text)
+            .to_owned(),
+    }
+}
+
+/// The names in a question that is little else.
+pub(crate) fn bag(tokens: &[Token]) -> Vec<String> {
+    let is_sentence = tokens.len() > 1
+        && tokens.iter().any(|token| token.shape == Shape::Word && vocabulary::is_grammar(&token.word));
+    tokens.iter().filter(|token| token.is_name() || !is_sentence).take(MAX_NAMES).map(spelling).collect()
+}
+
+/// The one thing that a phrase names: its most code-like word, or else its meaningful words together.
+pub(crate) fn named_by(phrase: &[Token]) -> Option<String> {
+    if let Some(at) = phrase.iter().skip(1).position(|token| is_word(token, &["of", "in", "on", "inside", "from"])) {
+        let (inner, outer) = (&phrase[..=at], &phrase[at + 2..]);
+        let is_part =
+            inner.iter().any(|token| is_word(token, &["parameter", "param", "argument", "arg", "option", "flag"]));
+        let holder = outer.iter().find(|token| token.is_name());
+        return match (named_by(inner).filter(|_| !is_part || holder.is_none()), holder) {
+            (Some(name), Some(holder)) if !name.contains([' ', '.', ':', '/']) && !vocabulary::is_library(holder) => {
+                Some(format!("{}{}{name}", spelling(holder), if holder.is_file() { ':' } else { '.' }))
+            }
+            (Some(name), _) if holder.is_none() || inner.iter().any(Token::is_name) => Some(name),
+            _ => named_by(outer),
+        };
+    }
+    let first = |test: fn(&Token) -> bool| phrase.iter().find(|token| test(token)).map(spelling);
+    let is_class_like = |token: &Token| token.shape == Shape::Proper && token.text.contains(char::is_lowercase);
+    first(|token| token.is_code() && !token.text.starts_with("--")).or_else(|| first(is_class_like)).or_else(|| {
+        let is_noise =
+            |token: &&Token| token.shape == Shape::Word && vocabulary::is_filler(token.meant.unwrap_or(&token.word));
+        let words: Vec<&str> =
+            phrase.iter().skip_while(is_noise).take_while(|token| !is_noise(token)).map(|token| token.text).collect();
+        (!words.is_empty()).then(|| words.join(" "))
+    })
+}
+
+/// What a cue's slot names. A symbol may be called `get` or `of`, so a lone word there counts even if it is common.
+pub(crate) fn in_slot(slot: &[Token]) -> Option<String> {
+    let is_pronoun = |token: &Token| {
+        is_word(
+            token,
+            &["it", "this", "that", "them", "these", "those", "one", "there", "here", "anything", "something"],
+        )
+    };
+    let mut bare = slot
+        .iter()
+        .filter(|token| slot.len() == 1 || !(is_word(token, &["the", "a"]) || vocabulary::is_kind(&token.word)));
+    named_by(slot).or_else(|| bare.next().filter(|only| bare.next().is_none() && !is_pronoun(only)).map(spelling))
+}
+
+/// What a question is about: what its cue's slot names, else what the rest of it does.
+pub(crate) fn subjects<'q>(slot: Option<&[Token<'q>]>, tokens: &[Token<'q>]) -> Vec<String> {
+    let is_separator = |token: &Token| is_word(token, &["and", "or"]);
+    let listed: Vec<&[Token]> = slot.into_iter().flat_map(|slot| slot.split(is_separator)).collect();
+    if listed.len() > 1 && listed.iter().all(|item| item.iter().any(Token::is_name)) {
+        return listed.into_iter().filter_map(named_by).collect();
+    }
+    let by_strength = [Token::is_code, Token::is_name, |_: &Token| true];
+    let from_slot = |is_strong: fn(&Token<'q>) -> bool| {
+        slot.filter(|slot| slot.len() == 1 || slot.iter().any(is_strong)).and_then(in_slot)
+    };
+    let from_rest = |is_strong: fn(&Token<'q>) -> bool| {
+        tokens
+            .split_inclusive(|token| token.ends_clause)
+            .filter(|clause| clause.iter().any(is_strong))
+            .find_map(named_by)
+    };
+    let strong = from_slot(Token::is_name).or_else(|| from_rest(Token::is_code));
+    strong
+        .or_else(|| slot.and_then(in_slot))
+        .or_else(|| by_strength.into_iter().find_map(from_rest))
+        .into_iter()
+        .collect()
+}
+
+/// The start and the end of a path that no cue has marked.
+pub(crate) fn ends<'q>(tokens: &[Token<'q>]) -> Vec<String> {
+    let pick =
+        |test: fn(&Token<'q>) -> bool| tokens.iter().filter(|token| test(token)).map(spelling).collect::<Vec<_>>();
+    let tests: [fn(&Token<'q>) -> bool; 3] =
+        [Token::is_code, Token::is_name, |token| token.is_name() || !vocabulary::is_filler(&token.word)];
+    match &tests.into_iter().map(pick).find(|names| names.len() > 1).unwrap_or_else(|| pick(tests[2]))[..] {
+        [start, .., end] => vec![start.clone(), end.clone()],
+        fewer => fewer.to_vec(),
+    }
+}

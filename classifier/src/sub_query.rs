@@ -1,0 +1,123 @@
+//! What a question asks for, in a form that needs no English.
+
+use serde::Serialize;
+
+use crate::tokens::Token;
+use crate::vocabulary;
+
+/// A question, parsed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SubQuery {
+    /// What is wanted.
+    pub relation: Relation,
+    /// The symbols and files that it is wanted of, as they were written. A path has its start, then its end.
+    pub names: Vec<String>,
+    /// Text to find, where that is more than the names.
+    pub text: Option<Text>,
+    /// The words that carry the question's meaning.
+    pub words: Vec<String>,
+    /// How many steps to follow, if the question says.
+    pub depth: Option<u32>,
+    /// How many results are wanted, if the question says.
+    pub count: Option<usize>,
+}
+
+impl SubQuery {
+    /// A sub-query that names nothing yet.
+    pub fn new(relation: Relation) -> SubQuery {
+        SubQuery { relation, names: Vec::new(), text: None, words: Vec::new(), depth: None, count: None }
+    }
+}
+
+/// What is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Relation {
+    /// A symbol's source, or a file's outline.
+    Definition,
+    /// A symbol's source with all that is one hop from it.
+    Explanation,
+    /// What calls it.
+    Callers,
+    /// What it calls.
+    Callees,
+    /// What imports it.
+    Importers,
+    /// What a file imports.
+    Imports,
+    /// What extends, implements or overrides it.
+    Implementations,
+    /// What it extends, implements or overrides.
+    Bases,
+    /// What a type or a file holds.
+    Members,
+    /// What uses it, in any way.
+    Uses,
+    /// Every line that holds the names or the text.
+    Mentions,
+    /// Code or prose about the words.
+    Topic,
+    /// Changes over time.
+    History,
+    /// The chain from one name to another, or the flow from one.
+    Path,
+    /// What depends on it, by depth.
+    Impact,
+    /// The most imported files.
+    FileHubs,
+    /// The most used symbols.
+    SymbolHubs,
+    /// The most called symbols.
+    CallHubs,
+    /// What uses the most.
+    FanOut,
+    /// Groups of files that belong together, and their dependencies.
+    Communities,
+    /// Import cycles.
+    Cycles,
+    /// What nothing uses.
+    DeadCode,
+    /// How sure the graph is.
+    Diagnosis,
+    /// The whole code base on one screen.
+    Overview,
+}
+
+/// Text to find.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Text {
+    /// Exactly this.
+    Literal(String),
+    /// What a regular expression matches.
+    Regex(String),
+    /// Files whose paths match.
+    Glob(String),
+    /// A message, parts of which were filled in at run time.
+    Message(String),
+}
+
+pub(crate) fn add_details(sub_query: &mut SubQuery, tokens: &[Token]) {
+    let is_meaningful = |token: &&Token| token.is_code() || !vocabulary::is_stop_word(&token.word);
+    sub_query.words = tokens.iter().filter(is_meaningful).map(|token| token.text.to_owned()).collect();
+    for pair in tokens.windows(2) {
+        match (&*pair[0].word, &*pair[1].word, number(&pair[0].word), number(&pair[1].word)) {
+            ("depth" | "--depth", _, _, Some(depth))
+            | (_, "levels" | "level" | "hops" | "hop" | "deep" | "steps", Some(depth), _) => {
+                sub_query.depth = Some(depth.max(1));
+            }
+            ("top" | "first", _, _, Some(count)) | (_, "most" | "biggest" | "largest" | "hubs", Some(count), _) => {
+                sub_query.count = Some(count.max(1) as usize);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn number(word: &str) -> Option<u32> {
+    const SPELT: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    word.parse().ok().or_else(|| SPELT.iter().zip(1..).find(|(spelt, _)| **spelt == word).map(|(_, value)| value))
+}

@@ -1,0 +1,24 @@
+//! The vendor `tree-sitter`, which reads the graph in Quorum's own index.
+
+use async_trait::async_trait;
+use tokio_util::sync::CancellationToken;
+
+use crate::expert::with_index;
+use crate::structure::Asked;
+use crate::{Expert, ExpertError, Reply, Request};
+
+pub(crate) struct TreeSitter;
+
+#[async_trait]
+impl Expert for TreeSitter {
+    fn needs_index(&self) -> bool {
+        true
+    }
+
+    async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
+        with_index(request, move |index, request| {
+            Asked::new(index.graph(), request, &|| cancel.is_cancelled()).in_full()
+        })
+        .await
+    }
+}

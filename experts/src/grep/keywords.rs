@@ -1,0 +1,90 @@
+//! Searches for text that is known only roughly: a topic's words, or a message whose holes were filled at run time.
+
+use grep_matcher::Matcher;
+use quorum_index::terms;
+
+use super::lines::{Haystack, Manner, matcher};
+use crate::{Candidate, ExpertError};
+
+/// Each has a bit in a mask.
+const MAX_PIECES: usize = 32;
+
+/// Which pieces a file holds, and its line that holds the most.
+#[derive(Default)]
+struct Held {
+    pieces: u32,
+    best_line: u32,
+    in_best_line: u32,
+}
+
+fn held<'a>(haystack: &Haystack<'a>, pieces: &[String], any_case: bool) -> Result<Vec<(&'a str, Held)>, ExpertError> {
+    let escaped: Vec<String> = pieces.iter().map(|piece| regex::escape(piece)).collect();
+    let matcher = matcher(&escaped, Manner { any_case, whole_words: false })?;
+    Ok(haystack.search(&matcher, |held: &mut Held, number, line| {
+        let mut in_line = 0u32;
+        let mut from = 0;
+        // Pieces overlap, so each search starts just after the start of the last match.
+        while let Some(found) = matcher.find_at(line, from).ok().flatten().filter(|_| from < 2_000) {
+            in_line |= pieces
+                .iter()
+                .position(|piece| piece.as_bytes().eq_ignore_ascii_case(&line[found]))
+                .map_or(0, |at| 1 << at);
+            from = found.start() + 1;
+        }
+        held.pieces |= in_line;
+        if in_line.count_ones() > held.in_best_line {
+            (held.best_line, held.in_best_line) = (number, in_line.count_ones());
+        }
+    }))
+}
+
+fn best_line((path, held): (&str, Held)) -> Candidate {
+    Candidate { lines: vec![held.best_line], ..Candidate::at(path, held.best_line) }
+}
+
+/// The files that hold most of the words, rare words counting for more.
+pub(super) fn topic(haystack: &Haystack, words: &[String], limit: usize) -> Result<Vec<Candidate>, ExpertError> {
+    // A stem such as "retri" is no prefix of its word.
+    let root = |word: &String| {
+        terms::stem(word).chars().zip(word.to_lowercase().chars()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect()
+    };
+    let mut roots: Vec<String> =
+        words.iter().map(root).filter(|root: &String| root.len() > 2).take(MAX_PIECES).collect();
+    roots.sort();
+    roots.dedup();
+    if roots.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut files = held(haystack, &roots, true)?;
+    let holding = |bit: usize| files.iter().filter(|(_, held)| held.pieces >> bit & 1 == 1).count();
+    let rarity: Vec<f32> =
+        (0..roots.len()).map(|bit| (1.0 + haystack.paths.len() as f32 / (1 + holding(bit)) as f32).ln()).collect();
+    let score = |held: &Held| {
+        (0..roots.len()).filter(|bit| held.pieces >> bit & 1 == 1).map(|bit| rarity[bit]).sum::<f32>()
+            + held.in_best_line as f32
+    };
+    files.retain(|(_, held)| held.pieces.count_ones() as usize * 2 >= roots.len() && held.in_best_line > 0);
+    files.sort_by(|a, b| score(&b.1).total_cmp(&score(&a.1)));
+    Ok(files.into_iter().take(limit).map(best_line).collect())
+}
+
+/// The lines that share the most runs of words with a message.
+pub(super) fn message(haystack: &Haystack, message: &str) -> Result<Vec<Candidate>, ExpertError> {
+    // A traceback ends with its message.
+    let lines = message.lines().rev().map(|line| line.split_whitespace().collect::<Vec<_>>());
+    let lines: Vec<Vec<&str>> = lines.collect();
+    for length in [3, 2] {
+        let runs = lines
+            .iter()
+            .flat_map(|words| words.windows(length))
+            .map(|run| run.join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned());
+        let runs: Vec<String> = runs.filter(|run| run.len() > 9 && run.contains(' ')).take(MAX_PIECES).collect();
+        let mut files = if runs.is_empty() { Vec::new() } else { held(haystack, &runs, false)? };
+        if let Some(most) = files.iter().map(|(_, held)| held.in_best_line).max() {
+            files.retain(|(_, held)| held.in_best_line * 2 > most);
+            files.sort_by_key(|(_, held)| std::cmp::Reverse(held.in_best_line));
+            return Ok(files.into_iter().map(best_line).collect());
+        }
+    }
+    Ok(Vec::new())
+}

@@ -1,0 +1,225 @@
+//! The vendor `ripgrep`: ripgrep's crates, in process, over every text file that git would not ignore.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use async_trait::async_trait;
+use quorum_classifier::{Relation, Text};
+use quorum_graph::{Language, is_auxiliary};
+use tokio_util::sync::CancellationToken;
+
+use super::keywords;
+use super::lines::{Haystack, Manner, matcher};
+use crate::expert::off_thread;
+use crate::structure::TEXT_TIER;
+use crate::wording::counted;
+use crate::{Candidate, Expert, ExpertError, Reply, Request, Scope};
+
+/// More lines than this are counted, but not listed, unless the limit asks for them.
+const MAX_LINES: usize = 50_000;
+const WORDS: Manner = Manner { any_case: false, whole_words: true };
+const ANYWHERE: Manner = Manner { any_case: false, whole_words: false };
+const ANY_CASE: Manner = Manner { any_case: true, whole_words: false };
+
+pub(crate) struct Ripgrep;
+
+#[async_trait]
+impl Expert for Ripgrep {
+    async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
+        off_thread(move || {
+            let listed;
+            let mut paths: Vec<&str> = match &request.context.index {
+                Some(index) => index.graph().files().map(|file| file.path()).collect(),
+                None => {
+                    listed = request.context.repository.list_files();
+                    listed.iter().map(String::as_str).collect()
+                }
+            };
+            paths.retain(|path| request.is_in_scope(path));
+            let haystack =
+                Haystack { root: &request.repo, paths: &paths, cancel: &cancel, unreadable: AtomicUsize::new(0) };
+            let mut reply = Search { haystack: &haystack, request: &request }.answer()?;
+            match haystack.unreadable.load(Ordering::Relaxed) {
+                0 => {}
+                files => reply
+                    .warnings
+                    .push(format!("{} could not be read, or had a line over 64 MB.", counted(files, "file"))),
+            }
+            Ok(reply)
+        })
+        .await
+    }
+}
+
+struct Search<'a> {
+    haystack: &'a Haystack<'a>,
+    request: &'a Request,
+}
+
+/// A file's matching lines.
+#[derive(Default)]
+struct Matches {
+    lines: Vec<u32>,
+    count: usize,
+}
+
+impl Search<'_> {
+    fn answer(&self) -> Result<Reply, ExpertError> {
+        let sub_query = &self.request.sub_query;
+        match (&sub_query.text, sub_query.relation) {
+            (Some(Text::Regex(regex)), _) => self.lines(std::slice::from_ref(regex), ANYWHERE, &format!("/{regex}/")),
+            (Some(Text::Glob(glob)), _) => self.glob(glob),
+            (Some(Text::Literal(text)), _) => self.literal(text),
+            (Some(Text::Message(text)), _) => self.message(text),
+            (_, Relation::Mentions) => self.mentions(&sub_query.names),
+            (_, Relation::Topic | Relation::History) if sub_query.names.iter().all(|name| name.contains(' ')) => {
+                self.topic()
+            }
+            _ if sub_query.names.is_empty() => self.topic(),
+            _ => self.loose(&sub_query.names),
+        }
+    }
+
+    fn topic(&self) -> Result<Reply, ExpertError> {
+        keywords::topic(self.haystack, &self.request.sub_query.words, self.request.limit).map(Reply::new)
+    }
+
+    /// Every matching line: the product's code first, then its documents and data, then its tests.
+    fn lines(&self, patterns: &[String], manner: Manner, what: &str) -> Result<Reply, ExpertError> {
+        let most = MAX_LINES.max(self.request.limit);
+        let mut files = self.haystack.search(&matcher(patterns, manner)?, |matches: &mut Matches, number, _| {
+            matches.lines.extend((matches.count < most).then_some(number));
+            matches.count += 1;
+        });
+        files.sort_by_cached_key(|(path, _)| {
+            let language = path.rsplit_once('.').and_then(|(_, extension)| Language::from_extension(extension));
+            (is_auxiliary(path), language.and_then(Language::family).is_none())
+        });
+        let total: usize = files.iter().map(|(_, matches)| matches.count).sum();
+        let mut reply = Reply::default();
+        reply.summary = Some(match total {
+            0 => format!("No line holds {what}."),
+            _ => format!("{what} is on {} in {}.", counted(total, "line"), counted(files.len(), "file")),
+        });
+        let mut kept = 0;
+        for (path, Matches { lines, .. }) in files {
+            if kept < most {
+                kept += lines.len();
+                reply.hits.push(Candidate {
+                    path: Some(path.to_owned()),
+                    lines,
+                    tier: Some(TEXT_TIER),
+                    ..Candidate::default()
+                });
+            }
+        }
+        reply.warnings.extend(
+            (kept < total)
+                .then(|| format!("Only {kept} of {total} matching lines were kept. Narrow the search with a scope.")),
+        );
+        Ok(reply)
+    }
+
+    /// The first manner that finds anything.
+    fn first_of(&self, patterns: &[String], what: &str, manners: &[(Manner, &str)]) -> Result<Reply, ExpertError> {
+        let mut nothing = None;
+        for (manner, remark) in manners {
+            let reply = self.lines(patterns, *manner, &format!("{what}{remark}"))?;
+            if !reply.hits.is_empty() {
+                return Ok(reply);
+            }
+            nothing.get_or_insert(reply);
+        }
+        Ok(nothing.unwrap_or_default())
+    }
+
+    fn literal(&self, text: &str) -> Result<Reply, ExpertError> {
+        let patterns: Vec<String> =
+            text.lines().map(str::trim).filter(|line| !line.is_empty()).map(regex::escape).collect();
+        self.first_of(&patterns, &format!("\"{text}\""), &[(ANYWHERE, ""), (ANY_CASE, ", in other capitals,")])
+    }
+
+    fn message(&self, text: &str) -> Result<Reply, ExpertError> {
+        let last = text.lines().last().unwrap_or(text).trim();
+        let said = last.split_once(": ").map_or(last, |(_, said)| said).trim_end_matches('.');
+        let exact =
+            self.lines(&[regex::escape(if said.contains(' ') { said } else { last })], ANYWHERE, "The message")?;
+        if !exact.hits.is_empty() {
+            return Ok(exact);
+        }
+        let mut reply = Reply::new(keywords::message(self.haystack, text)?);
+        reply.summary = Some(match reply.hits.len() {
+            0 => "No line holds the message, or a run of its words. It probably comes from outside this repository."
+                .to_owned(),
+            lines => format!("No line holds the whole message. Parts of it are on {}.", counted(lines, "line")),
+        });
+        Ok(reply)
+    }
+
+    fn files(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Candidate> {
+        let file = |path: &&str| Candidate {
+            path: Some((*path).to_owned()),
+            brief: true,
+            tier: Some(TEXT_TIER - 1),
+            ..Candidate::default()
+        };
+        self.haystack.paths.iter().filter(|path| is_wanted(path)).map(file).collect()
+    }
+
+    fn glob(&self, glob: &str) -> Result<Reply, ExpertError> {
+        let scope = Scope::new(glob).map_err(|error| {
+            ExpertError::new(
+                ExpertError::BAD_QUESTION,
+                format!("the glob {glob} is not valid: {}. Mend it, or put it in double quotes.", error.kind()),
+            )
+        })?;
+        let mut reply = Reply::new(self.files(|path| scope.holds(path)));
+        reply.summary = Some(format!("{glob} matches {}.", counted(reply.hits.len(), "file")));
+        Ok(reply)
+    }
+
+    /// The lines that hold names, and the files that have them as paths.
+    fn mentions(&self, names: &[String]) -> Result<Reply, ExpertError> {
+        let patterns: Vec<String> = names.iter().map(|name| regex::escape(name)).collect();
+        let is_named = |path: &str| {
+            let ends_path = |name: &String| {
+                path.strip_suffix(name.replace('\\', "/").trim_start_matches("./"))
+                    .is_some_and(|before| before.is_empty() || before.ends_with('/'))
+            };
+            names.iter().any(ends_path)
+        };
+        let files = self.files(is_named);
+        let manners = [(WORDS, ""), (ANY_CASE, ", inside longer words or in other capitals,")];
+        let mut reply =
+            self.first_of(&patterns, &names.join(" or "), &manners[..if files.is_empty() { 2 } else { 1 }])?;
+        if !files.is_empty() {
+            reply.summary = reply.summary.map(|lines| {
+                format!(
+                    "{} {} that name. {lines}",
+                    counted(files.len(), "file"),
+                    if files.len() == 1 { "has" } else { "have" }
+                )
+            });
+            reply.hits.splice(..0, files);
+        }
+        Ok(reply)
+    }
+
+    /// Beside an exact answer: the lines that hold a symbol's own name, or a file's.
+    fn loose(&self, names: &[String]) -> Result<Reply, ExpertError> {
+        let plain: Vec<&str> = names.iter().filter_map(|name| plain_name(name)).collect();
+        if plain.is_empty() {
+            return Ok(Reply::default());
+        }
+        let mut reply =
+            self.lines(&plain.iter().map(|name| regex::escape(name)).collect::<Vec<_>>(), WORDS, &plain.join(" or "))?;
+        reply.hits.iter_mut().for_each(|hit| hit.tier = None);
+        Ok(reply)
+    }
+}
+
+/// The `save` of `store.py:Store.save`. A file, a line or a few words have none.
+fn plain_name(name: &str) -> Option<&str> {
+    let last = name.trim_end_matches("()").rsplit([':', '.', '#']).next()?;
+    let is_extension = name.contains('.') && Language::from_extension(last).is_some();
+    (!is_extension && !last.contains([' ', '/']) && last.contains(char::is_alphabetic)).then_some(last)
+}

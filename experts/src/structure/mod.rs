@@ -1,0 +1,98 @@
+//! Answers that come from a graph, whichever vendor filled it.
+
+mod blast;
+mod definitions;
+mod hubs;
+mod neighbours;
+mod paths;
+mod subjects;
+
+use quorum_classifier::Relation;
+use quorum_graph::query::Cancelled;
+use quorum_graph::{Graph, Node};
+
+use crate::{Candidate, Reply, Request};
+use subjects::Subjects;
+
+/// The tier of text that matches exactly: after the definitions that were asked for, and before guesses.
+pub(crate) const TEXT_TIER: u32 = 1_000_000;
+
+/// A question put to a graph.
+pub(crate) struct Asked<'a> {
+    graph: &'a Graph,
+    request: &'a Request,
+    cancelled: Cancelled<'a>,
+    subjects: Subjects<'a>,
+}
+
+impl<'a> Asked<'a> {
+    pub(crate) fn new(graph: &'a Graph, request: &'a Request, cancelled: Cancelled<'a>) -> Asked<'a> {
+        Asked { graph, request, cancelled, subjects: Subjects::read(graph, request) }
+    }
+
+    /// Follows as many edges as the question needs.
+    pub(crate) fn in_full(&self) -> Reply {
+        match self.request.sub_query.relation {
+            Relation::Path => self.with_subjects(self.path()),
+            Relation::Impact => self.with_subjects(self.blast_radius()),
+            Relation::FileHubs | Relation::SymbolHubs | Relation::CallHubs | Relation::FanOut => self.hubs(),
+            Relation::Communities
+            | Relation::Cycles
+            | Relation::DeadCode
+            | Relation::Diagnosis
+            | Relation::Overview => self.hubs(),
+            _ => self.within_one_hop(),
+        }
+    }
+
+    /// Gives as much as one edge can: the ends of a path, the first ring of a blast radius.
+    pub(crate) fn within_one_hop(&self) -> Reply {
+        self.with_subjects(match self.request.sub_query.relation {
+            Relation::Definition | Relation::Explanation | Relation::Mentions => self.definitions(),
+            Relation::Members => self.members(),
+            Relation::Path | Relation::History | Relation::Topic => self.signatures(),
+            _ => self.neighbours(),
+        })
+    }
+
+    /// Puts how the names were read before the verdict.
+    fn with_subjects(&self, mut reply: Reply) -> Reply {
+        let verdict =
+            self.subjects.remarks(self.request).into_iter().chain(reply.summary).collect::<Vec<_>>().join(" ");
+        reply.summary = Some(verdict).filter(|verdict| !verdict.is_empty());
+        reply.subjects = self.subjects.for_answer();
+        reply
+    }
+}
+
+/// A hit that is a definition, or a file.
+pub(crate) fn definition(node: Node) -> Candidate {
+    let inside = (!node.is_file()).then_some(node);
+    Candidate {
+        path: Some(node.path().to_owned()),
+        line: inside.map(Node::line),
+        name: inside.map(|node| node.name().to_owned()),
+        ..Candidate::default()
+    }
+}
+
+/// A hit that is some lines in a definition, or at the top level of a file.
+fn sites_in(node: Node, mut lines: Vec<u32>) -> Candidate {
+    lines.sort_unstable();
+    lines.dedup();
+    Candidate { lines, ..definition(node) }
+}
+
+/// "Cart.total (src/cart.ts:12)", or a file's path.
+fn located(node: Node) -> String {
+    if node.is_file() {
+        node.path().to_owned()
+    } else {
+        format!("{} ({}:{})", node.qualified(), node.path(), node.line())
+    }
+}
+
+/// "src/cart.ts:12".
+fn site(node: Node, line: u32) -> String {
+    format!("{}:{line}", node.path())
+}

@@ -1,0 +1,169 @@
+//! How one thing reaches another, or why it doesn't.
+
+use quorum_graph::query::{self, Match, Route, Via};
+use quorum_graph::{EdgeKind, Name, Node};
+
+use super::{Asked, definition, located, site, sites_in};
+use crate::wording::{counted, listed};
+use crate::{Candidate, CodePath, Hop, PathKind, Reply};
+
+impl Asked<'_> {
+    pub(super) fn path(&self) -> Reply {
+        let verdict = |summary: &str| Reply { summary: Some(summary.to_owned()), ..self.signatures() };
+        match &self.subjects.0[..] {
+            [] => verdict("The question names no start and no end. Ask \"how does A reach B\"."),
+            all if all.iter().any(|(_, reading)| reading.matched == Match::None) => {
+                verdict("So no path was looked for.")
+            }
+            [(_, only)] => self.flow(only.meant()),
+            [(_, from), .., (_, to)] => self.between(from.meant(), to.meant()),
+        }
+    }
+
+    fn between(&self, from: &[Node], to: &[Node]) -> Reply {
+        let (start, goal) = (described(from), described(to));
+        if from == to {
+            return Reply { summary: Some(format!("Both ends are {start}.")), ..self.signatures() };
+        }
+        if let Some(route) = query::route(from, to, self.cancelled) {
+            let mut reply = reply_for(&route, verdict(&route));
+            let choice = (from.len() > 1 || to.len() > 1).then(|| "\nA name has several definitions. This is the best path among them; to pick one, use its path:line.");
+            reply.summary = reply.summary.map(|summary| summary + choice.unwrap_or_default());
+            return reply;
+        }
+        if let Some(route) = query::route(to, from, self.cancelled) {
+            return reply_for(
+                &route,
+                format!("No path from {start} to {goal}. The other way round, {}", verdict(&route)),
+            );
+        }
+        Reply {
+            summary: Some(format!("No path, either way, between {start} and {goal}.\n{}", self.why_not(from, to))),
+            ..self.signatures()
+        }
+    }
+
+    /// How far the search went, and the calls that could hide a path.
+    fn why_not(&self, from: &[Node], to: &[Node]) -> String {
+        let reach = query::reach(from, self.cancelled);
+        let goals: Vec<Name> =
+            to.iter().flat_map(|goal| goal.with_members()).map(|goal| Name::of(goal.name())).collect();
+        let mut dynamic: Vec<_> = reach.nodes.iter().flat_map(|node| node.unresolved_calls()).collect();
+        let is_like_goal = |call: &quorum_graph::UnresolvedCall| call.name.is_some_and(|name| goals.contains(&name));
+        dynamic.retain(|call| call.why == quorum_graph::Unresolved::Value || is_like_goal(call));
+        dynamic.sort_by_key(|call| !is_like_goal(call));
+        let mut sites: Vec<String> = dynamic.iter().map(|call| site(self.graph.node(call.from), call.site)).collect();
+        sites.dedup();
+        let searched = match reach.nodes.len() - reach.starts.min(reach.nodes.len()) {
+            0 => format!("{} calls nothing in this repository.", from[0].qualified()),
+            reached => {
+                format!("Searched to the end: {} reaches {}.", from[0].qualified(), counted(reached, "definition"))
+            }
+        };
+        match sites.len() {
+            0 => searched,
+            count => format!(
+                "{searched} {} on the way could hide a path: {}.",
+                counted(count, "dynamic call"),
+                listed(sites, 4)
+            ),
+        }
+    }
+
+    /// What one entry point calls, in the order of its source, a few levels deep.
+    fn flow(&self, starts: &[Node]) -> Reply {
+        let (start, most) = (starts[0], self.request.sub_query.depth.unwrap_or(2));
+        let mut hits = vec![Candidate { tier: Some(0), ..definition(start) }];
+        let mut seen = rustc_hash::FxHashSet::from_iter([start.id]);
+        let mut pending = vec![(start, 0, None)];
+        while let Some((node, depth, detail)) = pending.pop().filter(|_| !(self.cancelled)()) {
+            let tier = Some(hits.len() as u32);
+            hits.extend((depth > 0).then(|| Candidate {
+                tier,
+                depth: Some(depth),
+                detail,
+                brief: true,
+                ..definition(node)
+            }));
+            let calls = node.outgoing().filter(|edge| {
+                depth < most && edge.kind == EdgeKind::Calls && edge.is_trusted() && seen.insert(edge.to)
+            });
+            let next: Vec<_> = calls
+                .map(|edge| (self.graph.node(edge.to), depth + 1, Some(format!("from {}:{}", node.name(), edge.site))))
+                .collect();
+            pending.extend(next.into_iter().rev());
+        }
+        let summary = format!(
+            "{} reaches {} within {}. To follow one chain, name its end.",
+            located(start),
+            counted(hits.len() - 1, "definition"),
+            counted(most as usize, "call")
+        );
+        Reply { summary: Some(summary), ..Reply::new(hits) }
+    }
+}
+
+fn described(end: &[Node]) -> String {
+    match end {
+        [only] => located(*only),
+        several => format!("{} ({})", several[0].name(), counted(several.len(), "definition")),
+    }
+}
+
+fn verdict(route: &Route) -> String {
+    let (start, end) = (route.start.qualified(), route.hops.last().map_or(route.start, |hop| hop.node));
+    let count = |via| route.hops.iter().filter(|hop| hop.via == via).count();
+    let mut verdict = match (route.is_calls(), count(Via::Dispatch)) {
+        (true, 0) => format!("{start} reaches {} in {}.", end.qualified(), counted(count(Via::Calls), "call")),
+        (true, dispatches) => format!(
+            "{start} reaches {} in {} and {dispatches} by dispatch.",
+            end.qualified(),
+            counted(count(Via::Calls), "call")
+        ),
+        (false, _) if count(Via::Imports) == route.hops.len() => {
+            format!("{start} reaches {} in {}.", end.qualified(), counted(route.hops.len(), "import"))
+        }
+        (false, _) => format!(
+            "{start} reaches {} in {}, not all of them calls.",
+            end.qualified(),
+            counted(route.hops.len(), "step")
+        ),
+    };
+    let overrides: Vec<String> = query::overriders(end).into_iter().map(|method| located(method.node)).collect();
+    if !overrides.is_empty() {
+        verdict += &format!("\nThe last call may dispatch to {}.", listed(overrides, 4));
+    }
+    verdict
+}
+
+pub(super) fn reply_for(route: &Route, summary: String) -> Reply {
+    let stop = |node: Node| Hop {
+        path: node.path().to_owned(),
+        line: node.line(),
+        name: (!node.is_file()).then(|| node.name().to_owned()),
+        qualified: (!node.is_file()).then(|| node.qualified()),
+        ..Hop::default()
+    };
+    let (mut hops, mut hits, mut before) = (vec![stop(route.start)], Vec::new(), route.start);
+    for hop in &route.hops {
+        let detail =
+            [(hop.in_handler, "only after an error"), (hop.is_callback, "defined here, and called back later")];
+        let detail = detail.iter().find(|(applies, _)| *applies).map(|(_, words)| (*words).to_owned());
+        hops.push(Hop {
+            via: Some(hop.via),
+            site: hop.site,
+            provenance: Some(hop.provenance),
+            detail,
+            ..stop(hop.node)
+        });
+        hits.push(Candidate {
+            tier: Some(hits.len() as u32),
+            brief: true,
+            ..sites_in(before, hop.site.into_iter().collect())
+        });
+        before = hop.node;
+    }
+    hits.push(Candidate { tier: Some(hits.len() as u32), brief: true, ..definition(before) });
+    let kind = if route.is_calls() { PathKind::Calls } else { PathKind::Uses };
+    Reply { summary: Some(summary), paths: vec![CodePath { kind, hops }], ..Reply::new(hits) }
+}

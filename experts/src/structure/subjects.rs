@@ -1,0 +1,76 @@
+//! How a question's names are read, and how that is said.
+
+use quorum_classifier::Relation;
+use quorum_graph::query::{Match, Reading, look_up};
+use quorum_graph::{Graph, Node};
+
+use super::located;
+use crate::wording::listed;
+use crate::{Place, Request, Subject};
+
+const MAX_CANDIDATES: usize = 50;
+
+pub(super) struct Subjects<'g>(pub(super) Vec<(&'g str, Reading<'g>)>);
+
+impl<'g> Subjects<'g> {
+    pub(super) fn read(graph: &'g Graph, request: &'g Request) -> Subjects<'g> {
+        let root = format!("{}/", request.repo.display());
+        let read = |asked: &'g String| {
+            let mut reading = look_up(graph, asked.strip_prefix(&root).unwrap_or(asked));
+            // A scope also says which of several namesakes is meant, if any of them is in it.
+            if reading.matched == Match::Several
+                && reading.candidates.iter().any(|node| request.is_in_scope(node.path()))
+            {
+                reading.candidates.retain(|node| request.is_in_scope(node.path()));
+                reading.matched = if reading.candidates.len() == 1 { Match::Exact } else { Match::Several };
+            }
+            (asked.as_str(), reading)
+        };
+        Subjects(request.sub_query.names.iter().map(read).collect())
+    }
+
+    /// All that the names mean.
+    pub(super) fn meant(&self) -> Vec<Node<'g>> {
+        self.0.iter().flat_map(|(_, reading)| reading.meant()).copied().collect()
+    }
+
+    /// A sentence for each name that was not found as it is written.
+    pub(super) fn remarks(&self, request: &Request) -> Vec<String> {
+        // Any text may be searched for, so there it is no news that nothing is defined by it.
+        let is_text = matches!(request.sub_query.relation, Relation::Mentions | Relation::Topic | Relation::History);
+        let remark = |(asked, reading): &(&str, Reading)| {
+            let candidates = || listed(reading.candidates.iter().map(|&node| located(node)), 5);
+            match (reading.matched, asked.contains(' ')) {
+                (Match::Exact | Match::Several, _) => None,
+                (Match::Corrected, true) => Some(format!("Read \"{asked}\" as {}.", candidates())),
+                (Match::Corrected, false) if is_text => {
+                    Some(format!("Nothing is defined as {asked}. The closest name is {}.", candidates()))
+                }
+                (Match::Corrected, false) => Some(format!(
+                    "Nothing is named {asked}. Answering for {}, the only close name.",
+                    reading.candidates[0].qualified()
+                )),
+                (Match::None, _) if is_text => None,
+                (Match::None, true) if !reading.candidates.is_empty() => {
+                    Some(format!("\"{asked}\" may mean {}. Ask again with one of these.", candidates()))
+                }
+                (Match::None, _) if !reading.candidates.is_empty() => {
+                    Some(format!("Nothing is named {asked}. Close names: {}.", candidates()))
+                }
+                (Match::None, _) => Some(format!("Nothing is named {asked} in this repository.")),
+            }
+        };
+        self.0.iter().filter_map(remark).collect()
+    }
+
+    pub(super) fn for_answer(&self) -> Vec<Subject> {
+        let place =
+            |node: &Node| Place { path: node.path().to_owned(), line: node.line(), qualified: node.qualified() };
+        let subject = |(asked, reading): &(&str, Reading)| Subject {
+            asked: (*asked).to_owned(),
+            matched: reading.matched,
+            candidates: reading.candidates.iter().take(MAX_CANDIDATES).map(place).collect(),
+        };
+        self.0.iter().map(subject).collect()
+    }
+}

@@ -1,0 +1,104 @@
+//! Joins the resolutions of files, new or kept from the last graph, into one graph.
+
+use crate::resolve::Symbol;
+use crate::{
+    Edge, File, FileId, Graph, GraphBuilder, GraphData, NodeId, OutsideImport, Program, Resolution, UnresolvedCall,
+};
+
+/// The graph that an update starts from.
+#[derive(Clone, Copy)]
+pub struct Previous<'a> {
+    /// That graph.
+    pub graph: &'a Graph,
+    /// For each file of the program, its id in that graph, if its content is the same.
+    pub unchanged: &'a [Option<FileId>],
+}
+
+/// `resolutions` has an entry for each file. Where it is `None`, the file keeps its previous edges, if it had any.
+pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous: Option<Previous>) -> GraphData {
+    let mut builder = GraphBuilder::default();
+    let old_file = |index: usize| previous.and_then(|previous| Some(previous.graph.file(previous.unchanged[index]?)));
+    let mut moved_to = vec![None; previous.map_or(0, |previous| previous.graph.nodes().len())];
+    let mut first_nodes = Vec::with_capacity(resolutions.len());
+    for (index, source) in program.sources().iter().enumerate() {
+        let first = match old_file(index) {
+            Some(old) => {
+                let first = builder.copy_file(old);
+                let count = builder.data.nodes.len() - first.0 as usize;
+                let slots = moved_to[old.node().id.0 as usize..].iter_mut().take(count);
+                slots.zip(first.0..).for_each(|(slot, id)| *slot = Some(NodeId(id)));
+                first
+            }
+            None => {
+                let facts = program.facts(FileId(index as u32));
+                builder.add_file(source.path, source.language, source.lines, facts.damage, &facts.definitions)
+            }
+        };
+        first_nodes.push(first);
+    }
+    // An import of a changed file needs nothing from its content, so its importers may well have been kept.
+    for old in previous.iter().flat_map(|previous| previous.graph.files()) {
+        let slot = &mut moved_to[old.node().id.0 as usize];
+        *slot = slot.or_else(|| program.file_at(old.path()).map(|file| first_nodes[file.0 as usize]));
+    }
+
+    for (index, resolution) in resolutions.iter().enumerate() {
+        let file = FileId(index as u32);
+        match (resolution, old_file(index)) {
+            (Some(resolution), _) => add_resolved(&mut builder, file, resolution, &first_nodes),
+            (None, Some(old)) => add_kept(&mut builder, file, old, &moved_to),
+            (None, None) => {}
+        }
+    }
+    crate::guess::add_guesses(&mut builder, program);
+    builder.finish()
+}
+
+fn add_resolved(builder: &mut GraphBuilder, file: FileId, resolution: &Resolution, first_nodes: &[NodeId]) {
+    let node = |symbol: Symbol| NodeId(first_nodes[symbol.file.0 as usize].0 + symbol.def.map_or(0, |def| def.0 + 1));
+    for link in &resolution.links {
+        builder.add_edge(Edge {
+            from: node(Symbol { file, def: link.from }),
+            site: link.site,
+            to: node(link.to),
+            kind: link.kind,
+            provenance: link.provenance,
+            in_handler: link.in_handler,
+            by_name: false,
+            dispatch: link.dispatch.map(node),
+        });
+    }
+    for &(reference, why) in &resolution.unresolved {
+        let from = node(Symbol { file, def: reference.owner });
+        builder.add_unresolved(UnresolvedCall {
+            from,
+            site: reference.line,
+            name: reference.name,
+            why,
+            in_handler: reference.in_handler,
+        });
+    }
+    for (import, is_dangling) in &resolution.outside_imports {
+        builder.add_outside_import(OutsideImport {
+            file,
+            specifier: &import.specifier,
+            line: import.line,
+            is_dangling: *is_dangling,
+        });
+    }
+}
+
+/// A kept file read only unchanged files, so all that it points at has moved along.
+fn add_kept(builder: &mut GraphBuilder, file: FileId, old: File, moved_to: &[Option<NodeId>]) {
+    let moved = |node: NodeId| moved_to[node.0 as usize];
+    for edge in old.edges().filter(|edge| !edge.by_name) {
+        if let (Some(from), Some(to)) = (moved(edge.from), moved(edge.to)) {
+            let dispatch = edge.dispatch.map(|receiver| moved(receiver).unwrap_or(to));
+            builder.add_edge(Edge { from, to, dispatch, ..edge });
+        }
+    }
+    for call in old.unresolved_calls() {
+        moved(call.from).into_iter().for_each(|from| builder.add_unresolved(UnresolvedCall { from, ..call }));
+    }
+    old.outside_imports().for_each(|import| builder.add_outside_import(OutsideImport { file, ..import }));
+}

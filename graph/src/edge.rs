@@ -1,0 +1,169 @@
+//! Edges, and the ids that they join.
+
+use rkyv::{Archive, Deserialize, Serialize};
+
+use quorum_syntax::Name;
+
+/// A file's place among all files, which are sorted by path.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(pub u32);
+
+/// A file or a definition. A file's own node is followed by those of its definitions.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(pub u32);
+
+/// How sure an edge is.
+#[derive(
+    Archive,
+    Serialize,
+    Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Provenance {
+    /// Follows from scopes, imports and declared types.
+    Extracted,
+    /// Follows from an inferred type, or from a name that only one definition has.
+    Inferred,
+    /// One of a few candidates.
+    Ambiguous,
+}
+
+impl Provenance {
+    /// The tag that answers use.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Provenance::Extracted => "EXTRACTED",
+            Provenance::Inferred => "INFERRED",
+            Provenance::Ambiguous => "AMBIGUOUS",
+        }
+    }
+}
+
+/// What an edge says.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum EdgeKind {
+    /// Calls or constructs.
+    Calls,
+    /// One file names another.
+    Imports,
+    /// Extends or implements.
+    Inherits,
+    /// A method replaces or fills another.
+    Overrides,
+    /// Any other use.
+    References,
+    /// A value is declared to have an interface's type.
+    Conforms,
+    /// A file imports a definition.
+    ImportsName,
+    /// A file passes a definition on to its own importers.
+    ReexportsName,
+}
+
+impl EdgeKind {
+    /// The word that exports use.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            EdgeKind::Calls => "calls",
+            EdgeKind::Imports => "imports",
+            EdgeKind::Inherits => "inherits",
+            EdgeKind::Overrides => "overrides",
+            EdgeKind::References | EdgeKind::Conforms | EdgeKind::ImportsName | EdgeKind::ReexportsName => "references",
+        }
+    }
+
+    /// Whether it stands in an import or export statement.
+    pub fn is_import(self) -> bool {
+        matches!(self, EdgeKind::Imports | EdgeKind::ImportsName | EdgeKind::ReexportsName)
+    }
+}
+
+/// Which overrides of its target a call may run.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dispatch<Id = NodeId> {
+    /// Any.
+    Open,
+    /// Those in subtypes of the receiver's type, which inherits the target.
+    Within(Id),
+    /// None, as in a call through `super`.
+    Never,
+}
+
+impl<Id> Dispatch<Id> {
+    pub(crate) fn map<Other>(self, convert: impl FnOnce(Id) -> Other) -> Dispatch<Other> {
+        match self {
+            Dispatch::Open => Dispatch::Open,
+            Dispatch::Within(receiver) => Dispatch::Within(convert(receiver)),
+            Dispatch::Never => Dispatch::Never,
+        }
+    }
+}
+
+/// One use of `to`, written inside `from`.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Edge {
+    /// The innermost function, type or top-level variable around the use, or else its file.
+    pub from: NodeId,
+    /// The line of the use.
+    pub site: u32,
+    /// What is used.
+    pub to: NodeId,
+    /// How it is used.
+    pub kind: EdgeKind,
+    /// How sure that is.
+    pub provenance: Provenance,
+    /// Whether the use runs only after an error.
+    pub in_handler: bool,
+    /// Whether it rests on the name alone.
+    pub by_name: bool,
+    /// For a call, what else it may run.
+    pub dispatch: Dispatch,
+}
+
+impl Edge {
+    /// Whether answers rely on it.
+    pub fn is_trusted(&self) -> bool {
+        self.provenance != Provenance::Ambiguous
+    }
+}
+
+/// A call whose target the types don't tell.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnresolvedCall {
+    /// What it is in.
+    pub from: NodeId,
+    /// Its line.
+    pub site: u32,
+    /// The name that is called, if it has one.
+    pub name: Option<Name>,
+    /// Why its target is unknown.
+    pub why: Unresolved,
+    /// Whether it runs only after an error.
+    pub in_handler: bool,
+}
+
+/// Why a call has no target.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unresolved {
+    /// A method of a receiver whose type is unknown.
+    Receiver,
+    /// A method of something that outside code returned, which may or may not be ours.
+    OutsideResult,
+    /// A name that nothing in scope binds.
+    Global,
+    /// A variable, a parameter or another computed value.
+    Value,
+    /// A method that only the receiver's subtypes could have.
+    Missing,
+}

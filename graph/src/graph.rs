@@ -1,0 +1,405 @@
+//! The graph as flat tables, read in place from mapped or owned bytes.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use quorum_syntax::{Damage, Definition, Kind, Language};
+use rkyv::rancor::{Infallible, ResultExt, Strategy};
+use rkyv::{Archive, Deserialize, Serialize};
+
+use crate::{Edge, FileId, NodeId, UnresolvedCall};
+
+/// A graph that is ready to be archived. [`GraphBuilder`](crate::GraphBuilder) makes one.
+#[derive(Archive, Serialize, Default)]
+pub struct GraphData {
+    pub(crate) text: String,
+    pub(crate) files: Vec<FileRecord>,
+    pub(crate) nodes: Vec<NodeRecord>,
+    /// Sorted by source, then site.
+    pub(crate) edges: Vec<Edge>,
+    /// For each node, and one past the last, where its edges start.
+    pub(crate) first_outgoing: Vec<u32>,
+    /// Indexes of edges, sorted by target.
+    pub(crate) incoming: Vec<u32>,
+    pub(crate) first_incoming: Vec<u32>,
+    /// Sorted by source.
+    pub(crate) unresolved: Vec<UnresolvedCall>,
+    /// Sorted by file.
+    pub(crate) outside_imports: Vec<OutsideImportRecord>,
+}
+
+/// A run of [`GraphData::text`].
+#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
+pub(crate) struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
+pub(crate) struct FileRecord {
+    pub(crate) path: Span,
+    pub(crate) node: NodeId,
+    pub(crate) definitions: u32,
+    pub(crate) language: Option<Language>,
+    pub(crate) is_test: bool,
+    pub(crate) is_auxiliary: bool,
+    pub(crate) damage: Option<Damage>,
+}
+
+#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
+pub(crate) struct NodeRecord {
+    pub(crate) name: Span,
+    pub(crate) file: FileId,
+    /// The file's node, for what is at the top level.
+    pub(crate) parent: NodeId,
+    pub(crate) line: u32,
+    pub(crate) start_line: u32,
+    pub(crate) header_end_line: u32,
+    pub(crate) end_line: u32,
+    pub(crate) doc: [u32; 2],
+    pub(crate) kind: Kind,
+    pub(crate) exported: bool,
+    pub(crate) decorated: bool,
+    pub(crate) has_children: bool,
+}
+
+#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
+pub(crate) struct OutsideImportRecord {
+    pub(crate) file: FileId,
+    pub(crate) specifier: Span,
+    pub(crate) line: u32,
+    pub(crate) is_dangling: bool,
+}
+
+/// An import that leads to no file of the repository.
+#[derive(Clone, Copy, Debug)]
+pub struct OutsideImport<'g> {
+    /// The importer.
+    pub file: FileId,
+    /// The module, as it is written.
+    pub specifier: &'g str,
+    /// Where it is written.
+    pub line: u32,
+    /// Whether it should have led to one, as a relative path should.
+    pub is_dangling: bool,
+}
+
+/// The graph, read in place.
+pub type Graph = ArchivedGraphData;
+
+fn native<T: Archive>(archived: &T::Archived) -> T
+where
+    T::Archived: Deserialize<T, Strategy<(), Infallible>>,
+{
+    rkyv::api::low::deserialize(archived).always_ok()
+}
+
+impl Graph {
+    fn text(&self, span: &ArchivedSpan) -> &str {
+        &self.text[span.start.to_native() as usize..span.end.to_native() as usize]
+    }
+
+    /// Every file, in the order of their paths.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = File<'_>> {
+        (0..self.files.len() as u32).map(|id| self.file(FileId(id)))
+    }
+
+    /// One file.
+    pub fn file(&self, id: FileId) -> File<'_> {
+        File { graph: self, id, record: &self.files[id.0 as usize] }
+    }
+
+    /// The file with exactly this path.
+    pub fn file_at(&self, path: &str) -> Option<File<'_>> {
+        let found = self.files.binary_search_by(|file| self.text(&file.path).cmp(path));
+        found.ok().map(|id| self.file(FileId(id as u32)))
+    }
+
+    /// Every file and definition.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
+        (0..self.nodes.len() as u32).map(|id| self.node(NodeId(id)))
+    }
+
+    /// One file or definition.
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node { graph: self, id, record: &self.nodes[id.0 as usize] }
+    }
+
+    /// Every edge, in the order of files.
+    pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge> {
+        self.edges.iter().map(native)
+    }
+
+    /// Every call that the types gave no target, whether or not its name did.
+    pub fn unresolved_calls(&self) -> impl ExactSizeIterator<Item = UnresolvedCall> {
+        self.unresolved.iter().map(native)
+    }
+
+    /// Every import that leads to no file here.
+    pub fn outside_imports(&self) -> impl Iterator<Item = OutsideImport<'_>> {
+        self.outside_imports.iter().map(|record| self.outside_import(record))
+    }
+
+    fn outside_import(&self, record: &ArchivedOutsideImportRecord) -> OutsideImport<'_> {
+        let OutsideImportRecord { file, line, is_dangling, .. } = native(record);
+        OutsideImport { file, specifier: self.text(&record.specifier), line, is_dangling }
+    }
+
+    fn edges_from(&self, nodes: Range<u32>) -> impl ExactSizeIterator<Item = Edge> {
+        let [start, end] = [nodes.start, nodes.end].map(|node| self.first_outgoing[node as usize].to_native() as usize);
+        self.edges[start..end].iter().map(native)
+    }
+
+    fn unresolved_from(&self, nodes: Range<u32>) -> impl Iterator<Item = UnresolvedCall> {
+        let [start, end] =
+            [nodes.start, nodes.end].map(|node| self.unresolved.partition_point(|call| call.from.0 < node));
+        self.unresolved[start..end].iter().map(native)
+    }
+}
+
+/// A file of the repository. It need not be source.
+#[derive(Clone, Copy)]
+pub struct File<'g> {
+    graph: &'g Graph,
+    /// Its id.
+    pub id: FileId,
+    record: &'g ArchivedFileRecord,
+}
+
+impl<'g> File<'g> {
+    /// Relative to the root, with `/`.
+    pub fn path(self) -> &'g str {
+        self.graph.text(&self.record.path)
+    }
+
+    /// None if it has no grammar here, or was not parsed.
+    pub fn language(self) -> Option<Language> {
+        native(&self.record.language)
+    }
+
+    /// See [`is_test`](crate::is_test).
+    pub fn is_test(self) -> bool {
+        self.record.is_test
+    }
+
+    /// See [`is_auxiliary`](crate::is_auxiliary).
+    pub fn is_auxiliary(self) -> bool {
+        self.record.is_auxiliary
+    }
+
+    /// Why it parsed only in part.
+    pub fn damage(self) -> Option<Damage> {
+        native(&self.record.damage)
+    }
+
+    /// The node that stands for the file.
+    pub fn node(self) -> Node<'g> {
+        self.graph.node(native(&self.record.node))
+    }
+
+    fn node_ids(self) -> Range<u32> {
+        let first = self.record.node.0.to_native();
+        first..first + 1 + self.record.definitions.to_native()
+    }
+
+    /// Its definitions, parents before their children.
+    pub fn definitions(self) -> impl Iterator<Item = Node<'g>> + Clone {
+        self.node_ids().skip(1).map(|id| self.graph.node(NodeId(id)))
+    }
+
+    /// The definition that has this index in the file's facts.
+    pub fn definition(self, index: u32) -> Node<'g> {
+        self.graph.node(NodeId(self.node_ids().start + 1 + index))
+    }
+
+    /// What each line belongs to: the innermost function, type, section or top-level variable, or else the file.
+    pub fn owners(self) -> impl Fn(u32) -> Node<'g> {
+        let mut inner: Vec<Node> =
+            self.definitions().filter(|node| !matches!(node.kind(), Kind::Field | Kind::Namespace)).collect();
+        // Of two with the same lines, the first is the outer one, which a reader means by that line.
+        inner.sort_by_key(|node| Reverse((node.lines().len(), node.id)));
+        let mut table = vec![self.node().id; inner.iter().map(|node| node.end_line() as usize + 1).max().unwrap_or(0)];
+        inner.iter().for_each(|node| table[node.start_line() as usize..=node.end_line() as usize].fill(node.id));
+        move |line| table.get(line as usize).map_or(self.node(), |&id| self.graph.node(id))
+    }
+
+    pub(crate) fn edges(self) -> impl Iterator<Item = Edge> {
+        self.graph.edges_from(self.node_ids())
+    }
+
+    pub(crate) fn unresolved_calls(self) -> impl Iterator<Item = UnresolvedCall> {
+        self.graph.unresolved_from(self.node_ids())
+    }
+
+    /// Its imports that lead to no file here.
+    pub fn outside_imports(self) -> impl Iterator<Item = OutsideImport<'g>> {
+        let all = &self.graph.outside_imports;
+        let own = all[all.partition_point(|import| import.file.0 < self.id.0)..].iter();
+        own.take_while(move |import| import.file.0 == self.id.0).map(|record| self.graph.outside_import(record))
+    }
+}
+
+/// A file or a definition.
+#[derive(Clone, Copy)]
+pub struct Node<'g> {
+    graph: &'g Graph,
+    /// Its id.
+    pub id: NodeId,
+    record: &'g ArchivedNodeRecord,
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl<'g> Node<'g> {
+    /// The graph that it is in.
+    pub fn graph(self) -> &'g Graph {
+        self.graph
+    }
+
+    /// Its plain name. A file's is its path.
+    pub fn name(self) -> &'g str {
+        self.graph.text(&self.record.name)
+    }
+
+    /// Its name after those of the definitions around it. A section needs no other name than its title.
+    pub fn qualified(self) -> String {
+        let outer = self.ancestors().filter(|_| self.kind() != Kind::Section);
+        let mut names: Vec<&str> = std::iter::once(self).chain(outer).map(Node::name).collect();
+        names.reverse();
+        names.join(".")
+    }
+
+    /// What it is.
+    pub fn kind(self) -> Kind {
+        native(&self.record.kind)
+    }
+
+    /// Whether it stands for a file.
+    pub fn is_file(self) -> bool {
+        self.kind() == Kind::File
+    }
+
+    /// The file that it is in.
+    pub fn file(self) -> File<'g> {
+        self.graph.file(native(&self.record.file))
+    }
+
+    /// The path of that file.
+    pub fn path(self) -> &'g str {
+        self.file().path()
+    }
+
+    /// The line of its name.
+    pub fn line(self) -> u32 {
+        self.record.line.to_native()
+    }
+
+    /// Its first line, with decorators and overloads.
+    pub fn start_line(self) -> u32 {
+        self.record.start_line.to_native()
+    }
+
+    /// The last line of its signature.
+    pub fn header_end_line(self) -> u32 {
+        self.record.header_end_line.to_native()
+    }
+
+    /// Its last line.
+    pub fn end_line(self) -> u32 {
+        self.record.end_line.to_native()
+    }
+
+    /// All its lines.
+    pub fn lines(self) -> Range<u32> {
+        self.start_line()..self.end_line() + 1
+    }
+
+    /// The lines of its docstring, or of the comment above it.
+    pub fn doc(self) -> Range<u32> {
+        self.record.doc[0].to_native()..self.record.doc[1].to_native()
+    }
+
+    /// Whether its module offers it to others.
+    pub fn is_exported(self) -> bool {
+        self.record.exported
+    }
+
+    /// Whether a decorator receives it.
+    pub fn is_decorated(self) -> bool {
+        self.record.decorated
+    }
+
+    /// The definition that it is a part of, if it is not at the top level.
+    pub fn parent(self) -> Option<Node<'g>> {
+        Some(self.graph.node(native(&self.record.parent))).filter(|parent| !parent.is_file())
+    }
+
+    /// The definitions around it, from the inside out.
+    pub fn ancestors(self) -> impl Iterator<Item = Node<'g>> {
+        std::iter::successors(self.parent(), |node| node.parent())
+    }
+
+    /// The nearest function, method or type: itself or one around it.
+    pub fn named_scope(self) -> Option<Node<'g>> {
+        std::iter::once(self).chain(self.ancestors()).find(|node| node.kind().is_function() || node.kind().is_type())
+    }
+
+    /// The definitions directly inside it.
+    pub fn children(self) -> impl Iterator<Item = Node<'g>> {
+        let later = if self.record.has_children { self.id.0 + 1..self.file().node_ids().end } else { 0..0 };
+        later.map(|id| self.graph.node(NodeId(id))).filter(move |node| node.record.parent.0 == self.id.0)
+    }
+
+    /// Itself and, for a file or a type, everything inside it.
+    pub fn with_members(self) -> Vec<Node<'g>> {
+        let stands_for_members = !self.kind().is_function() && self.record.has_children;
+        let inside = |node: &Node| self.is_file() || node.ancestors().any(|outer| outer == self);
+        let members = stands_for_members.then(|| self.file().definitions().filter(inside));
+        std::iter::once(self).chain(members.into_iter().flatten()).collect()
+    }
+
+    /// The uses that are written in it, in the order of their lines.
+    pub fn outgoing(self) -> impl ExactSizeIterator<Item = Edge> {
+        self.graph.edges_from(self.id.0..self.id.0 + 1)
+    }
+
+    /// Its uses, in the order of their files.
+    pub fn incoming(self) -> impl ExactSizeIterator<Item = Edge> {
+        let [start, end] = [0, 1].map(|next| self.graph.first_incoming[self.id.0 as usize + next].to_native() as usize);
+        self.graph.incoming[start..end].iter().map(|&edge| native(&self.graph.edges[edge.to_native() as usize]))
+    }
+
+    /// The calls in it that the types gave no target.
+    pub fn unresolved_calls(self) -> impl Iterator<Item = UnresolvedCall> {
+        self.graph.unresolved_from(self.id.0..self.id.0 + 1)
+    }
+
+    pub(crate) fn record(self) -> NodeRecord {
+        native(self.record)
+    }
+}
+
+impl NodeRecord {
+    pub(crate) fn of(definition: &Definition, name: Span, file: FileId, parent: NodeId) -> NodeRecord {
+        let Definition { line, start_line, header_end_line, end_line, kind, exported, decorated, .. } = *definition;
+        let (doc, has_children) = ([definition.doc.start, definition.doc.end], false);
+        NodeRecord {
+            name,
+            file,
+            parent,
+            line,
+            start_line,
+            header_end_line,
+            end_line,
+            doc,
+            kind,
+            exported,
+            decorated,
+            has_children,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Edges for the calls that types could not resolve, from their names alone.
+//!
+//! This runs over the whole graph after every update, as a definition in any file may change a guess.
+
+use quorum_syntax::{Family, Kind, Language, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::{Dispatch, Edge, EdgeKind, GraphBuilder, GraphData, NodeId, Program, Provenance, Unresolved};
+
+/// With more candidates than this, a name says too little to be worth a review.
+const MAX_CANDIDATES: usize = 3;
+
+pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
+    let data = &builder.data;
+    let candidates = candidates(data);
+    let mut platform_names: FxHashMap<Family, FxHashSet<Name>> = FxHashMap::default();
+    let mut guesses = Vec::new();
+    for call in &data.unresolved {
+        let caller = &data.files[data.nodes[call.from.0 as usize].file.0 as usize];
+        let (Some(name), Some(family)) = (call.name, caller.language.and_then(Language::family)) else { continue };
+        let Some(namesakes) = candidates.get(&(family, name)).filter(|_| call.why != Unresolved::Value) else {
+            continue;
+        };
+        let fits = |id: &&NodeId| {
+            let node = &data.nodes[id.0 as usize];
+            let is_member = data.nodes[node.parent.0 as usize].kind != Kind::File;
+            let is_visible = caller.is_auxiliary || !data.files[node.file.0 as usize].is_auxiliary;
+            is_visible && if call.why == Unresolved::Global { !is_member && !node.exported } else { is_member }
+        };
+        let found: SmallVec<[NodeId; 4]> = namesakes.iter().filter(fits).take(MAX_CANDIDATES + 1).copied().collect();
+        let platform = platform_names
+            .entry(family)
+            .or_insert_with(|| program.facts(program.prelude(family)).member_names().collect());
+        if found.len() > MAX_CANDIDATES || platform.contains(&name) {
+            continue;
+        }
+        let is_sure = found.len() == 1 && call.why != Unresolved::OutsideResult && is_distinctive(data, found[0]);
+        guesses.extend(found.iter().map(|&to| Edge {
+            from: call.from,
+            site: call.site,
+            to,
+            kind: EdgeKind::Calls,
+            provenance: if is_sure { Provenance::Inferred } else { Provenance::Ambiguous },
+            in_handler: call.in_handler,
+            by_name: true,
+            dispatch: Dispatch::Open,
+        }));
+    }
+    guesses.into_iter().for_each(|edge| builder.add_edge(edge));
+}
+
+/// The functions of each name that some call is missing. An override counts as the method that it overrides.
+fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
+    let wanted: FxHashSet<Name> = data.unresolved.iter().filter_map(|call| call.name).collect();
+    let overrides: FxHashSet<NodeId> =
+        data.edges.iter().filter(|edge| edge.kind == EdgeKind::Overrides).map(|edge| edge.from).collect();
+    let mut candidates: FxHashMap<_, Vec<NodeId>> = FxHashMap::default();
+    for (node, id) in data.nodes.iter().zip((0..).map(NodeId)) {
+        let is_local = node.kind == Kind::Function && data.nodes[node.parent.0 as usize].kind != Kind::File;
+        if !matches!(node.kind, Kind::Method | Kind::Function) || is_local || overrides.contains(&id) {
+            continue;
+        }
+        let name = Name::of(name_of(data, id));
+        if let Some(family) =
+            data.files[node.file.0 as usize].language.and_then(Language::family).filter(|_| wanted.contains(&name))
+        {
+            candidates.entry((family, name)).or_default().push(id);
+        }
+    }
+    candidates
+}
+
+fn name_of(data: &GraphData, id: NodeId) -> &str {
+    let name = data.nodes[id.0 as usize].name;
+    &data.text[name.start as usize..name.end as usize]
+}
+
+/// A private name or one of several words is unlikely to be an outside library's too.
+fn is_distinctive(data: &GraphData, id: NodeId) -> bool {
+    let name = name_of(data, id);
+    let is_protocol = name.starts_with("__") && name.ends_with("__");
+    !is_protocol && (name.starts_with(['_', '#']) || crate::words::parts(name).nth(1).is_some())
+}

@@ -1,0 +1,25 @@
+//! Resolves the facts of many files into edges, holds them in a mappable graph, and answers questions about it.
+//!
+//! Nothing here touches the disk: callers hand over a table of files, and a way to load each one's facts.
+
+mod assemble;
+mod builder;
+mod edge;
+mod graph;
+mod guess;
+mod modules;
+mod places;
+mod program;
+pub mod query;
+mod resolve;
+pub mod words;
+
+pub use assemble::{Previous, assemble};
+pub use builder::GraphBuilder;
+pub use edge::{Dispatch, Edge, EdgeKind, FileId, NodeId, Provenance, Unresolved, UnresolvedCall};
+pub use graph::{File, Graph, GraphData, Node, OutsideImport};
+pub use modules::ReadKey;
+pub use places::{is_auxiliary, is_test};
+pub use program::{Loader, Program, Source};
+pub use quorum_syntax::{Damage, Kind, Language, Name};
+pub use resolve::{Resolution, resolve};

@@ -1,0 +1,152 @@
+//! Python's imports. `sys.path` is unknown, so roots are recognised by how the folders are laid out.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use quorum_syntax::Name;
+use rustc_hash::FxHashMap;
+
+use super::{Layout, Linked, Module, ReadKey};
+use crate::{FileId, Source, places};
+
+/// The standard modules whose names the prelude declares.
+const IN_PRELUDE: [&str; 17] = [
+    "asyncio",
+    "builtins",
+    "collections",
+    "collections.abc",
+    "concurrent.futures",
+    "contextlib",
+    "contextvars",
+    "copy",
+    "dataclasses",
+    "functools",
+    "heapq",
+    "itertools",
+    "queue",
+    "types",
+    "typing",
+    "typing_extensions",
+    "weakref",
+];
+
+/// Standard modules that projects also like as names for their own. Beside a script, the standard one is meant.
+const STANDARD: &str = "abc argparse array ast asyncio base64 calendar cmd code codecs collections concurrent \
+    configparser contextlib contextvars copy csv dataclasses datetime decimal email enum errno functools gc glob gzip \
+    hashlib heapq hmac html http importlib inspect io itertools json keyword locale logging math mimetypes \
+    multiprocessing numbers operator os pathlib pickle platform pprint profile queue random re resource sched secrets \
+    select selectors shlex shutil signal site socket sqlite3 ssl stat statistics string struct subprocess symtable sys \
+    tempfile textwrap threading time token tokenize trace traceback types typing unittest urllib uuid venv warnings \
+    weakref xml zipfile zlib";
+
+#[derive(Hash)]
+pub(super) struct Roots<'a> {
+    /// The folders that hold a project's manifest.
+    projects: BTreeSet<&'a str>,
+    /// For each top-level package, the folders that have one of that name.
+    packages: BTreeMap<&'a str, Vec<&'a str>>,
+    /// The root's own name, if the root is a package.
+    root_package: Option<String>,
+}
+
+impl<'a> Roots<'a> {
+    pub(super) fn new(sources: &[Source<'a>], files: &FxHashMap<&str, FileId>, root_name: &str) -> Roots<'a> {
+        let is_package =
+            |folder: &str| places::join(folder, "__init__.py").is_some_and(|init| files.contains_key(&*init));
+        let root_package = is_package("").then(|| root_name.to_owned());
+        let mut roots = Roots { projects: BTreeSet::new(), packages: BTreeMap::new(), root_package };
+        for (folder, name) in sources.iter().map(|source| places::split(source.path)) {
+            let (parent, package) = places::split(folder);
+            match name {
+                "pyproject.toml" | "setup.py" | "setup.cfg" | "manage.py" => _ = roots.projects.insert(folder),
+                "__init__.py" if !folder.is_empty() && !places::ancestors(folder).any(is_package) => {
+                    roots.packages.entry(package).or_default().push(parent);
+                }
+                _ => {}
+            }
+        }
+        roots
+    }
+}
+
+impl<'a> Layout<'a> {
+    pub(super) fn link_python(&self, from: &'a str, specifier: &str, reads: &mut Vec<ReadKey>) -> Linked {
+        let name = specifier.trim_start_matches('.');
+        let (dots, path) = (specifier.len() - name.len(), name.replace('.', "/"));
+        if dots > 0 {
+            let module =
+                places::ancestors(from).nth(dots - 1).and_then(|package| self.python_module(package, &path, reads));
+            return module.map_or(Linked::Dangling, Linked::Module);
+        }
+        let top = name.split('.').next().unwrap_or(name);
+        let is_standard = STANDARD.split(' ').any(|standard| standard == top);
+        let mut outcome = if IN_PRELUDE.contains(&name) { Linked::Prelude } else { Linked::Outside };
+        let mut namespace = None;
+        for root in self.python_roots(from, top, is_standard, reads) {
+            match self.python_module(&root, &path, reads) {
+                Some(Module::File(file))
+                    if self.sources[file.0 as usize].path == from && name == top && !from.ends_with("__init__.py") => {}
+                Some(file @ Module::File(_)) => return Linked::Module(file),
+                Some(folder) => namespace = namespace.or(Some(folder)).filter(|_| !is_standard),
+                None if matches!(self.python_module(&root, top, reads), Some(Module::File(_))) => {
+                    outcome = Linked::Dangling
+                }
+                None => {}
+            }
+        }
+        if self.python.root_package.as_deref() == Some(top) {
+            return self.python_module("", &path[top.len()..], reads).map_or(Linked::Dangling, Linked::Module);
+        }
+        namespace.map_or(outcome, Linked::Module)
+    }
+
+    /// The folders that may be on `sys.path` when the file runs, nearest first.
+    fn python_roots(&self, from: &'a str, top: &str, is_standard: bool, reads: &mut Vec<ReadKey>) -> Vec<String> {
+        let with_source_folders =
+            |folder: &str| ["", "src", "lib"].map(|inner| places::join(folder, inner).unwrap_or_default());
+        let mut roots: Vec<String> = Vec::new();
+        for folder in places::ancestors(from) {
+            let is_project = self.python.projects.contains(folder);
+            let is_package = self.python_package(folder, reads).is_some();
+            if is_project || (folder.is_empty() && !is_package) {
+                roots.extend(with_source_folders(folder).into_iter().take(if is_standard { 1 } else { 3 }));
+            } else if !is_package && !is_standard {
+                roots.push(folder.to_owned());
+            }
+        }
+        if !is_standard {
+            let holders = self.python.packages.get(top).into_iter().flatten().map(|&holder| holder.to_owned());
+            let sources = self.python.projects.iter().filter_map(|project| places::join(project, "src"));
+            let is_visible =
+                |root: &String| !places::is_auxiliary(&format!("{root}/_")) || places::closeness(root, from) > 0;
+            let mut others: Vec<String> = holders.chain(sources).filter(is_visible).collect();
+            others.sort_by_key(|root| std::cmp::Reverse(places::closeness(root, from)));
+            roots.extend(others);
+        }
+        roots
+    }
+
+    fn python_package(&self, folder: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        reads.push(ReadKey::presence(folder));
+        self.first_file(folder, &["/__init__.py", "/__init__.pyi"])
+    }
+
+    fn python_module(&self, root: &str, path: &str, reads: &mut Vec<ReadKey>) -> Option<Module> {
+        let base = places::join(root, path)?;
+        let as_file = || self.first_file(&base, &[".py", ".pyi"]).filter(|_| !path.is_empty());
+        let file = self.python_package(&base, reads).or_else(as_file);
+        file.map(Module::File).or_else(|| self.folders.get(&*base).copied())
+    }
+
+    /// The module `package.name`.
+    pub(crate) fn submodule(&self, package: Module, name: Name, reads: &mut Vec<ReadKey>) -> Option<Module> {
+        let folder = match package {
+            Module::Folder(inside, length) => &self.sources[inside.0 as usize].path[..length as usize],
+            Module::File(file) => {
+                let (folder, file_name) = places::split(self.sources.get(file.0 as usize)?.path);
+                file_name.starts_with("__init__.").then_some(folder)?
+            }
+        };
+        reads.push(ReadKey::child(folder, name));
+        self.python_module(folder, self.children.get(&(folder, name))?, reads)
+    }
+}

@@ -1,0 +1,99 @@
+//! The imports of TypeScript and JavaScript, in a checkout that has been neither installed nor built.
+
+use super::manifests::mapped;
+use super::{Layout, Linked, Module, ReadKey};
+use crate::{FileId, places};
+
+const EXTENSIONS: [&str; 10] = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".json"];
+const INDEXES: [&str; 8] =
+    ["/index.ts", "/index.tsx", "/index.js", "/index.jsx", "/index.mts", "/index.mjs", "/index.cjs", "/index.d.ts"];
+
+/// What a compiler writes, and the sources that it may have come from.
+const COMPILED: [(&str, &[&str]); 7] = [
+    (".d.ts", &[".ts", ".tsx", ".d.ts", ".js"]),
+    (".d.mts", &[".mts", ".ts", ".d.mts"]),
+    (".d.cts", &[".cts", ".ts", ".d.cts"]),
+    (".js", &[".ts", ".tsx", ".js", ".jsx", ".d.ts"]),
+    (".jsx", &[".tsx", ".jsx"]),
+    (".mjs", &[".mts", ".mjs", ".ts", ".tsx", ".js", ".d.mts"]),
+    (".cjs", &[".cts", ".cjs", ".ts", ".tsx", ".js", ".d.cts"]),
+];
+const BUILD_FOLDERS: [&str; 12] =
+    ["dist", "lib", "build", "out", "esm", "es", "cjs", "umd", "types", "dts", "module", "src"];
+
+impl<'a> Layout<'a> {
+    pub(super) fn link_script(&self, from: &'a str, specifier: &str, reads: &mut Vec<ReadKey>) -> Linked {
+        let specifier = specifier.split('?').next().unwrap_or(specifier);
+        let is_relative = matches!(specifier.split('/').next(), Some("." | ".."));
+        let file = if is_relative {
+            let is_folder = matches!(places::split(specifier).1, "" | "." | "..");
+            let base = places::join(places::split(from).0, specifier);
+            base.and_then(
+                |base| if is_folder { self.script_folder(&base, reads) } else { self.script_file(&base, reads) },
+            )
+        } else {
+            self.through_config(from, specifier, reads).or_else(|| self.through_package(from, specifier, reads))
+        };
+        // No package on a registry can have such a name.
+        let is_alias = ["@/", "~/", "#"].iter().any(|start| specifier.starts_with(start));
+        file.map(Module::File)
+            .map_or(if is_relative || is_alias { Linked::Dangling } else { Linked::Outside }, Linked::Module)
+    }
+
+    fn script_file(&self, base: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        self.plain_file(base, reads).or_else(|| self.script_folder(base, reads))
+    }
+
+    fn plain_file(&self, base: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        reads.push(ReadKey::presence(base));
+        let compiled =
+            COMPILED.iter().find_map(|(ending, sources)| self.first_file(base.strip_suffix(ending)?, sources));
+        compiled.or_else(|| self.first_file(base, &EXTENSIONS)).or_else(|| self.file(base))
+    }
+
+    fn script_folder(&self, folder: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        let mut entries = self.manifests.packages.get(folder).into_iter().flat_map(|package| &package.entries);
+        entries.find_map(|entry| self.built_file(folder, entry, reads)).or_else(|| self.index_file(folder, reads))
+    }
+
+    fn index_file(&self, folder: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        reads.push(ReadKey::presence(folder));
+        self.first_file(folder, &INDEXES)
+    }
+
+    /// The source of a file that a manifest names, and that may exist only after a build.
+    fn built_file(&self, package: &str, target: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        let parts = target.split('/').skip_while(|part| *part == "." || BUILD_FOLDERS.contains(part));
+        let inner = parts.collect::<Vec<_>>().join("/");
+        [format!("src/{inner}"), target.to_owned(), inner].iter().find_map(|path| {
+            let base = places::join(package, path)?;
+            self.plain_file(&base, reads).or_else(|| self.index_file(&base, reads))
+        })
+    }
+
+    fn through_config(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        places::ancestors(from).filter_map(|folder| self.manifests.configs.get(folder)).flatten().find_map(|config| {
+            let under_base = config.base_url.as_ref().and_then(|base| places::join(base, specifier));
+            mapped(&config.paths, specifier)
+                .into_iter()
+                .chain(under_base)
+                .find_map(|path| self.script_file(&path, reads))
+        })
+    }
+
+    fn through_package(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        if specifier.starts_with('#') {
+            let (folder, package) =
+                places::ancestors(from).find_map(|folder| self.manifests.packages.get_key_value(folder))?;
+            return mapped(&package.imports, specifier)
+                .iter()
+                .find_map(|target| self.built_file(folder, target, reads));
+        }
+        let (folder, rest) = self.manifests.package_for(specifier, from)?;
+        let package = self.manifests.packages.get(folder)?;
+        let mut targets = mapped(&package.exports, &format!(".{rest}"));
+        targets.extend(package.entries.iter().filter(|_| rest.is_empty()).cloned());
+        targets.push(format!(".{rest}"));
+        targets.iter().find_map(|target| self.built_file(folder, target, reads))
+    }
+}

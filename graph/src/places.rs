@@ -1,0 +1,69 @@
+//! What a path says about its file.
+
+const TEST_FOLDERS: [&str; 8] = ["test", "tests", "__tests__", "spec", "specs", "e2e", "__mocks__", "testdata"];
+const AUXILIARY_FOLDERS: [&str; 19] = [
+    "example",
+    "examples",
+    "samples",
+    "demo",
+    "demos",
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "fixture",
+    "fixtures",
+    "__fixtures__",
+    "vendor",
+    "vendored",
+    "_vendor",
+    "third_party",
+    "deprecated",
+    "legacy",
+    "docs_src",
+];
+
+/// Whether a file holds tests, or what only tests use.
+pub fn is_test(path: &str) -> bool {
+    let (folder, name) = split(path);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    folder.split('/').any(|part| TEST_FOLDERS.contains(&part))
+        || stem.starts_with("test_")
+        || matches!(stem, "conftest" | "tests")
+        || ["_test", ".test", ".spec", ".test-d", ".e2e", ".e2e-spec"].iter().any(|end| stem.ends_with(end))
+}
+
+/// Whether a file is beside the product: tests, examples, benchmarks, fixtures, vendored or deprecated code.
+pub fn is_auxiliary(path: &str) -> bool {
+    is_test(path) || split(path).0.split('/').any(|part| AUXILIARY_FOLDERS.contains(&part))
+}
+
+/// A path's folder, which is empty for the root, and its last name.
+pub(crate) fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// The folders around a path, from the nearest to the root.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| split(path).0)).skip(1)
+}
+
+/// `relative` seen from `folder`. None if it leaves the root.
+pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
+    let mut path = String::with_capacity(folder.len() + relative.len() + 16);
+    path.push_str(folder);
+    for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match part {
+            ".." if path.is_empty() => return None,
+            ".." => path.truncate(split(&path).0.len()),
+            _ if path.is_empty() => path.push_str(part),
+            _ => path.extend(["/", part]),
+        }
+    }
+    Some(path)
+}
+
+/// How many leading folders two paths share.
+pub(crate) fn closeness(a: &str, b: &str) -> usize {
+    a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
+}

@@ -1,0 +1,79 @@
+//! Types and methods, up and down their hierarchy.
+
+use rustc_hash::FxHashSet;
+
+use crate::{Dispatch, Edge, EdgeKind, Kind, Node};
+
+/// Something that extends, implements or overrides another.
+pub struct Subtype<'g> {
+    /// That thing.
+    pub node: Node<'g>,
+    /// The edge by which it does so.
+    pub edge: Edge,
+    /// 1 if it does so directly.
+    pub depth: u32,
+}
+
+/// Breadth first, along edges of these kinds or against them.
+fn closure<'g>(start: Node<'g>, kinds: &[EdgeKind], upwards: bool) -> Vec<Subtype<'g>> {
+    let mut found: Vec<Subtype> = Vec::new();
+    let mut seen = FxHashSet::default();
+    let (mut node, mut depth, mut next) = (start, 0, 0);
+    loop {
+        let mut visit = |edge: Edge, other| {
+            if kinds.contains(&edge.kind) && edge.is_trusted() && other != start.id && seen.insert(other) {
+                found.push(Subtype { node: start.graph().node(other), edge, depth: depth + 1 });
+            }
+        };
+        if upwards {
+            node.outgoing().for_each(|edge| visit(edge, edge.to));
+        } else {
+            node.incoming().for_each(|edge| visit(edge, edge.from));
+        }
+        let Some(reached) = found.get(next) else { return found };
+        (node, depth, next) = (reached.node, reached.depth, next + 1);
+    }
+}
+
+/// All that extends, implements or overrides a node, and the constants that are declared to have its type.
+pub fn subtypes(node: Node<'_>) -> Vec<Subtype<'_>> {
+    closure(node, &[EdgeKind::Inherits, EdgeKind::Overrides, EdgeKind::Conforms], false)
+}
+
+/// The methods that override one, however indirectly.
+pub fn overriders(method: Node<'_>) -> Vec<Subtype<'_>> {
+    closure(method, &[EdgeKind::Overrides], false)
+}
+
+/// The methods that one overrides, or the types that one extends, however indirectly.
+pub fn overridden(node: Node<'_>) -> Vec<Subtype<'_>> {
+    closure(node, &[EdgeKind::Overrides, EdgeKind::Inherits], true)
+}
+
+/// Whether a call may run this override of its target.
+pub(super) fn may_dispatch(call: &Edge, method: Node) -> bool {
+    match call.dispatch {
+        Dispatch::Open => true,
+        Dispatch::Never => false,
+        Dispatch::Within(receiver) => method.parent().is_some_and(|holder| {
+            let is_literal = !holder.kind().is_type();
+            is_literal || overridden(holder).iter().any(|base| base.node.id == receiver)
+        }),
+    }
+}
+
+fn own_constructor(class: Node<'_>) -> Option<Node<'_>> {
+    class.children().find(|member| member.kind() == Kind::Constructor)
+}
+
+/// The constructor that runs when a class is called: its own, or the nearest base's.
+pub(super) fn constructor(class: Node<'_>) -> Option<Node<'_>> {
+    own_constructor(class).or_else(|| overridden(class).into_iter().find_map(|base| own_constructor(base.node)))
+}
+
+/// The classes whose construction runs a constructor.
+pub(super) fn constructed_by(method: Node<'_>) -> Vec<Node<'_>> {
+    let Some(class) = method.parent().filter(|_| method.kind() == Kind::Constructor) else { return Vec::new() };
+    let heirs = closure(class, &[EdgeKind::Inherits], false).into_iter().map(|heir| heir.node);
+    std::iter::once(class).chain(heirs.filter(|&heir| constructor(heir) == Some(method))).collect()
+}

@@ -1,0 +1,62 @@
+//! What most of the code depends on.
+
+use std::cmp::Reverse;
+
+use super::Cancelled;
+use crate::{EdgeKind, Graph, Kind, Node};
+
+/// What is counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HubMeasure {
+    /// The files that import a file.
+    Importers,
+    /// The definitions that call a symbol.
+    Callers,
+    /// The definitions that use a symbol in any way.
+    Dependents,
+}
+
+/// A file or a symbol, with its fan-in.
+pub struct Hub<'g> {
+    /// That file or symbol.
+    pub node: Node<'g>,
+    /// How many distinct things depend on it.
+    pub dependents: usize,
+    /// How many files those are in.
+    pub files: usize,
+}
+
+/// By falling fan-in. Tests count neither as hubs nor as dependents.
+pub fn hubs<'g>(graph: &'g Graph, measure: HubMeasure, cancelled: Cancelled) -> Vec<Hub<'g>> {
+    let is_candidate = |node: &Node| match node.kind() {
+        Kind::File => measure == HubMeasure::Importers,
+        Kind::Field | Kind::Property | Kind::Constructor => false,
+        _ => measure != HubMeasure::Importers,
+    };
+    let counts = |kind: EdgeKind| match measure {
+        HubMeasure::Importers => kind == EdgeKind::Imports,
+        HubMeasure::Callers => kind == EdgeKind::Calls,
+        HubMeasure::Dependents => !kind.is_import() && kind != EdgeKind::Overrides,
+    };
+    let mut hubs = Vec::new();
+    for node in graph.nodes().filter(is_candidate).filter(|node| node.incoming().len() > 0 && !node.file().is_test()) {
+        if cancelled() {
+            break;
+        }
+        let mut hub = Hub { node, dependents: 0, files: 0 };
+        let mut last: Option<Node> = None;
+        // Incoming edges are sorted by their source, so repeats are adjacent.
+        for user in
+            node.incoming().filter(|edge| counts(edge.kind) && edge.is_trusted()).map(|edge| graph.node(edge.from))
+        {
+            if last != Some(user) && user != node && !user.file().is_test() {
+                hub.dependents += 1;
+                hub.files += usize::from(last.is_none_or(|last| last.file().id != user.file().id));
+                last = Some(user);
+            }
+        }
+        hubs.extend((hub.dependents > 0).then_some(hub));
+    }
+    hubs.sort_by_key(|hub| Reverse((hub.dependents, hub.files)));
+    hubs
+}

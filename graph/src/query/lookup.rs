@@ -1,0 +1,258 @@
+//! What a name in a question means.
+
+use std::cmp::Reverse;
+
+use crate::{Graph, Kind, Node, places, words};
+
+const MAX_SUGGESTIONS: usize = 5;
+
+/// How a name was read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Match {
+    /// One thing has it.
+    Exact,
+    /// Several things have it.
+    Several,
+    /// Nothing has it, but one name is plainly what was meant.
+    Corrected,
+    /// Nothing has it. Any candidates are only suggestions.
+    None,
+}
+
+/// What a name means.
+pub struct Reading<'g> {
+    /// How sure that is.
+    pub matched: Match,
+    /// The likeliest first.
+    pub candidates: Vec<Node<'g>>,
+}
+
+impl<'g> Reading<'g> {
+    /// What to answer for: the candidates, unless they are only suggestions.
+    pub fn meant(&self) -> &[Node<'g>] {
+        if self.matched == Match::None { &[] } else { &self.candidates }
+    }
+
+    fn new(matched: Match, mut candidates: Vec<Node<'g>>) -> Reading<'g> {
+        candidates.sort_by_cached_key(|node| {
+            let is_local = node.ancestors().any(|outer| outer.kind().is_function());
+            (
+                node.file().is_auxiliary(),
+                is_local,
+                node.kind().is_data(),
+                node.parent().is_some(),
+                Reverse(node.incoming().len()),
+            )
+        });
+        let matched = if matched == Match::Exact && candidates.len() > 1 { Match::Several } else { matched };
+        Reading { matched, candidates }
+    }
+}
+
+/// Reads `name`, `Class.method`, `module.name`, a file, `path:name`, `path:line`, or a few words.
+pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
+    let asked = asked.trim().trim_end_matches("()").replace('\\', "/").replace("::", ".");
+    let exact = exactly(graph, &asked);
+    if !exact.is_empty() {
+        return Reading::new(Match::Exact, exact);
+    }
+    // `app.py:save` may be a `save` that is only used there.
+    let elsewhere = asked.rsplit_once(':').map(|(_, name)| symbols(graph.nodes(), name)).unwrap_or_default();
+    if !elsewhere.is_empty() {
+        return Reading::new(Match::Corrected, elsewhere);
+    }
+    if asked.contains(' ') { by_words(graph, &asked) } else { corrected(graph, &asked) }
+}
+
+fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
+    if let Some((path, inside)) = asked.rsplit_once(':') {
+        let in_file = |file: Node<'g>| match inside.split('-').next().and_then(|line| line.parse().ok()) {
+            Some(line) if !file.lines().contains(&line) => Vec::new(),
+            Some(line) => vec![
+                file.file()
+                    .definitions()
+                    .find(|node| node.line() == line)
+                    .unwrap_or_else(|| file.file().owners()(line)),
+            ],
+            None => {
+                let found = symbols(file.file().definitions(), inside);
+                let whole_name: Vec<Node> = found.iter().copied().filter(|node| node.qualified() == inside).collect();
+                if whole_name.is_empty() { found } else { whole_name }
+            }
+        };
+        return files(graph, path).into_iter().flat_map(in_file).collect();
+    }
+    let looks_like_file =
+        asked.contains('/') || graph.files().any(|file| places::split(file.path()).1 == asked && asked.contains('.'));
+    let attempts: [&dyn Fn() -> Vec<Node<'g>>; 4] = [
+        &|| if looks_like_file { files(graph, asked) } else { Vec::new() },
+        &|| symbols(graph.nodes(), asked),
+        &|| inherited(graph, asked),
+        &|| modules(graph, asked),
+    ];
+    attempts.iter().map(|attempt| attempt()).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+fn ends_with_parts(path: &str, end: &str) -> bool {
+    path.strip_suffix(end).is_some_and(|before| before.is_empty() || before.ends_with('/'))
+}
+
+/// The file with this path, else those whose path ends with it, else the modules, else all code in such a folder.
+fn files<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
+    let asked = asked.trim_start_matches("./").trim_end_matches('/');
+    if let Some(file) = graph.file_at(asked) {
+        return vec![file.node()];
+    }
+    let found: Vec<Node> =
+        graph.files().filter(|file| ends_with_parts(file.path(), asked)).map(|file| file.node()).collect();
+    if found.is_empty() { modules(graph, asked) } else { found }
+}
+
+/// The path by which a file is imported.
+fn module_path(path: &str) -> &str {
+    let (folder, name) = places::split(path);
+    match name.rsplit_once('.') {
+        Some(("index" | "__init__" | "mod", _)) => folder,
+        Some((_, extension)) => &path[..path.len() - extension.len() - 1],
+        None => path,
+    }
+}
+
+fn modules<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
+    let slashed = asked.replace('.', "/");
+    let is_named = |path: &str| !asked.is_empty() && (ends_with_parts(path, asked) || ends_with_parts(path, &slashed));
+    let code = graph.files().filter(|file| file.language().is_some_and(|language| language.family().is_some()));
+    code.filter(|file| is_named(module_path(file.path()))).map(|file| file.node()).collect()
+}
+
+/// The qualifiers and the name of `a.b.name` or `Class#method`.
+fn split_name(asked: &str) -> (Vec<&str>, &str) {
+    let computed = asked.find('[').filter(|_| asked.ends_with(']')).map(|at| at.saturating_sub(1)).filter(|&at| at > 0);
+    let private = asked.find(".#");
+    let at = computed.or(private).or_else(|| asked.rfind(['.', '#']).filter(|&at| at > 0 && !asked.starts_with('[')));
+    match at.and_then(|at| Some((asked.get(..at)?, asked.get(at + 1..)?))) {
+        Some((qualifiers, name)) => {
+            (qualifiers.split('.').filter(|part| !matches!(*part, "prototype" | "self" | "this" | "")).collect(), name)
+        }
+        None => (Vec::new(), asked),
+    }
+}
+
+/// Whether the qualifiers name, in order, some of the folders, the file and the definitions around a node.
+fn is_qualified_by(node: Node, qualifiers: &[&str]) -> bool {
+    let mut outer = node.ancestors().map(Node::name).chain(module_path(node.path()).rsplit('/'));
+    qualifiers.iter().rev().all(|qualifier| outer.any(|name| name == *qualifier))
+}
+
+fn symbols<'g>(nodes: impl Iterator<Item = Node<'g>>, asked: &str) -> Vec<Node<'g>> {
+    let (qualifiers, name) = split_name(asked);
+    let is_named = |node: &Node| (node.name() == name && is_qualified_by(*node, &qualifiers)) || node.name() == asked;
+    let mut found: Vec<Node> = nodes.filter(|node| is_named(node) && !node.is_file()).collect();
+    // Fields, namespaces and headings share their names with much else, and are meant only where nothing else is.
+    for minor in [Kind::Section, Kind::Field, Kind::Namespace] {
+        if found.iter().any(|node| node.kind() != minor) {
+            found.retain(|node| node.kind() != minor);
+        }
+    }
+    found
+}
+
+/// `Class.method`, where the class has the method from a base.
+fn inherited<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
+    let (qualifiers, name) = split_name(asked);
+    let classes = qualifiers.last().map(|class| symbols(graph.nodes(), class)).unwrap_or_default();
+    let nearest = |class| {
+        super::overridden(class).into_iter().find_map(|base| base.node.children().find(|member| member.name() == name))
+    };
+    let mut found: Vec<Node> = classes.into_iter().filter_map(nearest).collect();
+    found.dedup();
+    found
+}
+
+fn folded(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The names that are a slip or two away.
+fn corrected<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
+    let is_path = asked.contains('/');
+    let (qualifiers, name) = if is_path { (Vec::new(), places::split(asked).1) } else { split_name(asked) };
+    let wanted = folded(name);
+    let allowed = match wanted.len() {
+        0..=3 => 0,
+        4..=8 => 1,
+        _ => 2,
+    };
+    let distance = |node: Node| {
+        let name = if is_path { places::split(node.name()).1 } else { node.name() };
+        let is_near = node.is_file() == is_path
+            && node.kind() != Kind::Section
+            && name.len().abs_diff(wanted.len()) <= allowed + 4;
+        let letters = if is_near { folded(name) } else { return None };
+        let distance =
+            (letters.len().abs_diff(wanted.len()) <= allowed).then(|| strsim::osa_distance(&letters, &wanted))?;
+        (distance <= allowed && !wanted.is_empty()).then_some(distance)
+    };
+    let mut near: Vec<(usize, Node)> = graph.nodes().filter_map(|node| Some((distance(node)?, node))).collect();
+    let holder = qualifiers.last().map(|holder| folded(holder));
+    let has_holder = |node: Node| match (&holder, node.parent()) {
+        (Some(holder), Some(parent)) if strsim::osa_distance(holder, &folded(parent.name())) <= holder.len() / 5 => {
+            true
+        }
+        _ => is_qualified_by(node, &qualifiers),
+    };
+    near.sort_by_key(|&(distance, node)| (!has_holder(node), distance));
+    let Some(&(least, best)) = near.first() else { return Reading::new(Match::None, containing(graph, &wanted)) };
+    let closest: Vec<Node> =
+        near.iter().filter(|&&(distance, node)| distance == least && has_holder(node)).map(|&(_, node)| node).collect();
+    if !closest.is_empty() && closest.iter().all(|node| node.name() == best.name()) {
+        return Reading::new(Match::Corrected, closest);
+    }
+    Reading { matched: Match::None, candidates: near.into_iter().take(MAX_SUGGESTIONS).map(|(_, node)| node).collect() }
+}
+
+/// The shortest names that hold the asked one.
+fn containing<'g>(graph: &'g Graph, wanted: &str) -> Vec<Node<'g>> {
+    let is_major = |node: &Node| wanted.len() > 3 && (node.kind().is_function() || node.kind().is_type());
+    let mut found: Vec<Node> =
+        graph.nodes().filter(is_major).filter(|node| folded(node.name()).contains(wanted)).collect();
+    found.sort_by_key(|node| (node.file().is_auxiliary(), node.name().len()));
+    found.truncate(MAX_SUGGESTIONS);
+    found
+}
+
+fn is_same_word(a: &str, b: &str) -> bool {
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    long.get(..short.len()).is_some_and(|start| start.eq_ignore_ascii_case(short))
+        && (long.len() == short.len()
+            || (short.len() > 3 && matches!(&long[short.len()..], "s" | "es" | "r" | "er" | "ing" | "d" | "ed")))
+}
+
+/// "the harness router" is `HarnessRouter`, or `Router` in `harness/`, or the file `harness/router.ts`.
+fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
+    let wanted: Vec<&str> = words::parts(asked).collect();
+    let fit = |node: Node<'g>| {
+        let own = if node.is_file() { places::split(module_path(node.path())).1 } else { node.name() };
+        let has = |text: &str, word: &str| words::parts(text).any(|part| is_same_word(part, word));
+        let in_name = wanted.iter().filter(|word| has(own, word)).count();
+        let around = |word: &&str| {
+            has(own, word)
+                || node.ancestors().any(|outer| has(outer.name(), word))
+                || has(module_path(node.path()), word)
+        };
+        let is_code = node.file().language().is_some_and(|language| language.family().is_some());
+        if in_name == 0 || !is_code || node.kind() == Kind::Field || !wanted.iter().all(around) {
+            return None;
+        }
+        let unasked = words::parts(own).count().saturating_sub(in_name);
+        Some(((node.file().is_auxiliary(), unasked, wanted.len() - in_name, node.is_file()), node))
+    };
+    let mut fits: Vec<_> = graph.nodes().filter_map(fit).collect();
+    fits.sort_by_key(|(rank, _)| *rank);
+    let best: Vec<Node> = fits.iter().take_while(|(rank, _)| *rank == fits[0].0).map(|&(_, node)| node).collect();
+    if best.len() == 1 {
+        return Reading::new(Match::Corrected, best);
+    }
+    Reading { matched: Match::None, candidates: fits.into_iter().take(MAX_SUGGESTIONS).map(|(_, node)| node).collect() }
+}

@@ -1,0 +1,114 @@
+//! The cheapest route from one thing to another, along the direction of the edges.
+
+use petgraph::algo::astar;
+use petgraph::visit::{Bfs, Walker};
+use rustc_hash::FxHashSet;
+
+use super::steps::{How, SOURCE, Steps};
+use super::{Cancelled, Via};
+use crate::{Edge, Node, NodeId, Provenance};
+
+/// A chain from a start to a goal.
+pub struct Route<'g> {
+    /// Where it starts.
+    pub start: Node<'g>,
+    /// What follows. There is at least one.
+    pub hops: Vec<Hop<'g>>,
+}
+
+impl Route<'_> {
+    /// Whether every hop is a call or a dispatch.
+    pub fn is_calls(&self) -> bool {
+        self.hops.iter().all(|hop| matches!(hop.via, Via::Calls | Via::Dispatch))
+    }
+}
+
+/// One step of a route.
+pub struct Hop<'g> {
+    /// Where it arrives.
+    pub node: Node<'g>,
+    /// How.
+    pub via: Via,
+    /// The line, in the hop before, that leads here. A dispatch and a constructor have none.
+    pub site: Option<u32>,
+    /// How sure the step is.
+    pub provenance: Provenance,
+    /// Whether the step is taken only after an error.
+    pub in_handler: bool,
+    /// Whether the hop before only defines this function, for other code to call.
+    pub is_callback: bool,
+}
+
+/// A class or a file stands for its members.
+fn with_members(ends: &[Node]) -> FxHashSet<NodeId> {
+    ends.iter().flat_map(|end| end.with_members()).map(|node| node.id).collect()
+}
+
+/// A chain of calls if there is one, else one of any uses. It never passes through an outside module or a file.
+pub fn route<'g>(from: &[Node<'g>], to: &[Node<'g>], cancelled: Cancelled) -> Option<Route<'g>> {
+    let graph = from.first()?.graph();
+    let (mut starts, mut goals) = (with_members(from), with_members(to));
+    // Where one end holds the other, the inner one is meant for itself.
+    if to.iter().all(|goal| starts.contains(&goal.id)) && from != to {
+        starts.retain(|start| !goals.contains(start));
+    }
+    goals.retain(|goal| !starts.contains(goal));
+    let imports = from.iter().chain(to).all(|end| end.is_file());
+    [false, true].into_iter().find_map(|uses| {
+        let steps = Steps { graph, starts: &starts, uses, imports: uses && imports, cancelled };
+        let (_, nodes) = astar(steps, SOURCE, |node| goals.contains(&node), |step| step.cost, |_| 0)?;
+        let mut hops = Vec::new();
+        for pair in nodes[1..].windows(2) {
+            let step =
+                steps.from(pair[0]).into_iter().filter(|step| step.to == pair[1]).min_by_key(|step| step.cost)?;
+            add_hops(step.how, graph.node(step.to), &mut hops);
+        }
+        Some(Route { start: graph.node(nodes[1]), hops })
+    })
+}
+
+fn add_hops<'g>(how: How, node: Node<'g>, hops: &mut Vec<Hop<'g>>) {
+    let along = |edge: Edge| Hop {
+        node: node.graph().node(edge.to),
+        via: Via::of(edge.kind),
+        site: Some(edge.site),
+        provenance: edge.provenance,
+        in_handler: edge.in_handler,
+        is_callback: false,
+    };
+    let plain = Hop {
+        node,
+        via: Via::Calls,
+        site: None,
+        provenance: Provenance::Extracted,
+        in_handler: false,
+        is_callback: false,
+    };
+    match how {
+        How::Start => {}
+        How::Edge(edge) => hops.push(along(edge)),
+        How::Dispatch(call) => hops.extend(call.map(along).into_iter().chain([Hop { via: Via::Dispatch, ..plain }])),
+        How::Construct => hops.push(plain),
+        How::Callback => {
+            hops.push(Hop { site: Some(node.line()), provenance: Provenance::Inferred, is_callback: true, ..plain })
+        }
+    }
+}
+
+/// All that calls lead to from some starts.
+pub struct Reach<'g> {
+    /// The starts, then what they reach, nearest first.
+    pub nodes: Vec<Node<'g>>,
+    /// How many of those are starts.
+    pub starts: usize,
+}
+
+/// Follows calls to the end, to explain why there is no route.
+pub fn reach<'g>(from: &[Node<'g>], cancelled: Cancelled) -> Reach<'g> {
+    let starts = with_members(from);
+    let reached = from.first().map(|first| {
+        let steps = Steps { graph: first.graph(), starts: &starts, uses: false, imports: false, cancelled };
+        Bfs::new(steps, SOURCE).iter(steps).skip(1).map(|id| first.graph().node(id)).collect()
+    });
+    Reach { nodes: reached.unwrap_or_default(), starts: starts.len() }
+}

@@ -1,0 +1,238 @@
+//! An expression's value: memoised, safe against cycles, and bounded.
+
+use quorum_syntax::{Expr, ExprId, List, Name, ShapeId, Space};
+
+use super::Session;
+use super::value::{At, ShapeRef, Value, Values};
+use crate::modules::Module;
+
+const MAX_DEPTH: u32 = 160;
+/// The steps that one reference may take.
+const FUEL: u32 = 6_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Memo<'a> {
+    /// Is being evaluated, at this depth.
+    Open(u32),
+    Done {
+        value: Value<'a>,
+        inferred: bool,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Effort {
+    depth: u32,
+    fuel: u32,
+    /// The shallowest evaluation that a cycle has run into. A bound counts as depth 0.
+    cut_at: Option<u32>,
+    /// Whether anything on the way was inferred rather than declared.
+    pub(super) inferred: bool,
+}
+
+impl Effort {
+    pub(super) fn for_one_reference() -> Effort {
+        Effort { fuel: FUEL, ..Effort::default() }
+    }
+
+    fn cut(&mut self, depth: u32) {
+        self.cut_at = Some(self.cut_at.map_or(depth, |earlier| earlier.min(depth)));
+    }
+}
+
+impl<'a> Session<'a> {
+    /// Takes one step deeper. Past a bound it gives None, and nothing on the way there is remembered.
+    pub(super) fn bounded<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.effort.depth == MAX_DEPTH || self.effort.fuel == 0 {
+            self.effort.cut(0);
+            return None;
+        }
+        self.effort.fuel -= 1;
+        self.effort.depth += 1;
+        let result = step(self);
+        self.effort.depth -= 1;
+        Some(result)
+    }
+
+    /// A result, and whether it is whole: no bound and no cycle through an outer evaluation cut it short.
+    pub(super) fn whole<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let outer = self.effort.cut_at.take();
+        let result = work(self);
+        let cut = self.effort.cut_at.filter(|&depth| depth <= self.effort.depth);
+        self.effort.cut_at = outer;
+        cut.into_iter().for_each(|depth| self.effort.cut(depth));
+        (result, cut.is_none())
+    }
+
+    pub(super) fn value(&mut self, at: At) -> Value<'a> {
+        match at.expr {
+            ExprId::UNKNOWN => return Value::Unknown,
+            ExprId::NOTHING => return Value::Nothing,
+            ExprId::PRIMITIVE => return Value::Outside,
+            _ => {}
+        }
+        match self.values.get(&at) {
+            Some(&Memo::Done { value, inferred }) => {
+                self.effort.inferred |= inferred;
+                return value;
+            }
+            Some(&Memo::Open(depth)) => {
+                self.effort.cut(depth);
+                return Value::Nothing;
+            }
+            None => self.values.insert(at, Memo::Open(self.effort.depth + 1)),
+        };
+        let outer_inferred = std::mem::take(&mut self.effort.inferred);
+        let (value, is_whole) =
+            self.whole(|session| session.bounded(|session| session.compute(at)).unwrap_or(Value::Unknown));
+        if is_whole {
+            self.values.insert(at, Memo::Done { value, inferred: self.effort.inferred });
+        } else {
+            self.values.remove(&at);
+        }
+        self.effort.inferred |= outer_inferred;
+        value
+    }
+
+    pub(super) fn values_of(&mut self, at: At, list: List) -> Values<'a> {
+        self.facts(at.file).list(list).iter().map(|&item| self.value(at.to(item))).collect()
+    }
+
+    fn compute(&mut self, at: At) -> Value<'a> {
+        let shape = |id| ShapeRef { file: at.file, id };
+        match self.facts(at.file).expr(at.expr) {
+            Expr::Unknown => Value::Unknown,
+            Expr::Nothing => Value::Nothing,
+            Expr::Primitive => Value::Outside,
+            Expr::Same(value) | Expr::Named { value, .. } | Expr::Keyword { value, .. } => self.value(at.to(value)),
+            Expr::Inferred(value) => {
+                self.effort.inferred = true;
+                self.value(at.to(value))
+            }
+            Expr::Free { .. } | Expr::Builtin(_) | Expr::Imported { .. } | Expr::Member { .. } => {
+                let slots = self.slots(at);
+                self.contents(&slots)
+            }
+            Expr::Module(import) => self.module(at.file, import),
+            Expr::Call { .. } | Expr::New { .. } => self.call(at),
+            Expr::Guard(call) => self.guard(at.to(call)),
+            Expr::Expected { call, position } => self.expected(at.to(call), position as usize),
+            Expr::ParameterOf { function, position } => {
+                let function = self.value(at.to(function));
+                self.parameter_of(function, position as usize)
+            }
+            Expr::Index { object, position } => {
+                let object = self.value(at.to(object));
+                self.each(object.alternatives(), |session, object| session.index(object, position))
+            }
+            Expr::Element(collection) => {
+                let collection = self.value(at.to(collection));
+                self.each(collection.alternatives(), Self::element)
+            }
+            Expr::Await(promise) => {
+                let promise = self.value(at.to(promise));
+                self.each(promise.alternatives(), Self::awaited)
+            }
+            Expr::This(_) | Expr::TypeParameter { .. } => Value::Parameter(at),
+            Expr::Super(id) => Value::Super(shape(id)),
+            Expr::ClassOf(instance) => {
+                let instance = self.value(at.to(instance));
+                self.class_of(instance)
+            }
+            Expr::Function(id) => Value::Function(at.file, id, &[]),
+            Expr::Class(id) => self.class_of(Value::Instance(shape(id), &[])),
+            Expr::Object(ShapeId::MODULE) => Value::Module(Module::File(at.file)),
+            Expr::Object(id) => Value::Instance(shape(id), &[]),
+            Expr::Alias { .. } => Value::Alias(at),
+            Expr::Type { target, arguments } => {
+                let (target, arguments) = (self.value(at.to(target)), self.values_of(at, arguments));
+                self.instantiate(target, &arguments)
+            }
+            Expr::Either(first, second) => self.either(at.to(first), at.to(second)),
+            Expr::Narrowed { value, to } => {
+                let (value, to) = (self.value(at.to(value)), self.value(at.to(to)));
+                if to.is_known() {
+                    self.each(to.alternatives(), |session, to| session.narrow(value, to))
+                } else {
+                    value
+                }
+            }
+            expr @ (Expr::Overloads(list) | Expr::Tuple(list) | Expr::Union(list) | Expr::Intersection(list)) => {
+                let items = self.values_of(at, list);
+                match expr {
+                    Expr::Overloads(_) => Value::Overloads(self.keep(&items)),
+                    Expr::Tuple(_) => Value::Tuple(self.keep(&items[..items.len().min(16)])),
+                    Expr::Union(_) => self.union(&items),
+                    _ => self.intersection(&items),
+                }
+            }
+        }
+    }
+
+    fn either(&mut self, first: At, second: At) -> Value<'a> {
+        match self.value(first) {
+            known if known.is_known() => known,
+            vague => match self.value(second) {
+                Value::Unknown | Value::Nothing if !matches!(vague, Value::Nothing) => vague,
+                better => better,
+            },
+        }
+    }
+
+    fn index(&mut self, object: Value<'a>, position: Option<u8>) -> Value<'a> {
+        match (object, position) {
+            (Value::Tuple(items), Some(position)) if usize::from(position) < items.len() => {
+                items[usize::from(position)]
+            }
+            (Value::Tuple(items), _) => self.union(items),
+            // `Box[int]` in Python is still the class.
+            (Value::Class(_) | Value::Nothing, _) => object,
+            _ => match self.call_method(object, Name::INDEX) {
+                // Any iterable can be unpacked, and any property of a plain object can be looked up.
+                Value::Unknown if position.is_some() => self.element(object),
+                Value::Unknown => self.any_property(object),
+                item => item,
+            },
+        }
+    }
+
+    fn element(&mut self, collection: Value<'a>) -> Value<'a> {
+        if let Value::Tuple(items) = collection {
+            return self.union(items);
+        }
+        let mut iterator = collection;
+        for round in 0..2 {
+            if let Some(element) = self.own_member(iterator, Name::ELEMENT) {
+                return element;
+            }
+            let methods = if round == 0 { self.dialect.iterate } else { self.dialect.advance };
+            match methods.iter().map(|&method| self.call_method(iterator, method)).find(|result| result.is_known()) {
+                Some(result) if round == 1 => return self.awaited(result),
+                Some(result) => iterator = result,
+                None => {}
+            }
+        }
+        vague_result(collection)
+    }
+
+    pub(super) fn awaited(&mut self, promise: Value<'a>) -> Value<'a> {
+        match promise {
+            Value::Outside => Value::Opaque,
+            _ => self.own_member(promise, Name::AWAITED).unwrap_or(promise),
+        }
+    }
+
+    fn call_method(&mut self, object: Value<'a>, name: Name) -> Value<'a> {
+        let method = self.member(object, name, Space::Value);
+        self.result_of(method)
+    }
+}
+
+/// What comes out of a value whose workings are unknown.
+pub(super) fn vague_result(source: Value<'_>) -> Value<'_> {
+    match source {
+        Value::Outside | Value::Opaque => Value::Opaque,
+        Value::Nothing => Value::Nothing,
+        _ => Value::Unknown,
+    }
+}

@@ -1,0 +1,141 @@
+//! Looking up a name in a module: its own exports, what it passes on, its submodules, and the prelude.
+
+use quorum_syntax::{Expr, Family, ImportId, Name, ShapeId, Space};
+use rustc_hash::FxHashSet;
+
+use super::Session;
+use super::members::Slot;
+use super::value::{At, Value};
+use crate::FileId;
+use crate::modules::{Linked, Module};
+
+impl<'a> Session<'a> {
+    pub(super) fn linked(&mut self, file: FileId, import: ImportId) -> Linked {
+        if file == self.prelude {
+            return Linked::Outside;
+        }
+        let (linked, reads) = self.program.link(file, import, self.family);
+        self.reads.extend(reads);
+        *linked
+    }
+
+    pub(super) fn module(&mut self, file: FileId, import: ImportId) -> Value<'a> {
+        match self.linked(file, import) {
+            Linked::Module(module) => Value::Module(module),
+            Linked::Prelude => Value::Module(Module::File(self.prelude)),
+            Linked::Outside => Value::Outside,
+            Linked::Dangling => Value::Unknown,
+        }
+    }
+
+    pub(super) fn imported(&mut self, file: FileId, import: ImportId, name: Name, space: Space) -> Slot<'a> {
+        match self.module(file, import) {
+            // `from . import name` in a package's own `__init__.py` can only mean a submodule.
+            Value::Module(own) if own == Module::File(file) && self.family == Family::Python => {
+                self.submodule(own, name)
+            }
+            Value::Module(module) => self.export(module, name, space),
+            other => Slot::Value(other),
+        }
+    }
+
+    /// A name that the file doesn't bind.
+    pub(super) fn free(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
+        let starred = if self.family == Family::Python { self.starred(file, name, space) } else { Slot::Missing };
+        if matches!(starred, Slot::Member(..)) { starred } else { self.builtin(name, space) }
+    }
+
+    pub(super) fn builtin(&mut self, name: Name, space: Space) -> Slot<'a> {
+        self.own_export(self.prelude, name, space).unwrap_or(Slot::Value(Value::Outside))
+    }
+
+    fn own_export(&mut self, file: FileId, name: Name, space: Space) -> Option<Slot<'a>> {
+        self.facts(file)
+            .member(ShapeId::MODULE, name, space)
+            .map(|member| Slot::Member(At { file, expr: member.value }, &[]))
+    }
+
+    /// The value of `module.exports = …`.
+    pub(super) fn whole_module(&mut self, module: Module) -> Option<At> {
+        let Module::File(file) = module else { return None };
+        self.facts(file)
+            .member(ShapeId::MODULE, Name::WHOLE_MODULE, Space::Value)
+            .map(|member| At { file, expr: member.value })
+    }
+
+    pub(super) fn export(&mut self, module: Module, name: Name, space: Space) -> Slot<'a> {
+        let Module::File(file) = module else { return self.submodule(module, name) };
+        if file == self.prelude {
+            return self.builtin(name, space);
+        }
+        if let Some(own) = self.own_export(file, name, space) {
+            return own;
+        }
+        if let Some(&known) = self.exports.get(&(module, name, space)) {
+            return known;
+        }
+        let (slot, is_whole) = self.whole(|session| session.passed_on(file, name, space));
+        if is_whole {
+            self.exports.insert((module, name, space), slot);
+        }
+        slot
+    }
+
+    fn passed_on(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
+        let module = Module::File(file);
+        if let Some(whole) = self.whole_module(module) {
+            if name == Name::DEFAULT {
+                return self.own_export(file, Name::WHOLE_MODULE, space).unwrap_or(Slot::Member(whole, &[]));
+            }
+            let whole = self.value(whole);
+            return self.find(whole, name, space).first().copied().unwrap_or(Slot::Missing);
+        }
+        if self.program.source(file).is_some_and(|source| source.language.is_none()) {
+            return Slot::Value(Value::Opaque);
+        }
+        match (self.family, name) {
+            // A default import of CommonJS is the module itself.
+            (Family::Script, Name::DEFAULT) => Slot::Value(Value::Module(module)),
+            (Family::Script, _) => self.starred(file, name, space),
+            (Family::Python, _) => match (self.starred(file, name, space), self.submodule(module, name)) {
+                (starred @ Slot::Member(..), _) | (starred, Slot::Missing) => starred,
+                (_, submodule) => submodule,
+            },
+        }
+    }
+
+    pub(super) fn submodule(&mut self, package: Module, name: Name) -> Slot<'a> {
+        let mut reads = Vec::new();
+        let module = self.program.layout.submodule(package, name, &mut reads);
+        self.reads.extend(reads);
+        module.map_or(Slot::Missing, |module| Slot::Value(Value::Module(module)))
+    }
+
+    /// Searches the modules that a file star-imports or star-exports, however deep or cyclic they are.
+    fn starred(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
+        let mut missing = Slot::Missing;
+        let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut current = Some(file);
+        while let Some(holder) = current {
+            let facts = self.facts(holder);
+            let offers = facts.star_exports.as_ref().is_none_or(|listed| listed.binary_search(&name).is_ok());
+            if holder == file || offers {
+                if let Some(own) = self.own_export(holder, name, space).filter(|_| holder != file) {
+                    return own;
+                }
+                let stars = facts.shapes.first().map_or(&[][..], |module| facts.list(module.bases));
+                for &star in stars.iter().rev() {
+                    let Expr::Module(import) = facts.expr(star) else { continue };
+                    match self.module(holder, import) {
+                        Value::Module(Module::File(next)) if next != self.prelude => {
+                            pending.extend((next != file && seen.insert(next)).then_some(next));
+                        }
+                        _ => missing = Slot::Value(Value::Outside),
+                    }
+                }
+            }
+            current = pending.pop();
+        }
+        missing
+    }
+}

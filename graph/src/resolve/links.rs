@@ -1,0 +1,249 @@
+//! Turns each reference of a file into edges.
+
+use quorum_syntax::{DefId, Expr, Family, ImportId, Kind, Name, Reference, Role, ShapeId, Space};
+
+use super::evaluate::Effort;
+use super::members::Slot;
+use super::targets::{Target, Targets};
+use super::value::{At, ShapeRef, Value};
+use super::{Link, Resolution, Session, Symbol};
+use crate::modules::{Linked, Module};
+use crate::{Dispatch, EdgeKind, FileId, Provenance, Unresolved};
+
+/// A call of a value that may be any of more functions than this is no sure call of any.
+const MAX_SURE_CALLEES: usize = 4;
+
+impl<'a> Session<'a> {
+    pub(super) fn link_file(&mut self, file: FileId) -> Resolution {
+        let facts = self.facts(file);
+        let mut out = Resolution::default();
+        for reference in &facts.references {
+            self.effort = Effort::for_one_reference();
+            let at = At { file, expr: reference.expr };
+            match reference.role {
+                Role::Call => self.link_call(reference, at, &mut out),
+                Role::Import | Role::Reexport => self.link_import(reference, at, &mut out),
+                _ => self.link_use(reference, at, &mut out),
+            }
+        }
+        for id in (1..facts.shapes.len() as u32).map(ShapeId) {
+            self.link_overrides(ShapeRef { file, id }, &mut out);
+        }
+        for (import, id) in facts.imports.iter().zip((0..).map(ImportId)) {
+            match self.linked(file, id) {
+                Linked::Module(_) => {}
+                linked => out.outside_imports.push((import.clone(), linked == Linked::Dangling)),
+            }
+        }
+        out.links.sort_unstable();
+        out
+    }
+
+    fn link(&self, reference: &Reference, to: Symbol, kind: EdgeKind) -> Link {
+        let provenance = if self.effort.inferred { Provenance::Inferred } else { Provenance::Extracted };
+        let Reference { owner: from, line: site, in_handler, .. } = *reference;
+        Link { from, site, to, kind, provenance, in_handler, dispatch: Dispatch::Open }
+    }
+
+    fn link_use(&mut self, reference: &Reference, at: At, out: &mut Resolution) {
+        let targets = match (reference.role, self.facts(at.file).expr(at.expr)) {
+            (Role::Conform, Expr::Type { target, .. }) => self.targets(at.to(target)),
+            (Role::Conform, _) => Targets::new(),
+            (Role::Inherit, _) => self.through_aliases(at).0,
+            _ => self.targets(at),
+        };
+        for target in targets {
+            let kind = match (reference.role, target.kind) {
+                (Role::Read, Kind::Property) => EdgeKind::Calls,
+                (Role::Inherit, _) => EdgeKind::Inherits,
+                (Role::Override, _) => EdgeKind::Overrides,
+                (Role::Conform, Kind::Interface | Kind::Type) => EdgeKind::Conforms,
+                _ => EdgeKind::References,
+            };
+            let is_own = target.symbol == Symbol { file: at.file, def: reference.owner };
+            if !is_own && target.kind != Kind::Namespace {
+                out.links.push(self.link(reference, target.symbol, kind));
+            }
+        }
+    }
+
+    /// The targets once `const alias = original` is seen through, and the aliases on the way.
+    fn through_aliases(&mut self, at: At) -> (Targets, Targets) {
+        let (mut pending, mut ends, mut aliases) = (self.targets(at), Targets::new(), Targets::new());
+        while let Some(target) = pending.pop() {
+            let holds = target.holds.filter(|_| target.kind.is_data() && aliases.len() < 8);
+            let originals = holds.map(|value| self.targets(value)).unwrap_or_default();
+            if originals.is_empty() { &mut ends } else { &mut aliases }.push(target);
+            pending.extend(originals);
+        }
+        (ends, aliases)
+    }
+
+    fn link_call(&mut self, reference: &Reference, written: At, out: &mut Resolution) {
+        let at = self.function_behind(written, &[Name::of("call"), Name::of("apply")]).unwrap_or(written);
+        let (named, aliases) = self.through_aliases(at);
+        let dispatch = self.dispatch(at, &named);
+        out.links.extend(aliases.iter().map(|alias| self.link(reference, alias.symbol, EdgeKind::References)));
+        let calls = |session: &Self, targets: &[Target]| -> Vec<Link> {
+            let links = targets
+                .iter()
+                .map(|target| Link { dispatch, ..session.link(reference, target.symbol, EdgeKind::Calls) });
+            links
+                .map(|link| {
+                    if targets.len() > MAX_SURE_CALLEES {
+                        Link { provenance: Provenance::Ambiguous, ..link }
+                    } else {
+                        link
+                    }
+                })
+                .collect()
+        };
+        out.links.extend(calls(self, &named));
+        if !named.is_empty() && named.iter().all(|target| !target.kind.is_data() && target.kind != Kind::Property) {
+            return;
+        }
+
+        // What is called is a value: see what it holds.
+        let value = self.value(at);
+        let mut held = Targets::new();
+        self.add_callables(value, &mut held);
+        held.retain(|target| named.iter().all(|known| known.symbol != target.symbol));
+        self.effort.inferred |= !matches!(value, Value::Class(Value::Super(_)));
+        out.links.extend(calls(self, &held));
+        if named.is_empty() && held.is_empty() {
+            out.unresolved.extend(self.why_unresolved(at, value).map(|why| (*reference, why)));
+        }
+    }
+
+    fn dispatch(&mut self, callee: At, targets: &[Target]) -> Dispatch<Symbol> {
+        let (Expr::Member { object, .. }, [target]) = (self.facts(callee.file).expr(callee.expr), targets) else {
+            return Dispatch::Open;
+        };
+        let receiver = match self.value(callee.to(object)) {
+            Value::Parameter(at) => self.bound(at),
+            other => other,
+        };
+        match receiver {
+            Value::Super(_) => Dispatch::Never,
+            // `Base.method(self)` names the very method.
+            Value::Class(Value::Instance(..))
+                if matches!(self.targets(callee.to(object))[..], [Target { kind: Kind::Class, .. }]) =>
+            {
+                Dispatch::Never
+            }
+            Value::Instance(shape, _) if shape.file != self.prelude => {
+                let receiver = Symbol { file: shape.file, def: self.facts(shape.file).shape(shape.id).def };
+                let holder = target.symbol.def.and_then(|def| self.facts(target.symbol.file).definition(def).parent);
+                let inherits = receiver.def.is_some() && receiver != Symbol { def: holder, ..target.symbol };
+                if inherits { Dispatch::Within(receiver) } else { Dispatch::Open }
+            }
+            _ => Dispatch::Open,
+        }
+    }
+
+    /// None if the call is known to leave the repository.
+    fn why_unresolved(&mut self, callee: At, value: Value<'a>) -> Option<Unresolved> {
+        match self.facts(callee.file).expr(callee.expr) {
+            Expr::Free { .. } => {
+                // Scripts without imports or exports share one global scope.
+                let facts = self.facts(callee.file);
+                let is_script = self.family == Family::Script
+                    && facts.imports.is_empty()
+                    && facts.members(ShapeId::MODULE).is_empty();
+                is_script.then_some(Unresolved::Global)
+            }
+            Expr::Member { .. } => {
+                let slots = self.slots(callee);
+                let why = |slot: &Slot| match *slot {
+                    Slot::Value(Value::Unknown | Value::Nothing) => Some(Unresolved::Receiver),
+                    Slot::Value(Value::Opaque) => Some(Unresolved::OutsideResult),
+                    Slot::Value(_) => None,
+                    Slot::Missing => Some(Unresolved::Missing),
+                    Slot::Member(at, _) => {
+                        (at.file != self.prelude && !matches!(value, Value::Outside)).then_some(Unresolved::Value)
+                    }
+                };
+                slots.iter().map(why).collect::<Option<Vec<_>>>()?.first().copied()
+            }
+            _ => match value {
+                Value::Outside => None,
+                Value::Function(file, ..) | Value::Class(&Value::Instance(ShapeRef { file, .. }, _))
+                    if file == self.prelude =>
+                {
+                    None
+                }
+                Value::Class(Value::Super(_)) => None,
+                _ => Some(Unresolved::Value),
+            },
+        }
+    }
+
+    fn link_import(&mut self, reference: &Reference, at: At, out: &mut Resolution) {
+        let expr = self.facts(at.file).expr(at.expr);
+        let module = match expr {
+            Expr::Module(import) => self.module(at.file, import),
+            // `from package import name` imports the submodule of that name, if that is what it is.
+            Expr::Imported { import, name, .. } if self.family == Family::Python => {
+                match (self.module(at.file, import), self.value(at)) {
+                    (Value::Module(package), Value::Module(named)) if self.is_submodule(package, name, named) => {
+                        Value::Module(named)
+                    }
+                    (module, _) => module,
+                }
+            }
+            _ => Value::Unknown,
+        };
+        self.effort.inferred = false;
+        if let Value::Module(Module::File(file)) = module
+            && file != self.prelude
+            && file != at.file
+        {
+            out.links.push(Link { from: None, ..self.link(reference, Symbol { file, def: None }, EdgeKind::Imports) });
+        }
+        let kind = if reference.role == Role::Reexport { EdgeKind::ReexportsName } else { EdgeKind::ImportsName };
+        for target in self.targets(at) {
+            out.links.push(Link { from: None, ..self.link(reference, target.symbol, kind) });
+        }
+    }
+
+    fn is_submodule(&mut self, package: Module, name: Name, module: Module) -> bool {
+        matches!(self.submodule(package, name), Slot::Value(Value::Module(submodule)) if submodule == module)
+    }
+
+    /// Links each method to the nearest one of its name in each base and interface.
+    fn link_overrides(&mut self, shape: ShapeRef, out: &mut Resolution) {
+        let facts = self.facts(shape.file);
+        let declared = facts.shape(shape.id);
+        let supertypes = facts.list(declared.bases).iter().chain(facts.list(declared.interfaces));
+        for &supertype in supertypes.filter(|_| declared.def.is_some()) {
+            for member in facts.members(shape.id).iter().filter(|member| member.name != self.dialect.constructor) {
+                self.effort = Effort::for_one_reference();
+                let at = At { file: shape.file, expr: member.value };
+                let Some(method) = self.own_method(at, declared.def).filter(|_| member.space == Space::Value) else {
+                    continue;
+                };
+                let supertype = self.value(at.to(supertype));
+                let (slots, mut overridden) = (self.find(supertype, member.name, member.space), Targets::new());
+                self.add_slot_targets(&slots, &mut overridden);
+                let line = facts.definition(method).line;
+                let reference = Reference {
+                    role: Role::Override,
+                    owner: Some(method),
+                    expr: member.value,
+                    name: None,
+                    line,
+                    in_handler: false,
+                };
+                out.links.extend(overridden.iter().map(|base| self.link(&reference, base.symbol, EdgeKind::Overrides)));
+            }
+        }
+    }
+
+    fn own_method(&mut self, member: At, holder: Option<DefId>) -> Option<DefId> {
+        let target = self
+            .targets(member)
+            .into_iter()
+            .find(|target| target.kind.is_function() && target.symbol.file == member.file)?;
+        target.symbol.def.filter(|&def| self.facts(member.file).definition(def).parent == holder)
+    }
+}

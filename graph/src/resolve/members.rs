@@ -1,0 +1,308 @@
+//! Looking up a member: in an instance and its bases, a class, a union, a type parameter's bound.
+
+use quorum_syntax::{Expr, Name, Space};
+use smallvec::{SmallVec, smallvec};
+
+use super::Session;
+use super::value::{At, Env, ShapeRef, Value, Values};
+
+const MAX_LINEAGE: usize = 64;
+/// A table with more entries than this is data, not a choice among a few functions.
+const MAX_TABLE: usize = 12;
+
+/// Where a look-up ends.
+#[derive(Clone, Copy)]
+pub(super) enum Slot<'a> {
+    /// At a member, whose type parameters the receiver fills.
+    Member(At, Env<'a>),
+    /// At a value that no expression of ours holds.
+    Value(Value<'a>),
+    Missing,
+}
+
+pub(super) type Slots<'a> = SmallVec<[Slot<'a>; 2]>;
+
+impl<'a> Session<'a> {
+    /// Where a name, an import or a member access leads.
+    pub(super) fn slots(&mut self, at: At) -> Slots<'a> {
+        match self.facts(at.file).expr(at.expr) {
+            Expr::Member { object, name, space } => {
+                let object = self.value(at.to(object));
+                self.find(object, name, space)
+            }
+            Expr::Imported { import, name, space } => smallvec![self.imported(at.file, import, name, space)],
+            Expr::Free { name, space } => smallvec![self.free(at.file, name, space)],
+            Expr::Builtin(name) => smallvec![self.builtin(name, Space::Value)],
+            _ => Slots::new(),
+        }
+    }
+
+    pub(super) fn contents(&mut self, slots: &[Slot<'a>]) -> Value<'a> {
+        let content = |slot: &Slot<'a>| match *slot {
+            Slot::Member(at, env) => {
+                let declared = self.value(at);
+                self.substitute(declared, env)
+            }
+            Slot::Value(value) => value,
+            Slot::Missing => Value::Unknown,
+        };
+        let values: Values = slots.iter().map(content).collect();
+        if let [only] = values[..] { only } else { self.union(&values) }
+    }
+
+    pub(super) fn member(&mut self, object: Value<'a>, name: Name, space: Space) -> Value<'a> {
+        let slots = self.find(object, name, space);
+        self.contents(&slots)
+    }
+
+    /// A member that some source declares.
+    pub(super) fn own_member(&mut self, object: Value<'a>, name: Name) -> Option<Value<'a>> {
+        let slots = self.find(object, name, Space::Value);
+        slots.iter().any(|slot| matches!(slot, Slot::Member(..))).then(|| self.contents(&slots))
+    }
+
+    pub(super) fn find(&mut self, object: Value<'a>, name: Name, space: Space) -> Slots<'a> {
+        self.find_for(object, object, name, space)
+    }
+
+    /// `receiver` is what `this` becomes in the member.
+    fn find_for(&mut self, object: Value<'a>, receiver: Value<'a>, name: Name, space: Space) -> Slots<'a> {
+        let found = self.bounded(|session| match object {
+            Value::Unknown | Value::Opaque | Value::Nothing | Value::Outside => smallvec![Slot::Value(object)],
+            Value::Module(module) => smallvec![session.export(module, name, space)],
+            Value::Instance(shape, env) => session.find_inherited(shape, env, 0, receiver, name, space),
+            Value::Super(shape) => {
+                let this = session.this_of(shape);
+                let found = session.find_inherited(shape, &[], 1, this, name, space);
+                session.or_else(found, |session| session.find_inherited(shape, &[], 1, this, name, Space::Static))
+            }
+            Value::Class(&instance) => {
+                let space = if session.dialect.shares_statics { Space::Value } else { Space::Static };
+                session.find_for(instance, instance, name, space)
+            }
+            Value::Parameter(at) => {
+                let bound = session.bound(at);
+                session.find_for(bound, receiver, name, space)
+            }
+            Value::Tuple(items) => {
+                let sequence = session.sequence_of(items);
+                session.find(sequence, name, space)
+            }
+            Value::Union(all) => all.iter().flat_map(|&one| session.find(one, name, space)).collect(),
+            Value::Intersection(parts) => parts.iter().fold(smallvec![Slot::Missing], |found, &part| {
+                session.or_else(found, |session| session.find_for(part, receiver, name, space))
+            }),
+            // Binding a function to a receiver changes nothing that we track.
+            Value::Function(..) | Value::Overloads(_) if name == Name::of("bind") => {
+                smallvec![Slot::Value(Value::Opaque)]
+            }
+            Value::Function(..) | Value::Overloads(_) => smallvec![Slot::Value(Value::Outside)],
+            Value::Alias(_) => smallvec![Slot::Missing],
+        });
+        found.unwrap_or_else(|| smallvec![Slot::Value(Value::Unknown)])
+    }
+
+    /// The first look-up if it ends at something of ours, else the second, unless that says even less.
+    fn or_else(&mut self, first: Slots<'a>, second: impl FnOnce(&mut Self) -> Slots<'a>) -> Slots<'a> {
+        if first.iter().any(|slot| matches!(slot, Slot::Member(..) | Slot::Value(Value::Module(_)))) {
+            return first;
+        }
+        let second = second(self);
+        if matches!(second[..], [Slot::Missing]) { first } else { second }
+    }
+
+    /// Searches a shape's lineage from position `skip` on.
+    fn find_inherited(
+        &mut self,
+        shape: ShapeRef,
+        env: Env<'a>,
+        skip: usize,
+        receiver: Value<'a>,
+        name: Name,
+        space: Space,
+    ) -> Slots<'a> {
+        // Most members are the shape's own, and then its bases need not be resolved.
+        if let Some(own) = self.facts(shape.file).member(shape.id, name, space).filter(|own| skip == 0 && !own.implicit)
+        {
+            return smallvec![self.slot(shape, own.value, env, receiver)];
+        }
+        let mut found: Slots = smallvec![Slot::Missing];
+        for &ancestor in self.lineage(shape).iter().skip(skip) {
+            let Value::Instance(holder, _) = ancestor else {
+                let ancestor = self.substitute(ancestor, env);
+                found = self.or_else(found, |session| session.find_for(ancestor, receiver, name, space));
+                continue;
+            };
+            let Some(member) = self.facts(holder.file).member(holder.id, name, space) else { continue };
+            let holder_env = match self.substitute(ancestor, env) {
+                Value::Instance(_, inherited) if holder != shape => inherited,
+                _ => env,
+            };
+            let slot = self.slot(holder, member.value, holder_env, receiver);
+            let is_first = !matches!(found[..], [Slot::Member(..)]);
+            // A field that a subclass only assigns is the one that its base declares, if the base says more.
+            if is_first
+                || (!member.implicit && self.contents(&[slot]).is_known() && self.is_declared(holder, member.value))
+                || !self.contents(&found).is_known()
+            {
+                found = smallvec![slot];
+            }
+            if !member.implicit {
+                break;
+            }
+        }
+        found
+    }
+
+    /// Whether a member is a method, a property or a field with an annotation.
+    fn is_declared(&mut self, holder: ShapeRef, value: quorum_syntax::ExprId) -> bool {
+        let facts = self.facts(holder.file);
+        match facts.expr(value) {
+            Expr::Named { def, value } if facts.definition(def).kind.is_data() => {
+                matches!(facts.expr(value), Expr::Either(..) | Expr::Type { .. })
+            }
+            _ => true,
+        }
+    }
+
+    fn slot(&mut self, holder: ShapeRef, value: quorum_syntax::ExprId, env: Env<'a>, receiver: Value<'a>) -> Slot<'a> {
+        let at = At { file: holder.file, expr: value };
+        let this = at.to(self.facts(holder.file).shape(holder.id).this);
+        let with_this = std::iter::once((this, receiver)).chain(env.iter().copied());
+        Slot::Member(at, self.keep(&with_this.collect::<SmallVec<[_; 4]>>()))
+    }
+
+    pub(super) fn this_of(&mut self, shape: ShapeRef) -> Value<'a> {
+        Value::Parameter(At { file: shape.file, expr: self.facts(shape.file).shape(shape.id).this })
+    }
+
+    /// What a type parameter is known to be at least.
+    pub(super) fn bound(&mut self, parameter: At) -> Value<'a> {
+        match self.facts(parameter.file).expr(parameter.expr) {
+            Expr::This(id) => Value::Instance(ShapeRef { file: parameter.file, id }, &[]),
+            Expr::TypeParameter { bound, .. } => self.value(parameter.to(bound)),
+            _ => Value::Unknown,
+        }
+    }
+
+    pub(super) fn sequence_of(&mut self, items: &[Value<'a>]) -> Value<'a> {
+        let sequence = self.builtin(self.dialect.sequence, Space::Value);
+        let (sequence, element) = (self.contents(&[sequence]), self.union(items));
+        self.instantiate(sequence, &[element])
+    }
+
+    /// A shape and all that it takes members from, in the order of look-up, in terms of its own type parameters.
+    ///
+    /// A base that is reached twice keeps its last place, which gives Python's order for diamonds.
+    pub(super) fn lineage(&mut self, shape: ShapeRef) -> &'a [Value<'a>] {
+        if let Some(known) = self.lineages.get(&shape) {
+            return known;
+        }
+        // Stands in while the bases are resolved, which ends cyclic inheritance.
+        self.lineages.insert(shape, self.keep(&[Value::Instance(shape, &[])]));
+        let outer_inferred = self.effort.inferred;
+        let (lineage, is_whole) = self.whole(|session| {
+            let mut lineage = vec![Value::Instance(shape, &[])];
+            let bases = session.facts(shape.file).shape(shape.id).bases;
+            for &base in session.facts(shape.file).list(bases) {
+                let base = session.value(At { file: shape.file, expr: base });
+                session.bounded(|session| session.add_ancestors(base, shape, &mut lineage));
+            }
+            session.keep(&lineage[..lineage.len().min(MAX_LINEAGE)])
+        });
+        self.effort.inferred = outer_inferred;
+        if is_whole {
+            self.lineages.insert(shape, lineage);
+        } else {
+            self.lineages.remove(&shape);
+        }
+        lineage
+    }
+
+    fn add_ancestors(&mut self, base: Value<'a>, heir: ShapeRef, lineage: &mut Vec<Value<'a>>) {
+        match base {
+            Value::Instance(shape, env) => {
+                for &ancestor in self.lineage(shape) {
+                    let ancestor = match ancestor {
+                        Value::Instance(same, _) if same == shape => Value::Instance(shape, env),
+                        _ => self.substitute(ancestor, env),
+                    };
+                    if let Value::Instance(added, _) = ancestor {
+                        if added == heir {
+                            continue;
+                        }
+                        lineage.retain(|earlier| !matches!(earlier, Value::Instance(earlier, _) if *earlier == added));
+                    }
+                    lineage.push(ancestor);
+                }
+            }
+            Value::Union(parts) | Value::Intersection(parts) => {
+                parts.iter().for_each(|&part| _ = self.bounded(|session| session.add_ancestors(part, heir, lineage)));
+            }
+            Value::Nothing => {}
+            other => lineage.push(other),
+        }
+    }
+
+    /// The value seen as an instance of `wanted`, if it is one.
+    pub(super) fn upcast(&mut self, value: Value<'a>, wanted: ShapeRef) -> Option<Env<'a>> {
+        self.bounded(|session| match value {
+            Value::Instance(shape, env) if shape == wanted => Some(env),
+            Value::Instance(shape, env) => {
+                let interfaces = session.facts(shape.file).shape(shape.id).interfaces;
+                let at = At { file: shape.file, expr: quorum_syntax::ExprId::UNKNOWN };
+                let is_wanted = |ancestor: &&Value| matches!(ancestor, Value::Instance(shape, _) if *shape == wanted);
+                let supertypes = match session.lineage(shape).iter().find(is_wanted) {
+                    Some(&ancestor) => smallvec![ancestor],
+                    None => session.values_of(at, interfaces),
+                };
+                supertypes.into_iter().find_map(|supertype| {
+                    let supertype = session.substitute(supertype, env);
+                    session.upcast(supertype, wanted)
+                })
+            }
+            Value::Parameter(at) => {
+                let bound = session.bound(at);
+                session.upcast(bound, wanted)
+            }
+            Value::Tuple(items) => {
+                let sequence = session.sequence_of(items);
+                session.upcast(sequence, wanted)
+            }
+            Value::Intersection(parts) => parts.iter().find_map(|&part| session.upcast(part, wanted)),
+            _ => None,
+        })?
+    }
+
+    /// What is left of a value that has turned out to be a `to`.
+    pub(super) fn narrow(&mut self, value: Value<'a>, to: Value<'a>) -> Value<'a> {
+        let Value::Instance(shape, _) = to else {
+            let could_be_outside =
+                !value.is_known() || value.alternatives().iter().any(|one| matches!(one, Value::Outside));
+            return if matches!(to, Value::Outside) && !could_be_outside { value } else { to };
+        };
+        let fitting: Values =
+            value.alternatives().iter().copied().filter(|&one| self.upcast(one, shape).is_some()).collect();
+        if !fitting.is_empty() {
+            return self.union(&fitting);
+        }
+        // `items: Sequence[Order] = []` says more about the elements than the list does.
+        let is_container = |one: &Value| matches!(one, Value::Instance(declared, _) if declared.file == self.prelude);
+        let declared = value.alternatives().iter().copied().find(is_container).filter(|_| shape.file == self.prelude);
+        declared.unwrap_or_else(|| self.intersection(&[to, value]))
+    }
+
+    /// `table[key]`, for a small object literal.
+    pub(super) fn any_property(&mut self, object: Value<'a>) -> Value<'a> {
+        let Value::Instance(shape, env) = object else { return Value::Unknown };
+        let facts = self.facts(shape.file);
+        let members = facts.members(shape.id);
+        if facts.shape(shape.id).def.is_some() || members.is_empty() || members.len() > MAX_TABLE {
+            return Value::Unknown;
+        }
+        self.effort.inferred = true;
+        let slots: Slots =
+            members.iter().map(|member| Slot::Member(At { file: shape.file, expr: member.value }, env)).collect();
+        self.contents(&slots)
+    }
+}

@@ -1,0 +1,104 @@
+//! The one resolver for all languages. It evaluates a file's expressions lazily, following them into other files.
+//!
+//! Each file gets a fresh [`Session`], so its edges depend on the facts that it read and on nothing else: not on
+//! threads, and not on which other files were resolved before it.
+
+mod calls;
+mod evaluate;
+mod exports;
+mod generics;
+mod links;
+mod members;
+mod targets;
+mod value;
+
+use bumpalo::Bump;
+use quorum_syntax::{DefId, Dialect, Facts, Family, Import, Language, Name, Reference, Space};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::modules::Module;
+use crate::{Dispatch, EdgeKind, FileId, Program, Provenance, ReadKey, Unresolved};
+use value::{At, ShapeRef, Value};
+
+/// What one file's references lead to.
+#[derive(Default)]
+pub struct Resolution {
+    pub(crate) links: Vec<Link>,
+    pub(crate) unresolved: Vec<(Reference, Unresolved)>,
+    /// Each with whether it dangles.
+    pub(crate) outside_imports: Vec<(Import, bool)>,
+    /// All that was looked at, failed look-ups included. Sorted.
+    pub reads: Vec<ReadKey>,
+}
+
+/// A definition, or a file itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Symbol {
+    pub(crate) file: FileId,
+    pub(crate) def: Option<DefId>,
+}
+
+/// An edge whose ends are not numbered yet.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Link {
+    pub(crate) from: Option<DefId>,
+    pub(crate) site: u32,
+    pub(crate) to: Symbol,
+    pub(crate) kind: EdgeKind,
+    pub(crate) provenance: Provenance,
+    pub(crate) in_handler: bool,
+    pub(crate) dispatch: Dispatch<Symbol>,
+}
+
+/// Resolves one file. Prose, and files without facts, have nothing to resolve.
+pub fn resolve(program: &Program, file: FileId) -> Resolution {
+    let Some(family) = program.source(file).and_then(|source| source.language).and_then(Language::family) else {
+        return Resolution::default();
+    };
+    let arena = Bump::new();
+    let mut session = Session {
+        program,
+        arena: &arena,
+        family,
+        dialect: family.dialect(),
+        prelude: program.prelude(family),
+        loaded: FxHashMap::default(),
+        last_loaded: (file, program.facts(file)),
+        reads: FxHashSet::default(),
+        values: FxHashMap::default(),
+        lineages: FxHashMap::default(),
+        exports: FxHashMap::default(),
+        effort: evaluate::Effort::default(),
+    };
+    let mut resolution = session.link_file(file);
+    let contents = session.loaded.keys().chain([&file]).filter_map(|&file| program.source(file));
+    resolution.reads = contents.map(|source| ReadKey::content(source.path)).chain(session.reads).collect();
+    resolution.reads.sort_unstable();
+    resolution.reads.dedup();
+    resolution
+}
+
+struct Session<'a> {
+    program: &'a Program<'a>,
+    arena: &'a Bump,
+    family: Family,
+    dialect: &'static Dialect,
+    prelude: FileId,
+    loaded: FxHashMap<FileId, &'a Facts>,
+    last_loaded: (FileId, &'a Facts),
+    /// The look-ups of paths. Those of contents follow from `loaded`.
+    reads: FxHashSet<ReadKey>,
+    values: FxHashMap<At, evaluate::Memo<'a>>,
+    lineages: FxHashMap<ShapeRef, &'a [Value<'a>]>,
+    exports: FxHashMap<(Module, Name, Space), members::Slot<'a>>,
+    effort: evaluate::Effort,
+}
+
+impl<'a> Session<'a> {
+    fn facts(&mut self, file: FileId) -> &'a Facts {
+        if self.last_loaded.0 != file {
+            self.last_loaded = (file, self.loaded.entry(file).or_insert_with(|| self.program.facts(file)));
+        }
+        self.last_loaded.1
+    }
+}

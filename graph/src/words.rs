@@ -1,0 +1,33 @@
+//! The words inside identifiers.
+
+/// Splits at whatever is no letter or digit, and at changes of case: `parseHTTPBody_v2` is `parse HTTP Body v2`.
+pub fn parts(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let mut characters = rest.char_indices().peekable();
+        let mut before = characters.next()?.1;
+        let mut end = rest.len();
+        while let Some((at, character)) = characters.next() {
+            let starts_word =
+                || !before.is_uppercase() || characters.peek().is_some_and(|(_, next)| next.is_lowercase());
+            if !character.is_alphanumeric() || (character.is_uppercase() && { starts_word }()) {
+                end = at;
+                break;
+            }
+            before = character;
+        }
+        let (part, after) = rest.split_at(end);
+        rest = after;
+        Some(part)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn splits_at_case_and_punctuation() {
+        let parts: Vec<_> = super::parts("__parseHTTPBody_v2 src/größeX.ts").collect();
+        assert_eq!(parts, ["parse", "HTTP", "Body", "v2", "src", "größe", "X", "ts"]);
+    }
+}

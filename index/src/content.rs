@@ -1,0 +1,119 @@
+//! What the index makes of one file's bytes. It depends on no path, and so can be cached by content.
+
+use std::borrow::Cow;
+
+use quorum_syntax::{Extraction, Facts, Language};
+use rkyv::{Archive, Deserialize, Serialize};
+
+use crate::terms::Terms;
+
+/// A larger file is only searched as text.
+pub const MAX_INDEXED_BYTES: u64 = 8 << 20;
+/// People's lines are far shorter on average.
+const MINIFIED_LINE_BYTES: usize = 400;
+const MINIFIED_FROM_BYTES: usize = 4 << 10;
+
+/// Source and prose that have no grammar here, and whose words are still worth indexing.
+const OTHER_TEXT: [&str; 48] = [
+    "adoc", "astro", "bash", "c", "cc", "clj", "cpp", "cs", "cxx", "dart", "erl", "ex", "exs", "fs", "go", "graphql",
+    "groovy", "h", "hpp", "hs", "java", "jl", "kt", "kts", "lua", "m", "ml", "mm", "nim", "org", "php", "pl", "prisma",
+    "proto", "ps1", "pyx", "r", "rb", "rs", "scala", "sh", "sql", "svelte", "swift", "tf", "txt", "vue", "zig",
+];
+
+/// Bytes as text: a byte-order mark is honoured, and what is not valid is replaced.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Why something is not in the index.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "`reason` explains each")]
+pub enum Skip {
+    Link,
+    Installed,
+    Unnamed,
+    Unreadable,
+    TooDeep,
+    TooLarge,
+    Minified,
+    Binary,
+}
+
+impl Skip {
+    /// In a user's words.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Skip::Link => "a link, which is never followed",
+            Skip::Installed => "installed packages",
+            Skip::Unnamed => "its name is not UTF-8",
+            Skip::Unreadable => "could not be read",
+            Skip::TooDeep => "over 200 folders deep",
+            Skip::TooLarge => "over 8 MB, so searched only as text",
+            Skip::Minified => "minified, so searched only as text",
+            Skip::Binary => "not text",
+        }
+    }
+}
+
+/// What is done with a file, going by its name.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Treatment {
+    Parse(Language),
+    Words,
+    /// Read by module rules, so a change must be noticed.
+    Manifest,
+    /// Only grep reads it, and always from the disk.
+    Listed,
+}
+
+impl Treatment {
+    pub(crate) fn of(path: &str) -> Treatment {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        match name.rsplit_once('.').map(|(_, extension)| extension) {
+            Some("json") => Treatment::Manifest,
+            Some(extension) if OTHER_TEXT.contains(&extension) => Treatment::Words,
+            Some(extension) => Language::from_extension(extension).map_or(Treatment::Listed, Treatment::Parse),
+            None if matches!(name, "README" | "CONTRIBUTING" | "CHANGELOG") => Treatment::Words,
+            None => Treatment::Listed,
+        }
+    }
+
+    pub(crate) fn language(self) -> Option<Language> {
+        if let Treatment::Parse(language) = self { Some(language) } else { None }
+    }
+}
+
+/// Names a file's bytes, as read in one language.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ContentHash(pub(crate) [u64; 2]);
+
+impl ContentHash {
+    pub(crate) fn of(bytes: &[u8], language: Option<Language>) -> ContentHash {
+        let hash = xxhash_rust::xxh3::xxh3_128_with_seed(bytes, language.map_or(0, |language| language as u64 + 1));
+        ContentHash([(hash >> 64) as u64, hash as u64])
+    }
+}
+
+#[derive(Archive, Serialize, Deserialize, Default)]
+pub(crate) struct Content {
+    pub(crate) facts: Facts,
+    pub(crate) terms: Terms,
+    pub(crate) lines: u32,
+}
+
+impl Content {
+    pub(crate) fn of(bytes: &[u8], language: Option<Language>) -> Result<Content, Skip> {
+        let text = decode(bytes);
+        if memchr::memchr(0, text.as_bytes()).is_some() {
+            return Err(Skip::Binary);
+        }
+        let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.ends_with('\n'));
+        let is_script = language.and_then(Language::family) == Some(quorum_syntax::Family::Script);
+        if is_script && text.len() > MINIFIED_FROM_BYTES && text.len() / lines > MINIFIED_LINE_BYTES {
+            return Err(Skip::Minified);
+        }
+        let extraction = language.map_or_else(Extraction::default, |language| quorum_syntax::extract(language, &text));
+        let terms = Terms::of(&text, &extraction, lines as u32);
+        Ok(Content { facts: extraction.facts, terms, lines: lines as u32 })
+    }
+}

@@ -1,0 +1,18 @@
+//! Walks a repository, and keeps its index fresh on disk.
+//!
+//! The index is a cache. It lives outside the repository, holds only relative paths, and is replaced atomically.
+
+mod content;
+mod envelope;
+mod ignore_rules;
+mod repository;
+mod scan;
+mod snapshot;
+mod stamp;
+mod store;
+pub mod terms;
+mod update;
+
+pub use content::{MAX_INDEXED_BYTES, Skip, decode};
+pub use repository::{Error, Progress, Refreshed, Repository};
+pub use snapshot::Snapshot;

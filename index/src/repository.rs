@@ -1,0 +1,128 @@
+//! A folder that is searched, and the one call that brings its index up to date.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::stamp::Stamp;
+use crate::store::Store;
+use crate::update::{Update, Updated};
+use crate::{Snapshot, scan};
+
+/// An update starts again if files change under it, but not for ever.
+const MAX_ATTEMPTS: usize = 3;
+
+/// Is told how many files are done, and how many there are.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// Why there is no index.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    #[error("cannot search {}: {cause}. Give a folder that exists with --repo.", path.display())]
+    Root { path: PathBuf, cause: io::Error },
+    #[error("cannot store the index in {}: {cause}. Set QUORUM_HOME to a folder that can be written to.", path.display())]
+    Store { path: PathBuf, cause: io::Error },
+    #[error("the index would be over 2 GB. Give a smaller folder with --repo, or ignore generated code in .gitignore.")]
+    TooLarge,
+    #[error("cannot start threads for indexing: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("files kept changing while they were indexed. Ask again.")]
+    Overtaken,
+}
+
+/// An index that matched the disk a moment ago.
+pub struct Refreshed {
+    /// That index.
+    pub snapshot: Arc<Snapshot>,
+    /// How many files were new, changed or gone. None if the index was built from nothing.
+    pub changed: Option<usize>,
+    /// Why the index lives only in this process.
+    pub unsaved: Option<Error>,
+}
+
+/// A snapshot, with the stamp that the stored one had when it was taken up.
+type Held = (Arc<Snapshot>, Option<Stamp>);
+
+/// A folder of code. Nothing is ever written into it, and nothing in it is run.
+pub struct Repository {
+    root: PathBuf,
+    cache: PathBuf,
+    store: Store,
+    held: Mutex<Option<Held>>,
+}
+
+impl Repository {
+    /// Keeps the index of `root` under `cache`.
+    pub fn open(root: &Path, cache: &Path) -> Result<Repository, Error> {
+        let root = root
+            .read_dir()
+            .and_then(|_| root.canonicalize())
+            .map_err(|cause| Error::Root { path: root.to_owned(), cause })?;
+        Ok(Repository { store: Store::new(cache, &root), cache: cache.to_owned(), root, held: Mutex::new(None) })
+    }
+
+    /// Its absolute path, with no links in it.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Where its index is stored.
+    pub fn index_folder(&self) -> &Path {
+        &self.store.folder
+    }
+
+    /// Its files that are not ignored, for when there is no index yet.
+    pub fn list_files(&self) -> Vec<String> {
+        self.scan(None).files
+    }
+
+    fn scan(&self, previous: Option<&Snapshot>) -> scan::Listing {
+        let _span = tracing::debug_span!("scan").entered();
+        scan::scan(&self.root, &self.cache.canonicalize().unwrap_or_default(), previous)
+    }
+
+    /// The newest snapshot there is, current or not.
+    fn latest(&self) -> Option<Arc<Snapshot>> {
+        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        if held.as_ref().is_none_or(|(_, stamp)| *stamp != self.store.snapshot_stamp()) {
+            *held = self.store.open().map(|(snapshot, stamp)| (Arc::new(snapshot), Some(stamp)));
+        }
+        held.as_ref().map(|(snapshot, _)| Arc::clone(snapshot))
+    }
+
+    /// Checks the disk, and builds or updates the index if it has to. Only then does it wait for other writers.
+    pub fn refresh(&self, progress: Progress) -> Result<Refreshed, Error> {
+        let current = |snapshot: &Option<Arc<Snapshot>>| {
+            let snapshot = snapshot.clone().filter(|snapshot| snapshot.is_current(&self.root))?;
+            Some(Refreshed { snapshot, changed: Some(0), unsaved: None })
+        };
+        let seen = self.latest();
+        if let Some(refreshed) = current(&seen) {
+            return Ok(refreshed);
+        }
+        let lock = self.store.lock();
+        let previous = self.latest();
+        let is_newer = previous.as_ref().map(Arc::as_ptr) != seen.as_ref().map(Arc::as_ptr);
+        if let Some(refreshed) = is_newer.then(|| current(&previous)).flatten() {
+            return Ok(refreshed);
+        }
+
+        let Updated { data, changed, .. } = self.update(previous.as_deref(), progress)?;
+        let _span = tracing::debug_span!("store").entered();
+        let snapshot = Arc::new(Snapshot::of(&data).ok_or(Error::TooLarge)?);
+        let stored = lock.and_then(|lock| self.store.publish(&snapshot, &self.root).map(|()| lock));
+        *self.held.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some((Arc::clone(&snapshot), self.store.snapshot_stamp()));
+        let unsaved = stored.err().map(|cause| Error::Store { path: self.store.folder.clone(), cause });
+        Ok(Refreshed { snapshot, changed: previous.map(|_| changed), unsaved })
+    }
+
+    fn update(&self, previous: Option<&Snapshot>, progress: Progress) -> Result<Updated, Error> {
+        // Its own threads: extraction needs deep stacks, and grep must not queue behind a long build.
+        let threads = rayon::ThreadPoolBuilder::new().stack_size(quorum_syntax::STACK_BYTES).build()?;
+        let update = Update { root: &self.root, store: &self.store, previous, progress };
+        let mut attempts = (0..MAX_ATTEMPTS).map(|_| threads.install(|| update.run(self.scan(previous))));
+        attempts.find(|updated| !updated.was_overtaken).ok_or(Error::Overtaken)
+    }
+}

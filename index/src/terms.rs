@@ -1,0 +1,251 @@
+//! The words of a file, counted by chunk, for ranking by BM25.
+//!
+//! Each file keeps its own sorted postings, and a query searches each in turn. So an edit replaces one file's
+//! postings, and nothing has to be inverted.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use quorum_graph::words;
+use quorum_syntax::{Definition, Extraction, Kind};
+use rkyv::{Archive, Deserialize, Serialize};
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+// A word's weight by where it stands, in halves.
+const IN_NAME: u64 = 10;
+const IN_CODE: u64 = 2;
+const IN_COMMENT: u64 = 1;
+/// A posting is a term, a chunk and a weight, packed so that sorting orders them that way.
+const WEIGHT_BITS: u32 = 14;
+const MAX_WEIGHT: u64 = (1 << WEIGHT_BITS) - 1;
+const MAX_CHUNKS: usize = 1 << (32 - WEIGHT_BITS);
+/// Text with no definitions is cut into chunks of this many lines.
+const WINDOW_LINES: u32 = 40;
+/// Longer runs of letters are data.
+const MAX_WORD_BYTES: usize = 80;
+const MAX_CACHED_WORDS: usize = 200_000;
+
+/// The hash of a stemmed word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(pub(crate) u32);
+
+impl Term {
+    /// The term of a stem.
+    pub fn of(stem: &str) -> Term {
+        Term(xxh3_64(stem.as_bytes()) as u32)
+    }
+}
+
+/// A word in lower case, without its English ending.
+pub fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
+}
+
+/// Whether a file that has no grammar here is prose rather than code.
+pub fn is_plain_prose(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').is_none_or(|(_, extension)| matches!(extension, "txt" | "adoc" | "org"))
+}
+
+/// The identifiers and words of a text, each with its offset.
+pub fn identifiers(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_inside = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(is_inside)?;
+        end = start + bytes[start..].iter().take_while(|byte| is_inside(byte)).count();
+        Some((start, &text[start..end]))
+    })
+}
+
+/// An identifier's parts and, if it has several, the parts joined.
+pub fn forms(identifier: &str) -> Vec<String> {
+    let mut forms: Vec<String> = words::parts(identifier).map(str::to_owned).collect();
+    if forms.len() > 1 {
+        forms.push(forms.concat());
+    }
+    forms.retain(|form| form.len() > 1 && !form.starts_with(|c: char| c.is_ascii_digit()));
+    forms
+}
+
+/// Stemming is slow and words repeat, so each thread remembers them.
+#[derive(Default)]
+struct Vocabulary {
+    by_identifier: FxHashMap<u64, Range<u32>>,
+    by_form: FxHashMap<u64, Term>,
+    terms: Vec<Term>,
+}
+
+impl Vocabulary {
+    fn with<T>(work: impl FnOnce(&mut Vocabulary) -> T) -> T {
+        thread_local!(static VOCABULARY: RefCell<Vocabulary> = RefCell::default());
+        VOCABULARY.with_borrow_mut(|vocabulary| {
+            if vocabulary.by_identifier.len() > MAX_CACHED_WORDS {
+                *vocabulary = Vocabulary::default();
+            }
+            work(vocabulary)
+        })
+    }
+
+    fn terms(&mut self, identifier: &str) -> &[Term] {
+        if !(2..=MAX_WORD_BYTES).contains(&identifier.len()) {
+            return &[];
+        }
+        let range = self.by_identifier.entry(xxh3_64(identifier.as_bytes())).or_insert_with(|| {
+            let start = self.terms.len() as u32;
+            for form in forms(identifier) {
+                self.terms
+                    .push(*self.by_form.entry(xxh3_64(form.as_bytes())).or_insert_with(|| Term::of(&stem(&form))));
+            }
+            start..self.terms.len() as u32
+        });
+        &self.terms[range.start as usize..range.end as usize]
+    }
+}
+
+/// The terms of a path, without its extension.
+pub(crate) fn of_path(path: &str) -> Vec<u32> {
+    let path =
+        path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(before, _)| before);
+    Vocabulary::with(|vocabulary| {
+        let mut terms = Vec::new();
+        identifiers(path)
+            .for_each(|(_, identifier)| terms.extend(vocabulary.terms(identifier).iter().map(|term| term.0)));
+        terms
+    })
+}
+
+/// A definition without the chunks inside it, or a run of lines, or the rest of a file.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq)]
+pub struct Chunk {
+    /// The index of its definition in the file.
+    pub definition: Option<u32>,
+    /// Its first line that holds a word.
+    pub line: u32,
+    /// How many terms it has.
+    pub length: u32,
+}
+
+#[derive(Archive, Serialize, Deserialize, Default)]
+pub(crate) struct Terms {
+    pub(crate) chunks: Vec<Chunk>,
+    pub(crate) postings: Vec<u64>,
+}
+
+impl Terms {
+    pub(crate) fn of(text: &str, extraction: &Extraction, lines: u32) -> Terms {
+        let definitions = &extraction.facts.definitions;
+        let (mut chunks, chunk_of_line) = chunks(definitions, lines);
+        let mut weights: FxHashMap<u64, u64> = FxHashMap::default();
+        Vocabulary::with(|vocabulary| {
+            let mut count = |identifier: &str, index: usize, chunk: &mut Chunk, weight: u64| {
+                for term in vocabulary.terms(identifier) {
+                    *weights.entry(u64::from(term.0) << 32 | (index as u64) << WEIGHT_BITS).or_default() += weight;
+                    chunk.length += 1;
+                }
+            };
+            for (index, chunk) in chunks.iter_mut().enumerate() {
+                let name = chunk.definition.map_or("", |definition| &definitions[definition as usize].name);
+                identifiers(name).for_each(|(_, identifier)| count(identifier, index, chunk, IN_NAME));
+            }
+            let (mut comments, mut imports) = (&extraction.comments[..], &extraction.imports[..]);
+            let mut line_start = 0;
+            for (line, number) in text.split_inclusive('\n').zip(1..) {
+                let index = chunk_of_line[number as usize] as usize;
+                for (offset, identifier) in identifiers(line) {
+                    let at = (line_start + offset) as u32;
+                    if !covers(&mut imports, at) {
+                        let chunk = &mut chunks[index];
+                        chunk.line = chunk.line.min(number);
+                        count(identifier, index, chunk, if covers(&mut comments, at) { IN_COMMENT } else { IN_CODE });
+                    }
+                }
+                line_start += line.len();
+            }
+        });
+        let mut postings: Vec<u64> = weights.into_iter().map(|(key, weight)| key | weight.min(MAX_WEIGHT)).collect();
+        postings.sort_unstable();
+        Terms { chunks, postings }
+    }
+}
+
+/// Whether sorted ranges cover an offset. Offsets must rise from call to call.
+fn covers(ranges: &mut &[Range<u32>], offset: u32) -> bool {
+    while ranges.first().is_some_and(|range| range.end <= offset) {
+        *ranges = &ranges[1..];
+    }
+    ranges.first().is_some_and(|range| range.start <= offset)
+}
+
+/// The chunks, and for each line the one that it belongs to.
+fn chunks(definitions: &[Definition], lines: u32) -> (Vec<Chunk>, Vec<u32>) {
+    let chunk = |definition| Chunk { definition, line: lines, length: 0 };
+    if definitions.is_empty() {
+        let chunk_of_line: Vec<u32> =
+            (0..=lines).map(|line| (line.saturating_sub(1) / WINDOW_LINES).min(MAX_CHUNKS as u32 - 1)).collect();
+        return (vec![chunk(None); chunk_of_line[lines as usize] as usize + 1], chunk_of_line);
+    }
+    let (mut chunks, mut chunk_of_line) = (vec![chunk(None)], vec![0; lines as usize + 1]);
+    for (definition, index) in definitions.iter().zip(0..) {
+        let is_long = definition.end_line - definition.start_line >= 2;
+        let is_inner = definition.parent.is_some_and(|parent| definitions[parent.0 as usize].kind != Kind::Class);
+        let is_chunk = match definition.kind {
+            Kind::Field | Kind::Namespace => false,
+            Kind::Section => true,
+            Kind::Variable => is_long,
+            _ => is_long || !is_inner,
+        };
+        if is_chunk && chunks.len() < MAX_CHUNKS {
+            let first = if definition.doc.is_empty() {
+                definition.start_line
+            } else {
+                definition.doc.start.min(definition.start_line)
+            };
+            chunk_of_line[first.min(lines) as usize..=definition.end_line.min(lines) as usize]
+                .fill(chunks.len() as u32);
+            chunks.push(chunk(Some(index)));
+        }
+    }
+    (chunks, chunk_of_line)
+}
+
+/// One file's terms, read in place.
+#[derive(Clone, Copy)]
+pub struct FileTerms<'s> {
+    pub(crate) chunks: &'s [ArchivedChunk],
+    pub(crate) postings: &'s [rkyv::Archived<u64>],
+    pub(crate) path: &'s [rkyv::Archived<u32>],
+}
+
+impl FileTerms<'_> {
+    /// Its chunks. A file whose words are not indexed has none.
+    pub fn chunks(&self) -> impl ExactSizeIterator<Item = Chunk> {
+        self.chunks.iter().map(crate::snapshot::native)
+    }
+
+    /// One of its chunks.
+    pub fn chunk(&self, index: usize) -> Chunk {
+        crate::snapshot::native(&self.chunks[index])
+    }
+
+    /// The chunks that hold a term, in order, each with the term's weighted count.
+    pub fn counts(&self, term: Term) -> impl Iterator<Item = (usize, f32)> {
+        let is_term = move |posting: &u64| posting >> 32 == u64::from(term.0);
+        let first = self.postings.partition_point(|posting| posting.to_native() >> 32 < u64::from(term.0));
+        let postings = self.postings[first..].iter().map(|posting| posting.to_native()).take_while(is_term);
+        postings
+            .map(|posting| ((posting as u32 >> WEIGHT_BITS) as usize, (posting & MAX_WEIGHT) as f32 / IN_CODE as f32))
+    }
+
+    /// How often the file's path holds a term.
+    pub fn count_in_path(&self, term: Term) -> usize {
+        self.path.iter().filter(|&&known| known == term.0).count()
+    }
+
+    /// How many terms its path has.
+    pub fn path_length(&self) -> usize {
+        self.path.len()
+    }
+}

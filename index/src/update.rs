@@ -1,0 +1,224 @@
+//! Makes the next snapshot: parses the files that changed, and resolves those that looked at them.
+
+use std::fs;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use quorum_graph::{FileId, Loader, Previous, Program, ReadKey, Resolution, Source};
+use quorum_syntax::{Facts, Language};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::content::{Content, ContentHash, Treatment};
+use crate::scan::Listing;
+use crate::snapshot::{FileState, SnapshotData};
+use crate::stamp::Stamp;
+use crate::store::Store;
+use crate::terms::{self, Terms};
+use crate::{MAX_INDEXED_BYTES, Progress, Skip, Snapshot, decode};
+
+pub(crate) struct Update<'a> {
+    pub(crate) root: &'a Path,
+    pub(crate) store: &'a Store,
+    pub(crate) previous: Option<&'a Snapshot>,
+    pub(crate) progress: Progress<'a>,
+}
+
+pub(crate) struct Updated {
+    pub(crate) data: SnapshotData,
+    /// How many indexed files were new, changed or gone.
+    pub(crate) changed: usize,
+    /// Whether a file changed again while its old facts were needed, so that some edges may be missing.
+    pub(crate) was_overtaken: bool,
+}
+
+/// A file as it is now.
+#[derive(Default)]
+struct Entry {
+    state: FileState,
+    language: Option<Language>,
+    lines: u32,
+    /// Its id in the previous snapshot, if its content is the same.
+    unchanged: Option<FileId>,
+    terms: Terms,
+    facts: OnceLock<Facts>,
+}
+
+struct Files<'a> {
+    update: &'a Update<'a>,
+    paths: &'a [String],
+    entries: &'a [Entry],
+    was_overtaken: AtomicBool,
+}
+
+impl Loader for Files<'_> {
+    fn facts(&self, file: FileId) -> &Facts {
+        let entry = &self.entries[file.0 as usize];
+        entry.facts.get_or_init(|| {
+            let parse_again = || {
+                let bytes = read(&self.update.root.join(&self.paths[file.0 as usize])).ok()?;
+                let is_same = ContentHash::of(&bytes, entry.language) == entry.state.hash;
+                is_same.then(|| self.update.content(&bytes, entry.state.hash, entry.language).ok()).flatten()
+            };
+            let content = self.update.store.load(entry.state.hash).or_else(parse_again);
+            self.was_overtaken.fetch_or(content.is_none(), Ordering::Relaxed);
+            content.unwrap_or_default().facts
+        })
+    }
+
+    fn text(&self, file: FileId) -> Option<String> {
+        read(&self.update.root.join(&self.paths[file.0 as usize])).ok().map(|bytes| decode(&bytes).into_owned())
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Skip> {
+    match fs::symlink_metadata(path) {
+        Ok(metadata) if metadata.len() > MAX_INDEXED_BYTES => Err(Skip::TooLarge),
+        Ok(metadata) if metadata.is_file() => fs::read(path).map_err(|_| Skip::Unreadable),
+        _ => Err(Skip::Unreadable),
+    }
+}
+
+impl Update<'_> {
+    pub(crate) fn run(&self, listing: Listing) -> Updated {
+        let paths = &listing.files;
+        let done = AtomicUsize::new(0);
+        let entry = |path: &String| {
+            let entry = self.entry(path);
+            (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, paths.len());
+            entry
+        };
+        let entries: Vec<Entry> =
+            tracing::debug_span!("parse").in_scope(|| paths.par_iter().with_max_len(4).map(entry).collect());
+        let source = |(path, entry): (_, &Entry)| Source {
+            path: String::as_str(path),
+            language: entry.language,
+            lines: entry.lines,
+        };
+        let sources: Vec<Source> = paths.iter().zip(&entries).map(source).collect();
+        let files = Files { update: self, paths, entries: &entries, was_overtaken: AtomicBool::new(false) };
+        let program = Program::new(&sources, &self.root.file_name().unwrap_or_default().to_string_lossy(), &files);
+
+        let resolutions = tracing::debug_span!("resolve").in_scope(|| self.resolve(&program, paths, &entries));
+        let unchanged: Vec<_> = entries.iter().map(|entry| entry.unchanged).collect();
+        let previous = self.previous.map(|previous| Previous { graph: previous.graph(), unchanged: &unchanged });
+        let (graph, tables) = tracing::debug_span!("assemble").in_scope(|| {
+            rayon::join(
+                || quorum_graph::assemble(&program, &resolutions, previous),
+                || self.tables(paths, &entries, &resolutions),
+            )
+        });
+        let (layout_digest, was_overtaken) = (program.layout_digest(), files.was_overtaken.load(Ordering::Relaxed));
+        let changed = self.count_changed(paths, &entries);
+        let Listing { folders, passed_over, outer_rules, scanned_at, .. } = listing;
+        let data = SnapshotData { graph, folders, passed_over, layout_digest, outer_rules, scanned_at, ..tables };
+        Updated { data, changed, was_overtaken }
+    }
+
+    fn entry(&self, path: &str) -> Entry {
+        let treatment = Treatment::of(path);
+        let old = self.previous.and_then(|previous| previous.graph().file_at(path).map(|file| (previous, file)));
+        let kept = |stamp| {
+            old.map(|(previous, file)| Entry {
+                state: FileState { stamp, ..previous.state(file.id) },
+                language: file.language(),
+                lines: file.node().end_line(),
+                unchanged: Some(file.id),
+                ..Entry::default()
+            })
+        };
+        let absolute = self.root.join(path);
+        // The stamp is taken first: if the file changes while it is read, the next check sees a newer one.
+        let stamp = (treatment != Treatment::Listed).then(|| Stamp::at(&absolute).unwrap_or_default());
+        let fresh =
+            |hash, skip| Entry { state: FileState { stamp, hash, skip, ..FileState::default() }, ..Entry::default() };
+        let old_state = old.map(|(previous, file)| (previous.state(file.id), previous.data().scanned_at.to_native()));
+        let is_vouched_for =
+            old_state.as_ref().is_some_and(|(state, at)| state.stamp.is_some_and(|old| old.vouches_for(stamp, *at)));
+        if is_vouched_for || matches!(treatment, Treatment::Listed | Treatment::Manifest) {
+            return kept(stamp).unwrap_or_else(|| fresh(ContentHash::default(), None));
+        }
+        let bytes = match read(&absolute) {
+            Ok(bytes) => bytes,
+            Err(skip) => return fresh(ContentHash::default(), Some(skip)),
+        };
+        let (language, hash) = (treatment.language(), ContentHash::of(&bytes, treatment.language()));
+        if let Some(entry) = old_state.filter(|(state, _)| state.hash == hash).and_then(|_| kept(stamp)) {
+            return entry;
+        }
+        match language.and_then(|_| self.store.load(hash)).map_or_else(|| self.content(&bytes, hash, language), Ok) {
+            Ok(Content { facts, terms, lines }) => {
+                Entry { language, lines, terms, facts: facts.into(), ..fresh(hash, None) }
+            }
+            Err(skip) => fresh(hash, Some(skip)),
+        }
+    }
+
+    fn content(&self, bytes: &[u8], hash: ContentHash, language: Option<Language>) -> Result<Content, Skip> {
+        let content = Content::of(bytes, language)?;
+        // A parse that ran out of time may well finish on a machine that is less busy.
+        if language.is_some() && content.facts.damage != Some(quorum_syntax::Damage::TooSlow) {
+            self.store.save(hash, &content);
+        }
+        Ok(content)
+    }
+
+    /// None for each file whose edges still hold.
+    fn resolve(&self, program: &Program, paths: &[String], entries: &[Entry]) -> Vec<Option<Resolution>> {
+        let previous = self.previous.filter(|previous| previous.data().layout_digest == program.layout_digest());
+        let mut changed: FxHashSet<ReadKey> = FxHashSet::default();
+        if let Some(previous) = previous {
+            let before: Vec<&str> = previous.graph().files().map(|file| file.path()).collect();
+            changed.extend(ReadKey::of_listing(&before, &paths.iter().map(String::as_str).collect::<Vec<_>>()));
+            let edited = paths.iter().zip(entries).filter(|(_, entry)| entry.unchanged.is_none());
+            changed.extend(edited.map(|(path, _)| ReadKey::content(path)));
+        }
+        let resolve = |(index, entry): (usize, &Entry)| {
+            let kept = previous.zip(entry.unchanged);
+            let holds =
+                kept.is_some_and(|(previous, old)| !previous.reads(old).any(|key| changed.contains(&ReadKey(key))));
+            (!holds).then(|| quorum_graph::resolve(program, FileId(index as u32)))
+        };
+        entries.par_iter().enumerate().with_max_len(4).map(resolve).collect()
+    }
+
+    /// Everything that is stored for each file, but for the graph.
+    fn tables(&self, paths: &[String], entries: &[Entry], resolutions: &[Option<Resolution>]) -> SnapshotData {
+        fn append<T>(table: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Range<u32> {
+            let start = table.len() as u32;
+            table.extend(items);
+            start..table.len() as u32
+        }
+        let mut data = SnapshotData::default();
+        for ((path, entry), resolution) in paths.iter().zip(entries).zip(resolutions) {
+            let mut state = entry.state.clone();
+            let kept = self.previous.zip(entry.unchanged);
+            if let Some(old) = kept.map(|(previous, old)| previous.terms(old)) {
+                state.chunks = append(&mut data.chunks, old.chunks());
+                state.postings = append(&mut data.postings, old.postings.iter().map(|posting| posting.to_native()));
+                state.path_terms = append(&mut data.path_terms, old.path.iter().map(|term| term.to_native()));
+            } else if !entry.terms.chunks.is_empty() {
+                state.chunks = append(&mut data.chunks, entry.terms.chunks.iter().copied());
+                state.postings = append(&mut data.postings, entry.terms.postings.iter().copied());
+                state.path_terms = append(&mut data.path_terms, terms::of_path(path));
+            }
+            state.reads = match resolution {
+                Some(resolution) => append(&mut data.reads, resolution.reads.iter().map(|key| key.0)),
+                None => append(&mut data.reads, kept.into_iter().flat_map(|(previous, old)| previous.reads(old))),
+            };
+            data.files.push(state);
+        }
+        data
+    }
+
+    fn count_changed(&self, paths: &[String], entries: &[Entry]) -> usize {
+        let is_indexed = |path: &str| matches!(Treatment::of(path), Treatment::Parse(_) | Treatment::Words);
+        let read = paths.iter().zip(entries).filter(|(path, entry)| entry.unchanged.is_none() && is_indexed(path));
+        let before = self.previous.into_iter().flat_map(|previous| previous.graph().files()).map(|file| file.path());
+        let gone =
+            before.filter(|old| paths.binary_search_by(|path| path.as_str().cmp(old)).is_err() && is_indexed(old));
+        read.count() + gone.count()
+    }
+}

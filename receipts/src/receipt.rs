@@ -1,0 +1,230 @@
+//! What is recorded of one run, and how it is written and read back.
+
+use rusqlite::{Connection, Row, params};
+use serde::Serialize;
+
+/// One run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Receipt {
+    /// Unique among all runs.
+    pub id: String,
+    /// When it was stored, in UTC. The database sets it.
+    pub at: String,
+    /// `cli`, `mcp`, `bakeoff` or `library`.
+    pub door: String,
+    /// The root that was searched.
+    pub repo: String,
+    /// As it was asked.
+    pub question: String,
+    /// The question's class.
+    pub class: String,
+    /// Why it has that class.
+    pub reason: String,
+    /// `answered`, `failed` or `cancelled`.
+    pub outcome: String,
+    /// Why it failed.
+    pub error: Option<String>,
+    /// The whole run.
+    pub latency_ms: f64,
+    /// Checking and updating the index.
+    pub refresh_ms: f64,
+    /// Whether the index matched the disk.
+    pub fresh: bool,
+    /// How many hits the answer had.
+    pub hits: u32,
+    /// How many more were cut.
+    pub omitted: u32,
+    /// Every configured expert, gated ones too.
+    pub experts: Vec<ExpertCall>,
+    /// The first hits of the answer.
+    pub top_hits: Vec<TopHit>,
+}
+
+/// One expert's part in a run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct ExpertCall {
+    /// Its slot.
+    pub expert: String,
+    /// What filled the slot.
+    pub vendor: String,
+    /// Its weight in the fusion. None if it was gated.
+    pub weight: Option<f64>,
+    /// `ok`, `timeout`, `error`, `gated` or `indexing`.
+    pub status: String,
+    /// The time of its call.
+    pub latency_ms: f64,
+    /// The time that it took to start, which is outside its deadline.
+    pub prepare_ms: f64,
+    /// The time that it was allowed.
+    pub deadline_ms: f64,
+    /// How many hits it gave.
+    pub hits: u32,
+    /// How many of those were outside the root or the scope.
+    pub dropped: u32,
+    /// The kind of its failure.
+    pub error_class: Option<String>,
+    /// The text of its failure.
+    pub error: Option<String>,
+}
+
+/// One of the first hits of an answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct TopHit {
+    /// The repository that it is in.
+    pub repo: String,
+    /// Its file, its commit or its URL.
+    pub location: String,
+    /// Its line, in a file.
+    pub line: Option<u32>,
+    /// Its qualified name.
+    pub name: Option<String>,
+    /// Its fused score.
+    pub score: f64,
+    /// The experts behind it.
+    pub votes: Vec<Vote>,
+}
+
+/// An expert's vote for a hit.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Vote {
+    /// Its slot.
+    pub expert: String,
+    /// Where it ranked the hit, from 1.
+    pub rank: u32,
+}
+
+impl Receipt {
+    pub(crate) fn insert(&self, database: &Connection) -> rusqlite::Result<()> {
+        let Receipt {
+            id,
+            door,
+            repo,
+            question,
+            class,
+            reason,
+            outcome,
+            error,
+            latency_ms,
+            refresh_ms,
+            fresh,
+            hits,
+            omitted,
+            ..
+        } = self;
+        database.execute(
+            "INSERT INTO runs (id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted],
+        )?;
+        let mut insert_call = database.prepare_cached(
+            "INSERT INTO expert_calls
+             (run_id, expert, vendor, weight, status, latency_ms, prepare_ms, deadline_ms, hits, dropped, error_class, error)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        for call in &self.experts {
+            let ExpertCall {
+                expert,
+                vendor,
+                weight,
+                status,
+                latency_ms,
+                prepare_ms,
+                deadline_ms,
+                hits,
+                dropped,
+                error_class,
+                error,
+            } = call;
+            insert_call.execute(params![
+                id,
+                expert,
+                vendor,
+                weight,
+                status,
+                latency_ms,
+                prepare_ms,
+                deadline_ms,
+                hits,
+                dropped,
+                error_class,
+                error
+            ])?;
+        }
+        let mut insert_hit = database.prepare_cached(
+            "INSERT INTO top_hits (run_id, rank, repo, location, line, name, score) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        let mut insert_vote =
+            database.prepare_cached("INSERT INTO votes (run_id, rank, expert, expert_rank) VALUES (?, ?, ?, ?)")?;
+        for (hit, rank) in self.top_hits.iter().zip(1u32..) {
+            insert_hit.execute(params![id, rank, hit.repo, hit.location, hit.line, hit.name, hit.score])?;
+            for vote in &hit.votes {
+                insert_vote.execute(params![id, rank, vote.expert, vote.rank])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn select(database: &Connection, id: &str) -> rusqlite::Result<Receipt> {
+        let experts = rows(database, "SELECT * FROM expert_calls WHERE run_id = ? ORDER BY expert", [id], |row| {
+            Ok(ExpertCall {
+                expert: row.get("expert")?,
+                vendor: row.get("vendor")?,
+                weight: row.get("weight")?,
+                status: row.get("status")?,
+                latency_ms: row.get("latency_ms")?,
+                prepare_ms: row.get("prepare_ms")?,
+                deadline_ms: row.get("deadline_ms")?,
+                hits: row.get("hits")?,
+                dropped: row.get("dropped")?,
+                error_class: row.get("error_class")?,
+                error: row.get("error")?,
+            })
+        })?;
+        let top_hits = rows(database, "SELECT * FROM top_hits WHERE run_id = ? ORDER BY rank", [id], |row| {
+            let of_hit = params![id, row.get::<_, u32>("rank")?];
+            let vote = |row: &Row| Ok(Vote { expert: row.get("expert")?, rank: row.get("expert_rank")? });
+            Ok(TopHit {
+                repo: row.get("repo")?,
+                location: row.get("location")?,
+                line: row.get("line")?,
+                name: row.get("name")?,
+                score: row.get("score")?,
+                votes: rows(
+                    database,
+                    "SELECT * FROM votes WHERE run_id = ? AND rank = ? ORDER BY expert",
+                    of_hit,
+                    vote,
+                )?,
+            })
+        })?;
+        database.query_row("SELECT * FROM runs WHERE id = ?", [id], |row| {
+            Ok(Receipt {
+                id: row.get("id")?,
+                at: row.get("at")?,
+                door: row.get("door")?,
+                repo: row.get("repo")?,
+                question: row.get("question")?,
+                class: row.get("class")?,
+                reason: row.get("reason")?,
+                outcome: row.get("outcome")?,
+                error: row.get("error")?,
+                latency_ms: row.get("latency_ms")?,
+                refresh_ms: row.get("refresh_ms")?,
+                fresh: row.get("fresh")?,
+                hits: row.get("hits")?,
+                omitted: row.get("omitted")?,
+                experts,
+                top_hits,
+            })
+        })
+    }
+}
+
+pub(crate) fn rows<T>(
+    database: &Connection,
+    sql: &str,
+    parameters: impl rusqlite::Params,
+    read: impl FnMut(&Row) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Vec<T>> {
+    database.prepare(sql)?.query_map(parameters, read)?.collect()
+}

@@ -1,0 +1,213 @@
+//! The answer, as every door gives it. These fields are a contract: add to them, but never rename or remove one.
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use crate::{Class, CodePath, Provenance, Subject, Via};
+
+/// The answer to one question.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Answer {
+    /// As it was asked.
+    pub question: String,
+    /// Its class.
+    pub class: Class,
+    /// The verdict. Its first line stands alone.
+    pub summary: String,
+    /// How each name was read.
+    pub subjects: Vec<Subject>,
+    /// The best first.
+    pub hits: Vec<Hit>,
+    /// How many hits were cut by the limit or the budget.
+    pub omitted: usize,
+    /// The chains that were asked for, the best first.
+    pub paths: Vec<CodePath>,
+    /// Whatever else is structured, such as unresolved calls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    pub report: Option<serde_json::Value>,
+    /// What failed, was skipped or was cut short.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// The root that was searched. Paths are relative to it.
+    pub repo: String,
+    /// Whether the index matched the disk.
+    pub fresh: bool,
+    /// What each expert did.
+    pub receipt: Receipt,
+}
+
+/// A definition, some lines of a file, a commit or a page.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Its file. A commit or a page may have none.
+    pub path: Option<String>,
+    /// The first line of its range.
+    pub line: Option<u32>,
+    /// The last line of its range.
+    pub end_line: Option<u32>,
+    /// The plain name of the function, method or type, or of the constant or field that was asked for.
+    pub name: Option<String>,
+    /// Its full name, which is valid in a question.
+    pub qualified: Option<String>,
+    /// Such as `function`, `class`, `section` or `file`.
+    pub kind: Option<&'static str>,
+    /// The head of its definition, on one line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
+    /// The fused score.
+    #[serde(serialize_with = "rounded::<8, _>")]
+    pub score: f64,
+    /// The experts that gave it.
+    pub experts: Vec<String>,
+    /// Numbered source.
+    pub snippet: String,
+    /// The matching lines or call sites in it.
+    pub lines: Vec<u32>,
+    /// How many more such lines were cut by the budget.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub omitted_lines: usize,
+    /// The heading that it stands under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// A few words about it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// How many steps it is from what was asked about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    /// What kind of steps those are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub via: Option<Via>,
+    /// How sure they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
+    /// Whether it uses what was asked about itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub direct: Option<bool>,
+    /// A commit's hash.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// A page's address.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// What the commit or the page says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(skip)]
+    pub(crate) excerpt: Excerpt,
+    /// Whether an expert marked it as exact.
+    #[serde(skip)]
+    pub(crate) is_exact: bool,
+}
+
+/// The source that a hit shows.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Excerpt {
+    pub(crate) form: Form,
+    /// Numbers and text, in order. They need not be adjacent.
+    pub(crate) lines: Vec<(u32, String)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Form {
+    /// A definition's head.
+    #[default]
+    Signature,
+    /// Matching lines.
+    Sites,
+    /// A run of source.
+    Body,
+}
+
+impl Hit {
+    /// Keeps the snippet and the excerpt the same.
+    pub(crate) fn show(&mut self, excerpt: Excerpt) {
+        let mut lines: Vec<String> = Vec::new();
+        let mut before = None;
+        for (number, text) in &excerpt.lines {
+            lines.extend(
+                before.filter(|before| excerpt.form == Form::Body && before + 1 < *number).map(|_| "…".to_owned()),
+            );
+            lines.push(format!("{number}  {text}").trim_end().to_owned());
+            before = Some(*number);
+        }
+        let rest = before.zip(self.end_line).filter(|(shown, last)| excerpt.form == Form::Body && shown < last);
+        lines.extend(rest.map(|(_, last)| format!("… (to line {last})")));
+        (self.snippet, self.excerpt) = (lines.join("\n"), excerpt);
+    }
+}
+
+/// The part of a run's receipt that comes with its answer.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// `quorum receipts ID` shows the rest.
+    pub id: String,
+    /// Why the question has its class.
+    pub reason: String,
+    /// How many changed files were indexed again for this question.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub reindexed: usize,
+    /// Every configured expert.
+    pub experts: Vec<ExpertReceipt>,
+}
+
+/// What one expert did.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ExpertReceipt {
+    /// Its slot.
+    pub id: String,
+    /// What filled the slot.
+    pub vendor: String,
+    /// How its call ended.
+    pub status: ExpertStatus,
+    /// The time of its call.
+    #[serde(serialize_with = "rounded::<2, _>")]
+    pub latency_ms: f64,
+    /// How many hits it gave.
+    pub hits: usize,
+    /// Why it gave none.
+    pub error: Option<String>,
+}
+
+/// How an expert's call ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ExpertStatus {
+    /// It answered, with or without hits.
+    Ok,
+    /// It missed its deadline.
+    Timeout,
+    /// It failed.
+    Error,
+    /// It was not asked.
+    Gated,
+    /// It was not ready yet.
+    Indexing,
+}
+
+impl ExpertStatus {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            ExpertStatus::Ok => "ok",
+            ExpertStatus::Timeout => "timeout",
+            ExpertStatus::Error => "error",
+            ExpertStatus::Gated => "gated",
+            ExpertStatus::Indexing => "indexing",
+        }
+    }
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+fn rounded<const DECIMALS: i32, S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    let scale = 10f64.powi(DECIMALS);
+    serializer.serialize_f64((value * scale).round() / scale)
+}

@@ -1,0 +1,176 @@
+//! The command line's grammar and help.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::Class;
+use crate::render::{DEFAULT_TOKENS, MIN_TOKENS};
+
+const EXAMPLES: &str = "\
+Examples:
+  quorum search \"how does checkout reach charge\"
+  quorum search \"what breaks if I change Cart.total\"
+  quorum search \"how are sessions signed\" --repo ~/src/shop
+  quorum mcp --repo ~/src/shop
+
+State is kept outside the repository, in the platform's folders or in $QUORUM_HOME.
+Exit status: 0 answered (even with no hits), 1 failed, 2 bad usage or config.";
+
+const SEARCH_EXAMPLES: &str = "\
+Examples:
+  quorum search Cart                                  a definition, and each line that names it
+  quorum search \"who calls Cart.total\"                every call site
+  quorum search \"how does checkout reach charge\"      a chain of calls
+  quorum search \"what breaks if I change Money\"       a blast radius, by depth
+  quorum search \"what are the hubs\"                   what most code depends on
+  quorum search \"how are failed payments retried\"     code about a topic
+  quorum search '/TODO|FIXME/' --scope 'src/**/*.ts'  a regex
+  quorum search -- --dry-run                          text that starts with a dash";
+
+const SYMBOL: &str = "A name, Class.method, a file, path:name or path:line";
+
+/// Answers questions about a code base: where is it, who calls it, how does this reach that, what would break.
+#[derive(Parser)]
+#[command(name = "quorum", version, after_help = EXAMPLES, arg_required_else_help = true, max_term_width = 120)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub(super) command: Command,
+    /// The folder to search [default: the enclosing git repository, else the working directory]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(super) repo: Option<PathBuf>,
+    /// A config file to lay over the built-in one and your own
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) config: Option<PathBuf>,
+    /// Print JSON instead of text
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+    /// Log the run and each expert, with their times, to stderr; twice for more
+    #[arg(long, short, global = true, action = clap::ArgAction::Count)]
+    pub(super) verbose: u8,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Answer any question: a name, a regex, a pasted error, or plain words
+    #[command(after_help = SEARCH_EXAMPLES)]
+    Search {
+        /// The question. Several words are joined
+        #[arg(required = true, value_name = "QUESTION")]
+        words: Vec<String>,
+        /// Take the question to be of this class
+        #[arg(long, value_parser = class_parser())]
+        class: Option<Class>,
+        /// Call just these experts, such as grep,symbol
+        #[arg(long, value_delimiter = ',', value_name = "A,B")]
+        experts: Option<Vec<String>>,
+        #[command(flatten)]
+        size: Size,
+    },
+    /// Show a symbol's source, with what calls it and what it calls
+    #[command(after_help = "Examples:\n  quorum explain Cart.total\n  quorum explain src/cart.ts:42")]
+    Explain {
+        #[arg(help = SYMBOL)]
+        symbol: String,
+        #[command(flatten)]
+        size: Size,
+    },
+    /// Show how one symbol reaches another
+    #[command(after_help = "Examples:\n  quorum path checkout charge\n  quorum path src/cli.ts src/db.ts")]
+    Path {
+        #[arg(help = SYMBOL)]
+        from: String,
+        /// The same, for the other end
+        to: String,
+        #[command(flatten)]
+        size: Size,
+    },
+    /// Show what a change to a symbol would affect, by depth
+    #[command(after_help = "Examples:\n  quorum affected Cart.total\n  quorum affected src/money.ts --depth 1")]
+    Affected {
+        #[arg(help = SYMBOL)]
+        symbol: String,
+        /// How many steps to follow
+        #[arg(long, default_value_t = 3, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+        depth: u32,
+        #[command(flatten)]
+        size: Size,
+    },
+    /// Show what most of the code depends on
+    #[command(after_help = "Examples:\n  quorum hubs\n  quorum hubs --by importers --limit 20")]
+    Hubs {
+        /// What to count
+        #[arg(long, value_enum, default_value_t)]
+        by: HubMeasure,
+        #[command(flatten)]
+        size: Size,
+    },
+    /// Build or update the index now. Any other command does so when it has to
+    Index,
+    /// Say what is indexed, and what was skipped
+    Status,
+    /// Print the graph for other programs
+    #[command(after_help = "Example:\n  quorum export --format edges | jq 'select(.kind == \"calls\")'")]
+    Export {
+        /// The form to print it in
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        /// Include the edges that are only one of a few candidates
+        #[arg(long)]
+        ambiguous: bool,
+    },
+    /// Read {"question"} lines on stdin, and write {"question","class"} lines
+    #[command(after_help = "Example:\n  echo '{\"question\": \"who calls charge\"}' | quorum classify")]
+    Classify,
+    /// Show how the experts have done, or one run's receipt
+    #[command(
+        after_help = "Examples:\n  quorum receipts\n  quorum receipts last\n  quorum receipts --sql \"SELECT class, count(*) FROM runs GROUP BY 1\""
+    )]
+    Receipts {
+        /// The start of a receipt's id, or `last`
+        id: Option<String>,
+        /// Run a query that only reads
+        #[arg(long, value_name = "QUERY", conflicts_with = "id", allow_hyphen_values = true)]
+        sql: Option<String>,
+    },
+    /// Serve `search` and `status` to an agent, over MCP on stdio
+    #[command(after_help = "Example:\n  claude mcp add quorum -- quorum mcp")]
+    Mcp,
+}
+
+#[derive(Args)]
+pub(super) struct Size {
+    /// The most hits to give [default: 10 for a ranking, 100 for a list]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    pub(super) limit: Option<usize>,
+    /// Give only hits in this folder or glob; a leading ! leaves it out instead
+    #[arg(long, value_name = "GLOB")]
+    pub(super) scope: Option<String>,
+    /// The most text to print, at four bytes a token. It doesn't cut JSON
+    #[arg(long, value_name = "TOKENS", default_value_t = DEFAULT_TOKENS, value_parser = RangedU64ValueParser::<usize>::new().range(MIN_TOKENS as u64..))]
+    pub(super) budget: usize,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(super) enum HubMeasure {
+    /// Symbols, by the definitions that use them in any way
+    #[default]
+    Dependents,
+    /// Symbols, by the definitions that call them
+    Callers,
+    /// Files, by the files that import them
+    Importers,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(super) enum Format {
+    /// One JSON object for each edge
+    #[default]
+    Edges,
+}
+
+fn class_parser() -> impl TypedValueParser<Value = Class> {
+    PossibleValuesParser::new(Class::ALL.iter().map(|class| class.as_str()))
+        .try_map(|name| serde_json::from_value(name.into()))
+}

@@ -1,0 +1,69 @@
+//! `quorum classify`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::Error;
+use crate::router::MAX_QUESTION_BYTES;
+
+/// Room for the longest question with every character escaped, and for other fields.
+const MAX_LINE_BYTES: u64 = 1 << 20;
+
+#[derive(Deserialize)]
+#[serde(expecting = r#"an object such as {"question": "who calls charge"}"#)]
+struct Line {
+    question: String,
+}
+
+/// Answers each line as it comes, so that a program can keep the pipe open.
+pub(super) fn run() -> Result<(), Error> {
+    let mut input = BufReader::new(
+        encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding_rs::UTF_8))
+            .bom_override(true)
+            .build(std::io::stdin()),
+    );
+    let mut fault = None;
+    super::output::write(|out| {
+        for number in 1.. {
+            let mut text = String::new();
+            if (&mut input).take(MAX_LINE_BYTES).read_line(&mut text)? == 0 {
+                break;
+            }
+            match parse(&text) {
+                Ok(None) => {}
+                Ok(Some(question)) => {
+                    let read = quorum_classifier::classify(&question);
+                    writeln!(
+                        out,
+                        "{}",
+                        json!({"question": question, "class": read.class, "reason": read.reason, "sub_query": read.sub_query})
+                    )?;
+                    out.flush()?;
+                }
+                Err(cause) => {
+                    fault = Some(Error::Usage(format!(
+                        r#"stdin, line {number}: {cause}. Each line is JSON such as {{"question": "who calls charge"}}."#
+                    )));
+                    break;
+                }
+            }
+        }
+        Ok(())
+    })?;
+    fault.map_or(Ok(()), Err)
+}
+
+/// None for a blank line.
+fn parse(text: &str) -> Result<Option<String>, String> {
+    let too_long = || format!("the question is over the limit of {} KB", MAX_QUESTION_BYTES >> 10);
+    match serde_json::from_str::<Line>(text) {
+        _ if text.trim().is_empty() => Ok(None),
+        Ok(line) if line.question.len() > MAX_QUESTION_BYTES => Err(too_long()),
+        Ok(line) => Ok(Some(line.question)),
+        Err(_) if text.len() as u64 == MAX_LINE_BYTES => Err(too_long()),
+        Err(error) => Err(error.to_string().replace(" at line 1 column ", " at column ")),
+    }
+}

@@ -1,0 +1,155 @@
+//! The command line. It holds no logic: it turns arguments into a call of the router, and prints what comes back.
+
+mod arguments;
+mod classify;
+mod output;
+mod receipts;
+mod waiting;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use tracing::Level;
+use tracing_subscriber::fmt::format::FmtSpan;
+
+use crate::router::{Door, IndexState};
+use crate::{Class, Config, Error, Home, Query, Relation, Router, SubQuery, Vendors, render};
+use arguments::{Arguments, Command, Format, HubMeasure, Size};
+use output::Output;
+use waiting::{interrupted, with_progress};
+
+/// How many skipped or damaged files a status names.
+pub(crate) const LISTED_REMARKS: usize = 20;
+
+/// Runs the `quorum` binary.
+pub fn run_command_line() -> ExitCode {
+    let arguments = Arguments::parse();
+    let level = [Level::WARN, Level::INFO, Level::DEBUG][usize::from(arguments.verbose.min(2))];
+    let spans = if arguments.verbose > 0 { FmtSpan::CLOSE } else { FmtSpan::NONE };
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level)
+        .with_span_events(spans)
+        .with_target(false)
+        .init();
+
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let outcome =
+        runtime.map_err(|error| Error::Failed(format!("cannot start threads: {error}"))).and_then(|runtime| {
+            let outcome = runtime.block_on(run(arguments));
+            // Nothing that is still running is needed: a build of the index, or a read of stdin.
+            runtime.shutdown_background();
+            outcome
+        });
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    output::complain(&error);
+    ExitCode::from(match error {
+        Error::Usage(_) => 2,
+        Error::Cancelled => 130,
+        _ => 1,
+    })
+}
+
+async fn run(arguments: Arguments) -> Result<(), Error> {
+    let home = Home::from_environment()?;
+    let (config, vendors) = (Config::load(&home, arguments.config.as_deref())?, Vendors::default());
+    let output = Output::new(arguments.json);
+    let is_mcp = matches!(arguments.command, Command::Mcp);
+    let router = || Router::new(root(arguments.repo.as_deref(), is_mcp)?, &config, &vendors, &home);
+    let (query, size) = match arguments.command {
+        Command::Search { words, class, experts, size } => {
+            (Query { class, experts, ..Query::new(words.join(" ")) }, size)
+        }
+        Command::Explain { symbol, size } => {
+            (primitive("explain", Class::TypedSymbol, Relation::Explanation, vec![symbol]), size)
+        }
+        Command::Path { from, to, size } => (primitive("path", Class::PathQuery, Relation::Path, vec![from, to]), size),
+        Command::Affected { symbol, depth, size } => {
+            let mut query = primitive("affected", Class::BlastRadius, Relation::Impact, vec![symbol]);
+            query.sub_query.iter_mut().for_each(|sub_query| sub_query.depth = Some(depth));
+            (query, size)
+        }
+        Command::Hubs { by, size } => {
+            let relation = match by {
+                HubMeasure::Dependents => Relation::SymbolHubs,
+                HubMeasure::Callers => Relation::CallHubs,
+                HubMeasure::Importers => Relation::FileHubs,
+            };
+            (primitive("hubs", Class::ArchitectureShape, relation, Vec::new()), size)
+        }
+        Command::Index => return status(&router()?, true, output).await,
+        Command::Status => return status(&router()?, false, output).await,
+        Command::Export { format: Format::Edges, ambiguous } => return export(&router()?, ambiguous).await,
+        Command::Mcp => return crate::mcp::serve(router()?, interrupted()).await,
+        Command::Classify => return config.experts(&vendors, Path::new(".")).and_then(|_| classify::run()),
+        Command::Receipts { id, sql } => {
+            return config.experts(&vendors, Path::new(".")).and_then(|_| receipts::run(&home, id, sql, output));
+        }
+    };
+    search(&router()?, query, size, output).await
+}
+
+/// A search whose class and sub-query are given, and which always calls the graph slot.
+fn primitive(command: &str, class: Class, relation: Relation, names: Vec<String>) -> Query {
+    let question = std::iter::once(command).chain(names.iter().map(String::as_str)).collect::<Vec<_>>().join(" ");
+    let mut sub_query = SubQuery::new(relation);
+    (sub_query.words, sub_query.names) = (names.clone(), names);
+    Query { class: Some(class), sub_query: Some(sub_query), also: Some("graph".to_owned()), ..Query::new(question) }
+}
+
+async fn search(
+    router: &Router,
+    query: Query,
+    Size { limit, scope, budget }: Size,
+    output: Output,
+) -> Result<(), Error> {
+    match with_progress(router, router.search(Query { limit, scope, door: Door::Cli, ..query }, interrupted())).await {
+        Ok(answer) => output.report(&answer, |ink| render::text(&answer, budget, ink)),
+        // A program still wants to see what became of each expert.
+        Err(Error::NoAnswer(answer)) => output.report(&answer, |_| String::new()).and(Err(Error::NoAnswer(answer))),
+        Err(error) => Err(error),
+    }
+}
+
+async fn status(router: &Router, builds: bool, output: Output) -> Result<(), Error> {
+    let mut status =
+        with_progress(router, async { if builds { router.build().await } else { router.status(Door::Cli).await } })
+            .await?;
+    if !output.is_json {
+        status.shorten(LISTED_REMARKS);
+    }
+    output.report(&status, |ink| status.text(ink))
+}
+
+async fn export(router: &Router, with_ambiguous: bool) -> Result<(), Error> {
+    match with_progress(router, router.index.refreshed(None)).await {
+        IndexState::Ready(refreshed) => {
+            refreshed.unsaved.iter().for_each(output::complain);
+            output::write(|out| crate::export::edges(refreshed.snapshot.graph(), with_ambiguous, out))
+        }
+        IndexState::Failed(cause) => Err(Error::Failed(cause)),
+        IndexState::Building => Err(Error::Cancelled),
+    }
+}
+
+/// The folder to search. Some clients start a server in the home folder, which nobody means to index.
+fn root(given: Option<&Path>, is_mcp: bool) -> Result<PathBuf, Error> {
+    if let Some(given) = given {
+        return Ok(given.to_owned());
+    }
+    let project = std::env::var_os("CLAUDE_PROJECT_DIR").filter(|_| is_mcp).map(PathBuf::from);
+    let start = project.map_or_else(std::env::current_dir, Ok);
+    let start = start.map_err(|error| {
+        Error::Usage(format!("cannot tell the working directory: {error}. Give a folder with --repo."))
+    })?;
+    let is_too_wide = |folder: &Path| folder.parent().is_none() || dirs::home_dir().is_some_and(|home| home == folder);
+    match start.ancestors().take_while(|folder| !is_too_wide(folder)).find(|folder| folder.join(".git").exists()) {
+        Some(top) => Ok(top.to_owned()),
+        None if is_too_wide(&start) => Err(Error::Usage(format!(
+            "{} is not a project. Start Quorum inside one, or give its folder with --repo.",
+            start.display()
+        ))),
+        None => Ok(start),
+    }
+}

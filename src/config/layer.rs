@@ -1,0 +1,96 @@
+//! One config file, and errors that point into it.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::Read;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use crate::{Class, Error};
+
+const MAX_BYTES: u64 = 1 << 20;
+
+/// `null` removes a slot, a class's row of the gate, or a weight.
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields, expecting = "an object with `experts`, `gate` or `fusion`")]
+pub(super) struct Layer {
+    #[serde(rename = "$schema")]
+    _schema: Option<String>,
+    pub(super) experts: BTreeMap<String, Option<Slot>>,
+    pub(super) gate: BTreeMap<Class, Option<BTreeMap<String, Option<f64>>>>,
+    pub(super) fusion: Option<Fusion>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object such as {\"vendor\": \"command\"}, or null")]
+pub(super) struct Slot {
+    pub(super) vendor: Option<String>,
+    pub(super) deadline_ms: Option<NonZeroU32>,
+    pub(super) startup_ms: Option<NonZeroU32>,
+    pub(super) options: Option<Map<String, Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object such as {\"k\": 60}")]
+pub(super) struct Fusion {
+    pub(super) k: Option<f64>,
+}
+
+#[derive(Debug)]
+pub(super) struct Source {
+    pub(super) name: String,
+    pub(super) folder: PathBuf,
+    pub(super) text: String,
+}
+
+impl Source {
+    pub(super) fn read(path: &Path) -> Result<Source, Error> {
+        let failed = |cause: &dyn Display| Error::Usage(format!("cannot read the config {}: {cause}", path.display()));
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|cause| failed(&cause))?;
+        if bytes.len() as u64 > MAX_BYTES {
+            return Err(failed(&"it is over the limit of 1 MB"));
+        }
+        let absolute = std::path::absolute(path).map_err(|cause| failed(&cause))?;
+        let folder = absolute.parent().unwrap_or(&absolute).to_owned();
+        Ok(Source { name: path.display().to_string(), folder, text: quorum_index::decode(&bytes).into_owned() })
+    }
+
+    pub(super) fn parse(&self) -> Result<Layer, Error> {
+        let failed = |key: String, error: serde_json::Error| {
+            let (line, column, message) = (error.line(), error.column(), error.to_string());
+            let cause = message.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&message);
+            let context = if !error.is_data() {
+                "not valid JSON: ".to_owned()
+            } else if key == "." {
+                String::new()
+            } else {
+                format!("{key}: ")
+            };
+            Error::Usage(format!("{}:{line}:{column}: {context}{cause}", self.name))
+        };
+        let mut reader = serde_json::Deserializer::from_str(&self.text);
+        let layer = serde_path_to_error::deserialize(&mut reader)
+            .map_err(|error| failed(error.path().to_string(), error.into_inner()))?;
+        reader.end().map(|()| layer).map_err(|error| failed(String::new(), error))
+    }
+
+    /// An error at the line of a nested key, or of the innermost key around it that the text has.
+    pub(super) fn error(&self, keys: &[&str], cause: impl Display) -> Error {
+        let is_key = |at: usize, quoted: &str| self.text[at + quoted.len()..].trim_start().starts_with(':');
+        let at = keys.iter().map(|key| format!("\"{key}\"")).fold(0, |from, quoted| {
+            self.text[from..]
+                .match_indices(&quoted)
+                .map(|(at, _)| from + at)
+                .find(|&at| is_key(at, &quoted))
+                .unwrap_or(from)
+        });
+        let line = self.text[..at].matches('\n').count() + 1;
+        Error::Usage(format!("{}:{line}: {}: {cause}", self.name, keys.join(".")))
+    }
+}

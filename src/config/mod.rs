@@ -1,0 +1,168 @@
+//! The configuration: the built-in `config.json`, with the user's files laid over it key by key.
+
+mod layer;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+
+use crate::{Class, Error, Expert, Home, Vendors};
+use layer::{Layer, Source};
+
+const DEFAULT_DEADLINE: Duration = Duration::from_secs(2);
+const DEFAULT_STARTUP: Duration = Duration::from_secs(30);
+
+/// The slots, the gate and fusion's k. The default is the built-in configuration.
+#[derive(Clone, Debug)]
+pub struct Config {
+    pub(crate) slots: BTreeMap<String, Slot>,
+    /// A weight may name a slot that is empty, such as `docs`, and then waits for it to be filled.
+    pub(crate) gate: BTreeMap<Class, BTreeMap<String, f64>>,
+    pub(crate) k: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    pub(crate) vendor: String,
+    pub(crate) deadline: Duration,
+    pub(crate) startup: Duration,
+    options: Map<String, Value>,
+    /// The last file that gave its vendor or options.
+    source: Arc<Source>,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        let empty = Config { slots: BTreeMap::new(), gate: BTreeMap::new(), k: 0.0 };
+        let source = Source {
+            name: "the built-in config".to_owned(),
+            folder: PathBuf::from("."),
+            text: include_str!("../../config.json").to_owned(),
+        };
+        empty.merged(source, false).expect("the built-in config is valid, as every test shows")
+    }
+}
+
+impl Config {
+    /// The built-in configuration, then the user's own `config.json` if there is one, then `file`.
+    pub fn load(home: &Home, file: Option<&Path>) -> Result<Config, Error> {
+        let own = Some(home.config_file()).filter(|own| own.exists());
+        own.as_deref().into_iter().chain(file).try_fold(Config::default(), Config::with_file)
+    }
+
+    /// Lays a file over this configuration.
+    pub fn with_file(self, path: &Path) -> Result<Config, Error> {
+        self.merged(Source::read(path)?, true)
+    }
+
+    /// Lays JSON text over this configuration. Its relative paths start from the working directory.
+    pub fn with_json(self, text: &str) -> Result<Config, Error> {
+        self.merged(Source { name: "config".to_owned(), folder: PathBuf::from("."), text: text.to_owned() }, true)
+    }
+
+    fn merged(mut self, source: Source, checks_gate: bool) -> Result<Config, Error> {
+        let (Layer { experts, gate, fusion, .. }, source) = (source.parse()?, Arc::new(source));
+        for (id, layer) in experts {
+            let old = self.slots.remove(&id);
+            if let Some(layer) = layer {
+                let slot = Slot::merged(old, layer, &source).ok_or_else(|| {
+                    source.error(
+                        &["experts", &id],
+                        format_args!(
+                            "the new slot `{id}` needs a `vendor`. The slots so far are {}",
+                            self.slot_names()
+                        ),
+                    )
+                })?;
+                self.slots.insert(id, slot);
+            }
+        }
+        for (class, weights) in gate {
+            let Some(weights) = weights else {
+                self.gate.remove(&class);
+                continue;
+            };
+            for (id, weight) in weights {
+                let at = ["gate", class.as_str(), &id];
+                match weight {
+                    None | Some(0.0) => _ = self.gate.entry(class).or_default().remove(&id),
+                    Some(..0.0 | 1e6..) => {
+                        return Err(
+                            source.error(&at, "a weight is between 0 and a million, or null to leave the slot out")
+                        );
+                    }
+                    Some(_) if checks_gate && !self.slots.contains_key(&id) => {
+                        return Err(source
+                            .error(&at, format_args!("unknown slot `{id}`, expected one of {}", self.slot_names())));
+                    }
+                    Some(weight) => _ = self.gate.entry(class).or_default().insert(id, weight),
+                }
+            }
+        }
+        self.k = fusion.and_then(|fusion| fusion.k).unwrap_or(self.k);
+        if self.k < 0.0 {
+            Err(source.error(&["fusion", "k"], "k can't be negative. The usual value is 60"))
+        } else {
+            Ok(self)
+        }
+    }
+
+    fn slot_names(&self) -> String {
+        quoted(self.slots.keys().map(String::as_str))
+    }
+
+    /// Builds each slot's expert, which checks its vendor and its options.
+    pub(crate) fn experts(&self, vendors: &Vendors, root: &Path) -> Result<Vec<Arc<dyn Expert>>, Error> {
+        let build = |(id, slot): (&String, &Slot)| {
+            let mut values = Value::Object(slot.options.clone());
+            fill_in(&mut values, &root.to_string_lossy());
+            match vendors.construct(&slot.vendor, &quorum_experts::options(values, slot.source.folder.clone())) {
+                Some(built) => built.map_err(|cause| {
+                    slot.source.error(&["experts", id, "options"], format_args!("vendor `{}`: {cause}", slot.vendor))
+                }),
+                None => {
+                    let cause =
+                        format_args!("unknown vendor `{}`, expected one of {}", slot.vendor, quoted(vendors.names()));
+                    Err(slot.source.error(&["experts", id, "vendor"], cause))
+                }
+            }
+        };
+        self.slots.iter().map(build).collect()
+    }
+}
+
+impl Slot {
+    /// None if the slot is new and names no vendor.
+    fn merged(old: Option<Slot>, layer: layer::Slot, source: &Arc<Source>) -> Option<Slot> {
+        let time =
+            |given: Option<std::num::NonZeroU32>, old| given.map_or(old, |ms| Duration::from_millis(ms.get().into()));
+        let deadline = time(layer.deadline_ms, old.as_ref().map_or(DEFAULT_DEADLINE, |old| old.deadline));
+        let startup = time(layer.startup_ms, old.as_ref().map_or(DEFAULT_STARTUP, |old| old.startup));
+        let mut slot = match old.filter(|old| layer.vendor.as_ref().is_none_or(|vendor| *vendor == old.vendor)) {
+            Some(same_vendor) => Slot { deadline, startup, ..same_vendor },
+            None => Slot { vendor: layer.vendor?, deadline, startup, options: Map::new(), source: Arc::clone(source) },
+        };
+        if let Some(options) = layer.options {
+            slot.options.extend(options);
+            slot.options.retain(|_, value| !value.is_null());
+            slot.source = Arc::clone(source);
+        }
+        Some(slot)
+    }
+}
+
+fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+}
+
+fn fill_in(value: &mut Value, root: &str) {
+    match value {
+        Value::String(text) => *text = text.replace("{repo}", root),
+        Value::Array(items) => items.iter_mut().for_each(|item| fill_in(item, root)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| fill_in(field, root)),
+        _ => {}
+    }
+}

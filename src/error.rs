@@ -1,0 +1,40 @@
+//! Why there is no answer.
+
+use crate::Answer;
+
+/// Each message names the cause, and the way out.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The question, an option or the config is wrong. Asking again in the same way can't help.
+    #[error("{0}")]
+    Usage(String),
+    /// No expert could answer. The answer that is held says what became of each.
+    #[error("{}", .0.summary)]
+    NoAnswer(Box<Answer>),
+    /// The caller gave up.
+    #[error("the search was cancelled")]
+    Cancelled,
+    /// Something else went wrong.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl From<quorum_index::Error> for Error {
+    fn from(error: quorum_index::Error) -> Error {
+        match error {
+            quorum_index::Error::Root { .. } => Error::Usage(error.to_string()),
+            _ => Error::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<quorum_receipts::Error> for Error {
+    fn from(error: quorum_receipts::Error) -> Error {
+        use quorum_receipts::Error::{AmbiguousReceipt, NoSuchReceipt, Query};
+        match error {
+            Query(_) | NoSuchReceipt(_) | AmbiguousReceipt(_) => Error::Usage(error.to_string()),
+            _ => Error::Failed(error.to_string()),
+        }
+    }
+}

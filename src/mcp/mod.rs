@@ -1,0 +1,108 @@
+//! The MCP server, on stdio. It holds no logic: it makes the same call as the command line.
+
+mod tools;
+
+use std::sync::Arc;
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::{RequestContext, ServerInitializeError};
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde::Serialize;
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::render::{self, Ink};
+use crate::router::Door;
+use crate::{Error, Router};
+use tools::SearchArguments;
+
+/// How long searches get to end their programs and store their receipts, once the client has gone.
+const WIND_DOWN: std::time::Duration = std::time::Duration::from_secs(1);
+
+struct Server {
+    router: Arc<Router>,
+    calls: TaskTracker,
+}
+
+/// Serves until stdin closes or `stop` fires.
+pub(crate) async fn serve(router: Router, stop: CancellationToken) -> Result<(), Error> {
+    let (router, calls) = (Arc::new(router), TaskTracker::new());
+    // The handshake waits for none of this.
+    router.slots.iter().for_each(|slot| drop(slot.start()));
+    let index = Arc::clone(&router.index);
+    tokio::spawn(async move { index.refreshed(None).await });
+
+    let outcome =
+        match (Server { router, calls: calls.clone() }).serve_with_ct(rmcp::transport::stdio(), stop.clone()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
+            Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),
+            Err(error) => Err(error.to_string()),
+        };
+    stop.cancel();
+    calls.close();
+    _ = tokio::time::timeout(WIND_DOWN, calls.wait()).await;
+    outcome.map_err(|cause| Error::Failed(format!("the MCP session failed: {cause}")))
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("quorum", env!("CARGO_PKG_VERSION")))
+            .with_instructions(tools::INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(tools::all(&self.router)))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let _running = self.calls.token();
+        let outcome = match &*request.name {
+            "search" => self.search(Value::Object(request.arguments.unwrap_or_default()), context.ct).await,
+            "status" => self.status().await,
+            other => {
+                return Err(ErrorData::invalid_params(
+                    format!("there is no tool `{other}`. The tools are search and status."),
+                    None,
+                ));
+            }
+        };
+        Ok(outcome
+            .unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(render::plain(&error.to_string()))]))
+            .into())
+    }
+}
+
+impl Server {
+    async fn search(&self, arguments: Value, cancel: CancellationToken) -> Result<CallToolResult, Error> {
+        let (query, budget) = SearchArguments::read(arguments)?;
+        let answer = self.router.search(query, cancel).await?;
+        // Some clients show the model only the one form, and some only the other, so each is cut on its own.
+        let structured = render::fit(&answer, budget, |answer| serde_json::to_vec(answer).map_or(0, |json| json.len()));
+        both_forms(render::text(&answer, budget, Ink::NONE), &structured)
+    }
+
+    async fn status(&self) -> Result<CallToolResult, Error> {
+        let mut status = self.router.status(Door::Mcp).await?;
+        status.shorten(crate::cli::LISTED_REMARKS);
+        both_forms(status.text(Ink::NONE), &status)
+    }
+}
+
+fn both_forms(text: String, data: &impl Serialize) -> Result<CallToolResult, Error> {
+    let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+    result.structured_content = Some(serde_json::to_value(data).map_err(|error| Error::Failed(error.to_string()))?);
+    Ok(result)
+}

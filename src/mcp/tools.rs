@@ -1,0 +1,125 @@
+//! The tools, as an agent sees them.
+
+use std::sync::Arc;
+
+use rmcp::model::{JsonObject, Tool, ToolAnnotations};
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, Schema};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::render::DEFAULT_TOKENS;
+use crate::router::{Door, MAX_QUESTION_BYTES};
+use crate::status::Status;
+use crate::{Answer, Class, Error, Query, Router};
+
+pub(super) const INSTRUCTIONS: &str = "Use `search` first for any question about this code base, in place of grep and file reads. \
+    Ask in plain words, or give a name, a regex or a pasted error. It finds definitions, every caller, how one function reaches \
+    another, what a change would break, and code about a topic. Answers carry numbered source and match the files on disk, \
+    so there is no need to read those lines again.";
+
+const SEARCH: &str = "Answers any question about this code base, with numbered source. Use it before grep or reading files.\n\
+    - A definition or outline: `Cart.total`, `src/cart.ts`\n\
+    - Text: `\"card declined\"`, `/TODO|FIXME/`, a pasted error\n\
+    - One hop: `who calls charge`, `what implements Gateway`, `who imports Money`\n\
+    - A chain of calls: `how does checkout reach charge`\n\
+    - Impact, before an edit: `what breaks if I change Money`\n\
+    - Structure: `what are the hubs`\n\
+    - A topic: `how are failed payments retried`\n\
+    The first line is the verdict. Any name in an answer is valid in the next question; write `path:line` to pick one of several. \
+    The graph covers TypeScript, JavaScript and Python; other files are searched as text.";
+
+const STATUS: &str = "Says which folder is searched, what is indexed, and which files were skipped or parsed only in part. \
+    Use it when `search` misses something that should be there, or says that it is still indexing.";
+
+const LIMITS: std::ops::RangeInclusive<usize> = 1..=500;
+/// The structured form needs more room than text for an answer with one hit, and clients cap the top.
+const BUDGETS: std::ops::RangeInclusive<usize> = 300..=20_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SearchArguments {
+    question: Option<String>,
+    query: Option<String>,
+    class: Option<Class>,
+    experts: Option<Vec<String>>,
+    scope: Option<String>,
+    limit: Option<usize>,
+    budget: Option<usize>,
+}
+
+impl SearchArguments {
+    /// The query, and the budget in tokens.
+    pub(super) fn read(arguments: Value) -> Result<(Query, usize), Error> {
+        let bad = |cause: &dyn std::fmt::Display| {
+            Error::Usage(format!(r#"{cause}. Call again, such as with {{"question": "who calls charge"}}."#))
+        };
+        let SearchArguments { question, query, class, experts, scope, limit, budget } =
+            serde_path_to_error::deserialize(arguments).map_err(|error| bad(&error))?;
+        for (name, value, range) in [("limit", limit, LIMITS), ("budget", budget, BUDGETS)] {
+            if value.is_some_and(|value| !range.contains(&value)) {
+                return Err(bad(&format_args!("`{name}` must be from {} to {}", range.start(), range.end())));
+            }
+        }
+        let question = question.or(query).ok_or_else(|| bad(&"`question` is missing"))?;
+        let experts = experts.filter(|experts| !experts.is_empty());
+        Ok((
+            Query { class, experts, scope, limit, door: Door::Mcp, ..Query::new(question) },
+            budget.unwrap_or(DEFAULT_TOKENS),
+        ))
+    }
+}
+
+pub(super) fn all(router: &Router) -> Vec<Tool> {
+    let slots: Vec<&str> = router.slots.iter().map(|slot| slot.id.as_str()).collect();
+    let search = json!({
+        "type": "object",
+        "properties": {
+            "question": {"type": "string", "minLength": 1, "maxLength": MAX_QUESTION_BYTES, "description": "Plain words, a name, a regex, a path or a pasted error."},
+            "scope": {"type": "string", "description": "A folder or glob that hits must be in, such as src/**/*.ts. A leading ! leaves it out instead."},
+            "limit": {"type": "integer", "minimum": LIMITS.start(), "maximum": LIMITS.end(), "description": "The most hits. Default: 10 for a ranking, 100 for a list."},
+            "budget": {"type": "integer", "minimum": BUDGETS.start(), "maximum": BUDGETS.end(), "default": DEFAULT_TOKENS, "description": "The most tokens. Raise it if hits were omitted."},
+            "class": {"type": "string", "enum": Class::ALL, "description": "Only to correct a question that was misread."},
+            "experts": {"type": "array", "items": {"type": "string", "enum": slots}, "description": "Only to call just these."},
+        },
+        "required": ["question"],
+    });
+    vec![
+        tool::<Answer>("search", "Search the code base", SEARCH, search),
+        tool::<Status>("status", "Index status", STATUS, json!({"type": "object", "properties": {}})),
+    ]
+}
+
+fn tool<Output: JsonSchema>(name: &'static str, title: &str, description: &'static str, input: Value) -> Tool {
+    let annotations =
+        ToolAnnotations::with_title(title).read_only(true).destructive(false).idempotent(true).open_world(false);
+    Tool::new(name, description, object(input))
+        .with_raw_output_schema(object(output_schema::<Output>()))
+        .with_annotations(annotations)
+}
+
+fn object(schema: Value) -> Arc<JsonObject> {
+    Arc::new(if let Value::Object(object) = schema { object } else { JsonObject::new() })
+}
+
+/// Every session pays for the list of tools, so a schema holds only what a validator needs.
+fn output_schema<T: JsonSchema>() -> Value {
+    let bare = RecursiveTransform(|schema: &mut Schema| {
+        for key in ["description", "title", "format", "minimum", "default"] {
+            schema.remove(key);
+        }
+        let choices = schema
+            .get("oneOf")
+            .and_then(Value::as_array)
+            .map(|choices| choices.iter().map(|choice| choice.get("const").cloned()));
+        if let Some(values) = choices.and_then(Iterator::collect::<Option<Vec<Value>>>) {
+            schema.remove("oneOf");
+            schema.insert("enum".to_owned(), values.into());
+        }
+    });
+    let settings = SchemaSettings::draft2020_12().for_serialize().with_transform(bare).with(|settings| {
+        (settings.inline_subschemas, settings.meta_schema) = (true, None);
+    });
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}

@@ -1,0 +1,109 @@
+//! Cuts an answer to a size. Every cut is counted, and the best hit is the last to feel one.
+
+use crate::Answer;
+use crate::answer::{Form, Hit};
+
+/// Under the 8 KB past which some clients move an answer to a file.
+pub(crate) const DEFAULT_TOKENS: usize = 2_000;
+/// Room for a verdict, one hit and the receipt.
+pub(crate) const MIN_TOKENS: usize = 100;
+const BYTES_PER_TOKEN: usize = 4;
+/// Beside an exact answer, a few mere mentions show what else there is. A page of them would bury it.
+const MAX_LOOSE_HITS: usize = 8;
+/// No hit takes fewer bytes than this, so no more than the budget's worth need be measured.
+const MIN_HIT_BYTES: usize = 4;
+
+/// The fullest form of the answer that `size` puts within the budget.
+pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usize) -> Answer {
+    let bytes = tokens.saturating_mul(BYTES_PER_TOKEN);
+    let fits = |answer: &Answer| size(answer) <= bytes;
+    let exact = answer.hits.iter().take_while(|hit| hit.is_exact).count();
+    let mut answer = answer.clone();
+    keep_hits(&mut answer, (if exact > 0 { exact + MAX_LOOSE_HITS } else { usize::MAX }).min(bytes / MIN_HIT_BYTES));
+
+    // Each cut takes how much to keep: the most that it may take away, and the most that there could be.
+    let cuts: [(fn(&mut Answer, usize), usize, usize); 6] = [
+        (keep_bodies, 3, 40),
+        (keep_candidates, 3, 50),
+        (keep_hits, 1, answer.hits.len()),
+        (keep_lines_of_best, 1, 400),
+        (keep_hops, 2, answer.paths.iter().map(|path| path.hops.len()).max().unwrap_or(0)),
+        (keep_prose, 40, bytes),
+    ];
+    for (cut, least, most) in cuts {
+        if fits(&answer) {
+            break;
+        }
+        let keeping = |kept| {
+            let mut shorter = answer.clone();
+            cut(&mut shorter, kept);
+            shorter
+        };
+        let (mut low, mut high) = (least, most.max(least));
+        while low < high {
+            let middle = high - (high - low) / 2;
+            if fits(&keeping(middle)) { low = middle } else { high = middle - 1 }
+        }
+        answer = keeping(low);
+    }
+    answer
+}
+
+fn keep_hits(answer: &mut Answer, hits: usize) {
+    answer.omitted += answer.hits.len().saturating_sub(hits);
+    answer.hits.truncate(hits);
+}
+
+fn keep_excerpt(hit: &mut Hit, lines: usize) {
+    let mut excerpt = std::mem::take(&mut hit.excerpt);
+    excerpt.lines.truncate(lines);
+    hit.show(excerpt);
+}
+
+fn keep_bodies(answer: &mut Answer, lines: usize) {
+    answer
+        .hits
+        .iter_mut()
+        .skip(1)
+        .filter(|hit| hit.excerpt.form == Form::Body)
+        .for_each(|hit| keep_excerpt(hit, lines));
+}
+
+fn keep_candidates(answer: &mut Answer, candidates: usize) {
+    answer.subjects.iter_mut().for_each(|subject| subject.candidates.truncate(candidates));
+}
+
+fn keep_lines_of_best(answer: &mut Answer, lines: usize) {
+    for hit in answer.hits.iter_mut().take(1) {
+        hit.omitted_lines += hit.lines.len().saturating_sub(lines);
+        hit.lines.truncate(lines);
+        keep_excerpt(hit, lines);
+    }
+}
+
+fn keep_hops(answer: &mut Answer, hops: usize) {
+    answer.paths.truncate(1);
+    for path in answer.paths.iter_mut().filter(|path| path.hops.len() > hops) {
+        answer.warnings.push(format!("The path's last {} hops were cut by the budget.", path.hops.len() - hops));
+        path.hops.truncate(hops);
+    }
+}
+
+fn keep_prose(answer: &mut Answer, bytes: usize) {
+    if answer.report.as_ref().is_some_and(|report| report.to_string().len() > bytes) {
+        answer.report = Some(serde_json::json!({"cut": "by the budget"}));
+    }
+    let of_hits = answer.hits.iter_mut().flat_map(|hit| [&mut hit.text, &mut hit.signature]).flatten();
+    let of_experts = answer.receipt.experts.iter_mut().filter_map(|expert| expert.error.as_mut());
+    let of_subjects = answer.subjects.iter_mut().map(|subject| &mut subject.asked);
+    let all = [&mut answer.summary, &mut answer.question]
+        .into_iter()
+        .chain(&mut answer.warnings)
+        .chain(of_hits)
+        .chain(of_experts)
+        .chain(of_subjects);
+    for text in all.filter(|text| text.len() > bytes) {
+        text.truncate(text.floor_char_boundary(bytes));
+        text.push('…');
+    }
+}

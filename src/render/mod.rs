@@ -1,0 +1,15 @@
+//! An answer as text, and either form cut to a budget.
+
+mod budget;
+mod ink;
+mod text;
+
+pub(crate) use budget::{DEFAULT_TOKENS, MIN_TOKENS, fit};
+pub(crate) use ink::{Ink, plain};
+
+use crate::Answer;
+
+/// The text form, within the budget. Colour takes none of it.
+pub(crate) fn text(answer: &Answer, tokens: usize, ink: Ink) -> String {
+    text::render(&fit(answer, tokens, |answer| text::render(answer, Ink::NONE).len()), ink)
+}

@@ -1,0 +1,219 @@
+//! The text form: the verdict, then numbered source, then one line of receipt.
+
+use quorum_experts::wording::counted;
+
+use super::Ink;
+use crate::answer::{Form, Hit};
+use crate::{Answer, CodePath, ExpertStatus, Hop, Provenance, Via};
+
+/// Columns are padded no wider than this: an agent pays for every space.
+const MAX_PADDING: usize = 36;
+
+pub(super) fn render(answer: &Answer, ink: Ink) -> String {
+    let mut out: Vec<String> = Vec::new();
+    let mut summary = answer.summary.lines();
+    out.extend(summary.next().map(|verdict| ink.strong(verdict)));
+    answer.paths.iter().for_each(|path| add_path(&mut out, path, ink));
+    out.extend(summary.map(|line| ink.plain(line)));
+
+    let is_on_path = |hit: &&Hit| {
+        let is_hit = |hop: &Hop| Some(&hop.path) == hit.path.as_ref() && hop.qualified == hit.qualified;
+        hit.excerpt.form != Form::Body && answer.paths.iter().flat_map(|path| &path.hops).any(is_hit)
+    };
+    let hits: Vec<&Hit> = answer.hits.iter().filter(|hit| !is_on_path(hit)).collect();
+    let has_exact = answer.hits.iter().any(|hit| hit.is_exact);
+    for section in hits.chunk_by(|a, b| (&a.group, a.is_exact) == (&b.group, b.is_exact)) {
+        let loose = (has_exact && !section[0].is_exact).then_some(if answer.paths.is_empty() {
+            "Other mentions of the name"
+        } else {
+            "Other definitions"
+        });
+        out.extend(
+            section[0]
+                .group
+                .as_deref()
+                .or(loose)
+                .map(|heading| format!("\n{}", ink.strong(format_args!("{heading}:")))),
+        );
+        let is_row = |hit: &Hit| {
+            hit.excerpt.form != Form::Body && hit.path.is_some() && hit.commit.is_none() && hit.url.is_none()
+        };
+        for run in section.chunk_by(|a, b| is_row(a) && is_row(b) && a.path == b.path) {
+            match run[0] {
+                first if is_row(first) => add_rows(&mut out, run, ink),
+                first if first.excerpt.form == Form::Body => add_body(&mut out, first, ink),
+                first => add_outside(&mut out, first, ink),
+            }
+        }
+    }
+    if answer.omitted > 0 {
+        out.push(ink.faint(format_args!(
+            "… {} cut. To see more, raise the limit or the budget, or give a scope.",
+            counted(answer.omitted, "more hit")
+        )));
+    }
+    out.extend(answer.warnings.iter().map(|warning| ink.warning(format_args!("! {warning}"))));
+    out.push(ink.faint(footer(answer)));
+    out.join("\n") + "\n"
+}
+
+fn padded(text: &str, width: usize) -> String {
+    format!("{text:width$}", width = width.min(MAX_PADDING))
+}
+
+fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
+    texts.map(|text| text.chars().count()).max().unwrap_or(0)
+}
+
+/// A row for each hop, at the line that leads on from it.
+fn add_path(out: &mut Vec<String>, path: &CodePath, ink: Ink) {
+    let row = |(index, hop): (usize, &Hop)| {
+        let next = path.hops.get(index + 1);
+        let mut marks: Vec<String> = next.and_then(|next| next.detail.clone()).into_iter().collect();
+        marks.extend(
+            next.and_then(|next| next.via).filter(|via| *via > Via::Dispatch).map(|via| via.as_str().to_owned()),
+        );
+        marks.extend(
+            next.and_then(|next| next.provenance)
+                .filter(|sure| *sure != Provenance::Extracted)
+                .map(|sure| sure.as_str().to_owned()),
+        );
+        let source = match next {
+            Some(Hop { source: Some(source), .. }) => source,
+            Some(Hop { via: Some(Via::Dispatch), .. }) => "dispatches to its override",
+            Some(Hop { site: None, .. }) => "runs its constructor",
+            _ => "",
+        };
+        (
+            format!("{}:{}", hop.path, next.and_then(|next| next.site).unwrap_or(hop.line)),
+            hop.qualified.clone().or(hop.name.clone()).unwrap_or_default(),
+            source.to_owned(),
+            marks,
+        )
+    };
+    let rows: Vec<_> = path.hops.iter().enumerate().map(row).collect();
+    let (places, names) = (widest(rows.iter().map(|row| &*row.0)), widest(rows.iter().map(|row| &*row.1)));
+    for (place, name, source, marks) in rows {
+        let name = if source.is_empty() && marks.is_empty() { name } else { padded(&name, names) };
+        out.push(join([
+            ink.place(padded(&place, places)),
+            ink.name(name),
+            ink.plain(source),
+            ink.faint(bracketed(&marks)),
+        ]));
+    }
+}
+
+fn bracketed(marks: &[String]) -> String {
+    if marks.is_empty() { String::new() } else { format!("[{}]", marks.join(", ")) }
+}
+
+fn join<const N: usize>(columns: [String; N]) -> String {
+    columns.into_iter().filter(|column| !column.is_empty()).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+}
+
+/// What sets a hit apart from a plain, sure call.
+fn marks(hit: &Hit) -> String {
+    let via = hit.via.filter(|via| !matches!(via, Via::Calls | Via::Imports)).map(Via::as_str);
+    let provenance = hit.provenance.filter(|sure| *sure != Provenance::Extracted).map(Provenance::as_str);
+    bracketed(&hit.detail.as_deref().into_iter().chain(via).chain(provenance).map(str::to_owned).collect::<Vec<_>>())
+}
+
+/// Hits of one file, a line each. The path is written once.
+fn add_rows(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
+    let mut rows: Vec<(String, &str, String, String)> = Vec::new();
+    for hit in hits {
+        let name = hit.qualified.as_deref().unwrap_or_default();
+        if hit.excerpt.form == Form::Signature {
+            let line = hit.excerpt.lines.first().map(|(number, _)| number.to_string()).unwrap_or_default();
+            rows.push((line, name, hit.signature.clone().unwrap_or_default(), marks(hit)));
+            continue;
+        }
+        rows.extend(
+            hit.excerpt.lines.iter().map(|(number, text)| (number.to_string(), name, text.clone(), marks(hit))),
+        );
+        let unseen = &hit.lines[hit.excerpt.lines.len().min(hit.lines.len())..];
+        if let Some(count) = Some(unseen.len() + hit.omitted_lines).filter(|&count| count > 0) {
+            rows.push((
+                unseen.first().map(u32::to_string).unwrap_or_default(),
+                name,
+                format!("… {} from here on", counted(count, "more line")),
+                String::new(),
+            ));
+        }
+    }
+    let path = hits[0].path.as_deref().unwrap_or_default();
+    if let [(line, name, text, marks)] = &rows[..] {
+        let place = if line.is_empty() { ink.place(path) } else { format!("{}:{}", ink.place(path), ink.number(line)) };
+        return out.push(join([place, ink.name(name), ink.plain(text), ink.faint(marks)]));
+    }
+    out.push(ink.place(path));
+    let (numbers, names) = (widest(rows.iter().map(|row| &*row.0)), widest(rows.iter().map(|row| row.1)));
+    for (line, name, text, marks) in &rows {
+        let name = if name.is_empty() { String::new() } else { padded(name, names) };
+        out.push(join([
+            ink.number(format_args!("  {line:>numbers$}")),
+            ink.name(name),
+            ink.plain(text),
+            ink.faint(marks),
+        ]));
+    }
+}
+
+fn add_body(out: &mut Vec<String>, hit: &Hit, ink: Ink) {
+    let range = format!("{}-{}", hit.line.unwrap_or(1), hit.end_line.unwrap_or(1));
+    let what = hit
+        .qualified
+        .as_ref()
+        .map(|name| format!("{} {}", hit.kind.unwrap_or_default(), ink.name(name)))
+        .unwrap_or_default();
+    out.push(format!(
+        "\n{}",
+        join([
+            format!("{}:{}", ink.place(hit.path.as_deref().unwrap_or_default()), ink.number(range)),
+            what,
+            ink.faint(marks(hit))
+        ])
+    ));
+    let width = hit.excerpt.lines.last().map_or(0, |(number, _)| number.to_string().len());
+    for line in hit.snippet.lines() {
+        let (number, text) = line.split_once("  ").unwrap_or((line, ""));
+        let is_fold = line.starts_with('…');
+        out.push(if is_fold {
+            ink.faint(format_args!("  {line}"))
+        } else {
+            join([ink.number(format_args!("  {number:>width$}")), ink.plain(text)])
+        });
+    }
+}
+
+/// A commit or a page.
+fn add_outside(out: &mut Vec<String>, hit: &Hit, ink: Ink) {
+    let mut text = hit.text.as_deref().unwrap_or_default().lines();
+    let id = hit.commit.as_deref().or(hit.url.as_deref()).unwrap_or_default();
+    out.push(join([ink.place(id), ink.plain(text.next().unwrap_or_default()), ink.faint(marks(hit))]));
+    out.extend(text.map(|line| ink.plain(format_args!("  {line}"))));
+}
+
+fn footer(answer: &Answer) -> String {
+    let with_status =
+        |wanted: fn(ExpertStatus) -> bool| answer.receipt.experts.iter().filter(move |expert| wanted(expert.status));
+    let asked = with_status(|status| status != ExpertStatus::Gated).map(|expert| match (expert.status, expert.hits) {
+        (ExpertStatus::Ok, 0) => format!("{} 0 hits", expert.id),
+        (ExpertStatus::Ok, _) => expert.id.clone(),
+        (status, _) => format!("{} {}", expert.id, status.as_str()),
+    });
+    let gated: Vec<&str> = with_status(|status| status == ExpertStatus::Gated).map(|expert| &*expert.id).collect();
+    let gated = if gated.is_empty() { String::new() } else { format!("; {} gated", gated.join(", ")) };
+    let freshness = match (answer.fresh, answer.receipt.reindexed) {
+        (false, _) => "no index yet".to_owned(),
+        (true, 0) => "fresh".to_owned(),
+        (true, files) => format!("fresh ({} re-read)", counted(files, "file")),
+    };
+    format!(
+        "-- {} · {}{gated} · {freshness} · receipt {}",
+        answer.class,
+        asked.collect::<Vec<_>>().join(", "),
+        answer.receipt.id
+    )
+}

@@ -1,0 +1,184 @@
+//! Reads the source that hits show. Only the router does so, whichever vendor found them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::Read;
+use std::path::Path;
+
+use quorum_graph::{Kind, Node};
+
+use crate::answer::{Excerpt, Form};
+
+/// Lines past this much of a file are given by number alone.
+const MAX_READ_BYTES: u64 = 32 << 20;
+const MAX_LINE_CHARS: usize = 160;
+const MAX_SIGNATURE_CHARS: usize = 200;
+const MAX_SITES: usize = 50;
+const PASSAGE_LINES: u32 = 16;
+/// More lines than this above a name are overloads, which say less than the body.
+const MAX_DECORATOR_LINES: u32 = 6;
+const DOC_LINES: u32 = 3;
+/// A class or a file that is longer than this shows an outline.
+const OUTLINE_FROM: usize = 60;
+
+/// A file's lines. One that can't be read has none.
+pub(super) struct Text {
+    text: String,
+    starts: Vec<usize>,
+}
+
+pub(super) struct Sources<'a> {
+    root: &'a Path,
+    /// What a long line is cut around.
+    sought: Vec<&'a str>,
+    files: HashMap<String, Text>,
+}
+
+/// What to show of one hit.
+pub(super) struct Wanted<'a> {
+    pub(super) path: &'a str,
+    pub(super) node: Option<Node<'a>>,
+    pub(super) form: Form,
+    pub(super) lines: &'a [u32],
+    /// The most lines of a body.
+    pub(super) allowance: usize,
+}
+
+impl Text {
+    fn read(path: &Path) -> Text {
+        let mut bytes = Vec::new();
+        _ = std::fs::File::open(path).and_then(|file| file.take(MAX_READ_BYTES).read_to_end(&mut bytes));
+        let text = Some(quorum_index::decode(&bytes).into_owned())
+            .filter(|text| !text[..text.floor_char_boundary(1024)].contains('\0'))
+            .unwrap_or_default();
+        let starts = std::iter::once(0)
+            .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+            .filter(|&start| start < text.len())
+            .collect();
+        Text { text, starts }
+    }
+
+    pub(super) fn line_count(&self) -> u32 {
+        self.starts.len() as u32
+    }
+
+    fn line(&self, number: u32) -> Option<&str> {
+        let index = (number as usize).checked_sub(1)?;
+        Some(
+            self.text[*self.starts.get(index)?..self.starts.get(index + 1).map_or(self.text.len(), |&next| next)]
+                .trim_end(),
+        )
+    }
+}
+
+impl<'a> Sources<'a> {
+    pub(super) fn new(root: &'a Path, sought: Vec<&'a str>) -> Sources<'a> {
+        Sources { root, sought, files: HashMap::new() }
+    }
+
+    /// `path` has been checked to lie inside the root.
+    pub(super) fn text(&mut self, path: &str) -> &Text {
+        self.files.entry(path.to_owned()).or_insert_with(|| Text::read(&self.root.join(path)))
+    }
+
+    /// One line, without its indentation.
+    pub(super) fn line(&mut self, path: &str, number: u32) -> Option<String> {
+        self.text(path);
+        self.files[path].line(number).map(|line| self.clipped(line.trim_start()))
+    }
+
+    fn clipped(&self, line: &str) -> String {
+        let Some((end, _)) = line.char_indices().nth(MAX_LINE_CHARS) else { return line.to_owned() };
+        match self.sought.iter().filter_map(|text| line.find(text)).min().filter(|&at| at + 20 > end) {
+            Some(at) => format!(
+                "…{}…",
+                line[line.floor_char_boundary(at.saturating_sub(40))..]
+                    .chars()
+                    .take(MAX_LINE_CHARS)
+                    .collect::<String>()
+            ),
+            None => format!("{}…", &line[..end]),
+        }
+    }
+
+    /// A definition's head on one line.
+    pub(super) fn signature(&mut self, node: Node) -> Option<String> {
+        let text = self.text(node.path());
+        let words = (node.line()..=node.header_end_line())
+            .filter_map(|number| text.line(number))
+            .flat_map(str::split_whitespace);
+        let joined = words
+            .take(MAX_SIGNATURE_CHARS)
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace("( ", "(")
+            .replace(", )", ")")
+            .replace(" )", ")");
+        let joined = joined.trim_end_matches(['{', ' ']);
+        let clipped = joined
+            .char_indices()
+            .nth(MAX_SIGNATURE_CHARS)
+            .map_or(joined.to_owned(), |(end, _)| format!("{}…", &joined[..end]));
+        Some(clipped).filter(|signature| !signature.is_empty())
+    }
+
+    pub(super) fn excerpt(&mut self, wanted: &Wanted) -> Excerpt {
+        let last = self.text(wanted.path).line_count();
+        let numbers: BTreeSet<u32> = match (wanted.form, wanted.node) {
+            (Form::Sites, _) => wanted.lines.iter().copied().take(MAX_SITES).collect(),
+            (Form::Signature, node) => node.filter(|node| !node.is_file()).map(Node::line).into_iter().collect(),
+            (Form::Body, Some(node))
+                if !node.is_file() || (wanted.lines.is_empty() && node.children().next().is_some()) =>
+            {
+                body(node, wanted.allowance)
+                    .into_iter()
+                    .chain(wanted.lines.iter().copied().take(MAX_SITES / 5))
+                    .collect()
+            }
+            (Form::Body, _) => {
+                let first = wanted.lines.first().copied().unwrap_or(1);
+                (first..=last)
+                    .take(if wanted.lines.is_empty() {
+                        wanted.allowance
+                    } else {
+                        wanted.allowance.min(PASSAGE_LINES as usize)
+                    })
+                    .collect()
+            }
+        };
+        let text = &self.files[wanted.path];
+        let lines: Vec<(u32, &str)> =
+            numbers.into_iter().filter_map(|number| Some((number, text.line(number)?))).collect();
+        let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        let shared = lines.iter().filter(|(_, line)| !line.is_empty()).map(|(_, line)| indent(line)).min().unwrap_or(0);
+        let shown = |line: &str| {
+            self.clipped(&line[if wanted.form == Form::Body { shared.min(line.len()) } else { indent(line) }..])
+        };
+        Excerpt { form: wanted.form, lines: lines.into_iter().map(|(number, line)| (number, shown(line))).collect() }
+    }
+}
+
+/// The lines worth showing of a definition: a long docstring is folded, and a long class is an outline.
+fn body(node: Node, allowance: usize) -> Vec<u32> {
+    let first = if node.line() - node.start_line() > MAX_DECORATOR_LINES { node.line() } else { node.start_line() };
+    let doc = node.doc();
+    let is_folded = |line: &u32| doc.len() as u32 > DOC_LINES + 2 && (doc.start + DOC_LINES..doc.end).contains(line);
+    let comment =
+        (doc.start < node.start_line() && allowance > OUTLINE_FROM).then(|| doc.clone()).into_iter().flatten();
+    let has_outline = !node.kind().is_function() && node.kind() != Kind::Section && node.children().next().is_some();
+    let mut lines: Vec<u32> = if has_outline && (node.lines().len() > OUTLINE_FROM.min(allowance) || node.is_file()) {
+        let head = (!node.is_file()).then(|| (first..=node.header_end_line()).chain(doc.clone())).into_iter().flatten();
+        // A field that a method assigns says little out of its place.
+        let methods: Vec<Node> = node.children().filter(|member| member.kind().is_function()).take(allowance).collect();
+        let members = node
+            .children()
+            .map(Node::line)
+            .filter(|line| methods.iter().all(|method| method.line() == *line || !method.lines().contains(line)));
+        comment.chain(head).filter(|line| !is_folded(line)).chain(members.take(allowance)).collect()
+    } else {
+        comment.chain(first..=node.end_line()).filter(|line| !is_folded(line)).take(allowance).collect()
+    };
+    lines.sort_unstable();
+    lines.dedup();
+    lines.truncate(allowance);
+    lines
+}

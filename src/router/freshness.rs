@@ -1,0 +1,66 @@
+//! Brings the index up to date for a question, without blocking the async threads.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use quorum_index::{Refreshed, Repository, Snapshot};
+use tokio::time::Instant;
+
+pub(crate) enum IndexState {
+    Ready(Refreshed),
+    /// It is still being built, and the caller would not wait.
+    Building,
+    Failed(String),
+}
+
+impl IndexState {
+    pub(crate) fn snapshot(&self) -> Option<Arc<Snapshot>> {
+        if let IndexState::Ready(refreshed) = self { Some(Arc::clone(&refreshed.snapshot)) } else { None }
+    }
+}
+
+pub(crate) struct Freshness {
+    pub(crate) repository: Arc<Repository>,
+    /// Questions queue here, rather than each holding a thread through a long build.
+    turn: Arc<tokio::sync::Mutex<()>>,
+    progress: Mutex<Option<(usize, usize)>>,
+}
+
+impl Freshness {
+    pub(super) fn new(repository: Repository) -> Freshness {
+        Freshness { repository: Arc::new(repository), turn: Arc::default(), progress: Mutex::new(None) }
+    }
+
+    /// While files are being read: how many are done, and how many there are.
+    pub(crate) fn progress(&self) -> Option<(usize, usize)> {
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A build that is begun runs to its end, even if the caller gives up on it.
+    pub(crate) async fn refreshed(self: &Arc<Self>, give_up: Option<Instant>) -> IndexState {
+        let refresh = async {
+            let (turn, this, span) =
+                (Arc::clone(&self.turn).lock_owned().await, Arc::clone(self), tracing::info_span!("refresh"));
+            let work = move || {
+                let _held = (turn, span.entered());
+                let report = |progress| *this.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+                let refreshed = this.repository.refresh(&|done, total| report(Some((done, total))));
+                report(None);
+                refreshed
+            };
+            match tokio::task::spawn_blocking(work).await {
+                Ok(Ok(refreshed)) => IndexState::Ready(refreshed),
+                Ok(Err(error)) => IndexState::Failed(error.to_string()),
+                Err(error) => IndexState::Failed(format!("indexing failed: {error}")),
+            }
+        };
+        until(give_up, refresh).await.unwrap_or(IndexState::Building)
+    }
+}
+
+/// None if the time to give up comes first.
+pub(super) async fn until<T>(give_up: Option<Instant>, work: impl Future<Output = T>) -> Option<T> {
+    match give_up {
+        Some(time) => tokio::time::timeout_at(time, work).await.ok(),
+        None => Some(work.await),
+    }
+}

@@ -1,0 +1,111 @@
+//! Fills in a run's receipt, and stores it.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use quorum_receipts::{ExpertCall, Receipt, Receipts, TopHit, Vote};
+
+use super::compose::Voter;
+use super::fan_out::Call;
+use super::locate::Key;
+use super::{Run, milliseconds};
+use crate::fusion::Fused;
+use crate::{Answer, Error, Hit};
+
+/// How many of an answer's hits are recorded, with the experts behind them.
+const TOP_HITS: usize = 10;
+
+pub(super) struct Ledger {
+    path: PathBuf,
+    open: Mutex<Option<Receipts>>,
+}
+
+impl Ledger {
+    pub(super) fn new(path: PathBuf) -> Ledger {
+        Ledger { path, open: Mutex::new(None) }
+    }
+
+    /// A file that failed, or that the user has since deleted, is opened afresh the next time.
+    fn with(
+        &self,
+        work: impl FnOnce(&mut Receipts) -> Result<(), quorum_receipts::Error>,
+    ) -> Result<(), quorum_receipts::Error> {
+        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut receipts = open.take().filter(|_| self.path.exists()).map_or_else(|| Receipts::open(&self.path), Ok)?;
+        work(&mut receipts).map(|()| *open = Some(receipts))
+    }
+
+    /// Opens the file while the experts work. If that fails, so will the write, which says why.
+    pub(super) fn open_early(self: &Arc<Self>) {
+        if self.open.try_lock().is_ok_and(|open| open.is_none()) {
+            let ledger = Arc::clone(self);
+            tokio::task::spawn_blocking(move || ledger.with(|_| Ok(())));
+        }
+    }
+
+    pub(super) async fn write(self: &Arc<Self>, receipt: Receipt) -> Result<(), String> {
+        let (ledger, _span) = (Arc::clone(self), tracing::debug_span!("receipt"));
+        let written = tokio::task::spawn_blocking(move || ledger.with(|receipts| receipts.write(&receipt))).await;
+        written.map_err(|error| error.to_string())?.map_err(|error| error.to_string())
+    }
+}
+
+/// What is known of any run, however it ends.
+pub(super) fn opening(run: &Run, root: &Path) -> Receipt {
+    Receipt {
+        id: run.id.clone(),
+        door: run.query.door.as_str().to_owned(),
+        repo: root.display().to_string(),
+        question: run.query.clipped().to_owned(),
+        class: run.read.class.as_str().to_owned(),
+        reason: run.read.reason.clone(),
+        ..Receipt::default()
+    }
+}
+
+pub(super) fn record(receipt: &mut Receipt, answer: &Answer, calls: &[Call], voters: &[Voter], fused: &[Fused<Key>]) {
+    let expert_call = |call: &Call| {
+        let voter = voters.iter().find(|voter| voter.call.slot.id == call.slot.id);
+        let (error_class, error) = call.failure().map(|(class, text)| (class.to_owned(), text)).unzip();
+        ExpertCall {
+            expert: call.slot.id.clone(),
+            vendor: call.slot.vendor.clone(),
+            weight: call.weight,
+            status: call.status().as_str().to_owned(),
+            latency_ms: call.latency_ms,
+            prepare_ms: call.prepare_ms,
+            deadline_ms: call.slot.deadline.as_secs_f64() * 1e3,
+            hits: voter.map_or(0, |voter| voter.votes.len() as u32),
+            dropped: voter.map_or(0, |voter| voter.dropped as u32),
+            error_class,
+            error,
+        }
+    };
+    let top_hit = |(hit, fused): (&Hit, &Fused<Key>)| TopHit {
+        repo: answer.repo.clone(),
+        location: hit.commit.clone().or(hit.url.clone()).or(hit.path.clone()).unwrap_or_default(),
+        line: hit.line,
+        name: hit.qualified.clone(),
+        score: hit.score,
+        votes: fused
+            .votes
+            .iter()
+            .map(|&(voter, index)| Vote { expert: voters[voter].call.slot.id.clone(), rank: index as u32 + 1 })
+            .collect(),
+    };
+    receipt.experts = calls.iter().map(expert_call).collect();
+    receipt.top_hits = answer.hits.iter().zip(fused).take(TOP_HITS).map(top_hit).collect();
+    (receipt.fresh, receipt.hits, receipt.omitted) = (answer.fresh, answer.hits.len() as u32, answer.omitted as u32);
+}
+
+pub(super) fn close(receipt: &mut Receipt, outcome: &Result<Answer, Error>, started: Instant) {
+    receipt.latency_ms = milliseconds(started);
+    receipt.error = outcome.as_ref().err().map(Error::to_string);
+    receipt.outcome = match outcome {
+        Ok(_) => "answered",
+        Err(Error::Cancelled) => "cancelled",
+        Err(_) => "failed",
+    }
+    .to_owned();
+}

@@ -1,0 +1,120 @@
+//! A question, with how it is to be answered.
+
+use std::time::Duration;
+
+use quorum_classifier::{Classification, classify, classify_as};
+
+use crate::{Class, Error, Relation, SubQuery};
+
+/// Room for a long traceback.
+pub(crate) const MAX_QUESTION_BYTES: usize = 16 << 10;
+/// A ranking is read from the top, and has no natural end.
+const RANKED_LIMIT: usize = 10;
+/// A list is wanted whole.
+const LISTED_LIMIT: usize = 100;
+
+/// A question, with how it is to be answered.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Query {
+    /// In words, or a name, a regex, a path or a pasted error.
+    pub question: String,
+    /// Overrides the classifier.
+    pub class: Option<Class>,
+    /// The only slots to call, at weight 1 where the gate gives none.
+    pub experts: Option<Vec<String>>,
+    /// A glob or a folder that hits must be in.
+    pub scope: Option<String>,
+    /// The most hits to give. The default is 10 for a ranking and 100 for a list.
+    pub limit: Option<usize>,
+    /// Overrides the classifier's reading.
+    pub(crate) sub_query: Option<SubQuery>,
+    /// A slot that is called even if the gate leaves it out.
+    pub(crate) also: Option<String>,
+    pub(crate) door: Door,
+}
+
+/// Where a question came in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Door {
+    Cli,
+    Mcp,
+    Library,
+}
+
+impl Door {
+    pub(super) fn as_str(self) -> &'static str {
+        match self {
+            Door::Cli => "cli",
+            Door::Mcp => "mcp",
+            Door::Library => "library",
+        }
+    }
+
+    /// How long it waits for the index and for experts to start. An agent is better served by a partial answer.
+    pub(crate) fn patience(self) -> Option<Duration> {
+        (self == Door::Mcp).then_some(Duration::from_secs(2))
+    }
+}
+
+impl Query {
+    /// A question, to be answered in the default way.
+    pub fn new(question: impl Into<String>) -> Query {
+        Query {
+            question: question.into(),
+            class: None,
+            experts: None,
+            scope: None,
+            limit: None,
+            sub_query: None,
+            also: None,
+            door: Door::Library,
+        }
+    }
+
+    /// The question as it is recorded, which is all of any that is answered.
+    pub(super) fn clipped(&self) -> &str {
+        &self.question[..self.question.floor_char_boundary(MAX_QUESTION_BYTES)]
+    }
+
+    pub(super) fn read(&self) -> Classification {
+        match (self.class, &self.sub_query) {
+            (Some(class), Some(given)) => {
+                Classification { class, reason: "given by the command".to_owned(), sub_query: given.clone() }
+            }
+            (Some(class), None) => classify_as(self.clipped(), class),
+            (None, _) => classify(self.clipped()),
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let is_blank = |text: &String| text.trim().is_empty();
+        let fault = if is_blank(&self.question) || self.sub_query.iter().flat_map(|given| &given.names).any(is_blank) {
+            "the question is empty. Ask for a name, or something like \"how does A reach B\".".to_owned()
+        } else if self.question.len() > MAX_QUESTION_BYTES {
+            format!(
+                "the question is over the limit of {} KB. Keep the part that names code, or the last lines of an error.",
+                MAX_QUESTION_BYTES >> 10
+            )
+        } else if self.limit == Some(0) {
+            "the limit must be at least 1.".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Usage(fault))
+    }
+
+    pub(super) fn limit(&self, read: &Classification) -> usize {
+        let is_ranking = matches!(
+            read.sub_query.relation,
+            Relation::Topic
+                | Relation::History
+                | Relation::FileHubs
+                | Relation::SymbolHubs
+                | Relation::CallHubs
+                | Relation::FanOut
+                | Relation::Overview
+        );
+        self.limit.or(read.sub_query.count).unwrap_or(if is_ranking { RANKED_LIMIT } else { LISTED_LIMIT })
+    }
+}

@@ -1,0 +1,167 @@
+//! What is indexed, and what was left out.
+
+use std::collections::BTreeMap;
+
+use quorum_experts::wording::{counted, listed};
+use quorum_graph::Damage;
+use quorum_index::Snapshot;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::render::Ink;
+use crate::router::{Door, IndexState};
+use crate::{Error, Router};
+
+/// The state of a repository's index.
+#[derive(Default, Serialize, JsonSchema)]
+pub(crate) struct Status {
+    /// The root that is searched.
+    repo: String,
+    /// Whether the index matches the disk. It is false while the index is being built.
+    fresh: bool,
+    /// While it is being built: how many files are done, and how many there are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    progress: Option<[usize; 2]>,
+    /// The files that grep searches.
+    files: usize,
+    /// How many of them were parsed, by language.
+    languages: BTreeMap<&'static str, usize>,
+    definitions: usize,
+    edges: usize,
+    /// What git would not ignore, and is still not indexed.
+    skipped: Vec<Remark>,
+    /// Files that parsed only in part. Their other definitions are indexed.
+    partial: Vec<Remark>,
+    /// How many more of those two were cut.
+    omitted: usize,
+    /// Where the index is stored.
+    index: String,
+    index_bytes: usize,
+    experts: Vec<Configured>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Remark {
+    path: String,
+    reason: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Configured {
+    id: String,
+    vendor: String,
+    deadline_ms: u64,
+}
+
+impl Router {
+    /// Brings the index up to date, if the door will wait for that, and describes it.
+    pub(crate) async fn status(&self, door: Door) -> Result<Status, Error> {
+        let repository = &self.index.repository;
+        let configured = self.slots.iter().map(|slot| Configured {
+            id: slot.id.clone(),
+            vendor: slot.vendor.clone(),
+            deadline_ms: slot.deadline.as_millis() as u64,
+        });
+        let mut status = Status {
+            repo: repository.root().display().to_string(),
+            index: repository.index_folder().display().to_string(),
+            experts: configured.collect(),
+            ..Status::default()
+        };
+        match self.index.refreshed(door.patience().map(|patience| tokio::time::Instant::now() + patience)).await {
+            IndexState::Ready(refreshed) => {
+                status.describe(&refreshed.snapshot);
+                status.warnings.extend(refreshed.unsaved.map(|error| error.to_string()));
+            }
+            IndexState::Building => status.progress = self.index.progress().map(<[usize; 2]>::from),
+            IndexState::Failed(cause) => return Err(Error::Failed(cause)),
+        }
+        Ok(status)
+    }
+
+    /// Builds all that the configured experts need, to the end. An index that can't be stored is a failure.
+    pub(crate) async fn build(&self) -> Result<Status, Error> {
+        let starting: Vec<_> = self.slots.iter().map(|slot| slot.start()).collect();
+        let mut status = self.status(Door::Cli).await?;
+        for (slot, starting) in self.slots.iter().zip(starting) {
+            let failure = starting
+                .await
+                .map_or_else(|panic| Some(panic.to_string()), |started| started.err().map(|error| error.to_string()));
+            status.warnings.extend(failure.map(|cause| format!("{} ({}): {cause}", slot.id, slot.vendor)));
+        }
+        if status.warnings.is_empty() { Ok(status) } else { Err(Error::Failed(status.warnings.join("\n"))) }
+    }
+}
+
+impl Status {
+    fn describe(&mut self, snapshot: &Snapshot) {
+        let graph = snapshot.graph();
+        (self.fresh, self.index_bytes) = (true, snapshot.len_in_bytes());
+        (self.files, self.definitions, self.edges) =
+            (graph.files().len(), graph.nodes().len() - graph.files().len(), graph.edges().len());
+        self.skipped = snapshot
+            .skipped()
+            .map(|(path, why)| Remark { path: path.to_owned(), reason: why.reason().to_owned() })
+            .collect();
+        for file in graph.files() {
+            file.language().into_iter().for_each(|language| *self.languages.entry(language.as_str()).or_default() += 1);
+            let reason = file.damage().map(|damage| match damage {
+                Damage::SyntaxError(line) => format!("syntax not understood at line {line}"),
+                Damage::TooDeep(line) => format!("nested over 2,000 deep at line {line}"),
+                Damage::TooSlow => "not parsed within 10 s".to_owned(),
+            });
+            self.partial.extend(reason.map(|reason| Remark { path: file.path().to_owned(), reason }));
+        }
+    }
+
+    /// Keeps the first few of each list.
+    pub(crate) fn shorten(&mut self, most: usize) {
+        for list in [&mut self.skipped, &mut self.partial] {
+            self.omitted += list.len().saturating_sub(most);
+            list.truncate(most);
+        }
+    }
+
+    pub(crate) fn text(&self, ink: Ink) -> String {
+        let mut out = vec![ink.strong(match (self.fresh, self.progress) {
+            (true, _) => format!(
+                "{} is indexed: {}, {}, {}.",
+                self.repo,
+                counted(self.files, "file"),
+                counted(self.definitions, "definition"),
+                counted(self.edges, "edge")
+            ),
+            (false, Some([done, total])) => {
+                format!("{} is being indexed: {done} of {total} files. Until then, only text is searched.", self.repo)
+            }
+            (false, None) => format!("{} is being indexed. Until then, only text is searched.", self.repo),
+        })];
+        if self.fresh {
+            let languages = self.languages.iter().map(|(language, files)| format!("{files} {language}"));
+            out.push(if self.languages.is_empty() {
+                "No file is in a language that has a graph. All are searched as text.".to_owned()
+            } else {
+                format!("Parsed: {}.", listed(languages, usize::MAX))
+            });
+            out.push(ink.plain(format_args!("Index: {:.1} MB in {}", self.index_bytes as f64 / 1e6, self.index)));
+        }
+        out.push(ink.plain(format_args!(
+            "Experts: {}.",
+            listed(self.experts.iter().map(|expert| format!("{} ({})", expert.id, expert.vendor)), usize::MAX)
+        )));
+        for (heading, remarks) in [("Skipped:", &self.skipped), ("Parsed only in part:", &self.partial)]
+            .iter()
+            .filter(|(_, remarks)| !remarks.is_empty())
+        {
+            out.push(ink.strong(heading));
+            out.extend(remarks.iter().map(|remark| format!("  {}  {}", ink.place(&remark.path), remark.reason)));
+        }
+        out.extend(
+            (self.omitted > 0)
+                .then(|| ink.faint(format_args!("… and {} more, which `quorum status --json` lists.", self.omitted))),
+        );
+        out.extend(self.warnings.iter().map(|warning| ink.warning(format_args!("! {warning}"))));
+        out.join("\n") + "\n"
+    }
+}

@@ -1,0 +1,177 @@
+//! The part of extraction that all languages share: it collects facts while a language walks its tree.
+
+mod definitions;
+mod finish;
+mod flow;
+mod functions;
+mod scopes;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub(crate) use flow::{Branch, Narrowing, Narrowings};
+pub(crate) use functions::{Results, Signature};
+pub(crate) use scopes::{BindingId, ScopeId, ScopeKind};
+
+use crate::tree::{Node, Tree};
+use crate::{DefId, Expr, ExprId, Facts, Import, ImportId, List, Name, Reference, Role, ShapeId, Space};
+
+/// A few expressions, usually on the stack.
+pub(crate) type Exprs = SmallVec<[ExprId; 4]>;
+
+/// More alternatives than this add work, and rarely a type that the first few lack.
+const MAX_ALTERNATIVES: usize = 8;
+
+pub(crate) struct Builder<'t> {
+    tree: &'t Tree<'t>,
+    pub(crate) facts: Facts,
+    /// The definition that references are attributed to.
+    pub(crate) owner: Option<DefId>,
+    /// The definition that qualifies new definitions.
+    pub(crate) parent: Option<DefId>,
+    pub(crate) in_handler: bool,
+    pub(crate) docstrings: Vec<Range<u32>>,
+    pub(crate) import_statements: Vec<Range<u32>>,
+    scopes: scopes::Scopes,
+    flow: flow::Flow<'t>,
+    bodies: Vec<functions::Body>,
+    overloads: FxHashMap<BindingId, functions::Overloads>,
+    import_ids: FxHashMap<String, ImportId>,
+    stars: Vec<(ShapeId, ExprId)>,
+}
+
+impl<'t> Builder<'t> {
+    /// `assignments_narrow` says whether assigning a subtype to a declared variable changes what it is known to be.
+    pub(crate) fn new(tree: &'t Tree<'t>, assignments_narrow: bool) -> Builder<'t> {
+        let exprs = vec![Expr::Unknown, Expr::Nothing, Expr::Primitive];
+        let mut builder = Builder {
+            tree,
+            facts: Facts { exprs, damage: tree.damage, ..Facts::default() },
+            owner: None,
+            parent: None,
+            in_handler: false,
+            docstrings: Vec::new(),
+            import_statements: Vec::new(),
+            scopes: scopes::Scopes::new(),
+            flow: flow::Flow::new(assignments_narrow),
+            bodies: Vec::new(),
+            overloads: FxHashMap::default(),
+            import_ids: FxHashMap::default(),
+            stars: Vec::new(),
+        };
+        let module = builder.shape(None);
+        debug_assert_eq!(module, ShapeId::MODULE);
+        builder
+    }
+
+    pub(crate) fn line_at(&self, byte: u32) -> u32 {
+        self.tree.lines.at(byte)
+    }
+
+    pub(crate) fn add(&mut self, expr: Expr) -> ExprId {
+        self.facts.exprs.push(expr);
+        ExprId(self.facts.exprs.len() as u32 - 1)
+    }
+
+    /// Fills an expression that was added before its parts were known.
+    pub(crate) fn set(&mut self, id: ExprId, expr: Expr) {
+        self.facts.exprs[id.0 as usize] = expr;
+    }
+
+    /// Adds an expression made from `inner`, unless nothing is known of that.
+    pub(crate) fn wrap(&mut self, inner: ExprId, make: impl FnOnce(ExprId) -> Expr) -> ExprId {
+        if inner == ExprId::UNKNOWN { inner } else { self.add(make(inner)) }
+    }
+
+    pub(crate) fn list(&mut self, items: &[ExprId]) -> List {
+        let start = self.facts.lists.len() as u32;
+        self.facts.lists.extend_from_slice(items);
+        List { start, len: items.len() as u32 }
+    }
+
+    pub(crate) fn union(&mut self, items: &[ExprId]) -> ExprId {
+        let mut distinct = Exprs::new();
+        for &item in items {
+            if item != ExprId::NOTHING && distinct.len() < MAX_ALTERNATIVES && !distinct.contains(&item) {
+                distinct.push(item);
+            }
+        }
+        match distinct[..] {
+            [] => ExprId::NOTHING,
+            [only] => only,
+            _ => self.several(&distinct, Expr::Union),
+        }
+    }
+
+    /// Adds a union, intersection, tuple or set of overloads with exactly these items.
+    pub(crate) fn several(&mut self, items: &[ExprId], make: fn(List) -> Expr) -> ExprId {
+        let list = self.list(items);
+        self.add(make(list))
+    }
+
+    pub(crate) fn either(&mut self, first: ExprId, second: ExprId) -> ExprId {
+        match (first, second) {
+            (ExprId::UNKNOWN, only) | (only, ExprId::UNKNOWN | ExprId::NOTHING) => only,
+            (ExprId::PRIMITIVE, _) => first,
+            _ => self.add(Expr::Either(first, second)),
+        }
+    }
+
+    pub(crate) fn inferred(&mut self, value: ExprId) -> ExprId {
+        if value <= ExprId::PRIMITIVE { value } else { self.add(Expr::Inferred(value)) }
+    }
+
+    pub(crate) fn member(&mut self, object: ExprId, name: &str) -> ExprId {
+        self.add(Expr::Member { object, name: Name::of(name), space: Space::Value })
+    }
+
+    pub(crate) fn index(&mut self, object: ExprId, position: Option<usize>) -> ExprId {
+        self.wrap(object, |object| Expr::Index { object, position: position.and_then(|at| at.try_into().ok()) })
+    }
+
+    /// What calling a value with no arguments gives.
+    pub(crate) fn result_of(&mut self, callee: ExprId) -> ExprId {
+        self.wrap(callee, |callee| Expr::Call { callee, arguments: List::default(), types: List::default() })
+    }
+
+    pub(crate) fn parameter_of(&mut self, function: ExprId, position: usize) -> ExprId {
+        self.wrap(function, |function| Expr::ParameterOf { function, position: position as u32 })
+    }
+
+    /// A value of the type that `target` names.
+    pub(crate) fn instance(&mut self, target: ExprId, arguments: &[ExprId]) -> ExprId {
+        let arguments = self.list(arguments);
+        self.wrap(target, |target| Expr::Type { target, arguments })
+    }
+
+    /// A value of one of the prelude's types.
+    pub(crate) fn builtin(&mut self, name: &str, arguments: &[ExprId]) -> ExprId {
+        let target = self.add(Expr::Builtin(Name::of(name)));
+        self.instance(target, arguments)
+    }
+
+    pub(crate) fn import(&mut self, specifier: &str, line: u32) -> ImportId {
+        if let Some(&known) = self.import_ids.get(specifier) {
+            return known;
+        }
+        let id = ImportId(self.facts.imports.len() as u32);
+        self.facts.imports.push(Import { specifier: specifier.to_owned(), line });
+        self.import_ids.insert(specifier.to_owned(), id);
+        id
+    }
+
+    /// Records a use of `expr`, whose last name is `at`.
+    pub(crate) fn refer(&mut self, role: Role, expr: ExprId, at: Node) {
+        self.refer_at(role, expr, Some(Name::of(at.text())), at.line());
+    }
+
+    pub(crate) fn refer_at(&mut self, role: Role, expr: ExprId, name: Option<Name>, line: u32) {
+        // A call of an unknown value is still a call, which an answer must be able to count.
+        if expr > ExprId::PRIMITIVE || role == Role::Call {
+            let (owner, in_handler) = (self.owner, self.in_handler);
+            self.facts.references.push(Reference { role, owner, expr, name, line, in_handler });
+        }
+    }
+}

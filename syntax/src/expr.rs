@@ -1,0 +1,116 @@
+//! The language-neutral expressions that the resolver evaluates.
+//!
+//! Values and types share one form: a type is an expression that evaluates to any value of that type.
+
+use rkyv::{Archive, Deserialize, Serialize};
+
+use crate::{DefId, FunctionId, ImportId, Name, ShapeId};
+
+/// An index into [`Facts::exprs`](crate::Facts::exprs).
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ExprId(pub u32);
+
+impl ExprId {
+    /// Every file's [`Expr::Unknown`].
+    pub const UNKNOWN: ExprId = ExprId(0);
+    /// Every file's [`Expr::Nothing`].
+    pub const NOTHING: ExprId = ExprId(1);
+    /// Every file's [`Expr::Primitive`].
+    pub const PRIMITIVE: ExprId = ExprId(2);
+}
+
+/// A run of [`Facts::lists`](crate::Facts::lists).
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct List {
+    pub(crate) start: u32,
+    pub(crate) len: u32,
+}
+
+/// One name may mean a different thing in each space.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Space {
+    /// Variables, functions, and members of an instance.
+    Value,
+    /// Types, where a language keeps them apart.
+    Type,
+    /// What may stand before the dot in a type's name.
+    Namespace,
+    /// Members of a class itself.
+    Static,
+}
+
+/// How a value comes about. Local names are already replaced by what they were bound to.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "a variant's comment covers its fields")]
+pub enum Expr {
+    /// Nothing can be said.
+    Unknown,
+    /// `null`, `None` and the like, which drop out of unions.
+    Nothing,
+    /// A string, number or other value that has none of the repository's members.
+    Primitive,
+    /// A name that no scope of the file binds: it is star-imported, global or built in.
+    Free { name: Name, space: Space },
+    /// A type of the language's prelude, whatever the file binds to that name.
+    Builtin(Name),
+    /// Another expression's value.
+    Same(ExprId),
+    /// Another expression's value, where the source doesn't promise it.
+    Inferred(ExprId),
+    /// A value that is known by a definition.
+    Named { def: DefId, value: ExprId },
+    /// An imported module.
+    Module(ImportId),
+    /// A name that a module exports.
+    Imported { import: ImportId, name: Name, space: Space },
+    /// `object.name`.
+    Member { object: ExprId, name: Name, space: Space },
+    /// `callee<types>(arguments)`.
+    Call { callee: ExprId, arguments: List, types: List },
+    /// `new callee<types>(arguments)`.
+    New { callee: ExprId, arguments: List, types: List },
+    /// An argument passed by name.
+    Keyword { name: Name, value: ExprId },
+    /// `object[position]`, with no position unless it is a small literal.
+    Index { object: ExprId, position: Option<u8> },
+    /// What a loop over the value yields.
+    Element(ExprId),
+    /// `await value`.
+    Await(ExprId),
+    /// The receiver in a shape's methods.
+    This(ShapeId),
+    /// The receiver, seen from the shape's bases.
+    Super(ShapeId),
+    /// The class of an instance.
+    ClassOf(ExprId),
+    /// A function or a function type.
+    Function(FunctionId),
+    /// Signatures of one function, tried in order.
+    Overloads(List),
+    /// A class or an interface.
+    Class(ShapeId),
+    /// An object literal, a type literal or a namespace.
+    Object(ShapeId),
+    /// A value for each position.
+    Tuple(List),
+    /// Any one of these.
+    Union(List),
+    /// All of these at once.
+    Intersection(List),
+    /// The first if anything is known of it, else the second.
+    Either(ExprId, ExprId),
+    /// A value that a test or an assignment has shown to be a `to`.
+    Narrowed { value: ExprId, to: ExprId },
+    /// The type that a call proves its first argument to have, by returning true.
+    Guard(ExprId),
+    /// A value of the type `target<arguments>`.
+    Type { target: ExprId, arguments: List },
+    /// A type alias.
+    Alias { parameters: List, body: ExprId },
+    /// A type parameter, identified by its place in the file.
+    TypeParameter { bound: ExprId, default: ExprId },
+    /// The type that a call expects of one of its arguments.
+    Expected { call: ExprId, position: u32 },
+    /// The type of a function's parameter.
+    ParameterOf { function: ExprId, position: u32 },
+}

@@ -1,0 +1,295 @@
+//! What one file says, in a form that holds no path.
+
+use std::ops::Range;
+
+use rkyv::{Archive, Deserialize, Serialize};
+
+use crate::{Expr, ExprId, List, Name, Space};
+
+/// An index into [`Facts::definitions`].
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct DefId(pub u32);
+
+/// An index into [`Facts::shapes`].
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ShapeId(pub u32);
+
+impl ShapeId {
+    /// The shape whose members are the file's exports.
+    pub const MODULE: ShapeId = ShapeId(0);
+}
+
+/// An index into [`Facts::functions`].
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionId(pub u32);
+
+/// An index into [`Facts::imports`].
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ImportId(pub u32);
+
+/// The facts of one file.
+#[derive(Archive, Serialize, Deserialize, Clone, Debug, Default, PartialEq, Eq)]
+pub struct Facts {
+    /// The things that a user can ask about by name. A parent comes before its children.
+    pub definitions: Vec<Definition>,
+    /// The modules that the file names.
+    pub imports: Vec<Import>,
+    /// The places where the file may use a definition.
+    pub references: Vec<Reference>,
+    /// All expressions.
+    pub exprs: Vec<Expr>,
+    /// Functions and function types, named or not.
+    pub functions: Vec<Function>,
+    /// Everything that has members.
+    pub shapes: Vec<Shape>,
+    /// The only names that a star import of this file gets, if it limits them.
+    pub star_exports: Option<Vec<Name>>,
+    /// Why some of the file may be missing from these facts.
+    pub damage: Option<Damage>,
+    pub(crate) lists: Vec<ExprId>,
+    pub(crate) members: Vec<Member>,
+    pub(crate) parameters: Vec<Parameter>,
+}
+
+impl Facts {
+    /// One expression.
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.exprs[id.0 as usize]
+    }
+
+    /// A list's items.
+    pub fn list(&self, list: List) -> &[ExprId] {
+        &self.lists[list.start as usize..][..list.len as usize]
+    }
+
+    /// One definition.
+    pub fn definition(&self, id: DefId) -> &Definition {
+        &self.definitions[id.0 as usize]
+    }
+
+    /// One function.
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.functions[id.0 as usize]
+    }
+
+    /// A function's parameters, without its receiver.
+    pub fn parameters(&self, function: &Function) -> &[Parameter] {
+        &self.parameters[function.parameters.start as usize..function.parameters.end as usize]
+    }
+
+    /// One shape.
+    pub fn shape(&self, id: ShapeId) -> &Shape {
+        &self.shapes[id.0 as usize]
+    }
+
+    /// A shape's own members. A file that was not parsed has no shapes, and so no exports.
+    pub fn members(&self, id: ShapeId) -> &[Member] {
+        let range = self.shapes.get(id.0 as usize).map_or(0..0, |shape| shape.members.clone());
+        &self.members[range.start as usize..range.end as usize]
+    }
+
+    /// A shape's own member of that name.
+    pub fn member(&self, id: ShapeId, name: Name, space: Space) -> Option<&Member> {
+        let members = self.members(id);
+        members.binary_search_by_key(&(name, space), |member| (member.name, member.space)).ok().map(|at| &members[at])
+    }
+
+    /// The names of all members of all shapes.
+    pub fn member_names(&self) -> impl Iterator<Item = Name> {
+        self.members.iter().map(|member| member.name)
+    }
+}
+
+/// Why a file's facts are incomplete.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Damage {
+    /// The grammar did not understand the text from this line on.
+    SyntaxError(u32),
+    /// What is nested past the limit, from this line on, was left out.
+    TooDeep(u32),
+    /// Parsing was given up.
+    TooSlow,
+}
+
+/// What sort of thing a definition is.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Kind {
+    File,
+    Class,
+    Interface,
+    Enum,
+    Type,
+    Function,
+    Method,
+    Constructor,
+    Property,
+    Namespace,
+    Variable,
+    Field,
+    Section,
+}
+
+impl Kind {
+    /// The word that answers use.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Kind::File => "file",
+            Kind::Class => "class",
+            Kind::Interface => "interface",
+            Kind::Enum => "enum",
+            Kind::Type => "type",
+            Kind::Function => "function",
+            Kind::Method => "method",
+            Kind::Constructor => "constructor",
+            Kind::Property => "property",
+            Kind::Namespace => "namespace",
+            Kind::Variable => "variable",
+            Kind::Field => "field",
+            Kind::Section => "section",
+        }
+    }
+
+    /// Whether it has a body that runs.
+    pub fn is_function(self) -> bool {
+        matches!(self, Kind::Function | Kind::Method | Kind::Constructor | Kind::Property)
+    }
+
+    /// Whether it declares a type.
+    pub fn is_type(self) -> bool {
+        matches!(self, Kind::Class | Kind::Interface | Kind::Enum | Kind::Type)
+    }
+
+    /// Whether it holds a value, and is no function itself.
+    pub fn is_data(self) -> bool {
+        matches!(self, Kind::Variable | Kind::Field)
+    }
+}
+
+/// A named thing. Lines count from 1.
+#[derive(Archive, Serialize, Deserialize, Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    /// Its plain name.
+    pub name: String,
+    /// What it is.
+    pub kind: Kind,
+    /// The definition whose name qualifies this one.
+    pub parent: Option<DefId>,
+    /// The line of its name.
+    pub line: u32,
+    /// Its first line, with decorators and overload signatures.
+    pub start_line: u32,
+    /// The last line of its signature.
+    pub header_end_line: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// The lines of its docstring, or of the comment above it. Empty if it has neither.
+    pub doc: Range<u32>,
+    /// Whether its module offers it to others.
+    pub exported: bool,
+    /// Whether a decorator receives it, which may register it somewhere.
+    pub decorated: bool,
+}
+
+/// A module, as a file names it.
+#[derive(Archive, Serialize, Deserialize, Clone, Debug, PartialEq, Eq)]
+pub struct Import {
+    /// Such as `./cart.js` or `..models`.
+    pub specifier: String,
+    /// Where it is named.
+    pub line: u32,
+}
+
+/// A place that may use a definition.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reference {
+    /// How it uses it.
+    pub role: Role,
+    /// The definition that the place is in, if any.
+    pub owner: Option<DefId>,
+    /// What is used.
+    pub expr: ExprId,
+    /// The last name written there, if any.
+    pub name: Option<Name>,
+    /// The line of that name.
+    pub line: u32,
+    /// Whether it runs only after an error.
+    pub in_handler: bool,
+}
+
+/// How a place uses a definition.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Calls or constructs it.
+    Call,
+    /// Reads it, which runs it if it is a property.
+    Read,
+    /// Assigns to it, or names it in a type.
+    Mention,
+    /// Extends or implements it.
+    Inherit,
+    /// The owner is a value that is declared to have this type.
+    Conform,
+    /// The owner is a method of an object literal, and fills this member of the literal's declared type.
+    Override,
+    /// Imports it.
+    Import,
+    /// Imports it only to export it again.
+    Reexport,
+}
+
+/// A signature, with what the body returns.
+#[derive(Archive, Serialize, Deserialize, Clone, Debug, PartialEq, Eq)]
+pub struct Function {
+    /// Its definition, if it has a name.
+    pub def: Option<DefId>,
+    /// What explicit type arguments bind.
+    pub type_parameters: List,
+    /// What a call gives.
+    pub returns: ExprId,
+    /// What a true result proves about the first argument.
+    pub guard: ExprId,
+    pub(crate) parameters: Range<u32>,
+}
+
+/// A function's parameter.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    /// What a keyword argument calls it.
+    pub name: Name,
+    /// Its declared type. For a rest parameter, that of each argument.
+    pub declared: ExprId,
+    /// Whether a call may leave it out.
+    pub optional: bool,
+    /// Whether it takes all remaining arguments.
+    pub rest: bool,
+}
+
+/// Something with members: a module, class, interface, namespace or literal.
+#[derive(Archive, Serialize, Deserialize, Clone, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// Its definition, if it has a name.
+    pub def: Option<DefId>,
+    /// What type arguments bind. Those that don't evaluate to a type parameter are passed over.
+    pub type_parameters: List,
+    /// Values whose members it takes on: base classes, spread objects, star-exported modules.
+    pub bases: List,
+    /// Types that it promises to fit, without taking their members.
+    pub interfaces: List,
+    /// Its [`Expr::This`].
+    pub this: ExprId,
+    pub(crate) members: Range<u32>,
+}
+
+/// A name in a shape.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    /// Its name.
+    pub name: Name,
+    /// The space of its name.
+    pub space: Space,
+    /// What it holds.
+    pub value: ExprId,
+    /// Whether it is known only from assignments, so that a base's declaration outranks it.
+    pub implicit: bool,
+}

@@ -1,0 +1,93 @@
+//! The table of languages.
+
+use rkyv::{Archive, Deserialize, Serialize};
+
+use crate::Name;
+
+/// A language that has a grammar here.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Language {
+    Python,
+    TypeScript,
+    Tsx,
+    JavaScript,
+    Markdown,
+    ReStructuredText,
+}
+
+/// Languages whose files can import each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Family {
+    Python,
+    Script,
+}
+
+/// What the shared resolver must know of a family.
+#[derive(Debug)]
+pub struct Dialect {
+    /// Declarations of the standard library's containers, written in the language itself.
+    pub prelude: &'static str,
+    /// The language that the prelude is written in.
+    pub prelude_language: Language,
+    /// The method that builds an instance.
+    pub constructor: Name,
+    /// Methods that give an iterator.
+    pub iterate: &'static [Name],
+    /// Methods of an iterator that give its next element.
+    pub advance: &'static [Name],
+    /// The prelude's type that a tuple has its methods from.
+    pub sequence: Name,
+    /// Whether a class and its instances have the same members.
+    pub shares_statics: bool,
+}
+
+impl Language {
+    /// The language of files with this extension, given without its dot.
+    pub fn from_extension(extension: &str) -> Option<Language> {
+        Some(match extension {
+            "py" | "pyi" | "pyw" => Language::Python,
+            "ts" | "mts" | "cts" => Language::TypeScript,
+            "tsx" => Language::Tsx,
+            "js" | "jsx" | "mjs" | "cjs" => Language::JavaScript,
+            "md" | "mdx" | "markdown" => Language::Markdown,
+            "rst" => Language::ReStructuredText,
+            _ => return None,
+        })
+    }
+
+    /// Its usual name.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Language::Python => "Python",
+            Language::TypeScript => "TypeScript",
+            Language::Tsx => "TSX",
+            Language::JavaScript => "JavaScript",
+            Language::Markdown => "Markdown",
+            Language::ReStructuredText => "reStructuredText",
+        }
+    }
+
+    /// Its family, unless it is prose.
+    pub fn family(self) -> Option<Family> {
+        match self {
+            Language::Python => Some(Family::Python),
+            Language::TypeScript | Language::Tsx | Language::JavaScript => Some(Family::Script),
+            Language::Markdown | Language::ReStructuredText => None,
+        }
+    }
+}
+
+impl Family {
+    /// Every family, in the order of their discriminants.
+    pub const ALL: [Family; 2] = [Family::Python, Family::Script];
+
+    /// The family's rules.
+    pub fn dialect(self) -> &'static Dialect {
+        match self {
+            Family::Python => &crate::python::DIALECT,
+            Family::Script => &crate::typescript::DIALECT,
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! One file's text to its facts: definitions, imports, and references as small language-neutral expressions.
+//!
+//! Extraction sees the text and the language, never a path or the disk, so facts can be cached by content.
+
+mod builder;
+mod expr;
+mod facts;
+mod language;
+mod name;
+mod prose;
+mod python;
+mod tree;
+mod typescript;
+
+use std::ops::Range;
+
+pub use expr::{Expr, ExprId, List, Space};
+pub use facts::{
+    Damage, DefId, Definition, Facts, Function, FunctionId, Import, ImportId, Kind, Member, Parameter, Reference, Role,
+    Shape, ShapeId,
+};
+pub use language::{Dialect, Family, Language};
+pub use name::Name;
+
+/// The stack that a thread needs to extract a file nested to the limit.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// A file's facts, and where its text is something other than plain code.
+#[derive(Debug, Default)]
+pub struct Extraction {
+    /// What the resolver reads.
+    pub facts: Facts,
+    /// Byte ranges of comments and docstrings, in order.
+    pub comments: Vec<Range<u32>>,
+    /// Byte ranges of import statements, in order.
+    pub imports: Vec<Range<u32>>,
+}
+
+/// Always returns: a half-typed file still has definitions worth finding. See [`Facts::damage`].
+pub fn extract(language: Language, source: &str) -> Extraction {
+    match language {
+        Language::Python => python::extract(source),
+        Language::TypeScript | Language::Tsx | Language::JavaScript => typescript::extract(language, source),
+        Language::Markdown => prose::markdown(source),
+        Language::ReStructuredText => prose::restructured_text(source),
+    }
+}

@@ -1,0 +1,36 @@
+//! Names as hashes, so that files compare them without sharing a string table.
+
+use rkyv::{Archive, Deserialize, Serialize};
+
+/// The FNV-1a hash of an identifier.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(pub u64);
+
+impl Name {
+    /// The member that runs when a value is called.
+    pub const CALL: Name = Name::of("__call__");
+    /// The member that runs when a value that is no class is constructed.
+    pub const CONSTRUCT: Name = Name::of("__construct__");
+    /// The method that gives `value[key]`.
+    pub const INDEX: Name = Name::of("__getitem__");
+    /// The field of a prelude type that holds what a loop over it yields.
+    pub const ELEMENT: Name = Name::of("__element__");
+    /// The field of a prelude type that holds what awaiting it gives.
+    pub const AWAITED: Name = Name::of("__awaited__");
+    /// A module's default export.
+    pub const DEFAULT: Name = Name::of("default");
+    /// The value that stands for a whole module, as in `module.exports = value`.
+    pub const WHOLE_MODULE: Name = Name::of("export=");
+
+    /// Hashes an identifier.
+    pub const fn of(text: &str) -> Name {
+        let bytes = text.as_bytes();
+        let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+        let mut index = 0;
+        while index < bytes.len() {
+            hash = (hash ^ bytes[index] as u64).wrapping_mul(0x0000_0100_0000_01b3);
+            index += 1;
+        }
+        Name(hash)
+    }
+}

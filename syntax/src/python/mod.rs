@@ -1,0 +1,86 @@
+//! Python's facts.
+
+mod annotations;
+mod assignments;
+mod definitions;
+mod expressions;
+mod imports;
+mod statements;
+
+use std::sync::LazyLock;
+
+use crate::builder::Builder;
+use crate::tree::{Grammar, Node, Tree};
+use crate::{DefId, Dialect, ExprId, Extraction, Language, Name, ShapeId};
+
+pub(crate) static DIALECT: Dialect = Dialect {
+    prelude: include_str!("prelude.pyi"),
+    prelude_language: Language::Python,
+    constructor: Name::of("__init__"),
+    iterate: &[Name::of("__iter__"), Name::of("__aiter__")],
+    advance: &[Name::of("__next__"), Name::of("__anext__")],
+    sequence: Name::of("tuple"),
+    shares_statics: true,
+};
+
+static GRAMMAR: LazyLock<Grammar> =
+    LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), &["async", "and", "from"], &["string_content"]));
+
+pub(crate) fn extract(source: &str) -> Extraction {
+    let tree = Tree::parse(&GRAMMAR, source);
+    let mut python = Python {
+        b: Builder::new(&tree, true),
+        classes: Vec::new(),
+        in_class_body: false,
+        receiver: None,
+        outer_names: Vec::new(),
+        typing_names: Vec::new(),
+    };
+    python.b.expose_scope_as(ShapeId::MODULE);
+    if let Some(root) = tree.root() {
+        python.docstring(None, root);
+        python.block(root);
+    }
+    python.mark_exports();
+    python.b.finish()
+}
+
+struct Python<'t> {
+    b: Builder<'t>,
+    /// The classes around the walk, innermost last.
+    classes: Vec<Class<'t>>,
+    in_class_body: bool,
+    /// What the method around the walk calls `self` or `cls`.
+    receiver: Option<&'t str>,
+    /// The names that the current function declares `global` or `nonlocal`.
+    outer_names: Vec<&'t str>,
+    /// The names that are bound to `typing` or to something in it.
+    typing_names: Vec<&'t str>,
+}
+
+struct Class<'t> {
+    def: DefId,
+    shape: ShapeId,
+    /// Kept until the body ends, as a name may yet turn out to be a property.
+    fields: Vec<Field<'t>>,
+}
+
+/// An assignment to `self.name`.
+struct Field<'t> {
+    name: Node<'t>,
+    value: ExprId,
+    declared: Option<ExprId>,
+}
+
+/// The last name of `a.b.c`.
+fn last_name(node: Node<'_>) -> Option<Node<'_>> {
+    match node.kind() {
+        "identifier" => Some(node),
+        "attribute" => node.field("attribute"),
+        _ => None,
+    }
+}
+
+fn last_word(node: Node<'_>) -> &str {
+    last_name(node).map_or("", Node::text)
+}

@@ -1,0 +1,235 @@
+//! A syntax tree copied into one array. Walking that is several times cheaper than asking tree-sitter node by node.
+
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
+
+use tree_sitter::{ParseOptions, Parser};
+
+use crate::Damage;
+
+/// Extraction recurses once or twice for each level.
+const MAX_DEPTH: usize = 2_000;
+const MAX_PARSE_TIME: Duration = Duration::from_secs(10);
+
+/// A grammar, with what to do for each kind of its nodes.
+pub(crate) struct Grammar {
+    language: tree_sitter::Language,
+    kinds: Vec<(String, Treatment)>,
+    fields: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Treatment {
+    Named,
+    /// A named node whose children tell nothing.
+    Leaf,
+    Token,
+    Comment,
+    Dropped,
+}
+
+impl Grammar {
+    /// Of the unnamed nodes, only `tokens` are kept. The children of `leaves` are not.
+    pub(crate) fn new(language: tree_sitter::Language, tokens: &[&str], leaves: &[&str]) -> Grammar {
+        let kinds = (0..language.node_kind_count() as u16).map(|id| {
+            let kind = language.node_kind_for_id(id).unwrap_or_default();
+            let treatment = match language.node_kind_is_named(id) {
+                true if kind.ends_with("comment") => Treatment::Comment,
+                true if kind == "line_continuation" => Treatment::Dropped,
+                true if leaves.contains(&kind) => Treatment::Leaf,
+                true => Treatment::Named,
+                false if tokens.contains(&kind) => Treatment::Token,
+                false => Treatment::Dropped,
+            };
+            (kind.to_owned(), treatment)
+        });
+        let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id).unwrap_or_default());
+        Grammar { kinds: kinds.collect(), fields: fields.map(str::to_owned).collect(), language }
+    }
+
+    fn kind(&self, id: u16) -> (&str, Treatment) {
+        self.kinds.get(usize::from(id)).map_or(("ERROR", Treatment::Named), |(kind, treatment)| (kind, *treatment))
+    }
+
+    fn parse(&self, source: &[u8]) -> Option<tree_sitter::Tree> {
+        thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
+        PARSER.with_borrow_mut(|parser| {
+            parser.set_language(&self.language).ok()?;
+            let deadline = Instant::now() + MAX_PARSE_TIME;
+            let mut checks = 0u32;
+            let mut in_time = |_: &_| {
+                checks += 1;
+                let late = checks.is_multiple_of(16) && Instant::now() > deadline;
+                if late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            let options = ParseOptions::new().progress_callback(&mut in_time);
+            parser.parse_with_options(&mut |at, _| source.get(at..).unwrap_or_default(), None, Some(options))
+        })
+    }
+}
+
+struct Slot {
+    kind: u16,
+    field: u16,
+    start: u32,
+    end: u32,
+    /// The index after the last descendant.
+    after: u32,
+}
+
+pub(crate) struct Tree<'s> {
+    grammar: &'static Grammar,
+    source: &'s str,
+    slots: Vec<Slot>,
+    pub(crate) lines: Lines,
+    pub(crate) comments: Vec<Range<u32>>,
+    pub(crate) damage: Option<Damage>,
+}
+
+impl<'s> Tree<'s> {
+    pub(crate) fn parse(grammar: &'static Grammar, source: &'s str) -> Tree<'s> {
+        let mut tree =
+            Tree { grammar, source, slots: Vec::new(), lines: Lines::of(source), comments: Vec::new(), damage: None };
+        match grammar.parse(source.as_bytes()) {
+            Some(parsed) => tree.copy(&parsed),
+            None => tree.damage = Some(Damage::TooSlow),
+        }
+        tree
+    }
+
+    fn copy(&mut self, parsed: &tree_sitter::Tree) {
+        let has_error = parsed.root_node().has_error();
+        self.slots.reserve(parsed.root_node().descendant_count());
+        let mut cursor = parsed.walk();
+        let mut open: Vec<usize> = Vec::new();
+        loop {
+            let node = cursor.node();
+            let kind = node.kind_id();
+            let treatment = self.grammar.kind(kind).1;
+            if has_error && self.damage.is_none() && (node.is_error() || node.is_missing()) {
+                self.damage = Some(Damage::SyntaxError(self.lines.at(node.start_byte() as u32)));
+            }
+            if treatment == Treatment::Comment {
+                self.comments.push(node.start_byte() as u32..node.end_byte() as u32);
+            } else if treatment != Treatment::Dropped {
+                let index = self.slots.len();
+                let field = if treatment == Treatment::Token { 0 } else { cursor.field_id().map_or(0, u16::from) };
+                let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
+                self.slots.push(Slot { kind, field, start, end, after: index as u32 + 1 });
+                if open.len() == MAX_DEPTH {
+                    self.damage.get_or_insert(Damage::TooDeep(self.lines.at(start)));
+                } else if treatment == Treatment::Named && cursor.goto_first_child() {
+                    open.push(index);
+                    continue;
+                }
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(parent) = open.pop() else { return };
+                self.slots[parent].after = self.slots.len() as u32;
+                cursor.goto_parent();
+            }
+        }
+    }
+
+    pub(crate) fn starts_its_line(&self, byte: u32) -> bool {
+        let before = &self.source.as_bytes()[..byte as usize];
+        before.iter().rev().find(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(|&byte| byte == b'\n')
+    }
+
+    pub(crate) fn root(&self) -> Option<Node<'_>> {
+        (!self.slots.is_empty()).then_some(Node { tree: self, index: 0 })
+    }
+}
+
+/// Where each line starts.
+pub(crate) struct Lines(Vec<u32>);
+
+impl Lines {
+    pub(crate) fn of(source: &str) -> Lines {
+        Lines(std::iter::once(0).chain(memchr::memchr_iter(b'\n', source.as_bytes()).map(|at| at as u32 + 1)).collect())
+    }
+
+    /// The line of a byte, counted from 1.
+    pub(crate) fn at(&self, byte: u32) -> u32 {
+        self.0.partition_point(|&start| start <= byte) as u32
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'t> {
+    tree: &'t Tree<'t>,
+    index: u32,
+}
+
+impl<'t> Node<'t> {
+    fn slot(self) -> &'t Slot {
+        &self.tree.slots[self.index as usize]
+    }
+
+    pub(crate) fn kind(self) -> &'t str {
+        self.tree.grammar.kind(self.slot().kind).0
+    }
+
+    /// The field of its parent that it fills, or the empty string.
+    pub(crate) fn role(self) -> &'t str {
+        &self.tree.grammar.fields[usize::from(self.slot().field)]
+    }
+
+    pub(crate) fn range(self) -> Range<u32> {
+        self.slot().start..self.slot().end
+    }
+
+    pub(crate) fn text(self) -> &'t str {
+        self.tree.source.get(self.slot().start as usize..self.slot().end as usize).unwrap_or_default()
+    }
+
+    pub(crate) fn line(self) -> u32 {
+        self.tree.lines.at(self.slot().start)
+    }
+
+    pub(crate) fn end_line(self) -> u32 {
+        self.tree.lines.at(self.slot().end.saturating_sub(1).max(self.slot().start))
+    }
+
+    /// Its children, tokens included.
+    pub(crate) fn parts(self) -> impl Iterator<Item = Node<'t>> + Clone + use<'t> {
+        let (tree, after) = (self.tree, self.slot().after);
+        let within = move |index: u32| (index < after).then_some(Node { tree, index });
+        std::iter::successors(within(self.index + 1), move |node| within(node.slot().after))
+    }
+
+    fn is_token(self) -> bool {
+        self.tree.grammar.kind(self.slot().kind).1 == Treatment::Token
+    }
+
+    /// Its named children.
+    pub(crate) fn children(self) -> impl Iterator<Item = Node<'t>> + Clone + use<'t> {
+        self.parts().filter(|node| !node.is_token())
+    }
+
+    pub(crate) fn first(self) -> Option<Node<'t>> {
+        self.children().next()
+    }
+
+    pub(crate) fn field(self, name: &str) -> Option<Node<'t>> {
+        self.parts().find(|node| node.role() == name)
+    }
+
+    pub(crate) fn fields(self, name: &'static str) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        self.parts().filter(move |node| node.role() == name)
+    }
+
+    /// The named children of a field, if the field is there.
+    pub(crate) fn items(self, field: &str) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        self.field(field).into_iter().flat_map(Node::children)
+    }
+
+    pub(crate) fn child(self, kind: &str) -> Option<Node<'t>> {
+        self.children().find(|node| node.kind() == kind)
+    }
+
+    pub(crate) fn has_token(self, token: &str) -> bool {
+        self.parts().any(|node| node.is_token() && node.kind() == token)
+    }
+}

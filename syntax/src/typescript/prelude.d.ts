@@ -1,0 +1,121 @@
+// What the resolver knows of JavaScript's library: only how containers and wrappers pass our own values along.
+
+export class Iterable<T> {
+  __element__: T
+  next(): { value: T }
+  [Symbol.iterator](): Iterable<T>
+  forEach(visit: (value: T) => void): void
+}
+export type Iterator<T> = Iterable<T>
+export type IterableIterator<T> = Iterable<T>
+export type Generator<T> = Iterable<T>
+export type AsyncIterable<T> = Iterable<T>
+export type AsyncIterator<T> = Iterable<T>
+export type AsyncIterableIterator<T> = Iterable<T>
+export type AsyncGenerator<T> = Iterable<T>
+
+export class Array<T> extends Iterable<T> {
+  static from<T, R = T>(items: Iterable<T>, map?: (value: T) => R): R[]
+  static isArray(value: unknown): value is unknown[]
+  [index: number]: T
+  at(index: number): T
+  pop(): T
+  shift(): T
+  push(...items: T[]): number
+  unshift(...items: T[]): number
+  find(test: (value: T) => unknown): T
+  findLast(test: (value: T) => unknown): T
+  findIndex(test: (value: T) => unknown): number
+  some(test: (value: T) => unknown): boolean
+  every(test: (value: T) => unknown): boolean
+  filter(test: (value: T) => unknown): T[]
+  map<R>(map: (value: T) => R): R[]
+  flatMap<R>(map: (value: T) => R[]): R[]
+  reduce<R = T>(step: (sum: R, value: T) => unknown, first?: R): R
+  reduceRight<R = T>(step: (sum: R, value: T) => unknown, first?: R): R
+  sort(order?: (a: T, b: T) => number): T[]
+  toSorted(order?: (a: T, b: T) => number): T[]
+  slice(): T[]
+  splice(): T[]
+  concat(): T[]
+  reverse(): T[]
+  toReversed(): T[]
+  values(): Iterable<T>
+  entries(): Iterable<[number, T]>
+}
+export type ReadonlyArray<T> = Array<T>
+export type ArrayLike<T> = Array<T>
+
+export class Set<T> extends Iterable<T> {
+  constructor(items?: Iterable<T>)
+  add(value: T): this
+  keys(): Iterable<T>
+  values(): Iterable<T>
+}
+export type ReadonlySet<T> = Set<T>
+
+export class Map<K, V> extends Iterable<[K, V]> {
+  constructor(items?: Iterable<[K, V]>)
+  get(key: K): V
+  set(key: K, value: V): this
+  forEach(visit: (value: V, key: K) => void): void
+  keys(): Iterable<K>
+  values(): Iterable<V>
+  entries(): Iterable<[K, V]>
+}
+export class WeakMap<K, V> extends Map<K, V> {}
+export type ReadonlyMap<K, V> = Map<K, V>
+
+export class WeakRef<T> {
+  constructor(target: T)
+  deref(): T
+}
+
+export class Promise<T> {
+  constructor(run: (resolve: (value: T) => void, reject: (error: unknown) => void) => void)
+  static resolve<T>(value: Promise<T> | T): Promise<T>
+  static all<T>(values: Iterable<Promise<T> | T>): Promise<T[]>
+  static race<T>(values: Iterable<Promise<T> | T>): Promise<T>
+  __awaited__: T
+  then<R>(next: (value: T) => Promise<R> | R): Promise<R>
+  catch(): Promise<T>
+  finally(): Promise<T>
+}
+export type PromiseLike<T> = Promise<T>
+
+export class Object {
+  static assign<A, B, C = never>(a: A, b: B, c?: C): A & B & C
+  static create<T>(prototype: T): T
+  static freeze<T>(value: T): T
+  static seal<T>(value: T): T
+  static values<T>(record: Record<string, T>): T[]
+  static entries<T>(record: Record<string, T>): [string, T][]
+}
+
+export class Proxy {
+  static __construct__<T>(target: T): T
+}
+
+export interface Record<K, V> {
+  [key: string]: V
+}
+export type Partial<T> = T
+export type Required<T> = T
+export type Readonly<T> = T
+export type NonNullable<T> = T
+export type NoInfer<T> = T
+export type Pick<T> = T
+export type Omit<T> = T
+export type Exclude<T> = T
+export type Extract<T> = T
+
+// Methods of the platform's other types. A call of such a name on an unknown value is not guessed to be ours.
+interface Common {
+  has; delete; clear; join; includes; indexOf; lastIndexOf; fill; flat; call; apply; bind; toString; valueOf; toJSON
+  split; trim; replace; replaceAll; match; matchAll; test; exec; search; startsWith; endsWith; substring; substr; repeat
+  charAt; charCodeAt; toLowerCase; toUpperCase; padStart; padEnd; toFixed; getTime; toISOString; hasOwnProperty; now
+  on; once; off; emit; addListener; removeListener; addEventListener; removeEventListener; dispatchEvent; pipe; destroy
+  read; write; end; close; open; send; abort; cancel; json; text; parse; stringify; log; warn; error; info; debug
+  append; appendChild; remove; removeChild; focus; blur; click; querySelector; getAttribute; setAttribute; contains
+  preventDefault; stopPropagation; return; throw; start; stop; reject; encode; decode; update; digest; listen; use
+}
