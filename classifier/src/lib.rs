@@ -1,10 +1,11 @@
 //! A question's class, and what it names. Rules and features only: there is no model.
 //!
-//! A question is first tried as a literal form (a regex, a path, a pasted error), then against a table of cues,
-//! which may stand anywhere in it, and last by its overall shape.
+//! A question is first tried as a literal form: a regex, a path, a pasted error. If it is English, three things vote:
+//! a cue, which is a phrase that may stand anywhere in it; loose signs, which add up; and its overall shape.
 
 mod class;
 mod cues;
+mod evidence;
 mod literal;
 mod names;
 mod pattern;
@@ -43,44 +44,66 @@ pub fn classify_as(question: &str, class: Class) -> Classification {
 
 fn read(question: &str, only: Option<Class>) -> Classification {
     let tokens = tokens::split(question);
-    let allowed = |found: &Classification| only.is_none_or(|class| class == found.class);
-    let mut found = literal::recognise(question, &tokens)
-        .filter(allowed)
-        .or_else(|| cues::strongest(&tokens, only))
-        .unwrap_or_else(|| match only {
-            Some(class) => without_cue(question, &tokens, class, ""),
-            None => by_shape(question, &tokens),
-        });
+    let literal = literal::recognise(question, &tokens).filter(|found| only.is_none_or(|class| class == found.class));
+    let mut found = literal.unwrap_or_else(|| match only {
+        Some(class) => as_class(question, &tokens, class, String::new()),
+        None => by_vote(question, &tokens),
+    });
     sub_query::add_details(&mut found.sub_query, &tokens);
     found
 }
 
-fn by_shape<'q>(question: &str, tokens: &[Token<'q>]) -> Classification {
+fn by_vote(question: &str, tokens: &[Token]) -> Classification {
+    let (cued, (shaped, shape)) = (cues::strongest(tokens, None), by_shape(tokens));
+    let total = |signs: &evidence::Evidence| match &cued {
+        Some(cued) if cued.class == signs.class => signs.weight.max(0) + evidence::CUE,
+        _ if shaped == signs.class => signs.weight.max(0) + evidence::SHAPE,
+        _ => signs.weight,
+    };
+    let all = evidence::weigh(tokens);
+    // Of equals, the first wins.
+    let Some(mut best) = all.iter().rev().max_by_key(|signs| total(signs)) else { return without_cue(question, tokens, shaped, shape) };
+    if matches!(best.class, Class::BlastRadius | Class::TypedSymbol | Class::Docs | Class::Identifier) {
+        let elsewhere = all.iter().find(|signs| signs.class == Class::CrossRepoImpact && total(signs) >= evidence::PLAINLY_ELSEWHERE);
+        best = elsewhere.unwrap_or(best);
+    }
+    match cued.clone().filter(|cued| cued.class == best.class) {
+        Some(cued) => cued,
+        None if best.class == shaped => without_cue(question, tokens, shaped, shape),
+        None => as_class(question, tokens, best.class, format!("has the words {}", best.words.join(", "))),
+    }
+}
+
+fn as_class(question: &str, tokens: &[Token], class: Class, reason: String) -> Classification {
+    Classification { reason, ..cues::strongest(tokens, Some(class)).unwrap_or_else(|| without_cue(question, tokens, class, "")) }
+}
+
+fn by_shape<'q>(tokens: &[Token<'q>]) -> (Class, &'static str) {
     let count = |test: fn(&Token<'q>) -> bool| tokens.iter().filter(|token| test(token)).count();
     let (names, code) = (count(Token::is_name), count(Token::is_code));
     let capitalised = count(|token| token.text.starts_with(char::is_uppercase) || token.is_code());
     let grammar = count(|token| token.shape == Shape::Word && vocabulary::is_grammar(&token.word));
     let content = count(|token| token.is_code() || vocabulary::is_content(&token.word));
-    let (class, reason) = if tokens.iter().any(vocabulary::is_library) && tokens.len() > 2 && code * 2 <= tokens.len() {
-        (Class::Docs, "names an outside library or tool")
-    } else if content == 0 {
+    let is_mostly_names = code * 2 >= tokens.len() || (names > 0 && capitalised * 3 >= tokens.len() * 2);
+    if content == 0 {
         (Class::Unknown, "has no word to search for")
-    } else if tokens.len() == 1
-        || (grammar == 0 && (code * 2 >= tokens.len() || (names > 0 && capitalised * 3 >= tokens.len() * 2)))
-    {
-        (Class::Identifier, "is only names")
-    } else if code > 0 && content == code {
-        (Class::Identifier, "is only names, with a few common words")
-    } else if content == 1 && grammar > 0 && !vocabulary::is_question_word(&tokens[0].word) {
+    } else if tokens.len() == 1 || (grammar == 0 && is_mostly_names) || (code > 0 && content == code) {
+        (Class::Identifier, "is little but names")
+    } else if content == 1 && !is_asking(tokens) {
         (Class::Unknown, "has too little to search for")
     } else {
         (Class::Conceptual, "describes something in words")
-    };
-    without_cue(question, tokens, class, reason)
+    }
+}
+
+/// "Where is caching?" has one word to search for, and wants it searched. "Who calls it?" has none.
+fn is_asking(tokens: &[Token]) -> bool {
+    let has_subject = tokens.iter().any(|token| vocabulary::is_content(&token.word) && !vocabulary::is_filler(&token.word));
+    has_subject && (vocabulary::is_question_word(&tokens[0].word) || tokens.len() == 2)
 }
 
 fn without_cue(question: &str, tokens: &[Token], class: Class, reason: &str) -> Classification {
-    let mut sub_query = SubQuery::new(class.usual_relation());
+    let mut sub_query = SubQuery::new(evidence::relation(class, tokens));
     match class {
         Class::Identifier if tokens.iter().any(Token::is_name) || tokens.len() == 1 => {
             sub_query.names = names::bag(tokens)

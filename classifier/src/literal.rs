@@ -32,7 +32,7 @@ pub(crate) fn recognise(question: &str, tokens: &[Token]) -> Option<Classificati
     }
     let is_whole = matches!(tokens, [only] if only.shape == Shape::Quoted) || !question.contains(char::is_whitespace);
     match pattern(question) {
-        Some(pattern) if is_whole || (grammar == 0 && tokens.len() < 6) || is_slashed(question) => {
+        Some(pattern) if is_whole || (grammar == 0 && tokens.len() < 6) || is_slashed(question) || question.starts_with('^') => {
             text("is a pattern", pattern)
         }
         _ if tokens.iter().any(|token| matches!(token.text, "->" | "=>" | "-->" | "→")) && tokens.len() == 3 => None,
@@ -83,7 +83,7 @@ fn after_command(question: &str) -> Option<&str> {
     }
 }
 
-fn is_commit(text: &str) -> bool {
+pub(crate) fn is_commit(text: &str) -> bool {
     let has = |test: fn(&u8) -> bool| text.bytes().filter(test).count() > 1;
     (7..=40).contains(&text.len())
         && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))

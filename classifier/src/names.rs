@@ -32,16 +32,17 @@ pub(crate) fn bag(tokens: &[Token]) -> Vec<String> {
 
 /// The one thing that a phrase names: its most code-like word, or else its meaningful words together.
 pub(crate) fn named_by(phrase: &[Token]) -> Option<String> {
-    if let Some(at) = phrase.iter().skip(1).position(|token| is_word(token, &["of", "in", "on", "inside", "from"])) {
+    if let Some(at) = phrase.iter().skip(1).position(|token| is_word(token, &["of", "in", "on", "inside"])) {
         let (inner, outer) = (&phrase[..=at], &phrase[at + 2..]);
         let is_part =
             inner.iter().any(|token| is_word(token, &["parameter", "param", "argument", "arg", "option", "flag"]));
-        let holder = outer.iter().find(|token| token.is_name());
+        let holder = outer.iter().find(|token| token.is_name() || !vocabulary::is_filler(&token.word)).filter(|token| token.is_name());
+        let is_member = inner.iter().any(|token| token.is_name() || vocabulary::is_kind(&token.word)) && inner.len() < 4;
         return match (named_by(inner).filter(|_| !is_part || holder.is_none()), holder) {
-            (Some(name), Some(holder)) if !name.contains([' ', '.', ':', '/']) && !vocabulary::is_library(holder) => {
+            (Some(name), Some(holder)) if is_member && !name.contains([' ', '.', ':', '/']) && !vocabulary::is_library(holder) => {
                 Some(format!("{}{}{name}", spelling(holder), if holder.is_file() { ':' } else { '.' }))
             }
-            (Some(name), _) if holder.is_none() || inner.iter().any(Token::is_name) => Some(name),
+            (Some(name), _) if !outer.iter().any(Token::is_name) || inner.iter().any(Token::is_name) => Some(name),
             _ => named_by(outer),
         };
     }
@@ -77,9 +78,10 @@ pub(crate) fn subjects<'q>(slot: Option<&[Token<'q>]>, tokens: &[Token<'q>]) -> 
     if listed.len() > 1 && listed.iter().all(|item| item.iter().any(Token::is_name)) {
         return listed.into_iter().filter_map(named_by).collect();
     }
+    let is_lone = |slot: &[Token]| matches!(slot, [only] if !is_word(only, &["to", "of", "in", "is"]) || only.ends_clause);
     let by_strength = [Token::is_code, Token::is_name, |_: &Token| true];
     let from_slot = |is_strong: fn(&Token<'q>) -> bool| {
-        slot.filter(|slot| slot.len() == 1 || slot.iter().any(is_strong)).and_then(in_slot)
+        slot.filter(|slot| is_lone(slot) || slot.iter().any(is_strong)).and_then(in_slot)
     };
     let from_rest = |is_strong: fn(&Token<'q>) -> bool| {
         tokens
@@ -95,14 +97,18 @@ pub(crate) fn subjects<'q>(slot: Option<&[Token<'q>]>, tokens: &[Token<'q>]) -> 
         .collect()
 }
 
-/// The start and the end of a path that no cue has marked.
+/// The start and the end of a path that no cue has marked. One name alone is the start of a flow.
 pub(crate) fn ends<'q>(tokens: &[Token<'q>]) -> Vec<String> {
-    let pick =
-        |test: fn(&Token<'q>) -> bool| tokens.iter().filter(|token| test(token)).map(spelling).collect::<Vec<_>>();
-    let tests: [fn(&Token<'q>) -> bool; 3] =
-        [Token::is_code, Token::is_name, |token| token.is_name() || !vocabulary::is_filler(&token.word)];
-    match &tests.into_iter().map(pick).find(|names| names.len() > 1).unwrap_or_else(|| pick(tests[2]))[..] {
-        [start, .., end] => vec![start.clone(), end.clone()],
-        fewer => fewer.to_vec(),
+    let pick = |test: fn(&Token<'q>) -> bool| (0..tokens.len()).filter(|&at| test(&tokens[at])).collect::<Vec<_>>();
+    let words = pick(|token| token.is_name() || !vocabulary::is_filler(&token.word));
+    let is_marked = |at: usize, marks: &[&str]| tokens[at.saturating_sub(2)..at].iter().any(|before| is_word(before, marks));
+    let (code, mut names) = (pick(Token::is_code), pick(Token::is_name));
+    names.extend(words.iter().filter(|&&at| !tokens[at].is_name() && at > 0 && is_word(&tokens[at - 1], &["from", "to", "at"])));
+    names.sort_unstable();
+    let found = if code.len() > 1 { code } else if names.is_empty() { words } else { names };
+    match found[..] {
+        [first, .., last] if is_marked(last, &["from", "starting"]) => vec![spelling(&tokens[last]), spelling(&tokens[first])],
+        [first, .., last] => vec![spelling(&tokens[first]), spelling(&tokens[last])],
+        _ => found.iter().map(|&only| spelling(&tokens[only])).collect(),
     }
 }

@@ -7,9 +7,10 @@
 //! | `a?` | that, or nothing |
 //! | `!a\|b` | nothing, where none of these words comes next |
 //! | `$`, `$code`, `$file`, `$lib` | a name; one that is plainly code; a file; a well-known library |
+//! | `$version`, `$hash` | such as `v2.1`; a commit's hash |
 //! | `..`, `...` | up to three tokens of the sentence; any number of tokens |
 //! | `{}` | a few tokens, which are captured; at the end of a pattern, the rest of the clause |
-//! | `{$}` | the same, holding a name or being one word |
+//! | `{$}` | the same, being a name or one word, with little else |
 //! | `^`, `%` | the start of a sentence; the end of a clause |
 
 use std::ops::Range;
@@ -81,7 +82,10 @@ impl Matcher<'_> {
             let words = captured.iter().filter(|token| !vocabulary::is_filler(&token.word)).count();
             let is_one_word = length == 1 || (words == 1 && !vocabulary::is_grammar(&captured[0].word));
             let is_kind_and_word = words == 1 && captured.iter().any(|token| vocabulary::is_kind(&token.word));
-            if needs_name && !(captured.iter().any(Token::is_name) || is_one_word || is_kind_and_word) {
+            let plain = captured.iter().filter(|token| !token.is_name() && !vocabulary::is_filler(&token.word)).count();
+            // With no cue word before it, a slot could swallow a whole topic.
+            let is_name = captured.iter().any(Token::is_name) && (plain == 0 || (plain == 1 && at > 0));
+            if needs_name && !(is_name || is_one_word || is_kind_and_word) {
                 return None;
             }
             self.captures.push(at..at + length);
@@ -92,9 +96,11 @@ impl Matcher<'_> {
 
 fn fits(element: &str, token: &Token) -> bool {
     match element {
-        "$" => token.is_name(),
+        "$" => token.is_code() || (token.is_name() && token.text.contains(char::is_lowercase)),
         "$code" => token.is_code(),
         "$file" => token.is_file(),
+        "$version" => token.is_version(),
+        "$hash" => crate::literal::is_commit(token.text),
         "$lib" => vocabulary::is_library(token),
         _ => is_one_of(element, token),
     }

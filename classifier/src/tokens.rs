@@ -39,6 +39,12 @@ impl Token<'_> {
         self.shape != Shape::Word
     }
 
+    pub(crate) fn is_version(&self) -> bool {
+        let number = self.word.strip_prefix('v').unwrap_or(&self.word);
+        let is_numeric = number.starts_with(|c: char| c.is_ascii_digit()) && number.chars().all(|c| c.is_ascii_digit() || ".x".contains(c));
+        is_numeric && (number.contains('.') || number != self.word)
+    }
+
     pub(crate) fn is_file(&self) -> bool {
         let extension = self.text.rsplit_once('.').map_or("", |(_, extension)| extension);
         self.is_code() && (self.text.contains('/') || vocabulary::is_extension(extension))

@@ -30,7 +30,7 @@ const FILLER: &str = "signature definition declaration source body name return r
     list find tell see get jump open named called defined declared exactly actually really eventually currently \
     anywhere everywhere somehow codebase repo repository project code break breaks affected impact blast radius safe \
     starts throwing throws depth up down levels level hops deep callers caller full whole entire chain path call calls \
-    anything everything something way end ends usages uses used references tests test";
+    only suppose many flow trace starting ending entry point anything everything something way end ends usages uses used references tests test";
 
 /// What people say to an assistant rather than to a search.
 const CHAT: &str = "hello hi hey yo thanks thank thx ty ok okay k yes yeah yep yup no nope nah sure great good nice cool \
@@ -38,11 +38,11 @@ const CHAT: &str = "hello hi hey yo thanks thank thx ty ok okay k yes yeah yep y
     proceed again ahead wait stop nevermind never mind ignore forget help fix make try go same before earlier previous \
     last next one ones thing things stuff more less better faster done worked work works working wrong right broken \
     talked said mentioned discussed meant mean think know understand sounds looks keep going now well really much very \
-    lot idk dunno whatever anyway huh wow ugh test testing sec second moment too instead above back up out yet";
+    lot though tho window show idk dunno whatever anyway huh wow ugh test testing sec second moment too instead above back up out yet";
 
 /// Well-known libraries, tools and languages whose names are not everyday words.
 const LIBRARIES: &str = "actix aiohttp airflow alembic angular ansible antd anyhow apollo argparse astro asyncio aws axios \
-    axum azure babel bash bazel beautifulsoup biome boto3 bun cargo celery chakra clap cloudflare cmake cypress d3 \
+    axum azure babel bash bazel beautifulsoup biome boto3 bun cargo celery chakra clap cloudflare cobra cmake cypress d3 \
     datadog dayjs deno diesel django docker dockerfile drizzle dynamodb electron elasticsearch esbuild eslint expo \
     express fastapi fastify firebase flask gcp gin github gitlab golang gorm gradle grafana graphql grpc gunicorn helm \
     hibernate hono httpx huggingface jackson java javascript jest jinja jinja2 jquery junit k8s kafka keras knex kotlin \
@@ -62,7 +62,7 @@ const OFTEN_MISTYPED: &str = "what which where when does who how calls callers c
     imports implements implementations extends subclasses inherits references breaks break affected impact depends \
     dependents dependencies transitive radius change changed reach reaches between architecture structure overview \
     circular cycles documentation history commit commits introduced removed added repos repositories services \
-    signature methods example usages occurrences unused modules";
+    signature methods chain external modified contributors unreachable implement classes morning example usages occurrences unused modules";
 
 fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known == word)
@@ -94,7 +94,7 @@ pub(crate) fn is_content(word: &str) -> bool {
     let is_mashed =
         (0..word.len()).filter_map(|at| word.get(at..at + 4)).any(|run| KEYBOARD.contains(run) && run != "erty");
     let is_one_letter = word.chars().all(|letter| word.starts_with(letter));
-    word.contains(char::is_alphabetic) && !is_mashed && !is_one_letter && !is_grammar(word) && !has(CHAT, word)
+    word.contains(char::is_alphabetic) && !is_mashed && (!is_one_letter || word.len() == 1) && !is_grammar(word) && !has(CHAT, word)
 }
 
 pub(crate) fn is_library(token: &Token) -> bool {

@@ -77,6 +77,8 @@ pub enum Expr {
     Element(ExprId),
     /// `await value`.
     Await(ExprId),
+    /// A class's attribute, which may be an object that stands for another value, as in Python's `__get__`.
+    Descriptor(ExprId),
     /// The receiver in a shape's methods.
     This(ShapeId),
     /// The receiver, seen from the shape's bases.

@@ -189,6 +189,8 @@ pub struct Definition {
     pub exported: bool,
     /// Whether a decorator receives it, which may register it somewhere.
     pub decorated: bool,
+    /// Whether it is a member that a value of its type may lack.
+    pub optional: bool,
 }
 
 /// A module, as a file names it.

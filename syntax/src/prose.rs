@@ -71,6 +71,7 @@ fn sections(headings: Vec<Heading>, source: &str) -> Extraction {
             doc: 0..0,
             exported: false,
             decorated: false,
+            optional: false,
         });
         open.push((level, DefId(definitions.len() as u32 - 1)));
     }

@@ -8,7 +8,8 @@ pub(super) const ORDERS: &[Group] = &[Group {
     relation: Relation::Topic,
     patterns: &[
         "^ can|could|would|will you please? help|fix|write|make|do|run|try|deploy|push|commit|finish|redo|undo|repeat .. %",
-        "^ please? now? just? commit|push|deploy|merge|ship|revert|undo|redo|rerun|run|fix|refactor|rewrite|delete|rename|format|clean|finish|apply|make it|this|that|these|them|everything|and !all",
+        "^ please? commit it|this|these|everything|and",
+        "^ please? now? just? push|deploy|merge|ship|revert|undo|redo|rerun|run|fix|refactor|rewrite|delete|rename|format|clean|finish|apply|make it|this|that|these|them|everything|and !all",
         "^ please? now? write|compose|draft|generate|create|open|send|book|order|tell|give|sing me|us? a|an|some .. haiku|poem|story|song|joke|email|essay|letter|limerick|recipe|pr|pull|flight|pizza|tweet|summary",
         "^ please? now? run|rerun|execute the|all tests|build|linter|suite %",
         "^ please? push|deploy|merge|ship|commit to|into|my|the main|master|prod|production|staging|changes|branch",
@@ -31,7 +32,7 @@ pub(super) const TEXT_SEARCHES: &[Group] = &[Group {
         "lines|files|places|code|comments|everything|anything that|which? containing|contain|contains|matching|mentioning|mention|mentions|cite|cites|citing {$}",
         "who|what cites|mentions {$}",
         "^ grep|rg for? {}",
-        "the? string|literal|text|phrase|regex {$} %",
+        "string|literal|text|phrase|regex $code",
     ],
 }];
 

@@ -85,7 +85,8 @@ pub(super) const ONE_HOP: &[Group] = &[
         &[
             "what|which .. methods|fields|members|properties|attributes|functions|variants|props does|do {$} have|expose|define|export|provide|take|accept",
             "methods|fields|members|properties|attributes|variants|props are|is? defined|available? of|on|in {$} %",
-            "symbols|functions|classes|exports|types|definitions are|is? exported|defined|declared? from|in|by|of {$} %",
+            "symbols|functions|classes|exports|types|definitions are|is? exported|defined|declared from|in|by {$} %",
+            "symbols|functions|classes|exports|types|definitions from|in|of $file",
             "what does {$} export|define|contain|expose",
             "what's|what is? defined|declared|exported? in|inside|from $file",
             "outline of|for? {$}",
@@ -120,7 +121,7 @@ pub(super) const DEFINITIONS: &[Group] = &[about(
         "what .. parameters|params|arguments|args does|do $code take|accept",
         "what does {$} return %",
         "what type is {$}",
-        "^ {$} definition|declaration|signature|def|source %",
+        "^ {$} definition|declaration|signature|def %",
         "^ find|show|open|locate|get|view|print|display me? the? class|function|method|interface|type|enum|struct|trait|const|constant|component|hook {$} %",
         "^ find|show|open|locate|get|view|print|display me? the? {$} class|function|method|interface|type|enum|struct|trait|constant|component|hook %",
         "^ class|function|def|fn|func|interface|struct|trait|enum|type|const|method {$} %",

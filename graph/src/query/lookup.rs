@@ -250,6 +250,12 @@ fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
     };
     let mut fits: Vec<_> = graph.nodes().filter_map(fit).collect();
     fits.sort_by_key(|(rank, _)| *rank);
+    if fits.is_empty() {
+        // The words may be a name with a few others around it.
+        let named = wanted.iter().map(|word| symbols(graph.nodes(), word)).filter(|found| found.iter().any(|node| !node.kind().is_data() && node.kind() != Kind::Section));
+        let suggestions = named.flatten().take(MAX_SUGGESTIONS).collect();
+        return Reading::new(Match::None, suggestions);
+    }
     let best: Vec<Node> = fits.iter().take_while(|(rank, _)| *rank == fits[0].0).map(|&(_, node)| node).collect();
     if best.len() == 1 {
         return Reading::new(Match::Corrected, best);

@@ -133,6 +133,10 @@ impl<'a> Session<'a> {
                 let promise = self.value(at.to(promise));
                 self.each(promise.alternatives(), Self::awaited)
             }
+            Expr::Descriptor(attribute) => {
+                let attribute = self.value(at.to(attribute));
+                self.described(attribute).filter(|value| value.is_known()).unwrap_or(attribute)
+            }
             Expr::This(_) | Expr::TypeParameter { .. } => Value::Parameter(at),
             Expr::Super(id) => Value::Super(shape(id)),
             Expr::ClassOf(instance) => {
@@ -220,6 +224,13 @@ impl<'a> Session<'a> {
             Value::Outside => Value::Opaque,
             _ => self.own_member(promise, Name::AWAITED).unwrap_or(promise),
         }
+    }
+
+    /// What an instance gets from a descriptor. By custom, that is the last overload of `__get__`.
+    fn described(&mut self, descriptor: Value<'a>) -> Option<Value<'a>> {
+        let getter = self.own_member(descriptor, Name::of("__get__"))?;
+        let signature = *self.signatures(getter, false).last()?;
+        Some(self.in_signature(signature, signature.function.returns))
     }
 
     fn call_method(&mut self, object: Value<'a>, name: Name) -> Value<'a> {

@@ -8,7 +8,7 @@ use super::value::{At, Env, ShapeRef, Value, Values};
 use crate::FileId;
 
 const MAX_ENV: usize = 16;
-/// Literals with more members than this are not compared member by member.
+/// Types with more members than this are not compared member by member.
 const MAX_COMPARED_MEMBERS: usize = 8;
 
 pub(super) type Bindings<'a> = SmallVec<[(At, Value<'a>); 4]>;
@@ -199,26 +199,16 @@ impl<'a> Session<'a> {
         });
     }
 
-    /// An object literal fits a type by its members, not by descent.
-    fn unify_members(
-        &mut self,
-        shape: ShapeRef,
-        declared: Value<'a>,
-        argument: Value<'a>,
-        bindings: &mut Bindings<'a>,
-        levels: u8,
-    ) {
-        let Value::Instance(literal, _) = argument else { return };
-        let members = self.facts(literal.file).members(literal.id);
-        if !self.is_literal(literal) || members.len() > MAX_COMPARED_MEMBERS || shape.file == self.prelude {
+    /// A value may fit a protocol or an interface by its members, and not by descent.
+    fn unify_members(&mut self, shape: ShapeRef, declared: Value<'a>, argument: Value<'a>, bindings: &mut Bindings<'a>, levels: u8) {
+        let members = self.facts(shape.file).members(shape.id);
+        if !matches!(argument, Value::Instance(..) | Value::Class(_)) || members.len() > MAX_COMPARED_MEMBERS || shape.file == self.prelude {
             return;
         }
         for member in members {
+            let Some(actual) = self.own_member(argument, member.name) else { continue };
             let wanted = self.member(declared, member.name, member.space);
-            if matches!(wanted, Value::Parameter(_)) {
-                let actual = self.member(argument, member.name, member.space);
-                self.unify_within(wanted, actual, bindings, levels);
-            }
+            self.unify_within(wanted, actual, bindings, levels.min(2));
         }
     }
 }

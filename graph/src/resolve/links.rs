@@ -81,7 +81,12 @@ impl<'a> Session<'a> {
 
     fn link_call(&mut self, reference: &Reference, written: At, out: &mut Resolution) {
         let at = self.function_behind(written, &[Name::of("call"), Name::of("apply")]).unwrap_or(written);
-        let (named, aliases) = self.through_aliases(at);
+        let (mut named, mut aliases) = self.through_aliases(at);
+        // A field that was copied to a local variable is not what the call names.
+        if !matches!(self.facts(at.file).expr(at.expr), Expr::Member { .. }) {
+            named.retain(|target| target.kind != Kind::Field);
+        }
+        aliases.extend(self.split_off_twins(&mut named));
         let dispatch = self.dispatch(at, &named);
         out.links.extend(aliases.iter().map(|alias| self.link(reference, alias.symbol, EdgeKind::References)));
         let calls = |session: &Self, targets: &[Target]| -> Vec<Link> {
@@ -113,6 +118,18 @@ impl<'a> Session<'a> {
         if named.is_empty() && held.is_empty() {
             out.unresolved.extend(self.why_unresolved(at, value).map(|why| (*reference, why)));
         }
+    }
+
+    /// A call on a union of interfaces names the same signature in each. It is a call of the one that is not optional.
+    fn split_off_twins(&mut self, targets: &mut Targets) -> Targets {
+        let mut signature = |target: &Target| {
+            let facts = self.facts(target.symbol.file);
+            let definition = facts.definition(target.symbol.def?);
+            matches!(facts.definition(definition.parent?).kind, Kind::Interface | Kind::Type).then_some(definition.optional)
+        };
+        let Some(optional) = targets.iter().map(&mut signature).collect::<Option<Vec<bool>>>().filter(|all| all.len() > 1) else { return Targets::new() };
+        targets.swap(0, optional.iter().position(|optional| !optional).unwrap_or(0));
+        targets.drain(1..).collect()
     }
 
     fn dispatch(&mut self, callee: At, targets: &[Target]) -> Dispatch<Symbol> {

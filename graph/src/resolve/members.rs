@@ -159,7 +159,7 @@ impl<'a> Session<'a> {
         let facts = self.facts(holder.file);
         match facts.expr(value) {
             Expr::Named { def, value } if facts.definition(def).kind.is_data() => {
-                matches!(facts.expr(value), Expr::Either(..) | Expr::Type { .. })
+                matches!(facts.expr(value), Expr::Either(..) | Expr::Type { .. } | Expr::Descriptor(_))
             }
             _ => true,
         }

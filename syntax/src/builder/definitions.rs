@@ -29,6 +29,7 @@ impl Builder<'_> {
             doc: 0..0,
             exported: false,
             decorated: false,
+            optional: false,
         });
         DefId(self.facts.definitions.len() as u32 - 1)
     }

@@ -74,7 +74,7 @@ impl Builder<'_> {
         let (def, declared, merged) = (binding.def, binding.declared, std::mem::take(&mut binding.merged));
         let assigned: Exprs = binding.current.into_iter().chain(binding.elsewhere.iter().copied()).collect();
         let mut value = if assigned.is_empty() { ExprId::UNKNOWN } else { self.union(&assigned) };
-        if let Some(declared) = declared {
+        if let Some(declared) = declared.filter(|&declared| declared != value) {
             let assigned = self.inferred(value);
             value = self.either(declared, assigned);
         }

@@ -1,6 +1,6 @@
 //! Assignments: to variables, to fields, and of type aliases.
 
-use super::{Field, Python, last_word};
+use super::{Field, Python, is_class_name, last_word};
 use crate::builder::{Narrowings, ScopeId};
 use crate::tree::Node;
 use crate::{Expr, ExprId, Kind, List, Name, Role, Space};
@@ -21,6 +21,8 @@ impl<'t> Python<'t> {
             def.into_iter().for_each(|_| self.b.refer_at(Role::Conform, declared, None, node.line()));
         }
         self.b.leave(outer);
+        let is_made = right.is_some_and(|right| right.kind() == "call") && self.in_class_body;
+        let [declared, value] = [declared, value].map(|side| side.map(|side| if is_made { self.b.wrap(side, Expr::Descriptor) } else { side }));
 
         match (target.kind(), declared) {
             ("identifier", Some(_)) => {
@@ -181,11 +183,6 @@ fn is_type_alias(target: Node, annotation: Option<Node>, value: Node) -> bool {
         && is_class_name(target.text())
         && matches!(value.kind(), "subscript" | "binary_operator")
         && reads_as_type(value)
-}
-
-fn is_class_name(name: &str) -> bool {
-    let name = name.trim_start_matches('_');
-    name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }
 
 fn reads_as_type(node: Node) -> bool {

@@ -1,9 +1,9 @@
 //! Expressions.
 
-use super::{Python, last_name, last_word};
+use super::{Python, is_class_name, last_name, last_word};
 use crate::builder::{Exprs, ScopeKind, Signature};
 use crate::tree::Node;
-use crate::{Expr, ExprId, List, Name, Parameter, Role, Space};
+use crate::{Expr, ExprId, Name, Parameter, Role, Space};
 
 impl<'t> Python<'t> {
     /// Walks a node's children for their references alone.
@@ -121,14 +121,20 @@ impl<'t> Python<'t> {
         if let Some(value) = self.special_call(function, node) {
             return value;
         }
+        let generic = function.field("value").filter(|&class| function.kind() == "subscript" && is_class_name(last_word(class)));
+        let types: Exprs = function.fields("subscript").filter(|_| generic.is_some()).map(|argument| self.annotation(argument)).collect();
+        let function = generic.unwrap_or(function);
         let callee = self.path(function, Role::Call);
+        if function.kind() == "subscript" {
+            self.b.refer_at(Role::Call, callee, None, function.end_line());
+        }
         let call = self.b.add(Expr::Unknown);
         let arguments: Exprs = match node.field("arguments") {
             Some(only) if only.kind() == "generator_expression" => [self.expr(only)].into_iter().collect(),
             _ => node.items("arguments").zip(0..).map(|(argument, at)| self.argument(argument, call, at)).collect(),
         };
         self.note_added_element(function, &arguments);
-        let (arguments, types) = (self.b.list(&arguments), List::default());
+        let (arguments, types) = (self.b.list(&arguments), self.b.list(&types));
         // Of outside code, only its capital says that a call constructs, and so gives nothing of ours.
         let constructs = last_word(function).starts_with(char::is_uppercase);
         self.b.set(

@@ -84,3 +84,8 @@ fn last_name(node: Node<'_>) -> Option<Node<'_>> {
 fn last_word(node: Node<'_>) -> &str {
     last_name(node).map_or("", Node::text)
 }
+
+fn is_class_name(name: &str) -> bool {
+    let name = name.trim_start_matches('_');
+    name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
+}

@@ -39,7 +39,8 @@ impl<'t> Script<'t> {
             "class" => self.class(node, None),
             "object" => self.object(node, hint),
             "array" => self.array(node, hint),
-            "parenthesized_expression" | "non_null_expression" | "jsx_expression" => self.hinted(node.first(), hint),
+            "non_null_expression" => self.asserted(node.first(), hint),
+            "parenthesized_expression" | "jsx_expression" => self.hinted(node.first(), hint),
             "sequence_expression" => node.children().fold(ExprId::UNKNOWN, |_, part| self.expr(part, hint)),
             "await_expression" => {
                 let value = self.optional(node.first());
@@ -105,6 +106,17 @@ impl<'t> Script<'t> {
             self.b.refer(role, value, name);
         }
         self.b.narrowed(node.text(), value)
+    }
+
+    /// The operand of `!`. The grammar reads `a - b!.c` as `(a - b)!.c`, and `!b!.c` as `(!b)!.c`.
+    fn asserted(&mut self, operand: Option<Node<'t>>, hint: Hint) -> ExprId {
+        match operand {
+            Some(operation) if matches!(operation.kind(), "binary_expression" | "unary_expression") => {
+                self.optional(operation.field("left"));
+                self.asserted(operation.children().last(), hint)
+            }
+            _ => self.hinted(operand, hint),
+        }
     }
 
     fn subscript(&mut self, node: Node<'t>, role: Role) -> ExprId {

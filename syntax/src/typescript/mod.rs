@@ -44,7 +44,7 @@ const TOKENS: &[&str] = &[
     "!",
     "&&",
     "||",
-    "??",
+    "??", "?",
     "instanceof",
 ];
 const LEAVES: &[&str] = &["string", "regex", "predefined_type", "jsx_closing_element"];

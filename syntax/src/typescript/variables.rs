@@ -51,7 +51,8 @@ impl<'t> Script<'t> {
             self.b.refer_at(Role::Conform, declared, None, name.line());
         }
         self.b.leave(outer);
-        self.b.binding(id).declared = declared;
+        // In TypeScript, a variable has the type of its first value, whatever is assigned later.
+        self.b.binding(id).declared = declared.or(Some(value).filter(|&first| !self.is_javascript && first > ExprId::PRIMITIVE));
         self.b.assign(id, value);
         if kind == Some(Kind::Class) {
             self.b.bind_notable(name.text(), Space::Type, value);
