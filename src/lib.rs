@@ -21,7 +21,7 @@
 //! # let state = tempfile::tempdir()?;
 //! let vendors = Vendors::default().with("front-page", |_| Ok(FrontPage));
 //! let config = Config::default().with_json(r#"{"experts": {"docs": {"vendor": "front-page"}}}"#)?;
-//! let router = Router::new("fixtures/dispatch", &config, &vendors, &Home::at(state.path()))?;
+//! let router = Router::new("fixtures/harness", &config, &vendors, &Home::at(state.path()))?;
 //! let answer = router.search(Query::new("where is the readme"), CancellationToken::new()).await?;
 //! assert_eq!(answer.hits[0].path.as_deref(), Some("package.json"));
 //! # Ok(())

@@ -63,7 +63,7 @@ fn by_vote(question: &str, tokens: &[Token]) -> Classification {
     let all = evidence::weigh(tokens);
     // Of equals, the first wins.
     let Some(mut best) = all.iter().rev().max_by_key(|signs| total(signs)) else { return without_cue(question, tokens, shaped, shape) };
-    if matches!(best.class, Class::BlastRadius | Class::TypedSymbol | Class::Docs | Class::Identifier) {
+    if matches!(best.class, Class::BlastRadius | Class::TypedSymbol | Class::Docs | Class::Identifier | Class::PathQuery) {
         let elsewhere = all.iter().find(|signs| signs.class == Class::CrossRepoImpact && total(signs) >= evidence::PLAINLY_ELSEWHERE);
         best = elsewhere.unwrap_or(best);
     }

@@ -78,7 +78,7 @@ pub(crate) fn subjects<'q>(slot: Option<&[Token<'q>]>, tokens: &[Token<'q>]) -> 
     if listed.len() > 1 && listed.iter().all(|item| item.iter().any(Token::is_name)) {
         return listed.into_iter().filter_map(named_by).collect();
     }
-    let is_lone = |slot: &[Token]| matches!(slot, [only] if !is_word(only, &["to", "of", "in", "is"]) || only.ends_clause);
+    let is_lone = |slot: &[Token]| matches!(slot, [only] if !is_word(only, &["to", "of", "in", "is", "return"]) || only.ends_clause);
     let by_strength = [Token::is_code, Token::is_name, |_: &Token| true];
     let from_slot = |is_strong: fn(&Token<'q>) -> bool| {
         slot.filter(|slot| is_lone(slot) || slot.iter().any(is_strong)).and_then(in_slot)
@@ -89,7 +89,7 @@ pub(crate) fn subjects<'q>(slot: Option<&[Token<'q>]>, tokens: &[Token<'q>]) -> 
             .filter(|clause| clause.iter().any(is_strong))
             .find_map(named_by)
     };
-    let strong = from_slot(Token::is_name).or_else(|| from_rest(Token::is_code));
+    let strong = from_slot(Token::is_code).or_else(|| from_rest(Token::is_code)).or_else(|| from_slot(Token::is_name));
     strong
         .or_else(|| slot.and_then(in_slot))
         .or_else(|| by_strength.into_iter().find_map(from_rest))

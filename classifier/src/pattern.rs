@@ -8,6 +8,8 @@
 //! | `!a\|b` | nothing, where none of these words comes next |
 //! | `$`, `$code`, `$file`, `$lib` | a name; one that is plainly code; a file; a well-known library |
 //! | `$version`, `$hash` | such as `v2.1`; a commit's hash |
+//! | `$service`, `$record` | such as `billing-service`; such as `ADR-7` |
+//! | `$word`, `$year`, `$sentence` | any word with a meaning of its own; a year; several words in quotes |
 //! | `..`, `...` | up to three tokens of the sentence; any number of tokens |
 //! | `{}` | a few tokens, which are captured; at the end of a pattern, the rest of the clause |
 //! | `{$}` | the same, being a name or one word, with little else |
@@ -99,6 +101,11 @@ fn fits(element: &str, token: &Token) -> bool {
         "$" => token.is_code() || (token.is_name() && token.text.contains(char::is_lowercase)),
         "$code" => token.is_code(),
         "$file" => token.is_file(),
+        "$service" => ["-service", "-svc", "-api", "-app", "-frontend", "-backend", "-worker"].iter().any(|end| token.word.ends_with(end)),
+        "$word" => !vocabulary::is_grammar(&token.word),
+        "$year" => token.word.parse().is_ok_and(|year: u32| (2000..2040).contains(&year)),
+        "$sentence" => token.shape == Shape::Quoted && token.text.contains(' '),
+        "$record" => token.word.starts_with("adr-"),
         "$version" => token.is_version(),
         "$hash" => crate::literal::is_commit(token.text),
         "$lib" => vocabulary::is_library(token),

@@ -30,7 +30,7 @@ const FILLER: &str = "signature definition declaration source body name return r
     list find tell see get jump open named called defined declared exactly actually really eventually currently \
     anywhere everywhere somehow codebase repo repository project code break breaks affected impact blast radius safe \
     starts throwing throws depth up down levels level hops deep callers caller full whole entire chain path call calls \
-    only suppose many flow trace starting ending entry point anything everything something way end ends usages uses used references tests test";
+    tweak alter swap deprecate only suppose many flow trace starting ending entry point anything everything something way end ends usages uses used references tests test";
 
 /// What people say to an assistant rather than to a search.
 const CHAT: &str = "hello hi hey yo thanks thank thx ty ok okay k yes yeah yep yup no nope nah sure great good nice cool \
@@ -38,13 +38,13 @@ const CHAT: &str = "hello hi hey yo thanks thank thx ty ok okay k yes yeah yep y
     proceed again ahead wait stop nevermind never mind ignore forget help fix make try go same before earlier previous \
     last next one ones thing things stuff more less better faster done worked work works working wrong right broken \
     talked said mentioned discussed meant mean think know understand sounds looks keep going now well really much very \
-    lot though tho window show idk dunno whatever anyway huh wow ugh test testing sec second moment too instead above back up out yet";
+    lot happening though tho window show idk dunno whatever anyway huh wow ugh test testing sec second moment too instead above back up out yet";
 
 /// Well-known libraries, tools and languages whose names are not everyday words.
 const LIBRARIES: &str = "actix aiohttp airflow alembic angular ansible antd anyhow apollo argparse astro asyncio aws axios \
     axum azure babel bash bazel beautifulsoup biome boto3 bun cargo celery chakra clap cloudflare cobra cmake cypress d3 \
     datadog dayjs deno diesel django docker dockerfile drizzle dynamodb electron elasticsearch esbuild eslint expo \
-    express fastapi fastify firebase flask gcp gin github gitlab golang gorm gradle grafana graphql grpc gunicorn helm \
+    express fastapi fastify ffmpeg firebase flask gcp gin git github gitlab golang gorm gradle grafana graphql grpc gunicorn helm \
     hibernate hono httpx huggingface jackson java javascript jest jinja jinja2 jquery junit k8s kafka keras knex kotlin \
     kubectl kubernetes langchain laravel lodash makefile matplotlib maven mdn mocha mockito mongodb mongoose mui mypy \
     mysql nestjs next.js nextjs nginx node.js nodejs npm numpy nuxt openai opentelemetry pandas pathlib pip playwright \
@@ -98,7 +98,8 @@ pub(crate) fn is_content(word: &str) -> bool {
 }
 
 pub(crate) fn is_library(token: &Token) -> bool {
-    has(LIBRARIES, &token.word)
+    let is_slip = |library: &str| library.len() > 7 && library.len().abs_diff(token.word.len()) < 2 && strsim::osa_distance(library, &token.word) == 1;
+    has(LIBRARIES, &token.word) || (token.word.len() > 7 && LIBRARIES.split(' ').any(is_slip))
 }
 
 pub(crate) fn is_extension(word: &str) -> bool {

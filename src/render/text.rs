@@ -1,5 +1,7 @@
 //! The text form: the verdict, then numbered source, then one line of receipt.
 
+use std::collections::HashMap;
+
 use quorum_experts::wording::counted;
 
 use super::Ink;
@@ -7,7 +9,7 @@ use crate::answer::{Form, Hit};
 use crate::{Answer, CodePath, ExpertStatus, Hop, Provenance, Via};
 
 /// Columns are padded no wider than this: an agent pays for every space.
-const MAX_PADDING: usize = 36;
+const MAX_PADDING: usize = 44;
 
 pub(super) fn render(answer: &Answer, ink: Ink) -> String {
     let mut out: Vec<String> = Vec::new();
@@ -35,16 +37,7 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
                 .or(loose)
                 .map(|heading| format!("\n{}", ink.strong(format_args!("{heading}:")))),
         );
-        let is_row = |hit: &Hit| {
-            hit.excerpt.form != Form::Body && hit.path.is_some() && hit.commit.is_none() && hit.url.is_none()
-        };
-        for run in section.chunk_by(|a, b| is_row(a) && is_row(b) && a.path == b.path) {
-            match run[0] {
-                first if is_row(first) => add_rows(&mut out, run, ink),
-                first if first.excerpt.form == Form::Body => add_body(&mut out, first, ink),
-                first => add_outside(&mut out, first, ink),
-            }
-        }
+        add_hits(&mut out, section, ink);
     }
     if answer.omitted > 0 {
         out.push(ink.faint(format_args!(
@@ -55,6 +48,33 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
     out.extend(answer.warnings.iter().map(|warning| ink.warning(format_args!("! {warning}"))));
     out.push(ink.faint(footer(answer)));
     out.join("\n") + "\n"
+}
+
+fn add_hits(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
+    let is_row = |hit: &Hit| hit.excerpt.form != Form::Body && hit.path.is_some() && hit.commit.is_none() && hit.url.is_none();
+    let mut hits = hits.to_vec();
+    // Sites are read file by file, in whatever order they were ranked.
+    for sites in hits.chunk_by_mut(|a, b| a.excerpt.form == Form::Sites && b.excerpt.form == Form::Sites) {
+        let mut files = HashMap::new();
+        sites.iter().enumerate().for_each(|(place, hit)| _ = files.entry(&hit.path).or_insert(place));
+        sites.sort_by_key(|hit| files[&hit.path]);
+    }
+    let shares_heading = |a: &&Hit, b: &&Hit| is_row(a) && is_row(b) && a.path == b.path && (a.excerpt.form == Form::Sites || a.line < b.line) && a.excerpt.form == b.excerpt.form && !is_figure(a);
+    let mut follows_body = false;
+    for run in hits.chunk_by(shares_heading) {
+        out.extend((follows_body && is_row(run[0])).then(String::new));
+        follows_body = run[0].excerpt.form == Form::Body;
+        match run[0] {
+            first if is_row(first) => add_rows(out, run, ink),
+            first if follows_body => add_body(out, first, ink),
+            first => add_outside(out, first, ink),
+        }
+    }
+}
+
+/// Whether a hit is there for its place in a ranking by some figure, which then says more than its signature.
+fn is_figure(hit: &Hit) -> bool {
+    hit.detail.as_ref().is_some_and(|detail| detail.starts_with(|c: char| c.is_ascii_digit())) && hit.excerpt.form == Form::Signature
 }
 
 fn padded(text: &str, width: usize) -> String {
@@ -121,42 +141,34 @@ fn marks(hit: &Hit) -> String {
 
 /// Hits of one file, a line each. The path is written once.
 fn add_rows(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
-    let mut rows: Vec<(String, &str, String, String)> = Vec::new();
+    let mut rows: Vec<(Option<u32>, &str, String, String)> = Vec::new();
     for hit in hits {
         let name = hit.qualified.as_deref().unwrap_or_default();
         if hit.excerpt.form == Form::Signature {
-            let line = hit.excerpt.lines.first().map(|(number, _)| number.to_string()).unwrap_or_default();
-            rows.push((line, name, hit.signature.clone().unwrap_or_default(), marks(hit)));
+            let line = hit.excerpt.lines.first().map(|&(number, _)| number);
+            let signature = hit.signature.clone().filter(|_| !is_figure(hit)).unwrap_or_default();
+            rows.push((line, if signature.contains(name) { "" } else { name }, signature, marks(hit)));
             continue;
         }
-        rows.extend(
-            hit.excerpt.lines.iter().map(|(number, text)| (number.to_string(), name, text.clone(), marks(hit))),
-        );
+        rows.extend(hit.excerpt.lines.iter().map(|(number, text)| (Some(*number), name, text.clone(), marks(hit))));
         let unseen = &hit.lines[hit.excerpt.lines.len().min(hit.lines.len())..];
         if let Some(count) = Some(unseen.len() + hit.omitted_lines).filter(|&count| count > 0) {
-            rows.push((
-                unseen.first().map(u32::to_string).unwrap_or_default(),
-                name,
-                format!("… {} from here on", counted(count, "more line")),
-                String::new(),
-            ));
+            rows.push((unseen.first().copied(), name, format!("… {} from here on", counted(count, "more line")), String::new()));
         }
     }
+    rows.sort_by_key(|row| row.0.unwrap_or(u32::MAX));
     let path = hits[0].path.as_deref().unwrap_or_default();
     if let [(line, name, text, marks)] = &rows[..] {
-        let place = if line.is_empty() { ink.place(path) } else { format!("{}:{}", ink.place(path), ink.number(line)) };
+        let place = line.map_or_else(|| ink.place(path), |line| format!("{}:{}", ink.place(path), ink.number(line)));
         return out.push(join([place, ink.name(name), ink.plain(text), ink.faint(marks)]));
     }
     out.push(ink.place(path));
-    let (numbers, names) = (widest(rows.iter().map(|row| &*row.0)), widest(rows.iter().map(|row| row.1)));
+    let numbers = rows.iter().filter_map(|row| row.0).max().unwrap_or(0).to_string().len();
+    let names = widest(rows.iter().map(|row| row.1));
     for (line, name, text, marks) in &rows {
+        let line = line.map(|line| line.to_string()).unwrap_or_default();
         let name = if name.is_empty() { String::new() } else { padded(name, names) };
-        out.push(join([
-            ink.number(format_args!("  {line:>numbers$}")),
-            ink.name(name),
-            ink.plain(text),
-            ink.faint(marks),
-        ]));
+        out.push(join([ink.number(format_args!("  {line:>numbers$}")), ink.name(name), ink.plain(text), ink.faint(marks)]));
     }
 }
 

@@ -13,9 +13,9 @@ use crate::answer::{self, Form};
 use crate::fusion::{Ballot, Fused, fuse};
 use crate::{Answer, Class, CodePath, Error, ExpertError, ExpertReceipt, ExpertStatus, Hit, Relation, Reply, Text};
 
-/// How many lines of its body a hit may show, by its place. The last holds for all after it.
+/// How many lines of its body a hit may show, by its place. The last holds for all after it, and 0 is its signature.
 const EXACT_BODIES: [usize; 2] = [400, 40];
-const RANKED_BODIES: [usize; 4] = [70, 30, 16, 5];
+const RANKED_BODIES: [usize; 5] = [70, 30, 20, 12, 0];
 
 /// An expert that answered.
 pub(super) struct Voter<'a> {
@@ -145,6 +145,8 @@ fn hit(fused: &Fused<Key>, place: usize, voters: &[Voter], context: &Context, so
     let passage: Vec<u32> =
         votes.iter().filter(|vote| vote.candidate.is_passage).flat_map(|vote| &vote.lines).copied().collect();
     let is_file = node.is_none_or(Node::is_file);
+    let is_heading_enough = allowance == 0 && form == Form::Body && !is_file;
+    let (form, allowance) = (if is_heading_enough { Form::Signature } else { form }, allowance.max(3));
     let from =
         if form == Form::Body && is_file && votes.iter().any(|vote| vote.form == form) { &passage } else { &hit.lines };
     let excerpt = sources.excerpt(&Wanted { path, node, form, lines: from, allowance });

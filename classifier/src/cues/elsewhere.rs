@@ -52,7 +52,7 @@ pub(super) const HISTORY: &[Group] = &[Group {
         "look|looked like before|in|last|originally|at",
         "used to be|return|take|call|have|do|work|look|live",
         "was|were ... renamed|moved from",
-        "previous|earlier|old|older|original version|versions|implementation|name of",
+        "previous|earlier|old|older|original version|versions|implementation|name of !our",
         "first|which|what version|release that? shipped|added|introduced|removed|dropped|included",
         "the revert of",
         "was ... reverted",

@@ -42,7 +42,7 @@ pub(super) const MECHANISMS: &[Group] = &[Group {
     relation: Relation::Topic,
     patterns: &[
         "^ how|where is|are ... handled|stored|generated|computed|calculated|detected|parsed|rendered|cached|validated|tracked|persisted|serialized|serialised|prevented|recorded",
-        "^ how|where do|does we|it|the .. detect|compute|calculate|parse|render|store|track|prevent|generate|handle|record|persist",
+        "^ how|where do|does we|it|the .. detect|compute|calculate|parse|render|store|track|prevent|generate|handle|record|persist|eliminate|find",
         "^ where's|where|find|show is|me? the code|logic|function that|which !calls|imports|uses|depends|cites",
     ],
 }];

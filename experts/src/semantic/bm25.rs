@@ -5,9 +5,10 @@ use quorum_classifier::Class;
 use quorum_graph::query::Cancelled;
 use quorum_graph::{File, words};
 use quorum_index::Snapshot;
-use quorum_index::terms::{self, FileTerms, Term};
+use quorum_index::terms::{self, FileTerms};
 use tokio_util::sync::CancellationToken;
 
+use super::question::{self, Sought};
 use crate::expert::with_index;
 use crate::{Candidate, Expert, ExpertError, Reply, Request};
 
@@ -18,7 +19,6 @@ const FILE_NAME_WEIGHT: f32 = 0.75;
 const AUXILIARY: f32 = 0.3;
 /// What is left of the score of prose when code is asked about, and the other way round.
 const OTHER_MEDIUM: f32 = 0.6;
-const MAX_TERMS: usize = 48;
 
 pub(crate) struct Bm25;
 
@@ -47,10 +47,10 @@ impl Collection {
     }
 
     /// Returns what scores a document by its length and its count of each term.
-    fn scorer(&self) -> impl Fn(f32, &[f32]) -> f32 + use<> {
+    fn scorer(&self, wanted: &[Sought]) -> impl Fn(f32, &[f32]) -> f32 + use<> {
         let (documents, mean_length) = (self.documents as f32, self.length / self.documents.max(1) as f32);
         let idf: Vec<f32> =
-            self.holding.iter().map(|&n| (1.0 + (documents - n as f32 + 0.5) / (n as f32 + 0.5)).ln()).collect();
+            self.holding.iter().zip(wanted).map(|(&n, sought)| sought.weight * (1.0 + (documents - n as f32 + 0.5) / (n as f32 + 0.5)).ln()).collect();
         move |length, counts| {
             let saturation = K1 * (1.0 - B + B * length / mean_length);
             counts.iter().zip(&idf).map(|(count, idf)| idf * count * (K1 + 1.0) / (count + saturation)).sum()
@@ -69,25 +69,17 @@ struct Found<'s> {
 }
 
 fn rank(index: &Snapshot, request: &Request, cancelled: Cancelled) -> Vec<Candidate> {
-    let identifiers = request.sub_query.words.iter().flat_map(|word| terms::identifiers(word));
-    let mut stems: Vec<String> = identifiers
-        .flat_map(|(_, identifier)| terms::forms(identifier))
-        .map(|form| terms::stem(&form))
-        .take(MAX_TERMS)
-        .collect();
-    stems.sort();
-    stems.dedup();
-    if stems.is_empty() {
+    let wanted = question::terms_of(&request.sub_query.words);
+    if wanted.is_empty() {
         return Vec::new();
     }
-    let wanted: Vec<Term> = stems.iter().map(|stem| Term::of(stem)).collect();
     let (mut chunks, mut files) = (Collection::new(wanted.len()), Collection::new(wanted.len()));
     let all = index.graph().files().take_while(|_| !cancelled());
     let mut found: Vec<Found> =
         all.filter_map(|file| count(file, index.terms(file.id), &wanted, &mut chunks, &mut files)).collect();
     found.retain(|found| request.is_in_scope(found.file.path()));
 
-    let (score_chunk, score_file) = (chunks.scorer(), files.scorer());
+    let (score_chunk, score_file) = (chunks.scorer(&wanted), files.scorer(&wanted));
     let best_chunk = |found: &Found| {
         let rows = found
             .counts
@@ -107,7 +99,7 @@ fn rank(index: &Snapshot, request: &Request, cancelled: Cancelled) -> Vec<Candid
         .fold((f32::MIN_POSITIVE, f32::MIN_POSITIVE), |top, ((chunk, _), file)| (top.0.max(*chunk), top.1.max(*file)));
     let mut ranked: Vec<(f32, &Found, usize)> = Vec::new();
     for (found, ((chunk, at), file)) in found.iter().zip(scores) {
-        let relevance = chunk / top_chunk + file / top_file + FILE_NAME_WEIGHT * name_share(found.file.path(), &stems);
+        let relevance = chunk / top_chunk + file / top_file + FILE_NAME_WEIGHT * name_share(found.file.path(), &wanted);
         ranked.push((relevance * standing(found.file, request.class), found, at));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -118,7 +110,7 @@ fn rank(index: &Snapshot, request: &Request, cancelled: Cancelled) -> Vec<Candid
 fn count<'s>(
     file: File<'s>,
     terms: FileTerms<'s>,
-    wanted: &[Term],
+    wanted: &[Sought],
     chunks: &mut Collection,
     files: &mut Collection,
 ) -> Option<Found<'s>> {
@@ -130,7 +122,7 @@ fn count<'s>(
     (chunks.documents, chunks.length) = (chunks.documents + filled, chunks.length + length);
     (files.documents, files.length) = (files.documents + 1, files.length + length);
     let (mut counts, mut totals) = (Vec::new(), Vec::new());
-    for (column, &term) in wanted.iter().enumerate() {
+    for (column, &Sought { term, .. }) in wanted.iter().enumerate() {
         let (in_path, mut in_text) = (terms.count_in_path(term) as f32, terms.counts(term).peekable());
         if in_path == 0.0 && in_text.peek().is_none() {
             continue;
@@ -155,11 +147,11 @@ fn count<'s>(
 }
 
 /// The share of the words of a file's name that the question has too.
-fn name_share(path: &str, stems: &[String]) -> f32 {
+fn name_share(path: &str, wanted: &[Sought]) -> f32 {
     let mut names = path.rsplit('/').map(|name| name.split('.').next().unwrap_or(name));
     let name = names.find(|name| !matches!(*name, "__init__" | "index" | "mod")).unwrap_or_default();
     let is_asked = |part: &String| {
-        stems.iter().any(|stem| {
+        wanted.iter().any(|Sought { stem, .. }| {
             stem == part
                 || (stem.len().min(part.len()) >= 3
                     && (stem.starts_with(part.as_str()) || part.starts_with(stem.as_str())))

@@ -19,7 +19,7 @@ const SUMMARISED: usize = 12;
 struct Found {
     hits: Vec<Candidate>,
     verdict: String,
-    /// Further lines, which are given only where one definition was asked about.
+    /// Further lines, the most telling first.
     notes: Vec<String>,
 }
 
@@ -52,8 +52,11 @@ impl Asked<'_> {
                 }
                 reply.hits.push(hit);
             }
-            lines.extend(((place as usize) < SUMMARISED).then_some(found.verdict));
-            lines.extend(found.notes.into_iter().filter(|_| meant.len() == 1));
+            match (meant.len(), place as usize) {
+                (1, _) => lines.extend(std::iter::once(found.verdict).chain(found.notes)),
+                (_, ..SUMMARISED) => lines.push(std::iter::once(found.verdict).chain(found.notes.into_iter().take(1)).collect::<Vec<_>>().join(" ")),
+                _ => {}
+            }
         }
         lines.extend((meant.len() > SUMMARISED).then(|| format!("… and {} more.", meant.len() - SUMMARISED)));
         if matches!(relation, Relation::Callers | Relation::Uses | Relation::Impact) {

@@ -27,7 +27,7 @@ impl Asked<'_> {
         }
         if let Some(route) = query::route(from, to, self.cancelled) {
             let mut reply = reply_for(&route, verdict(&route));
-            let choice = (from.len() > 1 || to.len() > 1).then(|| "\nA name has several definitions. This is the best path among them; to pick one, use its path:line.");
+            let choice = (is_choice(from) || is_choice(to)).then(|| "\nA name has several definitions. This is the best path among them; to pick one, use its path:line.");
             reply.summary = reply.summary.map(|summary| summary + choice.unwrap_or_default());
             return reply;
         }
@@ -101,6 +101,11 @@ impl Asked<'_> {
         );
         Reply { summary: Some(summary), ..Reply::new(hits) }
     }
+}
+
+/// A method and its overrides are one thing to ask about.
+fn is_choice(end: &[Node]) -> bool {
+    end.iter().filter(|&&node| !query::overridden(node).iter().any(|base| end.contains(&base.node))).count() > 1
 }
 
 fn described(end: &[Node]) -> String {

@@ -229,7 +229,7 @@ fn is_same_word(a: &str, b: &str) -> bool {
             || (short.len() > 3 && matches!(&long[short.len()..], "s" | "es" | "r" | "er" | "ing" | "d" | "ed")))
 }
 
-/// "the harness router" is `HarnessRouter`, or `Router` in `harness/`, or the file `harness/router.ts`.
+/// "the mail queue" is `MailQueue`, or `Queue` in `mail/`, or the file `mail/queue.ts`.
 fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
     let wanted: Vec<&str> = words::parts(asked).collect();
     let fit = |node: Node<'g>| {
