@@ -127,9 +127,13 @@ impl Hit {
     pub(crate) fn show(&mut self, excerpt: Excerpt) {
         let mut lines: Vec<String> = Vec::new();
         let mut before = None;
+        // In an outline nearly every line has a gap after it, which its numbers show well enough.
+        let is_outline = excerpt.lines.windows(2).filter(|pair| pair[0].0 + 1 < pair[1].0).count() > 3;
         for (number, text) in &excerpt.lines {
             lines.extend(
-                before.filter(|before| excerpt.form == Form::Body && before + 1 < *number).map(|_| "…".to_owned()),
+                before
+                    .filter(|before| excerpt.form == Form::Body && before + 1 < *number && !is_outline)
+                    .map(|_| "…".to_owned()),
             );
             lines.push(format!("{number}  {text}").trim_end().to_owned());
             before = Some(*number);

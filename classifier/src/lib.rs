@@ -62,9 +62,16 @@ fn by_vote(question: &str, tokens: &[Token]) -> Classification {
     };
     let all = evidence::weigh(tokens);
     // Of equals, the first wins.
-    let Some(mut best) = all.iter().rev().max_by_key(|signs| total(signs)) else { return without_cue(question, tokens, shaped, shape) };
-    if matches!(best.class, Class::BlastRadius | Class::TypedSymbol | Class::Docs | Class::Identifier | Class::PathQuery) {
-        let elsewhere = all.iter().find(|signs| signs.class == Class::CrossRepoImpact && total(signs) >= evidence::PLAINLY_ELSEWHERE);
+    let Some(mut best) = all.iter().rev().max_by_key(|signs| total(signs)) else {
+        return without_cue(question, tokens, shaped, shape);
+    };
+    if matches!(
+        best.class,
+        Class::BlastRadius | Class::TypedSymbol | Class::Docs | Class::Identifier | Class::PathQuery
+    ) {
+        let elsewhere = all
+            .iter()
+            .find(|signs| signs.class == Class::CrossRepoImpact && total(signs) >= evidence::PLAINLY_ELSEWHERE);
         best = elsewhere.unwrap_or(best);
     }
     match cued.clone().filter(|cued| cued.class == best.class) {
@@ -75,7 +82,10 @@ fn by_vote(question: &str, tokens: &[Token]) -> Classification {
 }
 
 fn as_class(question: &str, tokens: &[Token], class: Class, reason: String) -> Classification {
-    Classification { reason, ..cues::strongest(tokens, Some(class)).unwrap_or_else(|| without_cue(question, tokens, class, "")) }
+    Classification {
+        reason,
+        ..cues::strongest(tokens, Some(class)).unwrap_or_else(|| without_cue(question, tokens, class, ""))
+    }
 }
 
 fn by_shape<'q>(tokens: &[Token<'q>]) -> (Class, &'static str) {
@@ -98,17 +108,24 @@ fn by_shape<'q>(tokens: &[Token<'q>]) -> (Class, &'static str) {
 
 /// "Where is caching?" has one word to search for, and wants it searched. "Who calls it?" has none.
 fn is_asking(tokens: &[Token]) -> bool {
-    let has_subject = tokens.iter().any(|token| vocabulary::is_content(&token.word) && !vocabulary::is_filler(&token.word));
+    let has_subject =
+        tokens.iter().any(|token| vocabulary::is_content(&token.word) && !vocabulary::is_filler(&token.word));
     has_subject && (vocabulary::is_question_word(&tokens[0].word) || tokens.len() == 2)
 }
 
 fn without_cue(question: &str, tokens: &[Token], class: Class, reason: &str) -> Classification {
     let mut sub_query = SubQuery::new(evidence::relation(class, tokens));
     match class {
+        Class::Identifier
+            if let Some(quoted) =
+                tokens.iter().find(|token| token.shape == Shape::Quoted && token.text.contains(' ')) =>
+        {
+            sub_query.text = Some(Text::Message(quoted.text.to_owned()));
+        }
         Class::Identifier if tokens.iter().any(Token::is_name) || tokens.len() == 1 => {
             sub_query.names = names::bag(tokens)
         }
-        Class::Identifier => sub_query.text = Some(Text::Literal(question.to_owned())),
+        Class::Identifier => sub_query.text = Some(Text::Message(question.to_owned())),
         Class::PathQuery => sub_query.names = names::ends(tokens),
         Class::TypedSymbol | Class::BlastRadius | Class::CrossRepoImpact => {
             sub_query.names = names::subjects(None, tokens)

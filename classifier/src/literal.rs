@@ -14,7 +14,7 @@ pub(crate) fn recognise(question: &str, tokens: &[Token]) -> Option<Classificati
         ["query", "question", "insert", "todo", "placeholder", "input"].iter().any(|word| inside.contains(word))
             && !inside.contains('=')
     });
-    if tokens.is_empty() && !question.contains(['=', '&', '|', '\\', '*']) || is_placeholder {
+    if tokens.is_empty() && !is_slashed(question) && !question.contains(['=', '&', '|', '\\', '*']) || is_placeholder {
         return found(Class::Unknown, "has no word to search for", SubQuery::new(Relation::Topic));
     }
     if is_commit(question) {
@@ -31,8 +31,11 @@ pub(crate) fn recognise(question: &str, tokens: &[Token]) -> Option<Classificati
         return text("is a pasted error", Text::Message(question.to_owned()));
     }
     let is_whole = matches!(tokens, [only] if only.shape == Shape::Quoted) || !question.contains(char::is_whitespace);
-    match pattern(question) {
-        Some(pattern) if is_whole || (grammar == 0 && tokens.len() < 6) || is_slashed(question) || question.starts_with('^') => {
+    let is_quoted = matches!(tokens, [only] if only.shape == Shape::Quoted);
+    match pattern(question).filter(|_| !is_quoted) {
+        Some(pattern)
+            if is_whole || (grammar == 0 && tokens.len() < 6) || is_slashed(question) || question.starts_with('^') =>
+        {
             text("is a pattern", pattern)
         }
         _ if tokens.iter().any(|token| matches!(token.text, "->" | "=>" | "-->" | "→")) && tokens.len() == 3 => None,
@@ -156,7 +159,18 @@ fn is_error(question: &str) -> bool {
                 .iter()
                 .any(|end| word.ends_with(end))
     };
+    // An exception's class need not be called one, but it is one capitalised name before a sentence.
+    let is_class = |(label, said): (&str, &str)| {
+        let name = label.rsplit('.').next().unwrap_or(label);
+        name.chars().filter(char::is_ascii_uppercase).count() > 1
+            && name.contains(char::is_lowercase)
+            && !label.contains(' ')
+            && said.split(' ').count() > 3
+            && !said.ends_with('?')
+            && !said.split(' ').any(vocabulary::is_question_word)
+    };
     lower.split_once(": ").is_some_and(|(label, _)| is_label(label))
+        || question.split_once(": ").is_some_and(is_class)
         || OPENINGS.iter().any(|opening| lower.starts_with(opening))
         || (PHRASES.iter().any(|phrase| lower.contains(phrase)) && !lower.ends_with('?'))
 }

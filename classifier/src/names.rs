@@ -36,10 +36,16 @@ pub(crate) fn named_by(phrase: &[Token]) -> Option<String> {
         let (inner, outer) = (&phrase[..=at], &phrase[at + 2..]);
         let is_part =
             inner.iter().any(|token| is_word(token, &["parameter", "param", "argument", "arg", "option", "flag"]));
-        let holder = outer.iter().find(|token| token.is_name() || !vocabulary::is_filler(&token.word)).filter(|token| token.is_name());
-        let is_member = inner.iter().any(|token| token.is_name() || vocabulary::is_kind(&token.word)) && inner.len() < 4;
+        let holder = outer
+            .iter()
+            .find(|token| token.is_name() || !vocabulary::is_filler(&token.word))
+            .filter(|token| token.is_name());
+        let is_member = inner.iter().any(|token| token.is_name() || vocabulary::is_kind(&token.word))
+            || (at == 0 && phrase[1].word != "of");
         return match (named_by(inner).filter(|_| !is_part || holder.is_none()), holder) {
-            (Some(name), Some(holder)) if is_member && !name.contains([' ', '.', ':', '/']) && !vocabulary::is_library(holder) => {
+            (Some(name), Some(holder))
+                if is_member && !name.contains([' ', '.', ':', '/']) && !vocabulary::is_library(holder) =>
+            {
                 Some(format!("{}{}{name}", spelling(holder), if holder.is_file() { ':' } else { '.' }))
             }
             (Some(name), _) if !outer.iter().any(Token::is_name) || inner.iter().any(Token::is_name) => Some(name),
@@ -101,13 +107,24 @@ pub(crate) fn subjects<'q>(slot: Option<&[Token<'q>]>, tokens: &[Token<'q>]) -> 
 pub(crate) fn ends<'q>(tokens: &[Token<'q>]) -> Vec<String> {
     let pick = |test: fn(&Token<'q>) -> bool| (0..tokens.len()).filter(|&at| test(&tokens[at])).collect::<Vec<_>>();
     let words = pick(|token| token.is_name() || !vocabulary::is_filler(&token.word));
-    let is_marked = |at: usize, marks: &[&str]| tokens[at.saturating_sub(2)..at].iter().any(|before| is_word(before, marks));
+    let is_marked =
+        |at: usize, marks: &[&str]| tokens[at.saturating_sub(2)..at].iter().any(|before| is_word(before, marks));
     let (code, mut names) = (pick(Token::is_code), pick(Token::is_name));
-    names.extend(words.iter().filter(|&&at| !tokens[at].is_name() && at > 0 && is_word(&tokens[at - 1], &["from", "to", "at"])));
+    names.extend(
+        words.iter().filter(|&&at| !tokens[at].is_name() && at > 0 && is_word(&tokens[at - 1], &["from", "to", "at"])),
+    );
     names.sort_unstable();
-    let found = if code.len() > 1 { code } else if names.is_empty() { words } else { names };
+    let found = if code.len() > 1 {
+        code
+    } else if names.is_empty() {
+        words
+    } else {
+        names
+    };
     match found[..] {
-        [first, .., last] if is_marked(last, &["from", "starting"]) => vec![spelling(&tokens[last]), spelling(&tokens[first])],
+        [first, .., last] if is_marked(last, &["from", "starting"]) => {
+            vec![spelling(&tokens[last]), spelling(&tokens[first])]
+        }
         [first, .., last] => vec![spelling(&tokens[first]), spelling(&tokens[last])],
         _ => found.iter().map(|&only| spelling(&tokens[only])).collect(),
     }

@@ -101,7 +101,9 @@ fn fits(element: &str, token: &Token) -> bool {
         "$" => token.is_code() || (token.is_name() && token.text.contains(char::is_lowercase)),
         "$code" => token.is_code(),
         "$file" => token.is_file(),
-        "$service" => ["-service", "-svc", "-api", "-app", "-frontend", "-backend", "-worker"].iter().any(|end| token.word.ends_with(end)),
+        "$service" => ["-service", "-svc", "-api", "-app", "-frontend", "-backend", "-worker"]
+            .iter()
+            .any(|end| token.word.ends_with(end)),
         "$word" => !vocabulary::is_grammar(&token.word),
         "$year" => token.word.parse().is_ok_and(|year: u32| (2000..2040).contains(&year)),
         "$sentence" => token.shape == Shape::Quoted && token.text.contains(' '),

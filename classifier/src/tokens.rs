@@ -41,7 +41,8 @@ impl Token<'_> {
 
     pub(crate) fn is_version(&self) -> bool {
         let number = self.word.strip_prefix('v').unwrap_or(&self.word);
-        let is_numeric = number.starts_with(|c: char| c.is_ascii_digit()) && number.chars().all(|c| c.is_ascii_digit() || ".x".contains(c));
+        let is_numeric = number.starts_with(|c: char| c.is_ascii_digit())
+            && number.chars().all(|c| c.is_ascii_digit() || ".x".contains(c));
         is_numeric && (number.contains('.') || number != self.word)
     }
 

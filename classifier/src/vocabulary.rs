@@ -94,11 +94,19 @@ pub(crate) fn is_content(word: &str) -> bool {
     let is_mashed =
         (0..word.len()).filter_map(|at| word.get(at..at + 4)).any(|run| KEYBOARD.contains(run) && run != "erty");
     let is_one_letter = word.chars().all(|letter| word.starts_with(letter));
-    word.contains(char::is_alphabetic) && !is_mashed && (!is_one_letter || word.len() == 1) && !is_grammar(word) && !has(CHAT, word)
+    word.contains(char::is_alphabetic)
+        && !is_mashed
+        && (!is_one_letter || word.len() == 1)
+        && !is_grammar(word)
+        && !has(CHAT, word)
 }
 
 pub(crate) fn is_library(token: &Token) -> bool {
-    let is_slip = |library: &str| library.len() > 7 && library.len().abs_diff(token.word.len()) < 2 && strsim::osa_distance(library, &token.word) == 1;
+    let is_slip = |library: &str| {
+        library.len() > 7
+            && library.len().abs_diff(token.word.len()) < 2
+            && strsim::osa_distance(library, &token.word) == 1
+    };
     has(LIBRARIES, &token.word) || (token.word.len() > 7 && LIBRARIES.split(' ').any(is_slip))
 }
 

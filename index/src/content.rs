@@ -25,6 +25,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// Whether a file is source in a language that has no graph.
+pub fn is_code_without_grammar(path: &str) -> bool {
+    Treatment::of(path) == Treatment::Words && !crate::terms::is_plain_prose(path)
+}
+
 /// Why something is not in the index.
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[expect(missing_docs, reason = "`reason` explains each")]

@@ -13,6 +13,6 @@ mod store;
 pub mod terms;
 mod update;
 
-pub use content::{MAX_INDEXED_BYTES, Skip, decode};
+pub use content::{MAX_INDEXED_BYTES, Skip, decode, is_code_without_grammar};
 pub use repository::{Error, Progress, Refreshed, Repository};
 pub use snapshot::Snapshot;

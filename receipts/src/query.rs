@@ -60,7 +60,7 @@ fn run(database: &mut Connection, sql: &str) -> rusqlite::Result<Table> {
     database.progress_handler(10_000, Some(move || Instant::now() > deadline))?;
 
     let mut statement = database.prepare(sql)?;
-    let columns: Vec<String> = statement.column_names().into_iter().map(str::to_owned).collect();
+    let columns: Vec<String> = statement.column_names().map(str::to_owned).collect();
     let mut bytes = 0;
     let rows = statement.query_map([], |row| {
         let values =

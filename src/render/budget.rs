@@ -13,6 +13,9 @@ const MAX_LOOSE_HITS: usize = 8;
 /// No hit takes fewer bytes than this, so no more than the budget's worth need be measured.
 const MIN_HIT_BYTES: usize = 4;
 
+/// Shortens an answer, given how much to keep.
+type Cut = fn(&mut Answer, usize);
+
 /// The fullest form of the answer that `size` puts within the budget.
 pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usize) -> Answer {
     let bytes = tokens.saturating_mul(BYTES_PER_TOKEN);
@@ -21,8 +24,8 @@ pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usiz
     let mut answer = answer.clone();
     keep_hits(&mut answer, (if exact > 0 { exact + MAX_LOOSE_HITS } else { usize::MAX }).min(bytes / MIN_HIT_BYTES));
 
-    // Each cut takes how much to keep: the most that it may take away, and the most that there could be.
-    let cuts: [(fn(&mut Answer, usize), usize, usize); 6] = [
+    // Each cut, with the least that it must keep and the most that there could be.
+    let cuts: [(Cut, usize, usize); 6] = [
         (keep_bodies, 3, 40),
         (keep_candidates, 3, 50),
         (keep_hits, 1, answer.hits.len()),

@@ -20,16 +20,15 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
 
     let is_on_path = |hit: &&Hit| {
         let is_hit = |hop: &Hop| Some(&hop.path) == hit.path.as_ref() && hop.qualified == hit.qualified;
-        hit.excerpt.form != Form::Body && answer.paths.iter().flat_map(|path| &path.hops).any(is_hit)
+        // The ends of a path are named in the verdict.
+        let is_end =
+            hit.excerpt.form == Form::Signature && !hit.is_exact && !answer.paths.is_empty() && hit.path.is_some();
+        is_end || (hit.excerpt.form != Form::Body && answer.paths.iter().flat_map(|path| &path.hops).any(is_hit))
     };
     let hits: Vec<&Hit> = answer.hits.iter().filter(|hit| !is_on_path(hit)).collect();
     let has_exact = answer.hits.iter().any(|hit| hit.is_exact);
     for section in hits.chunk_by(|a, b| (&a.group, a.is_exact) == (&b.group, b.is_exact)) {
-        let loose = (has_exact && !section[0].is_exact).then_some(if answer.paths.is_empty() {
-            "Other mentions of the name"
-        } else {
-            "Other definitions"
-        });
+        let loose = (has_exact && !section[0].is_exact).then_some("Other mentions");
         out.extend(
             section[0]
                 .group
@@ -51,7 +50,8 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
 }
 
 fn add_hits(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
-    let is_row = |hit: &Hit| hit.excerpt.form != Form::Body && hit.path.is_some() && hit.commit.is_none() && hit.url.is_none();
+    let is_row =
+        |hit: &Hit| hit.excerpt.form != Form::Body && hit.path.is_some() && hit.commit.is_none() && hit.url.is_none();
     let mut hits = hits.to_vec();
     // Sites are read file by file, in whatever order they were ranked.
     for sites in hits.chunk_by_mut(|a, b| a.excerpt.form == Form::Sites && b.excerpt.form == Form::Sites) {
@@ -59,7 +59,14 @@ fn add_hits(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
         sites.iter().enumerate().for_each(|(place, hit)| _ = files.entry(&hit.path).or_insert(place));
         sites.sort_by_key(|hit| files[&hit.path]);
     }
-    let shares_heading = |a: &&Hit, b: &&Hit| is_row(a) && is_row(b) && a.path == b.path && (a.excerpt.form == Form::Sites || a.line < b.line) && a.excerpt.form == b.excerpt.form && !is_figure(a);
+    let shares_heading = |a: &&Hit, b: &&Hit| {
+        is_row(a)
+            && is_row(b)
+            && a.path == b.path
+            && (a.excerpt.form == Form::Sites || a.line < b.line)
+            && a.excerpt.form == b.excerpt.form
+            && !is_figure(a)
+    };
     let mut follows_body = false;
     for run in hits.chunk_by(shares_heading) {
         out.extend((follows_body && is_row(run[0])).then(String::new));
@@ -74,7 +81,8 @@ fn add_hits(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
 
 /// Whether a hit is there for its place in a ranking by some figure, which then says more than its signature.
 fn is_figure(hit: &Hit) -> bool {
-    hit.detail.as_ref().is_some_and(|detail| detail.starts_with(|c: char| c.is_ascii_digit())) && hit.excerpt.form == Form::Signature
+    hit.detail.as_ref().is_some_and(|detail| detail.starts_with(|c: char| c.is_ascii_digit()))
+        && hit.excerpt.form == Form::Signature
 }
 
 fn padded(text: &str, width: usize) -> String {
@@ -134,7 +142,10 @@ fn join<const N: usize>(columns: [String; N]) -> String {
 
 /// What sets a hit apart from a plain, sure call.
 fn marks(hit: &Hit) -> String {
-    let via = hit.via.filter(|via| !matches!(via, Via::Calls | Via::Imports)).map(Via::as_str);
+    let via = hit
+        .via
+        .filter(|via| !matches!(via, Via::Calls | Via::Imports) && (*via == Via::Dispatch || hit.direct != Some(true)))
+        .map(Via::as_str);
     let provenance = hit.provenance.filter(|sure| *sure != Provenance::Extracted).map(Provenance::as_str);
     bracketed(&hit.detail.as_deref().into_iter().chain(via).chain(provenance).map(str::to_owned).collect::<Vec<_>>())
 }
@@ -153,7 +164,12 @@ fn add_rows(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
         rows.extend(hit.excerpt.lines.iter().map(|(number, text)| (Some(*number), name, text.clone(), marks(hit))));
         let unseen = &hit.lines[hit.excerpt.lines.len().min(hit.lines.len())..];
         if let Some(count) = Some(unseen.len() + hit.omitted_lines).filter(|&count| count > 0) {
-            rows.push((unseen.first().copied(), name, format!("… {} from here on", counted(count, "more line")), String::new()));
+            rows.push((
+                unseen.first().copied(),
+                name,
+                format!("… {} from here on", counted(count, "more line")),
+                String::new(),
+            ));
         }
     }
     rows.sort_by_key(|row| row.0.unwrap_or(u32::MAX));
@@ -168,7 +184,12 @@ fn add_rows(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
     for (line, name, text, marks) in &rows {
         let line = line.map(|line| line.to_string()).unwrap_or_default();
         let name = if name.is_empty() { String::new() } else { padded(name, names) };
-        out.push(join([ink.number(format_args!("  {line:>numbers$}")), ink.name(name), ink.plain(text), ink.faint(marks)]));
+        out.push(join([
+            ink.number(format_args!("  {line:>numbers$}")),
+            ink.name(name),
+            ink.plain(text),
+            ink.faint(marks),
+        ]));
     }
 }
 

@@ -165,7 +165,7 @@ fn body(node: Node, allowance: usize) -> Vec<u32> {
     let comment =
         (doc.start < node.start_line() && allowance > OUTLINE_FROM).then(|| doc.clone()).into_iter().flatten();
     let has_outline = !node.kind().is_function() && node.kind() != Kind::Section && node.children().next().is_some();
-    let mut lines: Vec<u32> = if has_outline && (node.lines().len() > OUTLINE_FROM.min(allowance) || node.is_file()) {
+    let mut lines: Vec<u32> = if has_outline && node.lines().len() > OUTLINE_FROM.min(allowance) {
         let head = (!node.is_file()).then(|| (first..=node.header_end_line()).chain(doc.clone())).into_iter().flatten();
         // A field that a method assigns says little out of its place.
         let methods: Vec<Node> = node.children().filter(|member| member.kind().is_function()).take(allowance).collect();
@@ -173,7 +173,16 @@ fn body(node: Node, allowance: usize) -> Vec<u32> {
             .children()
             .map(Node::line)
             .filter(|line| methods.iter().all(|method| method.line() == *line || !method.lines().contains(line)));
-        comment.chain(head).filter(|line| !is_folded(line)).chain(members.take(allowance)).collect()
+        let mut lines: Vec<u32> =
+            comment.chain(head).filter(|line| !is_folded(line)).chain(members.take(allowance)).collect();
+        // A file's outline has its classes' methods too, if all of them fit.
+        let inner =
+            node.children().filter(|class| node.is_file() && class.kind() == Kind::Class).flat_map(Node::children);
+        let inner: Vec<u32> = inner.filter(|member| member.kind().is_function()).map(Node::line).collect();
+        if lines.len() + inner.len() <= allowance.min(2 * OUTLINE_FROM) {
+            lines.extend(inner);
+        }
+        lines
     } else {
         comment.chain(first..=node.end_line()).filter(|line| !is_folded(line)).take(allowance).collect()
     };

@@ -145,7 +145,7 @@ pub(super) const IMPACT: &[Group] = &[impact(&[
     "can|could i|we remove|delete|change|rename|drop|get|move {} without|safely",
     "can|could i|we remove|delete|drop {$}",
     "risky|risk|dangerous is|of|would {}",
-    "impact|effect|effects|consequences|fallout|ramifications|implications|repercussions|cost of|from|if|when changing|modifying|removing|renaming|deleting|editing|refactoring|making|dropping|adding|moving|replacing|updating|touching|a|i|we {}",
+    "impact|effect|effects|consequences|fallout|ramifications|implications|repercussions|cost of|from|if|when changing|modifying|removing|renaming|deleting|editing|refactoring|making|dropping|adding|moving|replacing|updating|touching|i|we {}",
     "ripple|knock-on|downstream effect*|impact|consequences of? {}",
     "^ impact|affected analysis? of|for|on|by? {$}",
     "impact analysis",

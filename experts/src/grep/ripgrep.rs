@@ -95,12 +95,11 @@ impl Search<'_> {
             (is_auxiliary(path), language.and_then(Language::family).is_none())
         });
         let total: usize = files.iter().map(|(_, matches)| matches.count).sum();
-        let mut reply = Reply::default();
-        reply.summary = Some(match total {
+        let summary = Some(match total {
             0 => format!("No line holds {what}."),
             _ => format!("{what} is on {} in {}.", counted(total, "line"), counted(files.len(), "file")),
         });
-        let mut kept = 0;
+        let (mut reply, mut kept) = (Reply { summary, ..Reply::default() }, 0);
         for (path, Matches { lines, .. }) in files {
             if kept < most {
                 kept += lines.len();
@@ -204,15 +203,31 @@ impl Search<'_> {
         Ok(reply)
     }
 
-    /// Beside an exact answer: the lines that hold a symbol's own name, or a file's.
+    /// Beside an exact answer, and in its place for a language with no graph: the lines that look like what is wanted.
     fn loose(&self, names: &[String]) -> Result<Reply, ExpertError> {
+        const DECLARES: &str = r"\b(class|def|enum|fn|fun|func|function|interface|module|struct|trait|type|const|let|var)\s+(\([^)]*\)\s*)?";
+        const EXTENDS: &str = r"(\b(extends|implements|impl)\b[^={;]*|^\s*class\s+\w+\s*[(:<].*)";
+        const IMPORTS: &str = r"^\s*(import|from|use|require|include|using)\b.*";
         let plain: Vec<&str> = names.iter().filter_map(|name| plain_name(name)).collect();
-        if plain.is_empty() {
-            return Ok(Reply::default());
+        let befores: &[&str] = match self.request.sub_query.relation {
+            _ if plain.is_empty() => &[],
+            Relation::Definition | Relation::Explanation => &[DECLARES, ""],
+            Relation::Implementations => &[EXTENDS],
+            Relation::Importers => &[IMPORTS],
+            Relation::Members | Relation::Callees | Relation::Imports | Relation::Bases => &[],
+            _ => &[""],
+        };
+        let mut reply = Reply::default();
+        for before in befores {
+            if reply.hits.is_empty() {
+                let pattern =
+                    |name| format!(r"(?-u:{before}\b{{start-half}}){}(?-u:\b{{end-half}})", regex::escape(name));
+                reply =
+                    self.lines(&plain.iter().copied().map(pattern).collect::<Vec<_>>(), ANYWHERE, &plain.join(" or "))?;
+            }
         }
-        let mut reply =
-            self.lines(&plain.iter().map(|name| regex::escape(name)).collect::<Vec<_>>(), WORDS, &plain.join(" or "))?;
         reply.hits.iter_mut().for_each(|hit| hit.tier = None);
+        reply.summary = reply.summary.filter(|_| !reply.hits.is_empty());
         Ok(reply)
     }
 }

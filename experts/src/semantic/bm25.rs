@@ -49,8 +49,12 @@ impl Collection {
     /// Returns what scores a document by its length and its count of each term.
     fn scorer(&self, wanted: &[Sought]) -> impl Fn(f32, &[f32]) -> f32 + use<> {
         let (documents, mean_length) = (self.documents as f32, self.length / self.documents.max(1) as f32);
-        let idf: Vec<f32> =
-            self.holding.iter().zip(wanted).map(|(&n, sought)| sought.weight * (1.0 + (documents - n as f32 + 0.5) / (n as f32 + 0.5)).ln()).collect();
+        let idf: Vec<f32> = self
+            .holding
+            .iter()
+            .zip(wanted)
+            .map(|(&n, sought)| sought.weight * (1.0 + (documents - n as f32 + 0.5) / (n as f32 + 0.5)).ln())
+            .collect();
         move |length, counts| {
             let saturation = K1 * (1.0 - B + B * length / mean_length);
             counts.iter().zip(&idf).map(|(count, idf)| idf * count * (K1 + 1.0) / (count + saturation)).sum()

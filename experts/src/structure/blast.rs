@@ -116,7 +116,7 @@ fn further(affected: &[Affected], depth: u32) -> Option<String> {
     let tests = if tests.is_empty() {
         "No test is among them.".to_owned()
     } else {
-        format!("They are in {} too.", counted(tests.len(), "test file"))
+        format!("That includes {}.", counted(tests.len(), "test file"))
     };
     match indirect.len() {
         _ if affected.is_empty() => None,

@@ -57,8 +57,13 @@ impl<'a> Asked<'a> {
 
     /// Puts how the names were read before the verdict.
     fn with_subjects(&self, mut reply: Reply) -> Reply {
-        let verdict =
-            self.subjects.remarks(self.request).into_iter().chain(reply.summary).collect::<Vec<_>>().join(" ");
+        let verdict = self
+            .subjects
+            .remarks(self.graph, self.request)
+            .into_iter()
+            .chain(reply.summary)
+            .collect::<Vec<_>>()
+            .join(" ");
         reply.summary = Some(verdict).filter(|verdict| !verdict.is_empty());
         reply.subjects = self.subjects.for_answer();
         reply

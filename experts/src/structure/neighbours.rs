@@ -54,7 +54,9 @@ impl Asked<'_> {
             }
             match (meant.len(), place as usize) {
                 (1, _) => lines.extend(std::iter::once(found.verdict).chain(found.notes)),
-                (_, ..SUMMARISED) => lines.push(std::iter::once(found.verdict).chain(found.notes.into_iter().take(1)).collect::<Vec<_>>().join(" ")),
+                (_, ..SUMMARISED) => lines.push(
+                    std::iter::once(found.verdict).chain(found.notes.into_iter().take(1)).collect::<Vec<_>>().join(" "),
+                ),
                 _ => {}
             }
         }
@@ -94,12 +96,12 @@ impl Asked<'_> {
         let (mut hits, calls, files) =
             self.sources(query::callers(node).into_iter().map(|call| (call.edge, Some(call.via))));
         hits.iter_mut().for_each(|hit| hit.depth = Some(1));
-        let base = query::overridden(node)
+        let base = query::callers(node)
             .into_iter()
-            .next()
-            .filter(|_| hits.iter().any(|hit| hit.via == Some(Via::Dispatch)));
+            .find(|call| call.via == Via::Dispatch)
+            .map(|call| self.graph.node(call.edge.to));
         let through = base
-            .map(|base| format!(" Those marked dispatch call {}, which it overrides.", base.node.qualified()))
+            .map(|base| format!(" Those marked dispatch call {}, which it overrides.", base.qualified()))
             .unwrap_or_default();
         let verdict = match calls {
             0 => format!("Nothing calls {}.", located(node)),

@@ -27,7 +27,9 @@ impl Asked<'_> {
         }
         if let Some(route) = query::route(from, to, self.cancelled) {
             let mut reply = reply_for(&route, verdict(&route));
-            let choice = (is_choice(from) || is_choice(to)).then(|| "\nA name has several definitions. This is the best path among them; to pick one, use its path:line.");
+            let choice = (is_choice(from) || is_choice(to)).then_some(
+                "\nA name has several definitions. This is the best path among them; to pick one, use its path:line.",
+            );
             reply.summary = reply.summary.map(|summary| summary + choice.unwrap_or_default());
             return reply;
         }

@@ -35,9 +35,10 @@ impl<'g> Subjects<'g> {
     }
 
     /// A sentence for each name that was not found as it is written.
-    pub(super) fn remarks(&self, request: &Request) -> Vec<String> {
+    pub(super) fn remarks(&self, graph: &Graph, request: &Request) -> Vec<String> {
         // Any text may be searched for, so there it is no news that nothing is defined by it.
         let is_text = matches!(request.sub_query.relation, Relation::Mentions | Relation::Topic | Relation::History);
+        let has_blind_spot = || graph.files().any(|file| quorum_index::is_code_without_grammar(file.path()));
         let remark = |(asked, reading): &(&str, Reading)| {
             let candidates = || listed(reading.candidates.iter().map(|&node| located(node)), 5);
             match (reading.matched, asked.contains(' ')) {
@@ -57,10 +58,19 @@ impl<'g> Subjects<'g> {
                 (Match::None, _) if !reading.candidates.is_empty() => {
                     Some(format!("Nothing is named {asked}. Close names: {}.", candidates()))
                 }
-                (Match::None, _) => Some(format!("Nothing is named {asked} in this repository.")),
+                (Match::None, _) => Some(format!(
+                    "Nothing is named {asked}{}.",
+                    if has_blind_spot() { "" } else { " in this repository" }
+                )),
             }
         };
-        self.0.iter().filter_map(remark).collect()
+        let mut remarks: Vec<String> = self.0.iter().filter_map(remark).collect();
+        if !is_text && self.0.iter().any(|(_, reading)| reading.matched == Match::None) && has_blind_spot() {
+            remarks.push(
+                "Only TypeScript, JavaScript and Python have a graph; other code is searched as text.".to_owned(),
+            );
+        }
+        remarks
     }
 
     pub(super) fn for_answer(&self) -> Vec<Subject> {

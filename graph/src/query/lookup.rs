@@ -252,7 +252,10 @@ fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
     fits.sort_by_key(|(rank, _)| *rank);
     if fits.is_empty() {
         // The words may be a name with a few others around it.
-        let named = wanted.iter().map(|word| symbols(graph.nodes(), word)).filter(|found| found.iter().any(|node| !node.kind().is_data() && node.kind() != Kind::Section));
+        let named = wanted
+            .iter()
+            .map(|word| symbols(graph.nodes(), word))
+            .filter(|found| found.iter().any(|node| !node.kind().is_data() && node.kind() != Kind::Section));
         let suggestions = named.flatten().take(MAX_SUGGESTIONS).collect();
         return Reading::new(Match::None, suggestions);
     }

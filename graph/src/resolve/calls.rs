@@ -83,7 +83,9 @@ impl<'a> Session<'a> {
             }
             _ => {}
         }
-        let Some(signature) = self.choose(callee, site) else { return self.looked_up(callee, site).unwrap_or(vague_result(callee)) };
+        let Some(signature) = self.choose(callee, site) else {
+            return self.looked_up(callee, site).unwrap_or(vague_result(callee));
+        };
         let result = self.in_signature(signature, signature.function.returns);
         if !self.is_generic(signature) || !self.may_hold_parameters(result) {
             return result;
@@ -95,8 +97,12 @@ impl<'a> Session<'a> {
     /// Outside code that is handed one of our classes, as in `container.get(Mailer)`, nearly always gives an instance.
     fn looked_up(&mut self, callee: Value<'a>, site: Site<'a>) -> Option<Value<'a>> {
         let &first = site.arguments.first().filter(|_| matches!(callee, Value::Outside | Value::Opaque))?;
-        let is_name = matches!(self.facts(site.at.file).expr(first), Expr::Same(_) | Expr::Class(_) | Expr::Imported { .. });
-        let Value::Class(&instance @ Value::Instance(shape, _)) = is_name.then(|| self.value(site.at.to(first)))? else { return None };
+        let is_name =
+            matches!(self.facts(site.at.file).expr(first), Expr::Same(_) | Expr::Class(_) | Expr::Imported { .. });
+        let Value::Class(&instance @ Value::Instance(shape, _)) = is_name.then(|| self.value(site.at.to(first)))?
+        else {
+            return None;
+        };
         self.effort.inferred = true;
         (shape.file != self.prelude).then(|| self.intersection(&[instance, Value::Outside]))
     }

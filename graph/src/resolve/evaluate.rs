@@ -193,7 +193,7 @@ impl<'a> Session<'a> {
             (Value::Class(_) | Value::Nothing, _) => object,
             _ => match self.call_method(object, Name::INDEX) {
                 // Any iterable can be unpacked, and any property of a plain object can be looked up.
-                Value::Unknown if position.is_some() => self.element(object),
+                Value::Unknown | Value::Opaque if position.is_some() => self.element(object),
                 Value::Unknown => self.any_property(object),
                 item => item,
             },

@@ -200,9 +200,19 @@ impl<'a> Session<'a> {
     }
 
     /// A value may fit a protocol or an interface by its members, and not by descent.
-    fn unify_members(&mut self, shape: ShapeRef, declared: Value<'a>, argument: Value<'a>, bindings: &mut Bindings<'a>, levels: u8) {
+    fn unify_members(
+        &mut self,
+        shape: ShapeRef,
+        declared: Value<'a>,
+        argument: Value<'a>,
+        bindings: &mut Bindings<'a>,
+        levels: u8,
+    ) {
         let members = self.facts(shape.file).members(shape.id);
-        if !matches!(argument, Value::Instance(..) | Value::Class(_)) || members.len() > MAX_COMPARED_MEMBERS || shape.file == self.prelude {
+        if !matches!(argument, Value::Instance(..) | Value::Class(_))
+            || members.len() > MAX_COMPARED_MEMBERS
+            || shape.file == self.prelude
+        {
             return;
         }
         for member in members {

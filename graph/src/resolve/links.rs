@@ -125,9 +125,14 @@ impl<'a> Session<'a> {
         let mut signature = |target: &Target| {
             let facts = self.facts(target.symbol.file);
             let definition = facts.definition(target.symbol.def?);
-            matches!(facts.definition(definition.parent?).kind, Kind::Interface | Kind::Type).then_some(definition.optional)
+            matches!(facts.definition(definition.parent?).kind, Kind::Interface | Kind::Type)
+                .then_some(definition.optional)
         };
-        let Some(optional) = targets.iter().map(&mut signature).collect::<Option<Vec<bool>>>().filter(|all| all.len() > 1) else { return Targets::new() };
+        let Some(optional) =
+            targets.iter().map(&mut signature).collect::<Option<Vec<bool>>>().filter(|all| all.len() > 1)
+        else {
+            return Targets::new();
+        };
         targets.swap(0, optional.iter().position(|optional| !optional).unwrap_or(0));
         targets.drain(1..).collect()
     }

@@ -133,7 +133,13 @@ impl<'a> Session<'a> {
                 found = self.or_else(found, |session| session.find_for(ancestor, receiver, name, space));
                 continue;
             };
-            let Some(member) = self.facts(holder.file).member(holder.id, name, space) else { continue };
+            let Some(member) = self.facts(holder.file).member(holder.id, name, space) else {
+                // The prelude declares only a few of each type's members.
+                if holder.file == self.prelude && matches!(found[..], [Slot::Missing]) {
+                    found = smallvec![Slot::Value(Value::Outside)];
+                }
+                continue;
+            };
             let holder_env = match self.substitute(ancestor, env) {
                 Value::Instance(_, inherited) if holder != shape => inherited,
                 _ => env,

@@ -22,7 +22,8 @@ impl<'t> Python<'t> {
         }
         self.b.leave(outer);
         let is_made = right.is_some_and(|right| right.kind() == "call") && self.in_class_body;
-        let [declared, value] = [declared, value].map(|side| side.map(|side| if is_made { self.b.wrap(side, Expr::Descriptor) } else { side }));
+        let [declared, value] = [declared, value]
+            .map(|side| side.map(|side| if is_made { self.b.wrap(side, Expr::Descriptor) } else { side }));
 
         match (target.kind(), declared) {
             ("identifier", Some(_)) => {

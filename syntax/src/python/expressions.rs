@@ -121,8 +121,13 @@ impl<'t> Python<'t> {
         if let Some(value) = self.special_call(function, node) {
             return value;
         }
-        let generic = function.field("value").filter(|&class| function.kind() == "subscript" && is_class_name(last_word(class)));
-        let types: Exprs = function.fields("subscript").filter(|_| generic.is_some()).map(|argument| self.annotation(argument)).collect();
+        let generic =
+            function.field("value").filter(|&class| function.kind() == "subscript" && is_class_name(last_word(class)));
+        let types: Exprs = function
+            .fields("subscript")
+            .filter(|_| generic.is_some())
+            .map(|argument| self.annotation(argument))
+            .collect();
         let function = generic.unwrap_or(function);
         let callee = self.path(function, Role::Call);
         if function.kind() == "subscript" {

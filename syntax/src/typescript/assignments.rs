@@ -113,7 +113,9 @@ impl<'t> Script<'t> {
         // A typed variable has its members from its type.
         let known = self.b.binding(binding);
         let def = known.def;
-        if known.declared.is_some_and(|declared| Some(declared) != known.current()) || !(known.notable || self.is_javascript) {
+        if known.declared.is_some_and(|declared| Some(declared) != known.current())
+            || !(known.notable || self.is_javascript)
+        {
             return None;
         }
         let shape = self.expando(binding, is_prototype);

@@ -44,7 +44,8 @@ const TOKENS: &[&str] = &[
     "!",
     "&&",
     "||",
-    "??", "?",
+    "??",
+    "?",
     "instanceof",
 ];
 const LEAVES: &[&str] = &["string", "regex", "predefined_type", "jsx_closing_element"];

@@ -52,7 +52,8 @@ impl<'t> Script<'t> {
         }
         self.b.leave(outer);
         // In TypeScript, a variable has the type of its first value, whatever is assigned later.
-        self.b.binding(id).declared = declared.or(Some(value).filter(|&first| !self.is_javascript && first > ExprId::PRIMITIVE));
+        self.b.binding(id).declared =
+            declared.or(Some(value).filter(|&first| !self.is_javascript && first > ExprId::PRIMITIVE));
         self.b.assign(id, value);
         if kind == Some(Kind::Class) {
             self.b.bind_notable(name.text(), Space::Type, value);

@@ -1,0 +1,73 @@
+//! The edges of tiny repositories. Each is one string, in which `//- path` starts a file.
+//!
+//! An edge is written `from kind to`, where an end is `path:name`, with `?` after what is inferred.
+
+mod python;
+mod script_modules;
+mod script_types;
+
+use expect_test::Expect;
+use quorum_graph::{EdgeKind, FileId, Graph, Language, Loader, Node, Program, Provenance, Source};
+use quorum_syntax::Facts;
+
+struct Files(Vec<(String, Facts)>);
+
+impl Loader for Files {
+    fn facts(&self, file: FileId) -> &Facts {
+        &self.0[file.0 as usize].1
+    }
+
+    fn text(&self, file: FileId) -> Option<String> {
+        Some(self.0[file.0 as usize].0.clone())
+    }
+}
+
+/// Checks every edge of these kinds, so that a wrong one fails as a missing one does.
+fn check_kinds(kinds: &[EdgeKind], fixture: &str, expected: Expect) {
+    let mut files: Vec<(&str, &str)> =
+        fixture.split("//- ").skip(1).map(|file| file.split_once('\n').unwrap()).collect();
+    files.sort();
+    let source = |&(path, text): &(&'_ str, &str)| {
+        (Language::from_extension(path.rsplit('.').next().unwrap()), text.lines().count() as u32)
+    };
+    let sources: Vec<Source> =
+        files.iter().map(|file| Source { path: file.0, language: source(file).0, lines: source(file).1 }).collect();
+    let facts = |(source, (_, text)): (&Source, &(&str, &str))| {
+        (
+            text.to_string(),
+            source.language.map(|language| quorum_syntax::extract(language, text).facts).unwrap_or_default(),
+        )
+    };
+    let loader = Files(sources.iter().zip(&files).map(facts).collect());
+    let program = Program::new(&sources, "root", &loader);
+    let resolutions: Vec<_> =
+        (0..files.len() as u32).map(|file| Some(quorum_graph::resolve(&program, FileId(file)))).collect();
+    let bytes = rkyv::to_bytes::<rkyv::rancor::Error>(&quorum_graph::assemble(&program, &resolutions, None)).unwrap();
+    let graph = rkyv::access::<Graph, rkyv::rancor::Error>(&bytes).unwrap();
+
+    let end = |node: Node| match (node.is_file(), files.len()) {
+        (true, _) => node.path().to_owned(),
+        (false, 1) => node.qualified(),
+        (false, _) => format!("{}:{}", node.path(), node.qualified()),
+    };
+    let mut lines = Vec::new();
+    for edge in graph.edges().filter(|edge| kinds.contains(&edge.kind)) {
+        let doubt = match edge.provenance {
+            Provenance::Extracted => "",
+            Provenance::Inferred => " ?",
+            Provenance::Ambiguous => " ??",
+        };
+        let line =
+            format!("{} {} {}{doubt}\n", end(graph.node(edge.from)), edge.kind.as_str(), end(graph.node(edge.to)));
+        lines.extend((!lines.contains(&line)).then_some(line));
+    }
+    expected.assert_eq(&lines.concat());
+}
+
+fn check_calls(fixture: &str, expected: Expect) {
+    check_kinds(&[EdgeKind::Calls, EdgeKind::Inherits], fixture, expected);
+}
+
+fn check_imports(fixture: &str, expected: Expect) {
+    check_kinds(&[EdgeKind::Calls, EdgeKind::Imports], fixture, expected);
+}

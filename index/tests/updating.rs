@@ -1,0 +1,105 @@
+//! After any sequence of changes, an updated index equals one that is built from nothing.
+
+use std::fs;
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use quorum_index::{Repository, Snapshot, terms};
+
+/// Each file, and what it may hold.
+const FILES: [(&str, &[&str]); 16] = [
+    (
+        "main.py",
+        &[
+            "import pkg\ndef go(x):\n    pkg.make().run()\n    pkg.sub.helper()\n    x.only_here()",
+            "from pkg.sub import *\nhelper()",
+        ],
+    ),
+    ("pkg/__init__.py", &["from .impl import make", "from .other import *", ""]),
+    (
+        "pkg/impl.py",
+        &[
+            "from .base import Base\ndef make(): return Base()",
+            "class Own:\n    def run(self): ...\ndef make() -> Own: ...",
+        ],
+    ),
+    ("pkg/other.py", &["from .base import Base\nclass Heir(Base):\n    def run(self): super().run()\nmake = Heir"]),
+    (
+        "pkg/base.py",
+        &[
+            "class Base:\n    def run(self): ...",
+            "\n\nclass Base:\n    def only_here(self): ...\n    def run(self): ...",
+        ],
+    ),
+    ("pkg/sub.py", &["def helper(): ..."]),
+    ("pkg/sub/__init__.py", &["def first(): ...\ndef helper(): ..."]),
+    (
+        "app.ts",
+        &[
+            "import { tool } from './lib';\nimport { other } from '~/x';\nimport { kit } from 'kit';\nimport './a.css';\ntool(); other(); kit();",
+        ],
+    ),
+    ("lib.ts", &["export function tool() {}", "export * from './deep/x';"]),
+    ("lib/index.ts", &["export const tool = () => 1;", "export function other() {}"]),
+    ("deep/x.ts", &["export function tool() {}\nexport function other() {}", "export function kit() {}"]),
+    ("a.css", &["a {}"]),
+    (
+        "tsconfig.json",
+        &[r#"{"extends": "./base.json"}"#, r#"{"compilerOptions": {"paths": {"~/x": ["lib/index.ts"]}}}"#],
+    ),
+    ("base.json", &[r#"{"compilerOptions": {"paths": {"~/*": ["deep/*"]}}}"#, "{}"]),
+    ("deep/package.json", &[r#"{"name": "kit", "main": "x.js"}"#]),
+    (".gitignore", &["lib.ts", "pkg/sub/", "deep"]),
+];
+
+fn described(snapshot: &Snapshot) -> Vec<String> {
+    let graph = snapshot.graph();
+    let tool = terms::Term::of("tool");
+    let files = graph
+        .files()
+        .map(|file| format!("{} {:?}", file.path(), snapshot.terms(file.id).counts(tool).collect::<Vec<_>>()));
+    let nodes = graph.nodes().map(|node| format!("{} {:?}", node.qualified(), node.lines()));
+    let edges = graph.edges().map(|edge| format!("{edge:?}"));
+    let open = graph
+        .unresolved_calls()
+        .map(|call| format!("{call:?}"))
+        .chain(graph.outside_imports().map(|import| format!("{import:?}")));
+    files.chain(nodes).chain(edges).chain(open).collect()
+}
+
+fn indexed(root: &Path, cache: &Path) -> Vec<String> {
+    described(&Repository::open(root, cache).unwrap().refresh(&|_, _| {}).unwrap().snapshot)
+}
+
+/// A file, which of its texts it gets or None to delete it, and whether the facts cache is lost first.
+fn change() -> impl Strategy<Value = (usize, Option<usize>, bool)> {
+    (0..FILES.len(), proptest::option::weighted(0.7, 0..6usize), proptest::bool::weighted(0.1))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn updating_equals_rebuilding(changes in proptest::collection::vec(change(), 10)) {
+        let scratch = tempfile::tempdir().unwrap();
+        let (root, cache) = (scratch.path().join("repo"), scratch.path().join("cache"));
+        let write = |file: usize, text: usize| {
+            let (path, texts) = (root.join(FILES[file].0), FILES[file].1);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, texts[text % texts.len()]).unwrap();
+        };
+        (0..FILES.len() - 1).for_each(|file| write(file, 0));
+        indexed(&root, &cache);
+        for (step, (file, text, loses_facts)) in changes.into_iter().enumerate() {
+            match text {
+                Some(text) => write(file, text),
+                None => _ = fs::remove_file(root.join(FILES[file].0)),
+            }
+            if loses_facts {
+                fs::remove_dir_all(cache.join("facts")).unwrap();
+            }
+            prop_assert_eq!(indexed(&root, &cache), indexed(&root, &scratch.path().join(step.to_string())));
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Tests through the real binary, and through the public library.
+
+mod answers;
+mod bad_input;
+mod budget;
+#[cfg(unix)]
+mod command_vendor;
+mod config;
+mod files;
+mod library;
+mod mcp;
+mod receipts;
+mod support;
+mod text_search;

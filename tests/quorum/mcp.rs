@@ -1,0 +1,216 @@
+//! The MCP door, through a real client and as raw bytes. `tests/sdk` does the same with the official Python SDK.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use rmcp::model::{CallToolRequestParams, CallToolResult};
+use rmcp::service::RunningService;
+use rmcp::transport::TokioChildProcess;
+use rmcp::{RoleClient, ServiceExt};
+use serde_json::{Value, json};
+
+use crate::support::{Project, eventually, expert, hits, hops, named_by, says, sites};
+
+struct Client(RunningService<RoleClient, ()>);
+
+impl Client {
+    async fn of(project: &Project) -> Client {
+        Client(
+            ().serve(TokioChildProcess::new(tokio::process::Command::from(project.command(&["mcp"]))).unwrap())
+                .await
+                .unwrap(),
+        )
+    }
+
+    /// A client whose server has its index.
+    async fn ready(project: &Project) -> Client {
+        let client = Client::of(project).await;
+        while client.data("status", json!({})).await["fresh"] != true {}
+        client
+    }
+
+    async fn call(&self, tool: &'static str, arguments: Value) -> CallToolResult {
+        self.0
+            .call_tool(CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone()))
+            .await
+            .unwrap()
+    }
+
+    async fn data(&self, tool: &'static str, arguments: Value) -> Value {
+        self.call(tool, arguments).await.structured_content.unwrap()
+    }
+}
+
+fn text(result: &CallToolResult) -> &str {
+    &result.content[0].as_text().unwrap().text
+}
+
+#[tokio::test]
+async fn both_doors_give_the_same_answer() {
+    let project = Project::fixture("lending");
+    let question = "how does lend reach days_late";
+    let result = Client::ready(&project).await.call("search", json!({"query": question})).await;
+    let (structured, printed) = (result.structured_content.clone().unwrap(), project.ask(question));
+    assert_eq!(hops(&structured).len(), 5);
+    for field in ["question", "class", "summary", "subjects", "hits", "omitted", "paths", "fresh"] {
+        assert_eq!(structured[field], printed[field], "{field}");
+    }
+    assert_eq!(text(&result).split("· receipt").next(), project.text(&["search", question]).split("· receipt").next());
+    assert_eq!(project.sql("SELECT door FROM runs ORDER BY rowid LIMIT 1"), json!([{"door": "mcp"}]));
+}
+
+#[tokio::test]
+async fn the_tools_are_few_small_and_read_only() {
+    let tools = Client::of(&Project::fixture("lending")).await.0.list_all_tools().await.unwrap();
+    assert_eq!(tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>(), ["search", "status"]);
+    assert!(tools.iter().all(|tool| tool.output_schema.is_some() && tool.annotations.as_ref().unwrap().read_only_hint == Some(true)));
+    assert!(serde_json::to_string(&tools).unwrap().len() < 8_000);
+}
+
+#[tokio::test]
+async fn each_form_is_within_the_budget() {
+    let project = crate::budget::crowded();
+    let client = Client::ready(&project).await;
+    for (question, budget) in
+        [("who calls popular", 2_000), ("who calls popular", 300), ("lengthy", 2_000), (r"/value_\d+/", 400)]
+    {
+        let result = client.call("search", json!({"question": question, "budget": budget})).await;
+        let structured = result.structured_content.as_ref().unwrap();
+        assert!(text(&result).len() <= budget * 4 && structured.to_string().len() <= budget * 4, "{structured}");
+        assert!(!hits(structured).is_empty());
+    }
+    let cut = client.data("search", json!({"question": "who calls popular", "experts": ["symbol"]})).await;
+    assert_eq!(hits(&cut).len() as u64 + cut["omitted"].as_u64().unwrap(), 400);
+}
+
+#[tokio::test]
+async fn a_mistake_says_what_to_do_next() {
+    let project = Project::fixture("lending");
+    let client = Client::ready(&project).await;
+    let cases = [
+        (json!({}), "`question` is missing. Call again"),
+        (json!({"question": ""}), "the question is empty"),
+        (json!({"question": "x", "limit": 0}), "from 1 to 500"),
+        (json!({"question": "x", "class": "vague"}), "`typed-symbol`"),
+        (json!({"question": "/(/"}), "double quotes"),
+    ];
+    for (arguments, advice) in cases {
+        let result = client.call("search", arguments).await;
+        assert!(result.is_error == Some(true) && text(&result).contains(advice), "{}", text(&result));
+    }
+    let error = client.0.call_tool(CallToolRequestParams::new("absent")).await.unwrap_err();
+    assert!(matches!(error, rmcp::ServiceError::McpError(error) if error.code.0 == -32602));
+}
+
+#[tokio::test]
+async fn a_save_is_seen_by_the_very_next_call() {
+    let project = Project::with(&[("a.py", "def save(): ...\ndef aaa(): save()\n")]);
+    let client = Client::ready(&project).await;
+    for name in ["bbb", "ccc", "ddd"] {
+        project.write("a.py", format!("def save(): ...\ndef {name}(): save()\n"));
+        assert_eq!(named_by(&client.data("search", json!({"question": "who calls save"})).await, "symbol"), [name]);
+    }
+}
+
+#[tokio::test]
+async fn while_the_index_is_built_text_is_searched_and_the_answer_says_so() {
+    let project = Project::with(&[("a.py", "def save(): ...\n")]);
+    let folder = std::path::PathBuf::from(project.json(&["index"])["index"].as_str().unwrap());
+    std::fs::remove_file(folder.join("snapshot")).unwrap();
+    // Holding the writers' lock keeps the build from ending.
+    let lock = std::fs::File::open(folder.join("lock")).unwrap();
+    lock.lock().unwrap();
+    let client = Client::of(&project).await;
+    let answer = client.data("search", json!({"question": "save"})).await;
+    assert_eq!(
+        (sites(&answer), &answer["fresh"], &expert(&answer, "symbol")["status"]),
+        (vec!["a.py:1".to_owned()], &json!(false), &json!("indexing"))
+    );
+    says(&answer["summary"], "Still indexing");
+    lock.unlock().unwrap();
+    while client.data("status", json!({})).await["fresh"] != true {}
+    assert_eq!(named_by(&client.data("search", json!({"question": "save"})).await, "symbol"), ["save"]);
+}
+
+struct Raw {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Raw {
+    fn of(project: &Project) -> Raw {
+        let mut server = project
+            .command(&["mcp", "-vv"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut raw = Raw { replies: BufReader::new(server.stdout.take().unwrap()), server };
+        raw.send(json!({"id": 0, "method": "initialize", "params": {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "0"}}}));
+        assert_eq!(raw.receive()["result"]["serverInfo"]["name"], "quorum");
+        raw.send(json!({"method": "notifications/initialized"}));
+        raw
+    }
+
+    fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = json!("2.0");
+        writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
+    }
+
+    fn search(&mut self, id: u32, question: &str) {
+        self.send(json!({"id": id, "method": "tools/call", "params": {"name": "search", "arguments": {"question": question}}}));
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut line = String::new();
+        self.replies.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    /// Closes the server's input, and returns what else it wrote.
+    fn hang_up(mut self) -> String {
+        drop(self.server.stdin.take());
+        assert_eq!(self.server.wait().unwrap().code(), Some(0));
+        std::io::read_to_string(self.replies).unwrap()
+    }
+}
+
+#[test]
+fn stdout_holds_only_messages_and_the_server_ends_with_its_input() {
+    let project = Project::fixture("lending");
+    let mut raw = Raw::of(&project);
+    raw.search(1, "Desk");
+    assert_eq!(raw.receive()["id"], 1);
+    assert_eq!(raw.hang_up(), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_cancelled_call_stops_its_programs_and_gets_no_reply() {
+    let project = Project::fixture("lending");
+    let sleeper = crate::support::Sleeper::in_slot(&project, "graph", 600_000);
+    let mut raw = Raw::of(&project);
+    raw.search(1, "what are the hubs");
+    sleeper.wait_for_start();
+    raw.send(json!({"method": "notifications/cancelled", "params": {"requestId": 1}}));
+    sleeper.wait_for_end();
+    eventually("the receipt is stored", || {
+        project.sql("SELECT outcome FROM runs") == json!([{"outcome": "cancelled"}])
+    });
+    raw.search(2, "Desk");
+    assert_eq!(raw.receive()["id"], 2);
+    assert_eq!(raw.hang_up(), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_client_that_leaves_takes_the_programs_along() {
+    let project = Project::fixture("lending");
+    let sleeper = crate::support::Sleeper::in_slot(&project, "graph", 600_000);
+    let mut raw = Raw::of(&project);
+    raw.search(1, "what are the hubs");
+    sleeper.wait_for_start();
+    raw.hang_up();
+    sleeper.wait_for_end();
+}

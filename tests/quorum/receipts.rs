@@ -1,0 +1,110 @@
+//! Every run leaves a receipt.
+
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::support::{Project, hits, says};
+
+#[test]
+fn a_receipt_says_who_did_what() {
+    let project = Project::fixture("lending");
+    let answer = project.ask("who calls total_owed");
+    let receipt = project.json(&["receipts", &answer["receipt"]["id"].as_str().unwrap()[..6]]);
+    assert_eq!(
+        json!([receipt["door"], receipt["repo"], receipt["class"], receipt["reason"], receipt["outcome"]]),
+        json!(["cli", project.repo, "typed-symbol", "has the cue \"who calls …\"", "answered"])
+    );
+    assert_eq!(
+        receipt["top_hits"][0]["votes"],
+        json!([{"expert": "grep", "rank": 1}, {"expert": "symbol", "rank": 1}])
+    );
+    assert_eq!(
+        project.sql("SELECT expert, vendor, weight, status, hits FROM expert_calls WHERE expert IN ('graph', 'symbol') ORDER BY 1"),
+        json!([
+            {"expert": "graph", "vendor": "tree-sitter", "weight": null, "status": "gated", "hits": 0},
+            {"expert": "symbol", "vendor": "symbols", "weight": 1.0, "status": "ok", "hits": 1},
+        ])
+    );
+    assert!(project.text(&["receipts", "last"]).contains("grep #1, symbol #1"));
+    project.run(&["receipts", "zzz"]).refuses(2, &["no receipt's id starts with zzz"]);
+}
+
+#[test]
+fn a_failed_run_has_one_too_and_the_dashboard_counts_it() {
+    let project = Project::fixture("lending");
+    project.ask("what are the hubs");
+    project.run(&["search", "/(/"]).refuses(2, &[]);
+    let dashboard = project.json(&["receipts"]);
+    let of = |id: &str| dashboard["experts"].as_array().unwrap().iter().find(|row| row["expert"] == id).unwrap();
+    assert_eq!(
+        json!([dashboard["runs"], dashboard["failed"], of("grep")["errors"], of("graph")["top_hit_share"]]),
+        json!([2, 1, 1, 1.0])
+    );
+    assert!(project.text(&["receipts"]).contains("p95 ms"));
+}
+
+#[test]
+fn sql_can_only_read() {
+    let project = Project::fixture("lending");
+    project.ask("'); DROP TABLE runs; --");
+    let copy = project.home.join("copy.db");
+    let (attach, vacuum) =
+        (format!("ATTACH '{}' AS other", copy.display()), format!("VACUUM INTO '{}'", copy.display()));
+    for statement in [
+        "DELETE FROM runs",
+        "DROP TABLE votes",
+        "PRAGMA user_version = 9",
+        "SELECT 1; DELETE FROM runs",
+        "SELEKT",
+        &attach,
+        &vacuum,
+    ] {
+        project.run(&["receipts", "--sql", statement]).refuses(2, &["cannot run the query"]);
+    }
+    assert_eq!(
+        (project.sql("SELECT question FROM runs"), copy.exists()),
+        (json!([{"question": "'); DROP TABLE runs; --"}]), false)
+    );
+}
+
+#[test]
+fn many_processes_can_start_on_an_empty_home() {
+    let project = Project::fixture("lending");
+    let searches: Vec<_> = (0..12)
+        .map(|_| project.command(&["search", "Desk", "--json"]).stdout(Stdio::piped()).spawn().unwrap())
+        .collect();
+    for search in searches {
+        let answer: serde_json::Value = serde_json::from_slice(&search.wait_with_output().unwrap().stdout).unwrap();
+        assert_eq!((&hits(&answer)[0]["name"], answer.get("warnings")), (&json!("Desk"), None));
+    }
+    assert_eq!(project.sql("SELECT count(*) AS runs FROM runs"), json!([{"runs": 12}]));
+}
+
+#[test]
+fn a_file_that_is_damaged_foreign_or_newer_is_left_alone_and_the_answer_says_so() {
+    type Spoil = fn(&std::path::Path);
+    let spoilers: [(Spoil, &str); 3] = [
+        (|path| std::fs::write(path, "not a database, and long enough to have a header").unwrap(), "not a database"),
+        (
+            |path| rusqlite::Connection::open(path).unwrap().execute_batch("PRAGMA application_id = 5").unwrap(),
+            "another program's",
+        ),
+        (
+            |path| rusqlite::Connection::open(path).unwrap().execute_batch("PRAGMA user_version = 99").unwrap(),
+            "newer Quorum",
+        ),
+    ];
+    for (spoil, cause) in spoilers {
+        let project = Project::fixture("lending");
+        project.ask("Desk");
+        let path = project.home.join("receipts.db");
+        spoil(&path);
+        let before = std::fs::read(&path).unwrap();
+        let answer = project.ask("Desk");
+        assert_eq!(hits(&answer)[0]["name"], "Desk");
+        says(&answer["warnings"], cause);
+        project.run(&["receipts"]).refuses(1, &[cause]);
+        assert_eq!(std::fs::read(&path).unwrap(), before);
+    }
+}

@@ -1,0 +1,46 @@
+"""Drives the server with the official Python SDK, which checks each result against the tool's output schema."""
+
+import asyncio
+from pathlib import Path
+
+import jsonschema
+import pytest
+from mcp import Client, StdioServerParameters
+
+ROOT = Path(__file__).resolve().parents[2]
+QUESTIONS = [
+    "how does Desk.remind reach deliver_mail",
+    "who calls send",
+    "what breaks if I change Loan",
+    "what are the hubs",
+    "how are fines capped",
+    "src/lending/desk.py",
+    "who calls nothing_at_all",
+]
+
+
+@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
+def test_a_session(mode, tmp_path):
+    server = StdioServerParameters(
+        command=str(ROOT / "target/debug/quorum"),
+        args=["mcp", "--repo", str(ROOT / "fixtures/lending")],
+        env={"QUORUM_HOME": str(tmp_path)},
+    )
+
+    async def session():
+        async with Client(server, mode=mode) as client:
+            tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+            while not (await client.call_tool("status", {})).structured_content["fresh"]:
+                pass
+            answers = [await client.call_tool("search", {"question": question}) for question in QUESTIONS]
+            return tools, answers, await client.call_tool("search", {"question": " "})
+
+    tools, answers, refusal = asyncio.run(session())
+    assert list(tools) == ["search", "status"]
+    jsonschema.Draft202012Validator.check_schema(tools["search"].input_schema)
+    for answer in answers:
+        jsonschema.validate(answer.structured_content, tools["search"].output_schema)
+        assert answer.content[0].text.startswith(answer.structured_content["summary"].splitlines()[0])
+    hops = answers[0].structured_content["paths"][0]["hops"]
+    assert [hop["name"] for hop in hops] == ["remind", "send", "send", "deliver_mail"]
+    assert refusal.is_error and "empty" in refusal.content[0].text
