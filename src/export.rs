@@ -44,7 +44,7 @@ pub(crate) fn edges(graph: &Graph, with_ambiguous: bool, out: &mut impl Write) -
                 provenance: Provenance::Extracted,
             })?;
         }
-        for edge in node.outgoing().filter(|edge| with_ambiguous || edge.is_trusted()) {
+        for edge in node.outgoing().filter(|edge| with_ambiguous || edge.provenance != Provenance::Ambiguous) {
             // What a variable's initialiser does is done by the code around it.
             let is_own = node.kind() == Kind::Section || edge.kind == EdgeKind::Conforms;
             let from = End::of(if is_own { node } else { node.named_scope().unwrap_or(node.file().node()) });

@@ -60,7 +60,8 @@ fn by_vote(question: &str, tokens: &[Token]) -> Classification {
         _ if shaped == signs.class => signs.weight.max(0) + evidence::SHAPE,
         _ => signs.weight,
     };
-    let all = evidence::weigh(tokens);
+    // One word is no sign of anything but itself.
+    let all = if tokens.len() > 1 || cued.is_some() { evidence::weigh(tokens) } else { Vec::new() };
     // Of equals, the first wins.
     let Some(mut best) = all.iter().rev().max_by_key(|signs| total(signs)) else {
         return without_cue(question, tokens, shaped, shape);
@@ -126,6 +127,7 @@ fn without_cue(question: &str, tokens: &[Token], class: Class, reason: &str) -> 
             sub_query.names = names::bag(tokens)
         }
         Class::Identifier => sub_query.text = Some(Text::Message(question.to_owned())),
+        Class::ArchitectureShape => sub_query.names = names::folders(tokens),
         Class::PathQuery => sub_query.names = names::ends(tokens),
         Class::TypedSymbol | Class::BlastRadius | Class::CrossRepoImpact => {
             sub_query.names = names::subjects(None, tokens)

@@ -26,8 +26,10 @@ pub(crate) fn recognise(question: &str, tokens: &[Token]) -> Option<Classificati
     }
     let grammar =
         tokens.iter().filter(|token| token.shape == Shape::Word && vocabulary::is_grammar(&token.word)).count();
-    let is_english = tokens.first().is_some_and(|first| vocabulary::is_grammar(&first.word)) && tokens.len() > 2;
-    if is_error(question) && !is_english {
+    let has_frames = question.contains("\n") && (question.contains("File \"") || question.contains("  at "));
+    let is_english =
+        !has_frames && tokens.first().is_some_and(|first| vocabulary::is_grammar(&first.word)) && tokens.len() > 2;
+    if (has_frames || is_error(question)) && !is_english {
         return text("is a pasted error", Text::Message(question.to_owned()));
     }
     let is_whole = matches!(tokens, [only] if only.shape == Shape::Quoted) || !question.contains(char::is_whitespace);
@@ -56,8 +58,9 @@ pub(crate) fn wanted(text: &str) -> SubQuery {
         .filter(|inside| !inside.is_empty());
     let inside = quoted.unwrap_or(text);
     let name = inside.trim_end_matches('?').trim_end_matches("()");
-    let is_name =
-        name.contains(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "_$#.:/\\-@".contains(c));
+    let is_name = name.contains(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || "_$#.:/\\-@".contains(c))
+        || (name.to_lowercase().strip_prefix("adr ").is_some_and(|number| number.parse::<u32>().is_ok()));
     let mut sub_query = SubQuery::new(Relation::Mentions);
     match pattern(inside).filter(|_| quoted.is_none() || text.starts_with('`')) {
         Some(pattern) => sub_query.text = Some(pattern),
@@ -179,9 +182,10 @@ fn is_code_line(question: &str) -> bool {
     const OPENINGS: [&str; 4] = ["raise ", "throw new ", "#include", "#["];
     let is_import = (question.starts_with("from ") && question.split(' ').nth(2) == Some("import"))
         || (question.starts_with("import ") && question.contains(['{', '"', '\'', '*']));
-    let has_syntax = [" = ", " == ", " === ", " != ", " := ", " && ", "(\"", "('", ") {", "=\"", ");"]
-        .iter()
-        .any(|sign| question.contains(sign));
+    let has_syntax =
+        [" = ", " == ", " === ", " != ", " := ", " && ", " || ", " | ", ") =>", "(\"", "('", ") {", "=\"", ");"]
+            .iter()
+            .any(|sign| question.contains(sign));
     is_import
         || (has_syntax && !question.ends_with('?'))
         || OPENINGS.iter().any(|opening| question.starts_with(opening) && question.contains(['(', '<', '[']))

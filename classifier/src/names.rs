@@ -129,3 +129,16 @@ pub(crate) fn ends<'q>(tokens: &[Token<'q>]) -> Vec<String> {
         _ => found.iter().map(|&only| spelling(&tokens[only])).collect(),
     }
 }
+
+/// The `X` of "via X".
+pub(crate) fn waypoint(tokens: &[Token]) -> Option<String> {
+    tokens
+        .windows(2)
+        .find(|pair| is_word(&pair[0], &["via", "through"]) && pair[1].is_name())
+        .map(|pair| spelling(&pair[1]))
+}
+
+/// The folders that a question about the whole is narrowed to.
+pub(crate) fn folders(tokens: &[Token]) -> Vec<String> {
+    tokens.iter().filter(|token| token.is_code() && token.text.contains('/')).map(spelling).collect()
+}

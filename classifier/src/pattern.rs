@@ -107,7 +107,7 @@ fn fits(element: &str, token: &Token) -> bool {
         "$word" => !vocabulary::is_grammar(&token.word),
         "$year" => token.word.parse().is_ok_and(|year: u32| (2000..2040).contains(&year)),
         "$sentence" => token.shape == Shape::Quoted && token.text.contains(' '),
-        "$record" => token.word.starts_with("adr-"),
+        "$record" => token.word.starts_with("adr") && token.is_code(),
         "$version" => token.is_version(),
         "$hash" => crate::literal::is_commit(token.text),
         "$lib" => vocabulary::is_library(token),

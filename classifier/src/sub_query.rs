@@ -11,7 +11,7 @@ use crate::vocabulary;
 pub struct SubQuery {
     /// What is wanted.
     pub relation: Relation,
-    /// The symbols and files that it is wanted of, as they were written. A path has its start, then its end.
+    /// The symbols and files that it is wanted of, as they were written. A path has its start, any waypoint, then its end.
     pub names: Vec<String>,
     /// Text to find, where that is more than the names.
     pub text: Option<Text>,

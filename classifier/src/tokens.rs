@@ -98,6 +98,15 @@ fn next(rest: &str) -> (&str, bool, &str, &str) {
         }
     }
     let mut chunk = &rest[..chunk_end(rest)];
+    // `ADR 9` is one token.
+    if let Some(number) = rest
+        .get(..4)
+        .filter(|kind| kind.eq_ignore_ascii_case("adr "))
+        .map(|_| &rest[4..])
+        .filter(|number| number.starts_with(|c: char| c.is_ascii_digit()))
+    {
+        chunk = &rest[..4 + chunk_end(number)];
+    }
     // `a->b` is three tokens.
     if let Some((at, arrow)) = ["-->", "->", "→"].iter().find_map(|arrow| Some((chunk.find(arrow)?, arrow))) {
         chunk = &chunk[..if at == 0 { arrow.len() } else { at }];
@@ -115,8 +124,8 @@ fn shape(text: &str, has_parentheses: bool, starts_sentence: bool) -> Shape {
         |mark: char| text.split(mark).filter(|part| part.len() > 1 && part.contains(char::is_alphabetic)).count() > 1;
     let has_hump = text.chars().skip(1).any(char::is_uppercase) && text.contains(char::is_lowercase);
     let is_plural_acronym = text.strip_suffix('s').is_some_and(|acronym| acronym.chars().all(char::is_uppercase));
-    let is_numbered = text.split_once('-').is_some_and(|(kind, number)| {
-        kind.len() > 1 && kind.chars().all(char::is_uppercase) && number.parse::<u32>().is_ok()
+    let is_numbered = text.split_once(['-', ' ']).is_some_and(|(kind, number)| {
+        ((kind.len() > 1 && kind.chars().all(char::is_uppercase)) || kind == "adr") && number.parse::<u32>().is_ok()
     });
     let is_code = has_parentheses
         || text.contains(['_', '$', '@', '#', '(', '[', '<', '\\', '=', '*'])

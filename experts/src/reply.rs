@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 pub struct Reply {
     /// The best first.
     pub hits: Vec<Candidate>,
+    /// How many more it had, past the request's limit.
+    #[serde(default)]
+    pub omitted: usize,
     /// The verdict. Its first line stands alone.
     #[serde(default)]
     pub summary: Option<String>,

@@ -1,6 +1,6 @@
 //! What an expert is asked.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet};
@@ -71,9 +71,13 @@ pub struct Scope {
 
 impl Scope {
     /// A leading `!` turns the set inside out.
-    pub fn new(glob: &str) -> Result<Scope, globset::Error> {
+    pub fn new(glob: &str, root: &Path) -> Result<Scope, globset::Error> {
         let (is_negated, pattern) = glob.strip_prefix('!').map_or((false, glob), |rest| (true, rest));
-        let pattern = pattern.replace('\\', "/");
+        let pattern = pattern
+            .strip_prefix(&*root.to_string_lossy())
+            .filter(|_| root.parent().is_some())
+            .unwrap_or(pattern)
+            .replace('\\', "/");
         let pattern = match pattern.trim_end_matches('/') {
             "" | "." => "**".to_owned(),
             anchored if anchored.contains('/') => anchored.trim_start_matches("./").trim_start_matches('/').to_owned(),

@@ -1,5 +1,8 @@
 //! Joins the resolutions of files, new or kept from the last graph, into one graph.
 
+use quorum_syntax::Mention;
+
+use crate::edge::Citation;
 use crate::resolve::Symbol;
 use crate::{
     Edge, File, FileId, Graph, GraphBuilder, GraphData, NodeId, OutsideImport, Program, Resolution, UnresolvedCall,
@@ -24,6 +27,11 @@ pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous:
         let first = match old_file(index) {
             Some(old) => {
                 let first = builder.copy_file(old);
+                let moved = |citation: Citation| Citation {
+                    from: NodeId(citation.from.0 - old.node().id.0 + first.0),
+                    ..citation
+                };
+                builder.data.citations.extend(old.citations().map(moved));
                 let count = builder.data.nodes.len() - first.0 as usize;
                 let slots = moved_to[old.node().id.0 as usize..].iter_mut().take(count);
                 slots.zip(first.0..).for_each(|(slot, id)| *slot = Some(NodeId(id)));
@@ -31,7 +39,17 @@ pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous:
             }
             None => {
                 let facts = program.facts(FileId(index as u32));
-                builder.add_file(source.path, source.language, source.lines, facts.damage, &facts.definitions)
+                let first =
+                    builder.add_file(source.path, source.language, source.lines, facts.damage, &facts.definitions);
+                builder.data.citations.extend(facts.mentions.iter().map(
+                    |&Mention { owner, line, name, qualifier }| Citation {
+                        from: NodeId(first.0 + owner.map_or(0, |def| def.0 + 1)),
+                        site: line,
+                        name,
+                        qualifier,
+                    },
+                ));
+                first
             }
         };
         first_nodes.push(first);
@@ -51,6 +69,7 @@ pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous:
         }
     }
     crate::guess::add_guesses(&mut builder, program);
+    crate::citations::add_citations(&mut builder);
     builder.finish()
 }
 
@@ -64,6 +83,7 @@ fn add_resolved(builder: &mut GraphBuilder, file: FileId, resolution: &Resolutio
             kind: link.kind,
             provenance: link.provenance,
             in_handler: link.in_handler,
+            is_deferred: link.is_deferred,
             by_name: false,
             dispatch: link.dispatch.map(node),
         });

@@ -32,20 +32,8 @@ impl GraphBuilder {
         let path = self.span(path);
         let count = definitions.len() as u32;
         self.data.files.push(FileRecord { path, node, definitions: count, language, is_test, is_auxiliary, damage });
-        self.data.nodes.push(NodeRecord {
-            name: path,
-            file,
-            parent: node,
-            line: 1,
-            start_line: 1,
-            header_end_line: 1,
-            end_line: lines.max(1),
-            doc: [0, 0],
-            kind: Kind::File,
-            exported: false,
-            decorated: false,
-            has_children: false,
-        });
+        let whole = Definition { end_line: lines.max(1), ..Definition::new(String::new(), Kind::File, 1) };
+        self.data.nodes.push(NodeRecord::of(&whole, path, file, node));
         for definition in definitions {
             let parent = definition.parent.map_or(node, |parent| NodeId(node.0 + 1 + parent.0));
             let name = self.span(&definition.name);
@@ -99,6 +87,7 @@ impl GraphBuilder {
         data.edges.sort();
         data.edges.dedup_by_key(|edge| (edge.from, edge.site, edge.to, edge.kind));
         data.unresolved.sort_by_key(|call| call.from);
+        data.citations.sort_by_key(|citation| citation.from);
         data.first_outgoing = starts(data.nodes.len(), data.edges.iter().map(|edge| edge.from));
         data.first_incoming = starts(data.nodes.len(), data.edges.iter().map(|edge| edge.to));
         let mut next = data.first_incoming.clone();

@@ -69,6 +69,10 @@ pub enum EdgeKind {
     ImportsName,
     /// A file passes a definition on to its own importers.
     ReexportsName,
+    /// A file passes on all that another exports.
+    ReexportsAll,
+    /// Prose names a definition, or any file names a decision record.
+    Cites,
 }
 
 impl EdgeKind {
@@ -79,13 +83,18 @@ impl EdgeKind {
             EdgeKind::Imports => "imports",
             EdgeKind::Inherits => "inherits",
             EdgeKind::Overrides => "overrides",
-            EdgeKind::References | EdgeKind::Conforms | EdgeKind::ImportsName | EdgeKind::ReexportsName => "references",
+            EdgeKind::Cites => "cites",
+            EdgeKind::References
+            | EdgeKind::Conforms
+            | EdgeKind::ImportsName
+            | EdgeKind::ReexportsName
+            | EdgeKind::ReexportsAll => "references",
         }
     }
 
     /// Whether it stands in an import or export statement.
     pub fn is_import(self) -> bool {
-        matches!(self, EdgeKind::Imports | EdgeKind::ImportsName | EdgeKind::ReexportsName)
+        matches!(self, EdgeKind::Imports | EdgeKind::ImportsName | EdgeKind::ReexportsName | EdgeKind::ReexportsAll)
     }
 }
 
@@ -125,6 +134,8 @@ pub struct Edge {
     pub provenance: Provenance,
     /// Whether the use runs only after an error.
     pub in_handler: bool,
+    /// Whether it is an import that doesn't run when its file is loaded.
+    pub is_deferred: bool,
     /// Whether it rests on the name alone.
     pub by_name: bool,
     /// For a call, what else it may run.
@@ -132,9 +143,15 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// Whether answers rely on it.
+    /// A sure and ordinary edge.
+    pub fn new(kind: EdgeKind, from: NodeId, site: u32, to: NodeId) -> Edge {
+        let (provenance, dispatch) = (Provenance::Extracted, Dispatch::Open);
+        Edge { from, site, to, kind, provenance, in_handler: false, is_deferred: false, by_name: false, dispatch }
+    }
+
+    /// Whether it is a dependency of code on code that answers rely on.
     pub fn is_trusted(&self) -> bool {
-        self.provenance != Provenance::Ambiguous
+        self.provenance != Provenance::Ambiguous && self.kind != EdgeKind::Cites
     }
 }
 
@@ -166,4 +183,13 @@ pub enum Unresolved {
     Value,
     /// A method that only the receiver's subtypes could have.
     Missing,
+}
+
+/// A name in prose or in a comment.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
+pub(crate) struct Citation {
+    pub(crate) from: NodeId,
+    pub(crate) site: u32,
+    pub(crate) name: Name,
+    pub(crate) qualifier: Option<Name>,
 }

@@ -7,6 +7,7 @@ use quorum_syntax::{Damage, Definition, Kind, Language};
 use rkyv::rancor::{Infallible, ResultExt, Strategy};
 use rkyv::{Archive, Deserialize, Serialize};
 
+use crate::edge::Citation;
 use crate::{Edge, FileId, NodeId, UnresolvedCall};
 
 /// A graph that is ready to be archived. [`GraphBuilder`](crate::GraphBuilder) makes one.
@@ -24,8 +25,17 @@ pub struct GraphData {
     pub(crate) first_incoming: Vec<u32>,
     /// Sorted by source.
     pub(crate) unresolved: Vec<UnresolvedCall>,
+    /// Sorted by source. They are kept so that an update can link them anew.
+    pub(crate) citations: Vec<Citation>,
     /// Sorted by file.
     pub(crate) outside_imports: Vec<OutsideImportRecord>,
+}
+
+impl GraphData {
+    pub(crate) fn name(&self, id: NodeId) -> &str {
+        let name = self.nodes[id.0 as usize].name;
+        &self.text[name.start as usize..name.end as usize]
+    }
 }
 
 /// A run of [`GraphData::text`].
@@ -60,6 +70,8 @@ pub(crate) struct NodeRecord {
     pub(crate) kind: Kind,
     pub(crate) exported: bool,
     pub(crate) decorated: bool,
+    pub(crate) private: bool,
+    pub(crate) supertypes: u8,
     pub(crate) has_children: bool,
 }
 
@@ -133,6 +145,13 @@ impl Graph {
     /// Every call that the types gave no target, whether or not its name did.
     pub fn unresolved_calls(&self) -> impl ExactSizeIterator<Item = UnresolvedCall> {
         self.unresolved.iter().map(native)
+    }
+
+    /// The definitions that some file re-exports under this other name.
+    pub(crate) fn exported_as(&self, alias: quorum_syntax::Name) -> impl Iterator<Item = Node<'_>> {
+        let renamings = self.citations.iter().map(native::<Citation>).filter(move |citation| citation.name == alias);
+        let edges = renamings.flat_map(|at| self.node(at.from).outgoing().filter(move |edge| edge.site == at.site));
+        edges.filter(|edge| edge.kind == crate::EdgeKind::ReexportsName).map(|edge| self.node(edge.to))
     }
 
     /// Every import that leads to no file here.
@@ -231,6 +250,17 @@ impl<'g> File<'g> {
         self.graph.unresolved_from(self.node_ids())
     }
 
+    pub(crate) fn citations(self) -> impl Iterator<Item = Citation> {
+        let (all, nodes) = (&self.graph.citations, self.node_ids());
+        let [start, end] = [nodes.start, nodes.end].map(|node| all.partition_point(|citation| citation.from.0 < node));
+        all[start..end].iter().map(native)
+    }
+
+    /// Whether it is source in a language that has a graph.
+    pub fn is_code(self) -> bool {
+        self.language().and_then(Language::family).is_some()
+    }
+
     /// Its imports that lead to no file here.
     pub fn outside_imports(self) -> impl Iterator<Item = OutsideImport<'g>> {
         let all = &self.graph.outside_imports;
@@ -323,9 +353,20 @@ impl<'g> Node<'g> {
         self.record.doc[0].to_native()..self.record.doc[1].to_native()
     }
 
-    /// Whether its module offers it to others.
+    /// Whether its module exports it, or lists it in `__all__`.
     pub fn is_exported(self) -> bool {
         self.record.exported
+    }
+
+    /// Whether the language, or custom, keeps it to its own class or module.
+    pub fn is_private(self) -> bool {
+        self.record.private
+    }
+
+    /// Whether it extends or implements something that is not in the repository.
+    pub fn has_outside_supertype(self) -> bool {
+        self.outgoing().filter(|edge| edge.kind == crate::EdgeKind::Inherits).count()
+            < usize::from(self.record.supertypes)
     }
 
     /// Whether a decorator receives it.
@@ -385,7 +426,18 @@ impl<'g> Node<'g> {
 
 impl NodeRecord {
     pub(crate) fn of(definition: &Definition, name: Span, file: FileId, parent: NodeId) -> NodeRecord {
-        let Definition { line, start_line, header_end_line, end_line, kind, exported, decorated, .. } = *definition;
+        let Definition {
+            line,
+            start_line,
+            header_end_line,
+            end_line,
+            kind,
+            exported,
+            decorated,
+            private,
+            supertypes,
+            ..
+        } = *definition;
         let (doc, has_children) = ([definition.doc.start, definition.doc.end], false);
         NodeRecord {
             name,
@@ -399,6 +451,8 @@ impl NodeRecord {
             kind,
             exported,
             decorated,
+            private,
+            supertypes,
             has_children,
         }
     }

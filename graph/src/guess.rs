@@ -6,7 +6,7 @@ use quorum_syntax::{Family, Kind, Language, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::{Dispatch, Edge, EdgeKind, GraphBuilder, GraphData, NodeId, Program, Provenance, Unresolved};
+use crate::{Edge, EdgeKind, GraphBuilder, GraphData, NodeId, Program, Provenance, Unresolved};
 
 /// With more candidates than this, a name says too little to be worth a review.
 const MAX_CANDIDATES: usize = 3;
@@ -37,14 +37,10 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
         }
         let is_sure = found.len() == 1 && call.why != Unresolved::OutsideResult && is_distinctive(data, found[0]);
         guesses.extend(found.iter().map(|&to| Edge {
-            from: call.from,
-            site: call.site,
-            to,
-            kind: EdgeKind::Calls,
             provenance: if is_sure { Provenance::Inferred } else { Provenance::Ambiguous },
             in_handler: call.in_handler,
             by_name: true,
-            dispatch: Dispatch::Open,
+            ..Edge::new(EdgeKind::Calls, call.from, call.site, to)
         }));
     }
     guesses.into_iter().for_each(|edge| builder.add_edge(edge));
@@ -61,7 +57,7 @@ fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
         if !matches!(node.kind, Kind::Method | Kind::Function) || is_local || overrides.contains(&id) {
             continue;
         }
-        let name = Name::of(name_of(data, id));
+        let name = Name::of(data.name(id));
         if let Some(family) =
             data.files[node.file.0 as usize].language.and_then(Language::family).filter(|_| wanted.contains(&name))
         {
@@ -71,14 +67,9 @@ fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
     candidates
 }
 
-fn name_of(data: &GraphData, id: NodeId) -> &str {
-    let name = data.nodes[id.0 as usize].name;
-    &data.text[name.start as usize..name.end as usize]
-}
-
 /// A private name or one of several words is unlikely to be an outside library's too.
 fn is_distinctive(data: &GraphData, id: NodeId) -> bool {
-    let name = name_of(data, id);
+    let name = data.name(id);
     let is_protocol = name.starts_with("__") && name.ends_with("__");
     !is_protocol && (name.starts_with(['_', '#']) || crate::words::parts(name).nth(1).is_some())
 }

@@ -4,6 +4,7 @@
 
 mod assemble;
 mod builder;
+mod citations;
 mod edge;
 mod graph;
 mod guess;
@@ -18,8 +19,8 @@ pub use assemble::{Previous, assemble};
 pub use builder::GraphBuilder;
 pub use edge::{Dispatch, Edge, EdgeKind, FileId, NodeId, Provenance, Unresolved, UnresolvedCall};
 pub use graph::{File, Graph, GraphData, Node, OutsideImport};
-pub use modules::ReadKey;
+pub use modules::{ReadKey, is_standard_module};
 pub use places::{is_auxiliary, is_test};
 pub use program::{Loader, Program, Source};
-pub use quorum_syntax::{Damage, Kind, Language, Name};
+pub use quorum_syntax::{Damage, Kind, Language, Name, Record};
 pub use resolve::{Resolution, resolve};

@@ -25,7 +25,7 @@ impl Rules {
     /// The rules that hold at the top of a git repository, before its own `.gitignore`.
     pub(crate) fn of_repository(top: &Path) -> Option<Arc<Rules>> {
         let global = ignore::gitignore::gitconfig_excludes_path().and_then(|file| Rules::over(None, top, file));
-        Rules::over(global, top, top.join(".git/info/exclude"))
+        Rules::over(global, top, common_folder(top).join("info/exclude"))
     }
 
     /// The rules that the root inherits. A root that its repository ignores was asked for on its own, and has none.
@@ -70,4 +70,12 @@ impl Rules {
             builder.build().unwrap_or_else(|_| Gitignore::empty())
         })
     }
+}
+
+/// Git's own folder. In a linked worktree or a submodule, `.git` is a file that points towards it.
+fn common_folder(top: &Path) -> PathBuf {
+    let pointer = |file: PathBuf| file.is_file().then(|| fs::read_to_string(file).ok()).flatten();
+    let own = pointer(top.join(".git")).and_then(|text| Some(top.join(text.strip_prefix("gitdir:")?.trim())));
+    let own = own.unwrap_or_else(|| top.join(".git"));
+    pointer(own.join("commondir")).map_or(own.clone(), |common| own.join(common.trim()))
 }

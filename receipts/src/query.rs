@@ -60,7 +60,13 @@ fn run(database: &mut Connection, sql: &str) -> rusqlite::Result<Table> {
     database.progress_handler(10_000, Some(move || Instant::now() > deadline))?;
 
     let mut statement = database.prepare(sql)?;
-    let columns: Vec<String> = statement.column_names().map(str::to_owned).collect();
+    let mut columns: Vec<String> = statement.column_names().map(str::to_owned).collect();
+    // As keys of an object, two columns of one name would lose one.
+    for at in 1..columns.len() {
+        if columns[..at].contains(&columns[at]) {
+            columns[at] = format!("{}:{}", columns[at], at + 1);
+        }
+    }
     let mut bytes = 0;
     let rows = statement.query_map([], |row| {
         let values =

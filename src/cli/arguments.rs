@@ -106,6 +106,16 @@ pub(super) enum Command {
         #[command(flatten)]
         size: Size,
     },
+    /// Describe the code base on one screen
+    Overview(Size),
+    /// Show the groups of files that belong together, and how they depend on each other
+    Communities(Size),
+    /// Show the files that import each other in a circle
+    Cycles(Size),
+    /// Show the definitions that nothing seems to use
+    DeadCode(Size),
+    /// Show how sure the graph is, with the edges most in need of a review
+    Diagnose(Size),
     /// Build or update the index now. Any other command does so when it has to
     Index,
     /// Say what is indexed, and what was skipped

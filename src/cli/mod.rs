@@ -76,8 +76,13 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
                 HubMeasure::Callers => Relation::CallHubs,
                 HubMeasure::Importers => Relation::FileHubs,
             };
-            (primitive("hubs", Class::ArchitectureShape, relation, Vec::new()), size)
+            (shape("hubs", relation), size)
         }
+        Command::Overview(size) => (shape("overview", Relation::Overview), size),
+        Command::Communities(size) => (shape("communities", Relation::Communities), size),
+        Command::Cycles(size) => (shape("cycles", Relation::Cycles), size),
+        Command::DeadCode(size) => (shape("dead-code", Relation::DeadCode), size),
+        Command::Diagnose(size) => (shape("diagnose", Relation::Diagnosis), size),
         Command::Index => return status(&router()?, true, output).await,
         Command::Status => return status(&router()?, false, output).await,
         Command::Export { format: Format::Edges, ambiguous } => return export(&router()?, ambiguous).await,
@@ -96,6 +101,10 @@ fn primitive(command: &str, class: Class, relation: Relation, names: Vec<String>
     let mut sub_query = SubQuery::new(relation);
     (sub_query.words, sub_query.names) = (names.clone(), names);
     Query { class: Some(class), sub_query: Some(sub_query), also: Some("graph".to_owned()), ..Query::new(question) }
+}
+
+fn shape(command: &str, relation: Relation) -> Query {
+    primitive(command, Class::ArchitectureShape, relation, Vec::new())
 }
 
 async fn search(

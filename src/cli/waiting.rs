@@ -40,7 +40,9 @@ pub(super) fn interrupted() -> CancellationToken {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};
-        for mut signal in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().flat_map(signal) {
+        for mut signal in
+            [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].into_iter().flat_map(signal)
+        {
             let token = token.clone();
             tokio::spawn(async move { signal.recv().await.map(|()| token.cancel()) });
         }

@@ -74,6 +74,9 @@ impl Source {
             };
             Error::Usage(format!("{}:{line}:{column}: {context}{cause}", self.name))
         };
+        if self.text.trim_start().starts_with('[') {
+            return Err(Error::Usage(format!("{}:1: a config is an object, not a list", self.name)));
+        }
         let mut reader = serde_json::Deserializer::from_str(&self.text);
         let layer = serde_path_to_error::deserialize(&mut reader)
             .map_err(|error| failed(error.path().to_string(), error.into_inner()))?;

@@ -12,6 +12,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde::Serialize;
 use serde_json::Value;
+use tokio::io::AsyncRead;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -22,6 +23,8 @@ use tools::SearchArguments;
 
 /// How long searches get to end their programs and store their receipts, once the client has gone.
 const WIND_DOWN: std::time::Duration = std::time::Duration::from_secs(1);
+
+const LAST_ANSWERS: std::time::Duration = std::time::Duration::from_millis(2_200);
 
 struct Server {
     router: Arc<Router>,
@@ -36,16 +39,30 @@ pub(crate) async fn serve(router: Router, stop: CancellationToken) -> Result<(),
     let index = Arc::clone(&router.index);
     tokio::spawn(async move { index.refreshed(None).await });
 
-    let outcome =
-        match (Server { router, calls: calls.clone() }).serve_with_ct(rmcp::transport::stdio(), stop.clone()).await {
-            Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
-            Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),
-            Err(error) => Err(error.to_string()),
-        };
+    let outcome = match (Server { router, calls: calls.clone() })
+        .serve_with_ct((input(stop.clone()), tokio::io::stdout()), stop.clone())
+        .await
+    {
+        Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
+        Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),
+        Err(error) => Err(error.to_string()),
+    };
     stop.cancel();
     calls.close();
     _ = tokio::time::timeout(WIND_DOWN, calls.wait()).await;
     outcome.map_err(|cause| Error::Failed(format!("the MCP session failed: {cause}")))
+}
+
+/// Stdin. Its end stops the server, once the calls that were piped in before it have had time for an answer.
+fn input(stop: CancellationToken) -> impl AsyncRead + Send + Unpin {
+    let (mut sending, receiving) = tokio::io::duplex(64 << 10);
+    tokio::spawn(async move {
+        _ = tokio::io::copy(&mut tokio::io::stdin(), &mut sending).await;
+        drop(sending);
+        tokio::time::sleep(LAST_ANSWERS).await;
+        stop.cancel();
+    });
+    receiving
 }
 
 impl ServerHandler for Server {

@@ -9,7 +9,7 @@ use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::render::DEFAULT_TOKENS;
+use crate::render::{DEFAULT_TOKENS, MIN_TOKENS};
 use crate::router::{Door, MAX_QUESTION_BYTES};
 use crate::status::Status;
 use crate::{Answer, Class, Error, Query, Router};
@@ -25,7 +25,7 @@ const SEARCH: &str = "Answers any question about this code base, with numbered s
     - One hop: `who calls charge`, `what implements Gateway`, `who imports Money`\n\
     - A chain of calls: `how does checkout reach charge`\n\
     - Impact, before an edit: `what breaks if I change Money`\n\
-    - Structure: `what are the hubs`\n\
+    - Structure: `overview of the architecture`, `hubs`, `import cycles`, `dead code`\n\
     - A topic: `how are failed payments retried`\n\
     The first line is the verdict. Any name in an answer is valid in the next question; write `path:line` to pick one of several. \
     The graph covers TypeScript, JavaScript and Python; other files are searched as text.";
@@ -34,8 +34,8 @@ const STATUS: &str = "Says which folder is searched, what is indexed, and which 
     Use it when `search` misses something that should be there, or says that it is still indexing.";
 
 const LIMITS: std::ops::RangeInclusive<usize> = 1..=500;
-/// The structured form needs more room than text for an answer with one hit, and clients cap the top.
-const BUDGETS: std::ops::RangeInclusive<usize> = 300..=20_000;
+/// Clients refuse a result of much more than this.
+const BUDGETS: std::ops::RangeInclusive<usize> = MIN_TOKENS..=20_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

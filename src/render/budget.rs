@@ -1,5 +1,7 @@
 //! Cuts an answer to a size. Every cut is counted, and the best hit is the last to feel one.
 
+use serde_json::Value;
+
 use crate::Answer;
 use crate::answer::{Form, Hit};
 
@@ -13,6 +15,9 @@ const MAX_LOOSE_HITS: usize = 8;
 /// No hit takes fewer bytes than this, so no more than the budget's worth need be measured.
 const MIN_HIT_BYTES: usize = 4;
 
+/// A verdict is worth going over a tiny budget for.
+const MIN_PROSE_BYTES: usize = 160;
+
 /// Shortens an answer, given how much to keep.
 type Cut = fn(&mut Answer, usize);
 
@@ -25,13 +30,16 @@ pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usiz
     keep_hits(&mut answer, (if exact > 0 { exact + MAX_LOOSE_HITS } else { usize::MAX }).min(bytes / MIN_HIT_BYTES));
 
     // Each cut, with the least that it must keep and the most that there could be.
-    let cuts: [(Cut, usize, usize); 6] = [
+    let cuts: [(Cut, usize, usize); 9] = [
+        (keep_report, 3, 50),
         (keep_bodies, 3, 40),
         (keep_candidates, 3, 50),
         (keep_hits, 1, answer.hits.len()),
         (keep_lines_of_best, 1, 400),
+        (keep_trimmings, 0, 1),
+        (keep_summary_lines, 1, 20),
         (keep_hops, 2, answer.paths.iter().map(|path| path.hops.len()).max().unwrap_or(0)),
-        (keep_prose, 40, bytes),
+        (keep_prose, MIN_PROSE_BYTES, bytes),
     ];
     for (cut, least, most) in cuts {
         if fits(&answer) {
@@ -50,6 +58,24 @@ pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usiz
         answer = keeping(low);
     }
     answer
+}
+
+/// Shortens every list in the report, and puts the number that it lost beside it.
+fn keep_report(answer: &mut Answer, items: usize) {
+    fn shorten(value: &mut Value, items: usize) {
+        let Value::Object(fields) = value else { return };
+        let mut cuts = Vec::new();
+        for (key, field) in fields.iter_mut() {
+            if let Value::Array(list) = field {
+                cuts.extend((list.len() > items).then(|| (format!("{key}_omitted"), Value::from(list.len() - items))));
+                list.truncate(items);
+                list.iter_mut().for_each(|item| shorten(item, items));
+            }
+            shorten(field, items);
+        }
+        fields.extend(cuts);
+    }
+    answer.report.iter_mut().for_each(|report| shorten(report, items));
 }
 
 fn keep_hits(answer: &mut Answer, hits: usize) {
@@ -81,6 +107,22 @@ fn keep_lines_of_best(answer: &mut Answer, lines: usize) {
         hit.omitted_lines += hit.lines.len().saturating_sub(lines);
         hit.lines.truncate(lines);
         keep_excerpt(hit, lines);
+    }
+}
+
+/// What the verdict, the hops or the stored receipt say too.
+fn keep_trimmings(answer: &mut Answer, keeps: usize) {
+    if keeps == 0 {
+        answer.receipt.experts.retain(|expert| expert.status != crate::ExpertStatus::Gated);
+        answer.subjects.iter_mut().for_each(|subject| subject.candidates.truncate(1));
+        answer.hits.iter_mut().for_each(|hit| (hit.group, hit.signature) = (None, None));
+        answer.paths.iter_mut().flat_map(|path| &mut path.hops).for_each(|hop| hop.source = None);
+    }
+}
+
+fn keep_summary_lines(answer: &mut Answer, lines: usize) {
+    if let Some((end, _)) = answer.summary.match_indices('\n').nth(lines - 1) {
+        answer.summary.replace_range(end.., " …");
     }
 }
 

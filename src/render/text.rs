@@ -15,7 +15,10 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
     let mut out: Vec<String> = Vec::new();
     let mut summary = answer.summary.lines();
     out.extend(summary.next().map(|verdict| ink.strong(verdict)));
-    answer.paths.iter().for_each(|path| add_path(&mut out, path, ink));
+    for (path, place) in answer.paths.iter().zip(0..) {
+        out.extend((place > 0).then(|| ink.strong("Also:")));
+        add_path(&mut out, path, ink);
+    }
     out.extend(summary.map(|line| ink.plain(line)));
 
     let is_on_path = |hit: &&Hit| {
@@ -109,7 +112,6 @@ fn add_path(out: &mut Vec<String>, path: &CodePath, ink: Ink) {
         let source = match next {
             Some(Hop { source: Some(source), .. }) => source,
             Some(Hop { via: Some(Via::Dispatch), .. }) => "dispatches to its override",
-            Some(Hop { site: None, .. }) => "runs its constructor",
             _ => "",
         };
         (
@@ -147,7 +149,16 @@ fn marks(hit: &Hit) -> String {
         .filter(|via| !matches!(via, Via::Calls | Via::Imports) && (*via == Via::Dispatch || hit.direct != Some(true)))
         .map(Via::as_str);
     let provenance = hit.provenance.filter(|sure| *sure != Provenance::Extracted).map(Provenance::as_str);
-    bracketed(&hit.detail.as_deref().into_iter().chain(via).chain(provenance).map(str::to_owned).collect::<Vec<_>>())
+    bracketed(
+        &hit.detail
+            .as_deref()
+            .into_iter()
+            .chain(hit.text.as_deref().filter(|_| hit.commit.is_none() && hit.url.is_none()))
+            .chain(via)
+            .chain(provenance)
+            .map(str::to_owned)
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// Hits of one file, a line each. The path is written once.

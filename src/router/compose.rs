@@ -41,7 +41,8 @@ pub(super) fn compose(run: &Run, polled: Polled, k: f64, receipt: &mut Receipt) 
         hits: voter.votes.iter().map(|vote| (vote.key.clone(), vote.tier)).collect(),
     };
     let mut fused = fuse(&voters.iter().map(ballot).collect::<Vec<_>>(), k);
-    let omitted = fused.len().saturating_sub(request.limit);
+    let omitted =
+        fused.len().saturating_sub(request.limit) + voters.iter().map(|voter| voter.reply.omitted).max().unwrap_or(0);
     fused.truncate(request.limit);
 
     let literal =
@@ -190,10 +191,17 @@ fn add_sources(path: &mut CodePath, context: &Context, sources: &mut Sources) ->
 }
 
 fn summary(polled: &Polled, voters: &[Voter], hits: &[Hit]) -> String {
-    let mut given = voters.iter().filter_map(|voter| voter.reply.summary.clone());
-    // A name has both a definition and mentions, and different experts count them.
-    let wanted = if polled.request.sub_query.relation == Relation::Mentions { 2 } else { 1 };
-    let given: Vec<String> = given.by_ref().take(wanted).collect();
+    let mut speakers = voters.iter().filter(|voter| voter.reply.summary.is_some());
+    let lead = speakers.next();
+    // Where a name is sought as text, or has no definition, the lines that hold it are counted by another expert.
+    let needs_more = |lead: &&Voter| {
+        polled.request.sub_query.relation == Relation::Mentions
+            || lead.votes.is_empty() && lead.reply.subjects.iter().any(|subject| subject.matched == crate::Match::None)
+    };
+    let second = lead
+        .filter(needs_more)
+        .and_then(|_| speakers.find(|voter| voter.votes.iter().any(|vote| !vote.lines.is_empty())));
+    let given: Vec<String> = lead.into_iter().chain(second).filter_map(|voter| voter.reply.summary.clone()).collect();
     let failures = polled
         .calls
         .iter()
@@ -201,6 +209,7 @@ fn summary(polled: &Polled, voters: &[Voter], hits: &[Hit]) -> String {
         .collect::<Vec<_>>();
     let verdict = match hits.first() {
         _ if !given.is_empty() => given.join("\n"),
+        _ if voters.iter().any(|voter| !voter.reply.paths.is_empty()) => "A path was found.".to_owned(),
         Some(best) => {
             let place = best
                 .path
@@ -247,8 +256,22 @@ fn warnings(polled: &Polled, voters: &[Voter]) -> Vec<String> {
         let is_news = voter.dropped > 0 && polled.context.scope.is_none();
         warnings.extend(
             is_news
-                .then(|| format!("{id}: {} left out, as no file of this repository.", counted(voter.dropped, "hit"))),
+                .then(|| format!("{id}: {} left out, as no place in this repository.", counted(voter.dropped, "hit"))),
         );
+    }
+    if let Some(scope) = &polled.request.scope {
+        let is_empty = polled
+            .context
+            .index
+            .as_ref()
+            .is_some_and(|index| !index.graph().files().any(|file| polled.request.is_in_scope(file.path())));
+        match voters.iter().map(|voter| voter.dropped).max().unwrap_or(0) {
+            _ if is_empty => warnings
+                .push(format!("The scope {scope} holds no file. It is a folder or a glob, relative to the root.")),
+            0 => {}
+            outside => warnings
+                .push(format!("The scope {scope} leaves out {}, which the verdict counts.", counted(outside, "hit"))),
+        }
     }
     if let IndexState::Ready(refreshed) = &polled.index {
         warnings.extend(refreshed.unsaved.as_ref().map(|error| format!("The index lasts only for this run: {error}")));

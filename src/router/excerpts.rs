@@ -131,7 +131,14 @@ impl<'a> Sources<'a> {
             {
                 body(node, wanted.allowance)
                     .into_iter()
-                    .chain(wanted.lines.iter().copied().take(MAX_SITES / 5))
+                    .chain(
+                        wanted
+                            .lines
+                            .iter()
+                            .copied()
+                            .filter(|line| *line >= node.line() && !node.doc().contains(line))
+                            .take(MAX_SITES / 5),
+                    )
                     .collect()
             }
             (Form::Body, _) => {

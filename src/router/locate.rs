@@ -88,6 +88,9 @@ impl<'c> Locator<'c> {
         let whole = if candidate.brief { Form::Signature } else { Form::Body };
         let line = candidate.line.map(|line| line.max(1));
 
+        if file.zip(line).is_some_and(|(file, line)| file.language().is_some() && line > file.node().end_line()) {
+            return Vec::new();
+        }
         let named =
             file.zip(line).zip(candidate.name.as_deref()).and_then(|((file, line), name)| self.named(file, line, name));
         if named.is_some() {

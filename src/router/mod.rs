@@ -108,7 +108,14 @@ impl Router {
         let query = run.query;
         query.check()?;
         let weights = self.weights(query, run.read.class)?;
-        let scope = query.scope.as_deref().map(Scope::new).transpose();
+        let root = self.index.repository.root();
+        if !root.is_dir() {
+            return Err(Error::Failed(format!(
+                "{} is gone. Start Quorum again in a folder that exists.",
+                root.display()
+            )));
+        }
+        let scope = query.scope.as_deref().map(|glob| Scope::new(glob, root)).transpose();
         let scope = scope.map_err(|error| {
             Error::Usage(format!("the scope is not a valid glob: {error}. Try one such as src/**/*.ts."))
         })?;

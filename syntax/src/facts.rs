@@ -36,6 +36,8 @@ pub struct Facts {
     pub imports: Vec<Import>,
     /// The places where the file may use a definition.
     pub references: Vec<Reference>,
+    /// The symbols that a document names, the decision records that any file cites, and the new names of re-exports.
+    pub mentions: Vec<Mention>,
     /// All expressions.
     pub exprs: Vec<Expr>,
     /// Functions and function types, named or not.
@@ -185,12 +187,37 @@ pub struct Definition {
     pub end_line: u32,
     /// The lines of its docstring, or of the comment above it. Empty if it has neither.
     pub doc: Range<u32>,
-    /// Whether its module offers it to others.
+    /// Whether its module exports it, or lists it in `__all__`.
     pub exported: bool,
     /// Whether a decorator receives it, which may register it somewhere.
     pub decorated: bool,
     /// Whether it is a member that a value of its type may lack.
     pub optional: bool,
+    /// Whether it is a member that the language, or custom, keeps to its own class.
+    pub private: bool,
+    /// How many types it is declared to extend or implement, wherever they are.
+    pub supertypes: u8,
+}
+
+impl Definition {
+    /// A top-level definition on one line, with nothing else to say of it.
+    pub fn new(name: String, kind: Kind, line: u32) -> Definition {
+        Definition {
+            name,
+            kind,
+            parent: None,
+            line,
+            start_line: line,
+            header_end_line: line,
+            end_line: line,
+            doc: 0..0,
+            exported: false,
+            decorated: false,
+            optional: false,
+            private: false,
+            supertypes: 0,
+        }
+    }
 }
 
 /// A module, as a file names it.
@@ -217,6 +244,21 @@ pub struct Reference {
     pub line: u32,
     /// Whether it runs only after an error.
     pub in_handler: bool,
+    /// Whether it is an import that doesn't run when the file is loaded: one of types only, or one in a function.
+    pub is_deferred: bool,
+}
+
+/// A name that no scope binds.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mention {
+    /// The section or the definition that it is in, if any.
+    pub owner: Option<DefId>,
+    /// Its line.
+    pub line: u32,
+    /// A symbol's plain name, or a [`Record`](crate::Record)'s.
+    pub name: Name,
+    /// The name before the dot, if there is one.
+    pub qualifier: Option<Name>,
 }
 
 /// How a place uses a definition.
@@ -238,6 +280,8 @@ pub enum Role {
     Import,
     /// Imports it only to export it again.
     Reexport,
+    /// Imports a module to offer all of its names as the file's own.
+    ReexportAll,
 }
 
 /// A signature, with what the body returns.

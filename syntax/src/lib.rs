@@ -6,6 +6,7 @@ mod builder;
 mod expr;
 mod facts;
 mod language;
+mod mentions;
 mod name;
 mod prose;
 mod python;
@@ -16,10 +17,11 @@ use std::ops::Range;
 
 pub use expr::{Expr, ExprId, List, Space};
 pub use facts::{
-    Damage, DefId, Definition, Facts, Function, FunctionId, Import, ImportId, Kind, Member, Parameter, Reference, Role,
-    Shape, ShapeId,
+    Damage, DefId, Definition, Facts, Function, FunctionId, Import, ImportId, Kind, Member, Mention, Parameter,
+    Reference, Role, Shape, ShapeId,
 };
 pub use language::{Dialect, Family, Language};
+pub use mentions::Record;
 pub use name::Name;
 
 /// The stack that a thread needs to extract a file nested to the limit.
@@ -38,10 +40,12 @@ pub struct Extraction {
 
 /// Always returns: a half-typed file still has definitions worth finding. See [`Facts::damage`].
 pub fn extract(language: Language, source: &str) -> Extraction {
-    match language {
+    let mut extraction = match language {
         Language::Python => python::extract(source),
         Language::TypeScript | Language::Tsx | Language::JavaScript => typescript::extract(language, source),
         Language::Markdown => prose::markdown(source),
         Language::ReStructuredText => prose::restructured_text(source),
-    }
+    };
+    extraction.facts.mentions.extend(mentions::find(source, language, &extraction.facts.definitions));
+    extraction
 }

@@ -61,17 +61,9 @@ fn sections(headings: Vec<Heading>, source: &str) -> Extraction {
         }
         let title = title.trim();
         definitions.push(Definition {
-            name: title[..title.floor_char_boundary(MAX_TITLE_BYTES)].to_owned(),
-            kind: Kind::Section,
             parent: open.last().map(|&(_, id)| id),
-            line,
-            start_line: line,
-            header_end_line: line,
             end_line: last_line.max(line),
-            doc: 0..0,
-            exported: false,
-            decorated: false,
-            optional: false,
+            ..Definition::new(title[..title.floor_char_boundary(MAX_TITLE_BYTES)].to_owned(), Kind::Section, line)
         });
         open.push((level, DefId(definitions.len() as u32 - 1)));
     }

@@ -88,10 +88,11 @@ pub(crate) struct Tree<'s> {
 }
 
 impl<'s> Tree<'s> {
-    pub(crate) fn parse(grammar: &'static Grammar, source: &'s str) -> Tree<'s> {
+    /// The parser reads `masked`, which has the same offsets as the source.
+    pub(crate) fn parse(grammar: &'static Grammar, source: &'s str, masked: &[u8]) -> Tree<'s> {
         let mut tree =
             Tree { grammar, source, slots: Vec::new(), lines: Lines::of(source), comments: Vec::new(), damage: None };
-        match grammar.parse(source.as_bytes()) {
+        match grammar.parse(masked) {
             Some(parsed) => tree.copy(&parsed),
             None => tree.damage = Some(Damage::TooSlow),
         }

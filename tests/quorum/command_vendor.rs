@@ -74,11 +74,11 @@ fn hits_outside_the_root_are_dropped_unread() {
     let outside = concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml");
     let project = replying(
         "grep",
-        json!({"hits": [{"path": outside, "line": 1}, {"path": "../../Cargo.toml", "line": 1}, {"path": "absent.py"}, {"path": "README.md", "line": 900}]}),
+        json!({"hits": [{"path": outside, "line": 1}, {"path": "../../Cargo.toml", "line": 1}, {"path": "absent.py"}, {"path": "README.md", "line": 900}, {"path": "pyproject.toml", "line": 1}]}),
     );
     let answer = project.json(&["search", "anything", "--experts", "grep"]);
-    assert_eq!(named_by(&answer, "grep"), ["README.md"]);
-    says(&answer["warnings"], "3 hits left out");
+    assert_eq!(named_by(&answer, "grep"), ["pyproject.toml"]);
+    says(&answer["warnings"], "4 hits left out");
 }
 
 #[test]

@@ -48,6 +48,7 @@ pub(super) const SHAPE: &[Group] = &[
             "fan-out|fanout %",
             "by|highest|most|largest|biggest|high fan-out|fanout",
             "most outgoing|dependencies|imports",
+            "calls|call the most",
             "depend|depends on the most",
         ],
     ),

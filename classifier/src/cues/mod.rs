@@ -58,7 +58,8 @@ fn sub_query(group: &Group, found: &Found, tokens: &[Token]) -> Option<SubQuery>
     let mut slots = found.captures.iter().map(|capture| &tokens[capture.clone()]);
     let mut sub_query = SubQuery::new(group.relation);
     match (group.class, slots.len()) {
-        (Class::Unknown | Class::Conceptual | Class::ArchitectureShape, _) => {}
+        (Class::Unknown | Class::Conceptual, _) => {}
+        (Class::ArchitectureShape, _) => sub_query.names = names::folders(tokens),
         (Class::Docs, _) => {
             sub_query.names.extend(tokens.iter().filter(|token| token.is_code()).map(|token| token.text.to_owned()))
         }
@@ -77,6 +78,9 @@ fn sub_query(group: &Group, found: &Found, tokens: &[Token]) -> Option<SubQuery>
             // In "I'm in `save`. How does it reach `send`?", the start is named outside the cue.
             let outside = || names::subjects(None, &tokens[..found.span.start]).pop();
             sub_query.names = slots.map(|slot| names::in_slot(slot).or_else(outside)).collect::<Option<_>>()?;
+            let waypoint =
+                names::waypoint(tokens).filter(|name| sub_query.names.len() == 2 && !sub_query.names.contains(name));
+            waypoint.into_iter().for_each(|name| sub_query.names.insert(1, name));
         }
         _ => sub_query.names = names::subjects(slots.next(), tokens),
     }

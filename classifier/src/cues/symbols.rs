@@ -26,6 +26,8 @@ pub(super) const ONE_HOP: &[Group] = &[
             "callers|caller|callsites|call-sites|invocations|instantiations of|for|to {}",
             "call sites|site|hierarchy of|for {}",
             "who|who's .. calls|call|calling|invokes|invoke|invoking|instantiates|constructs {}",
+            "who|what else? raises|throws|renders|mounts {$} %",
+            "decorated|annotated with|by {$}",
             "what|what's|anything|anyone|something is|else|still|directly? calls|calling|invokes|invoking|instantiates|constructs {}",
             "does anything|anyone|something .. call|invoke {}",
             "functions|methods|code|places|files|modules|classes|tests|components|function|method that|which|directly? call|calls|calling|invoke|invokes|instantiate|construct|render {$}",

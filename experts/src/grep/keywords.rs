@@ -70,14 +70,10 @@ pub(super) fn topic(haystack: &Haystack, words: &[String], limit: usize) -> Resu
 
 /// The lines that share the most runs of words with a message.
 pub(super) fn message(haystack: &Haystack, message: &str) -> Result<Vec<Candidate>, ExpertError> {
-    // A traceback ends with its message.
-    let lines = message.lines().rev().map(|line| line.split_whitespace().collect::<Vec<_>>());
-    let lines: Vec<Vec<&str>> = lines.collect();
+    let words: Vec<&str> = message.split_whitespace().collect();
     for length in [3, 2] {
-        let runs = lines
-            .iter()
-            .flat_map(|words| words.windows(length))
-            .map(|run| run.join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned());
+        let runs =
+            words.windows(length).map(|run| run.join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned());
         let runs: Vec<String> = runs.filter(|run| run.len() > 9 && run.contains(' ')).take(MAX_PIECES).collect();
         let mut files = if runs.is_empty() { Vec::new() } else { held(haystack, &runs, false)? };
         if let Some(most) = files.iter().map(|(_, held)| held.in_best_line).max() {

@@ -3,5 +3,6 @@
 mod keywords;
 mod lines;
 mod ripgrep;
+mod traces;
 
 pub(crate) use ripgrep::Ripgrep;

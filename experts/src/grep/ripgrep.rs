@@ -4,11 +4,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use async_trait::async_trait;
 use quorum_classifier::{Relation, Text};
-use quorum_graph::{Language, is_auxiliary};
+use quorum_graph::{Language, Record, is_auxiliary};
 use tokio_util::sync::CancellationToken;
 
-use super::keywords;
 use super::lines::{Haystack, Manner, matcher};
+use super::{keywords, traces};
 use crate::expert::off_thread;
 use crate::structure::TEXT_TIER;
 use crate::wording::counted;
@@ -138,19 +138,34 @@ impl Search<'_> {
     }
 
     fn message(&self, text: &str) -> Result<Reply, ExpertError> {
-        let last = text.lines().last().unwrap_or(text).trim();
-        let said = last.split_once(": ").map_or(last, |(_, said)| said).trim_end_matches('.');
-        let exact =
-            self.lines(&[regex::escape(if said.contains(' ') { said } else { last })], ANYWHERE, "The message")?;
-        if !exact.hits.is_empty() {
-            return Ok(exact);
+        let (said, frames) = (traces::message(text), traces::frames(text, self.haystack.paths));
+        let mut reply = self.lines(&[regex::escape(said)], ANYWHERE, "The message")?;
+        if reply.hits.is_empty() {
+            reply.hits = keywords::message(self.haystack, said)?;
+            reply.summary = Some(match (reply.hits.len(), frames.len()) {
+                (0, 0) => {
+                    "No line holds the message, or a run of its words. It probably comes from outside this repository."
+                        .to_owned()
+                }
+                (0, _) => "No line holds the message.".to_owned(),
+                (lines, _) => {
+                    format!("No line holds the whole message. Parts of it are on {}.", counted(lines, "line"))
+                }
+            });
         }
-        let mut reply = Reply::new(keywords::message(self.haystack, text)?);
-        reply.summary = Some(match reply.hits.len() {
-            0 => "No line holds the message, or a run of its words. It probably comes from outside this repository."
-                .to_owned(),
-            lines => format!("No line holds the whole message. Parts of it are on {}.", counted(lines, "line")),
-        });
+        if !frames.is_empty() {
+            reply.summary = reply.summary.map(|summary| {
+                format!("The trace has {} in this repository. {summary}", counted(frames.len(), "frame"))
+            });
+            let frame = |((path, line), place): ((&str, u32), u32)| Candidate {
+                lines: vec![line],
+                tier: Some(place),
+                group: Some("Frames, the innermost first".to_owned()),
+                ..Candidate::at(path, line)
+            };
+            reply.hits.iter_mut().for_each(|hit| hit.group = Some("The message".to_owned()));
+            reply.hits.splice(..0, frames.into_iter().zip(0..).map(frame));
+        }
         Ok(reply)
     }
 
@@ -165,7 +180,7 @@ impl Search<'_> {
     }
 
     fn glob(&self, glob: &str) -> Result<Reply, ExpertError> {
-        let scope = Scope::new(glob).map_err(|error| {
+        let scope = Scope::new(glob, self.haystack.root).map_err(|error| {
             ExpertError::new(
                 ExpertError::BAD_QUESTION,
                 format!("the glob {glob} is not valid: {}. Mend it, or put it in double quotes.", error.kind()),
@@ -178,7 +193,8 @@ impl Search<'_> {
 
     /// The lines that hold names, and the files that have them as paths.
     fn mentions(&self, names: &[String]) -> Result<Reply, ExpertError> {
-        let patterns: Vec<String> = names.iter().map(|name| regex::escape(name)).collect();
+        let patterns: Vec<String> =
+            names.iter().map(|name| Record::parse(name).map_or_else(|| regex::escape(name), Record::regex)).collect();
         let is_named = |path: &str| {
             let ends_path = |name: &String| {
                 path.strip_suffix(name.replace('\\', "/").trim_start_matches("./"))

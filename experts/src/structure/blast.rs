@@ -1,7 +1,7 @@
 //! What a change would affect, by depth.
 
+use quorum_graph::Node;
 use quorum_graph::query::{self, Affected, Via};
-use quorum_graph::{EdgeKind, Node};
 use rustc_hash::FxHashSet;
 
 use super::{Asked, located, site, sites_in};
@@ -22,8 +22,7 @@ impl Asked<'_> {
             return Reply { summary, ..Reply::default() };
         }
         let depth = self.request.sub_query.depth.unwrap_or(DEFAULT_DEPTH);
-        let mut affected = query::impact(&changed, depth, self.cancelled);
-        affected.retain(|found| self.request.is_in_scope(found.node.path()));
+        let affected = query::impact(&changed, depth, self.cancelled);
         let is_of_files = changed.iter().all(|node| node.is_file());
         let (report, unresolved) = self.unresolved(&changed);
         let lines =
@@ -37,19 +36,19 @@ impl Asked<'_> {
     fn exposure(&self, changed: &[Node]) -> Option<String> {
         let outermost =
             changed.iter().map(|&node| node.ancestors().last().filter(|outer| outer.kind().is_type()).unwrap_or(node));
-        let is_entry = |node: &Node| node.path().rsplit('/').next().is_some_and(|name| name.starts_with("__init__."));
-        let passing_on = outermost.flat_map(Node::incoming).filter(|edge| match edge.kind {
-            EdgeKind::ImportsName => is_entry(&self.graph.node(edge.from)),
-            kind => kind == EdgeKind::ReexportsName,
-        });
-        let sites: Vec<String> = passing_on.map(|edge| site(self.graph.node(edge.from), edge.site)).collect();
-        let is_exported = changed.iter().any(|node| node.is_exported());
-        match (sites.is_empty(), is_exported) {
+        let is_hidden = changed.iter().all(|node| node.is_private());
+        let mut sites: Vec<String> = outermost
+            .flat_map(query::exported_at)
+            .filter(|_| !is_hidden)
+            .map(|edge| site(self.graph.node(edge.from), edge.site))
+            .collect();
+        sites.dedup();
+        match (sites.is_empty(), changed.iter().any(|node| node.is_exported())) {
             (false, _) => Some(format!(
                 "Public: it is exported at {}, so code outside this repository may break.",
                 listed(sites, 4)
             )),
-            (true, true) => Some("Its module exports it, though no entry point names it.".to_owned()),
+            (true, true) => Some("Its own module exports it, and no other passes it on.".to_owned()),
             (true, false) => None,
         }
     }
@@ -80,7 +79,7 @@ fn verdict(changed: &[Node], affected: &[Affected]) -> String {
         [only] => located(*only),
         several => format!(
             "{} ({})",
-            counted(several.len(), "definition"),
+            counted(several.len(), if several[0].is_file() { "file" } else { "definition" }),
             listed(several.iter().map(|&node| located(node)), 4)
         ),
     };
@@ -102,7 +101,7 @@ fn verdict(changed: &[Node], affected: &[Affected]) -> String {
     let counts: Vec<String> =
         counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
     match counts.len() {
-        0 => format!("Nothing in this repository uses {what}."),
+        0 => format!("Nothing else in this repository uses {what}."),
         _ => format!("{what} is used directly in {}: {}.", counted(files.len(), "file"), counts.join(", ")),
     }
 }

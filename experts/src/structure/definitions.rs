@@ -2,7 +2,7 @@
 
 use quorum_classifier::Relation;
 use quorum_graph::query::{self, Match};
-use quorum_graph::{EdgeKind, Kind, Node};
+use quorum_graph::{EdgeKind, Kind, Node, Provenance, Record};
 
 use super::{Asked, TEXT_TIER, definition, located, site};
 use crate::wording::{counted, listed};
@@ -19,7 +19,9 @@ impl Asked<'_> {
         for (asked, reading) in &self.subjects.0 {
             // In a search for text, the text itself comes before a definition that is only spelt like it.
             let is_guess = relation == Relation::Mentions && reading.matched == Match::Corrected;
-            let is_meant = |node: &&Node| !(relation == Relation::Mentions && node.kind() == Kind::Section);
+            let is_meant = |node: &&Node| {
+                !(relation == Relation::Mentions && node.kind() == Kind::Section && Record::parse(asked).is_none())
+            };
             let meant: Vec<Node> = reading.meant().iter().filter(is_meant).copied().collect();
             for (&node, place) in meant.iter().zip(0..) {
                 let tier = if is_guess { TEXT_TIER + 1 } else { reply.hits.len() as u32 };
@@ -51,7 +53,7 @@ impl Asked<'_> {
         };
         let sites = |kind| {
             node.incoming()
-                .filter(|edge| edge.kind == kind && edge.is_trusted())
+                .filter(|edge| edge.kind == kind && edge.provenance != Provenance::Ambiguous)
                 .map(|edge| site(self.graph.node(edge.from), edge.site))
                 .collect()
         };
@@ -60,6 +62,12 @@ impl Asked<'_> {
                 node.outgoing().filter(|edge| edge.kind == kind && edge.is_trusted()).map(|edge| edge.to).collect();
             ids.sort_unstable();
             ids.into_iter().map(|id| located(self.graph.node(id))).collect()
+        };
+        let cited = || {
+            node.outgoing()
+                .filter(|edge| edge.kind == EdgeKind::Cites)
+                .map(|edge| located(self.graph.node(edge.to)))
+                .collect()
         };
         let calls = query::callers(node)
             .into_iter()
@@ -82,6 +90,8 @@ impl Asked<'_> {
                 line("Also used at", sites(EdgeKind::References)),
                 line("Imports", targets(EdgeKind::Imports)),
                 line("Imported at", sites(if node.is_file() { EdgeKind::Imports } else { EdgeKind::ImportsName })),
+                line("Mentioned at", sites(EdgeKind::Cites)),
+                line("Cites", cited()),
                 self.unresolved(&[node]).1,
             ]);
         }
@@ -118,7 +128,8 @@ impl Asked<'_> {
                 let detail = (holder.is_file() && member.is_exported()).then(|| "exported".to_owned());
                 reply.hits.push(Candidate { tier, group, detail, brief: true, ..definition(member) });
             }
-            let passed_on = holder.outgoing().filter(|edge| edge.kind == EdgeKind::ReexportsName);
+            let passed_on =
+                holder.outgoing().filter(|edge| matches!(edge.kind, EdgeKind::ReexportsName | EdgeKind::ReexportsAll));
             for node in passed_on.map(|edge| self.graph.node(edge.to)) {
                 let (tier, group) = (Some(reply.hits.len() as u32), Some(format!("Re-exported by {}", holder.path())));
                 reply.hits.push(Candidate { tier, group, brief: true, ..definition(node) });
@@ -130,6 +141,9 @@ impl Asked<'_> {
 }
 
 fn what_it_is(node: Node) -> String {
+    if node.is_file() && node.file().language().is_none() {
+        return format!("{} is a file.", node.path());
+    }
     if node.is_file() {
         return format!(
             "{} has {} and {}.",

@@ -1,38 +1,52 @@
 //! What holds the code base together.
 
 use quorum_classifier::Relation;
+use quorum_graph::Kind;
 use quorum_graph::query::{self, HubMeasure};
 
-use super::{Asked, definition};
+use super::{Asked, GRAPH_LANGUAGES, definition};
 use crate::wording::counted;
 use crate::{Candidate, Reply};
 
 impl Asked<'_> {
     pub(super) fn hubs(&self) -> Reply {
-        let (measure, what, noun) = match self.request.sub_query.relation {
-            Relation::FileHubs => (HubMeasure::Importers, "files by how many others import them", "importer"),
-            Relation::CallHubs => (HubMeasure::Callers, "symbols by how many definitions call them", "caller"),
-            _ => (HubMeasure::Dependents, "symbols by how many definitions use them", "dependent"),
+        let by = |measure| query::hubs(self.graph, measure, self.cancelled);
+        let (mut hubs, what, noun) = match self.request.sub_query.relation {
+            Relation::FileHubs => (by(HubMeasure::Importers), "files by how many others import them", "importer"),
+            Relation::CallHubs => (by(HubMeasure::Callers), "symbols by how many definitions call them", "caller"),
+            Relation::FanOut => {
+                (query::fan_out(self.graph, self.cancelled), "functions by how many definitions they call", "callee")
+            }
+            _ => (by(HubMeasure::Dependents), "symbols by how many definitions use them", "dependent"),
         };
-        let mut hubs = query::hubs(self.graph, measure, self.cancelled);
-        hubs.retain(|hub| self.request.is_in_scope(hub.node.path()));
+        let asks_for =
+            |nouns: &[&str]| self.request.sub_query.words.iter().any(|word| nouns.contains(&&*word.to_lowercase()));
+        let (functions, types) = (asks_for(&["functions", "methods"]), asks_for(&["classes", "types", "interfaces"]));
+        let is_of_kind = |kind: Kind| {
+            functions == types || kind == Kind::File || if functions { kind.is_function() } else { kind.is_type() }
+        };
+        hubs.retain(|hub| is_of_kind(hub.node.kind()) && self.is_wanted(hub.node.file()));
         let summary = match hubs.first() {
             Some(top) => format!(
                 "{} leads, with {}. These are the top {what}, tests left out.",
                 top.node.qualified(),
-                counted(top.dependents, noun)
+                counted(top.count, noun)
             ),
-            None => "There are no hubs: nothing here depends on anything else here.".to_owned(),
+            None => format!("There are no hubs. {GRAPH_LANGUAGES}"),
         };
         let hit = |(hub, place): (&query::Hub, u32)| {
             let spread = if hub.node.is_file() { String::new() } else { format!(" in {}", counted(hub.files, "file")) };
             Candidate {
                 tier: Some(place),
                 brief: true,
-                detail: Some(counted(hub.dependents, noun) + &spread),
+                detail: Some(counted(hub.count, noun) + &spread),
                 ..definition(hub.node)
             }
         };
-        Reply { summary: Some(summary), ..Reply::new(hubs.iter().take(self.request.limit).zip(0..).map(hit).collect()) }
+        Reply {
+            summary: Some(summary),
+            omitted: hubs.len().saturating_sub(self.request.limit),
+            ..Reply::new(hubs.iter().take(self.request.limit).zip(0..).map(hit).collect())
+        }
     }
 }

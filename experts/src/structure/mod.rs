@@ -1,7 +1,9 @@
 //! Answers that come from a graph, whichever vendor filled it.
 
+mod architecture;
 mod blast;
 mod definitions;
+mod diagnosis;
 mod hubs;
 mod neighbours;
 mod paths;
@@ -9,13 +11,15 @@ mod subjects;
 
 use quorum_classifier::Relation;
 use quorum_graph::query::Cancelled;
-use quorum_graph::{Graph, Node};
+use quorum_graph::{File, Graph, Node};
 
 use crate::{Candidate, Reply, Request};
 use subjects::Subjects;
 
 /// The tier of text that matches exactly: after the definitions that were asked for, and before guesses.
 pub(crate) const TEXT_TIER: u32 = 1_000_000;
+
+const GRAPH_LANGUAGES: &str = "Only TypeScript, JavaScript and Python have a graph; other code is searched as text.";
 
 /// A question put to a graph.
 pub(crate) struct Asked<'a> {
@@ -36,11 +40,11 @@ impl<'a> Asked<'a> {
             Relation::Path => self.with_subjects(self.path()),
             Relation::Impact => self.with_subjects(self.blast_radius()),
             Relation::FileHubs | Relation::SymbolHubs | Relation::CallHubs | Relation::FanOut => self.hubs(),
-            Relation::Communities
-            | Relation::Cycles
-            | Relation::DeadCode
-            | Relation::Diagnosis
-            | Relation::Overview => self.hubs(),
+            Relation::Communities => self.communities(),
+            Relation::Cycles => self.cycles(),
+            Relation::DeadCode => self.dead_code(),
+            Relation::Overview => self.overview(),
+            Relation::Diagnosis => self.diagnosis(),
             _ => self.within_one_hop(),
         }
     }
@@ -48,11 +52,20 @@ impl<'a> Asked<'a> {
     /// Gives as much as one edge can: the ends of a path, the first ring of a blast radius.
     pub(crate) fn within_one_hop(&self) -> Reply {
         self.with_subjects(match self.request.sub_query.relation {
-            Relation::Definition | Relation::Explanation | Relation::Mentions => self.definitions(),
+            Relation::Mentions => self.chain().unwrap_or_else(|| self.definitions()),
+            Relation::Definition | Relation::Explanation => self.definitions(),
             Relation::Members => self.members(),
             Relation::Path | Relation::History | Relation::Topic => self.signatures(),
             _ => self.neighbours(),
         })
+    }
+
+    /// Whether a question about the whole concerns a file: by the scope, and by any folders that it names.
+    fn is_wanted(&self, file: File) -> bool {
+        let mut folders =
+            self.subjects.0.iter().map(|(_, reading)| reading.meant()).filter(|files| !files.is_empty()).peekable();
+        self.request.is_in_scope(file.path())
+            && (folders.peek().is_none() || folders.flatten().any(|node| node.file().id == file.id))
     }
 
     /// Puts how the names were read before the verdict.

@@ -27,7 +27,7 @@ impl Asked<'_> {
     pub(super) fn neighbours(&self) -> Reply {
         let (relation, meant) = (self.request.sub_query.relation, self.subjects.meant());
         let mut reply = Reply::default();
-        let mut lines = Vec::new();
+        let (mut lines, mut hits) = (Vec::new(), Vec::new());
         if meant.len() > 1 {
             lines.push(format!(
                 "{}; answered for each. To ask about one, use its path:line.",
@@ -50,7 +50,7 @@ impl Asked<'_> {
                 if meant.len() > 1 && relation != Relation::Impact {
                     (hit.tier, hit.group) = (hit.tier.map(|tier| place * 1_000 + tier.min(999)), Some(located(node)));
                 }
-                reply.hits.push(hit);
+                hits.push((hit, node));
             }
             match (meant.len(), place as usize) {
                 (1, _) => lines.extend(std::iter::once(found.verdict).chain(found.notes)),
@@ -60,6 +60,7 @@ impl Asked<'_> {
                 _ => {}
             }
         }
+        reply.hits = with_shared_apart(hits, relation != Relation::Impact);
         lines.extend((meant.len() > SUMMARISED).then(|| format!("… and {} more.", meant.len() - SUMMARISED)));
         if matches!(relation, Relation::Callers | Relation::Uses | Relation::Impact) {
             let (report, line) = self.unresolved(&meant);
@@ -73,9 +74,7 @@ impl Asked<'_> {
     /// A hit for each definition that the edges start in, and how many sites and files that is.
     fn sources(&self, edges: impl Iterator<Item = (Edge, Option<Via>)>) -> (Vec<Candidate>, usize, usize) {
         let mut by_source: BTreeMap<NodeId, (Vec<u32>, Provenance, Option<Via>)> = BTreeMap::new();
-        for (edge, via) in
-            edges.filter(|(edge, _)| edge.is_trusted() && self.request.is_in_scope(self.graph.node(edge.from).path()))
-        {
+        for (edge, via) in edges.filter(|(edge, _)| edge.is_trusted()) {
             let known = by_source.entry(edge.from).or_insert((Vec::new(), edge.provenance, via));
             known.0.push(edge.site);
             (known.1, known.2) = (known.1.min(edge.provenance), known.2.min(via));
@@ -113,6 +112,8 @@ impl Asked<'_> {
         let notes = [
             (!values.is_empty()).then(|| format!("Used without being called at {}.", listed(values, 6))),
             (!overrides.is_empty()).then(|| format!("Overridden by {}.", listed(overrides, 4))),
+            (node.name().starts_with("__") && node.kind() == quorum_graph::Kind::Method)
+                .then(|| "Python also calls it by its syntax, which is followed only for `with`.".to_owned()),
             (calls == 0 && node.is_decorated()).then(|| "It is decorated, so a framework may call it.".to_owned()),
         ];
         Found { hits, verdict, notes: notes.into_iter().flatten().collect() }
@@ -198,8 +199,6 @@ impl Asked<'_> {
     }
 
     fn relatives(&self, relatives: Vec<query::Subtype>, indirect: &str) -> (Vec<Candidate>, String) {
-        let relatives: Vec<_> =
-            relatives.into_iter().filter(|relative| self.request.is_in_scope(relative.node.path())).collect();
         let direct = relatives.iter().filter(|relative| relative.depth == 1).count();
         let hit = |relative: &query::Subtype| {
             let other = if relative.edge.from == relative.node.id { relative.edge.to } else { relative.edge.from };
@@ -258,7 +257,7 @@ impl Asked<'_> {
                     && names.contains(&Name::of(self.graph.node(edge.to).name()))
             })
         };
-        open.retain(|&(caller, line)| !is_guessed(caller, line) && self.request.is_in_scope(caller.path()));
+        open.retain(|&(caller, line)| !is_guessed(caller, line));
         open.sort_by_key(|(caller, line)| (caller.file().is_test(), caller.file().id, *line));
         let sentence = match open.len() {
             0 => "No call of that name stayed unresolved.".to_owned(),
@@ -268,8 +267,33 @@ impl Asked<'_> {
                 listed(open.iter().map(|&(caller, line)| site(caller, line)), 6)
             ),
         };
-        let sites: Vec<Value> =
-            open.iter().take(20).map(|(caller, line)| json!({"path": caller.path(), "line": line})).collect();
+        let sites: Vec<Value> = open
+            .iter()
+            .take(self.request.limit)
+            .map(|(caller, line)| json!({"path": caller.path(), "line": line}))
+            .collect();
         (Some(json!({"unresolved": {"count": open.len(), "sites": sites}})), Some(sentence))
     }
+}
+
+/// One definition is one hit. So one that uses several of the subjects says which it uses where.
+fn with_shared_apart(hits: Vec<(Candidate, Node)>, is_grouped: bool) -> Vec<Candidate> {
+    let place = |hit: &Candidate| (hit.path.clone(), hit.line, hit.name.clone());
+    let mut uses: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    for (hit, subject) in
+        hits.iter().filter(|(hit, _)| is_grouped && !hit.lines.is_empty() && hit.via != Some(Via::Dispatch))
+    {
+        uses.entry(place(hit)).or_default().push(format!(
+            "{} at {}",
+            subject.qualified(),
+            listed(hit.lines.iter().map(u32::to_string), 5)
+        ));
+    }
+    let marked = |(hit, _): (Candidate, Node)| match uses.get(&place(&hit)).filter(|uses| uses.len() > 1) {
+        Some(uses) => {
+            Candidate { tier: Some(0), group: Some("Several of them".to_owned()), detail: Some(uses.join("; ")), ..hit }
+        }
+        None => hit,
+    };
+    hits.into_iter().map(marked).collect()
 }

@@ -16,8 +16,21 @@ impl Asked<'_> {
                 verdict("So no path was looked for.")
             }
             [(_, only)] => self.flow(only.meant()),
-            [(_, from), .., (_, to)] => self.between(from.meant(), to.meant()),
+            [(_, from), (_, to)] => self.between(from.meant(), to.meant()),
+            [(_, from), (_, waypoint), .., (_, to)] => self.through(from.meant(), waypoint.meant(), to.meant()),
         }
+    }
+
+    fn through(&self, from: &[Node], waypoint: &[Node], to: &[Node]) -> Reply {
+        let Some(mut route) = query::routes(from, waypoint, self.cancelled).into_iter().next() else {
+            return self.between(from, waypoint);
+        };
+        let reached = route.hops.last().map_or(route.start, |hop| hop.node);
+        let Some(rest) = query::routes(&[reached], to, self.cancelled).into_iter().next() else {
+            return self.between(&[reached], to);
+        };
+        route.hops.extend(rest.hops);
+        reply_for(&route, verdict(&route))
     }
 
     fn between(&self, from: &[Node], to: &[Node]) -> Reply {
@@ -25,15 +38,16 @@ impl Asked<'_> {
         if from == to {
             return Reply { summary: Some(format!("Both ends are {start}.")), ..self.signatures() };
         }
-        if let Some(route) = query::route(from, to, self.cancelled) {
-            let mut reply = reply_for(&route, verdict(&route));
+        if let [route, on_error @ ..] = &query::routes(from, to, self.cancelled)[..] {
+            let mut reply = reply_for(route, verdict(route));
+            reply.paths.extend(on_error.iter().flat_map(|route| reply_for(route, String::new()).paths));
             let choice = (is_choice(from) || is_choice(to)).then_some(
                 "\nA name has several definitions. This is the best path among them; to pick one, use its path:line.",
             );
             reply.summary = reply.summary.map(|summary| summary + choice.unwrap_or_default());
             return reply;
         }
-        if let Some(route) = query::route(to, from, self.cancelled) {
+        if let Some(route) = query::routes(to, from, self.cancelled).into_iter().next() {
             return reply_for(
                 &route,
                 format!("No path from {start} to {goal}. The other way round, {}", verdict(&route)),
@@ -43,6 +57,19 @@ impl Asked<'_> {
             summary: Some(format!("No path, either way, between {start} and {goal}.\n{}", self.why_not(from, to))),
             ..self.signatures()
         }
+    }
+
+    /// For a bag of names: the chain of calls among them, ahead of their definitions.
+    pub(super) fn chain(&self) -> Option<Reply> {
+        let route = query::chain_among(self.graph, &self.request.sub_query.names, self.cancelled)?;
+        let (mut reply, definitions) = (reply_for(&route, verdict(&route)), self.definitions().hits);
+        let after = reply.hits.len() as u32;
+        reply.hits.extend(definitions.into_iter().map(|hit| Candidate {
+            tier: hit.tier.map(|tier| tier + after),
+            brief: true,
+            ..hit
+        }));
+        Some(reply)
     }
 
     /// How far the search went, and the calls that could hide a path.
@@ -153,8 +180,11 @@ pub(super) fn reply_for(route: &Route, summary: String) -> Reply {
     };
     let (mut hops, mut hits, mut before) = (vec![stop(route.start)], Vec::new(), route.start);
     for hop in &route.hops {
-        let detail =
-            [(hop.in_handler, "only after an error"), (hop.is_callback, "defined here, and called back later")];
+        let detail = [
+            (hop.in_handler, "only after an error"),
+            (hop.is_callback, "defined here, and called back later"),
+            (hop.site.is_none() && hop.via == Via::Calls, "runs its constructor"),
+        ];
         let detail = detail.iter().find(|(applies, _)| *applies).map(|(_, words)| (*words).to_owned());
         hops.push(Hop {
             via: Some(hop.via),

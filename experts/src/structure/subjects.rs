@@ -38,7 +38,11 @@ impl<'g> Subjects<'g> {
     pub(super) fn remarks(&self, graph: &Graph, request: &Request) -> Vec<String> {
         // Any text may be searched for, so there it is no news that nothing is defined by it.
         let is_text = matches!(request.sub_query.relation, Relation::Mentions | Relation::Topic | Relation::History);
-        let has_blind_spot = || graph.files().any(|file| quorum_index::is_code_without_grammar(file.path()));
+        // A few shell scripts are no reason to doubt that a name is missing.
+        let has_blind_spot = || {
+            let other = graph.files().filter(|file| quorum_index::is_code_without_grammar(file.path())).count();
+            other * 5 > graph.files().filter(|file| file.is_code()).count()
+        };
         let remark = |(asked, reading): &(&str, Reading)| {
             let candidates = || listed(reading.candidates.iter().map(|&node| located(node)), 5);
             match (reading.matched, asked.contains(' ')) {
@@ -56,19 +60,15 @@ impl<'g> Subjects<'g> {
                     Some(format!("\"{asked}\" may mean {}. Ask again with one of these.", candidates()))
                 }
                 (Match::None, _) if !reading.candidates.is_empty() => {
-                    Some(format!("Nothing is named {asked}. Close names: {}.", candidates()))
+                    Some(format!("Nothing is defined as {asked}. Close names: {}.", candidates()))
                 }
-                (Match::None, _) => Some(format!(
-                    "Nothing is named {asked}{}.",
-                    if has_blind_spot() { "" } else { " in this repository" }
-                )),
+                (Match::None, _) if has_blind_spot() => Some(format!("The graph has nothing named {asked}.")),
+                (Match::None, _) => Some(format!("This repository defines nothing named {asked}.")),
             }
         };
         let mut remarks: Vec<String> = self.0.iter().filter_map(remark).collect();
         if !is_text && self.0.iter().any(|(_, reading)| reading.matched == Match::None) && has_blind_spot() {
-            remarks.push(
-                "Only TypeScript, JavaScript and Python have a graph; other code is searched as text.".to_owned(),
-            );
+            remarks.push(super::GRAPH_LANGUAGES.to_owned());
         }
         remarks
     }

@@ -61,6 +61,26 @@ impl ReadKey {
     }
 }
 
+/// Whether a specifier names one of the better-known modules that come with Python or Node.
+pub fn is_standard_module(specifier: &str) -> bool {
+    const NODE: [&str; 12] = [
+        "assert",
+        "buffer",
+        "child_process",
+        "crypto",
+        "events",
+        "fs",
+        "https",
+        "net",
+        "path",
+        "stream",
+        "url",
+        "util",
+    ];
+    let top = specifier.split(['.', '/']).next().unwrap_or(specifier);
+    specifier.starts_with("node:") || NODE.contains(&top) || python::is_standard(top)
+}
+
 /// A file's name up to its first dot.
 fn stem(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)

@@ -30,13 +30,17 @@ const IN_PRELUDE: [&str; 17] = [
 ];
 
 /// Standard modules that projects also like as names for their own. Beside a script, the standard one is meant.
-const STANDARD: &str = "abc argparse array ast asyncio base64 calendar cmd code codecs collections concurrent \
+const STANDARD: &str = "__future__ abc argparse array ast asyncio base64 calendar cmd code codecs collections concurrent \
     configparser contextlib contextvars copy csv dataclasses datetime decimal email enum errno functools gc glob gzip \
     hashlib heapq hmac html http importlib inspect io itertools json keyword locale logging math mimetypes \
     multiprocessing numbers operator os pathlib pickle platform pprint profile queue random re resource sched secrets \
     select selectors shlex shutil signal site socket sqlite3 ssl stat statistics string struct subprocess symtable sys \
     tempfile textwrap threading time token tokenize trace traceback types typing unittest urllib uuid venv warnings \
     weakref xml zipfile zlib";
+
+pub(super) fn is_standard(top: &str) -> bool {
+    STANDARD.split(' ').any(|standard| standard == top)
+}
 
 #[derive(Hash)]
 pub(super) struct Roots<'a> {
@@ -78,7 +82,7 @@ impl<'a> Layout<'a> {
             return module.map_or(Linked::Dangling, Linked::Module);
         }
         let top = name.split('.').next().unwrap_or(name);
-        let is_standard = STANDARD.split(' ').any(|standard| standard == top);
+        let is_standard = is_standard(top);
         let mut outcome = if IN_PRELUDE.contains(&name) { Linked::Prelude } else { Linked::Outside };
         let mut namespace = None;
         for root in self.python_roots(from, top, is_standard, reads) {

@@ -20,8 +20,8 @@ pub enum HubMeasure {
 pub struct Hub<'g> {
     /// That file or symbol.
     pub node: Node<'g>,
-    /// How many distinct things depend on it.
-    pub dependents: usize,
+    /// How many distinct things depend on it, or it on them.
+    pub count: usize,
     /// How many files those are in.
     pub files: usize,
 }
@@ -43,20 +43,40 @@ pub fn hubs<'g>(graph: &'g Graph, measure: HubMeasure, cancelled: Cancelled) -> 
         if cancelled() {
             break;
         }
-        let mut hub = Hub { node, dependents: 0, files: 0 };
+        let mut hub = Hub { node, count: 0, files: 0 };
         let mut last: Option<Node> = None;
         // Incoming edges are sorted by their source, so repeats are adjacent.
         for user in
             node.incoming().filter(|edge| counts(edge.kind) && edge.is_trusted()).map(|edge| graph.node(edge.from))
         {
             if last != Some(user) && user != node && !user.file().is_test() {
-                hub.dependents += 1;
+                hub.count += 1;
                 hub.files += usize::from(last.is_none_or(|last| last.file().id != user.file().id));
                 last = Some(user);
             }
         }
-        hubs.extend((hub.dependents > 0).then_some(hub));
+        hubs.extend((hub.count > 0).then_some(hub));
     }
-    hubs.sort_by_key(|hub| Reverse((hub.dependents, hub.files)));
+    hubs.sort_by_key(|hub| Reverse((hub.count, hub.files)));
+    hubs
+}
+
+/// The functions that call the most others, each with how many and in how many files. Tests are left out.
+pub fn fan_out<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Hub<'g>> {
+    let hub = |node: Node<'g>| {
+        let mut callees: Vec<_> = node
+            .outgoing()
+            .filter(|edge| edge.kind == EdgeKind::Calls && edge.is_trusted())
+            .map(|edge| edge.to)
+            .collect();
+        callees.sort_unstable();
+        callees.dedup();
+        let files = callees.chunk_by(|&a, &b| graph.node(a).file().id == graph.node(b).file().id).count();
+        (files > 0).then_some(Hub { node, count: callees.len(), files })
+    };
+    let functions =
+        graph.nodes().take_while(|_| !cancelled()).filter(|node| node.kind().is_function() && !node.file().is_test());
+    let mut hubs: Vec<Hub> = functions.filter_map(hub).collect();
+    hubs.sort_by_key(|hub| Reverse((hub.count, hub.files)));
     hubs
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::{Graph, Kind, Node, places, words};
+use crate::{Graph, Kind, Name, Node, Record, places, words};
 
 const MAX_SUGGESTIONS: usize = 5;
 
@@ -62,11 +62,32 @@ pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
     if !elsewhere.is_empty() {
         return Reading::new(Match::Corrected, elsewhere);
     }
+    if Record::parse(&asked).is_some() {
+        return Reading::new(Match::None, Vec::new());
+    }
     if asked.contains(' ') { by_words(graph, &asked) } else { corrected(graph, &asked) }
 }
 
 fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
+    if let Some(record) = Record::parse(asked) {
+        let stands_for = |node: &Node| {
+            node.file().language().is_some() && crate::citations::record_of(node.kind(), node.name()) == Some(record)
+        };
+        let found: Vec<Node> = graph.nodes().filter(stands_for).collect();
+        // A record's title says more than its file's name.
+        return found
+            .iter()
+            .copied()
+            .filter(|node| {
+                !node.is_file() || !found.iter().any(|title| !title.is_file() && title.path() == node.path())
+            })
+            .collect();
+    }
     if let Some((path, inside)) = asked.rsplit_once(':') {
+        // `path:line:column`.
+        if path.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok()) {
+            return exactly(graph, path);
+        }
         let in_file = |file: Node<'g>| match inside.split('-').next().and_then(|line| line.parse().ok()) {
             Some(line) if !file.lines().contains(&line) => Vec::new(),
             Some(line) => vec![
@@ -85,20 +106,27 @@ fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     }
     let looks_like_file =
         asked.contains('/') || graph.files().any(|file| places::split(file.path()).1 == asked && asked.contains('.'));
-    let attempts: [&dyn Fn() -> Vec<Node<'g>>; 4] = [
+    let attempts: [&dyn Fn() -> Vec<Node<'g>>; 5] = [
         &|| if looks_like_file { files(graph, asked) } else { Vec::new() },
         &|| symbols(graph.nodes(), asked),
         &|| inherited(graph, asked),
         &|| modules(graph, asked),
+        &|| distinct(graph.exported_as(Name::of(asked)).collect()),
     ];
     attempts.iter().map(|attempt| attempt()).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+fn distinct(mut nodes: Vec<Node>) -> Vec<Node> {
+    nodes.sort_by_key(|node| node.id);
+    nodes.dedup();
+    nodes
 }
 
 fn ends_with_parts(path: &str, end: &str) -> bool {
     path.strip_suffix(end).is_some_and(|before| before.is_empty() || before.ends_with('/'))
 }
 
-/// The file with this path, else those whose path ends with it, else the modules, else all code in such a folder.
+/// The file with this path, else those whose path ends with it, else all code in such a folder, else the modules.
 fn files<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     let asked = asked.trim_start_matches("./").trim_end_matches('/');
     if let Some(file) = graph.file_at(asked) {
@@ -106,11 +134,21 @@ fn files<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     }
     let found: Vec<Node> =
         graph.files().filter(|file| ends_with_parts(file.path(), asked)).map(|file| file.node()).collect();
-    if found.is_empty() { modules(graph, asked) } else { found }
+    let in_folder = || {
+        let code = graph.files().filter(|file| {
+            file.is_code() && places::ancestors(file.path()).any(|folder| ends_with_parts(folder, asked))
+        });
+        code.map(|file| file.node()).collect()
+    };
+    let attempts: [&dyn Fn() -> Vec<Node<'g>>; 2] = [&in_folder, &|| modules(graph, asked)];
+    std::iter::once(found)
+        .chain(attempts.iter().map(|attempt| attempt()))
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }
 
 /// The path by which a file is imported.
-fn module_path(path: &str) -> &str {
+pub(super) fn module_path(path: &str) -> &str {
     let (folder, name) = places::split(path);
     match name.rsplit_once('.') {
         Some(("index" | "__init__" | "mod", _)) => folder,
@@ -122,7 +160,7 @@ fn module_path(path: &str) -> &str {
 fn modules<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     let slashed = asked.replace('.', "/");
     let is_named = |path: &str| !asked.is_empty() && (ends_with_parts(path, asked) || ends_with_parts(path, &slashed));
-    let code = graph.files().filter(|file| file.language().is_some_and(|language| language.family().is_some()));
+    let code = graph.files().filter(|file| file.is_code());
     code.filter(|file| is_named(module_path(file.path()))).map(|file| file.node()).collect()
 }
 
@@ -139,10 +177,11 @@ fn split_name(asked: &str) -> (Vec<&str>, &str) {
     }
 }
 
-/// Whether the qualifiers name, in order, some of the folders, the file and the definitions around a node.
+/// Whether the qualifiers name the definitions around a node, and before those, some of its folders and its file.
 fn is_qualified_by(node: Node, qualifiers: &[&str]) -> bool {
-    let mut outer = node.ancestors().map(Node::name).chain(module_path(node.path()).rsplit('/'));
-    qualifiers.iter().rev().all(|qualifier| outer.any(|name| name == *qualifier))
+    let (mut qualifiers, mut path) = (qualifiers.iter().rev(), module_path(node.path()).rsplit('/'));
+    node.ancestors().zip(qualifiers.by_ref()).all(|(outer, qualifier)| outer.name() == *qualifier)
+        && qualifiers.all(|qualifier| path.any(|name| name == *qualifier))
 }
 
 fn symbols<'g>(nodes: impl Iterator<Item = Node<'g>>, asked: &str) -> Vec<Node<'g>> {
@@ -165,9 +204,7 @@ fn inherited<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     let nearest = |class| {
         super::overridden(class).into_iter().find_map(|base| base.node.children().find(|member| member.name() == name))
     };
-    let mut found: Vec<Node> = classes.into_iter().filter_map(nearest).collect();
-    found.dedup();
-    found
+    distinct(classes.into_iter().filter_map(nearest).collect())
 }
 
 fn folded(name: &str) -> String {
@@ -200,9 +237,19 @@ fn corrected<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
         (Some(holder), Some(parent)) if strsim::osa_distance(holder, &folded(parent.name())) <= holder.len() / 5 => {
             true
         }
+        // A module is often imported under its file's name in other capitals.
+        (Some(holder), None) if *holder == folded(places::split(module_path(node.path())).1) => true,
         _ => is_qualified_by(node, &qualifiers),
     };
     near.sort_by_key(|&(distance, node)| (!has_holder(node), distance));
+    let as_module = || {
+        graph.files().filter(|file| {
+            file.is_code() && wanted.len() > 3 && folded(places::split(module_path(file.path())).1) == wanted
+        })
+    };
+    if near.is_empty() && as_module().count() == 1 {
+        return Reading::new(Match::Corrected, as_module().map(|file| file.node()).collect());
+    }
     let Some(&(least, best)) = near.first() else { return Reading::new(Match::None, containing(graph, &wanted)) };
     let closest: Vec<Node> =
         near.iter().filter(|&&(distance, node)| distance == least && has_holder(node)).map(|&(_, node)| node).collect();
@@ -241,7 +288,7 @@ fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
                 || node.ancestors().any(|outer| has(outer.name(), word))
                 || has(module_path(node.path()), word)
         };
-        let is_code = node.file().language().is_some_and(|language| language.family().is_some());
+        let is_code = node.file().is_code();
         if in_name == 0 || !is_code || node.kind() == Kind::Field || !wanted.iter().all(around) {
             return None;
         }

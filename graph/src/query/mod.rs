@@ -1,5 +1,9 @@
 //! Questions about a graph: what a name means, how one thing reaches another, what depends on what.
 
+mod chain;
+mod communities;
+mod cycles;
+mod dead_code;
 mod hierarchy;
 mod hubs;
 mod impact;
@@ -7,11 +11,15 @@ mod lookup;
 mod route;
 mod steps;
 
+pub use chain::chain_among;
+pub use communities::{Community, communities};
+pub use cycles::{Cycle, cycles};
+pub use dead_code::{exported_at, is_entry_point, unused};
 pub use hierarchy::{Subtype, overridden, overriders, subtypes};
-pub use hubs::{Hub, HubMeasure, hubs};
+pub use hubs::{Hub, HubMeasure, fan_out, hubs};
 pub use impact::{Affected, Call, callers, impact};
 pub use lookup::{Match, Reading, look_up};
-pub use route::{Hop, Reach, Route, reach, route};
+pub use route::{Hop, Reach, Route, reach, routes};
 pub use steps::Via;
 
 /// Says whether the caller has given up, so that a long search can stop.

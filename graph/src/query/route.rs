@@ -16,7 +16,18 @@ pub struct Route<'g> {
     pub hops: Vec<Hop<'g>>,
 }
 
-impl Route<'_> {
+impl<'g> Route<'g> {
+    /// The route that visits these nodes, each by the cheapest step from the one before.
+    pub(super) fn through(steps: Steps<'g, '_>, nodes: &[NodeId]) -> Option<Route<'g>> {
+        let mut hops = Vec::new();
+        for pair in nodes.windows(2) {
+            let step =
+                steps.from(pair[0]).into_iter().filter(|step| step.to == pair[1]).min_by_key(|step| step.cost)?;
+            add_hops(step.how, steps.graph.node(step.to), &mut hops);
+        }
+        Some(Route { start: steps.graph.node(*nodes.first()?), hops })
+    }
+
     /// Whether every hop is a call or a dispatch.
     pub fn is_calls(&self) -> bool {
         self.hops.iter().all(|hop| matches!(hop.via, Via::Calls | Via::Dispatch))
@@ -44,27 +55,30 @@ fn with_members(ends: &[Node]) -> FxHashSet<NodeId> {
     ends.iter().flat_map(|end| end.with_members()).map(|node| node.id).collect()
 }
 
-/// A chain of calls if there is one, else one of any uses. It never passes through an outside module or a file.
-pub fn route<'g>(from: &[Node<'g>], to: &[Node<'g>], cancelled: Cancelled) -> Option<Route<'g>> {
-    let graph = from.first()?.graph();
+/// The best route, and then any cheaper one that is taken only after an error.
+///
+/// The best is a chain of calls if there is one, else one of any uses, and avoids error handlers if it can. No route
+/// passes through an outside module.
+pub fn routes<'g>(from: &[Node<'g>], to: &[Node<'g>], cancelled: Cancelled) -> Vec<Route<'g>> {
+    let Some(graph) = from.first().map(|first| first.graph()) else { return Vec::new() };
     let (mut starts, mut goals) = (with_members(from), with_members(to));
     // Where one end holds the other, the inner one is meant for itself.
     if to.iter().all(|goal| starts.contains(&goal.id)) && from != to {
         starts.retain(|start| !goals.contains(start));
     }
     goals.retain(|goal| !starts.contains(goal));
-    let imports = from.iter().chain(to).all(|end| end.is_file());
-    [false, true].into_iter().find_map(|uses| {
-        let steps = Steps { graph, starts: &starts, uses, imports: uses && imports, cancelled };
+    let between_files = from.iter().chain(to).all(|end| end.is_file());
+    let cheapest = |uses, handlers| {
+        let steps = Steps { graph, starts: &starts, uses, imports: uses && between_files, handlers, cancelled };
         let (_, nodes) = astar(steps, SOURCE, |node| goals.contains(&node), |step| step.cost, |_| 0)?;
-        let mut hops = Vec::new();
-        for pair in nodes[1..].windows(2) {
-            let step =
-                steps.from(pair[0]).into_iter().filter(|step| step.to == pair[1]).min_by_key(|step| step.cost)?;
-            add_hops(step.how, graph.node(step.to), &mut hops);
-        }
-        Some(Route { start: graph.node(nodes[1]), hops })
-    })
+        Route::through(steps, &nodes[1..])
+    };
+    let found = [false, true].into_iter().find_map(|uses| {
+        let any = cheapest(uses, true)?;
+        let normal = any.hops.iter().any(|hop| hop.in_handler).then(|| cheapest(uses, false)).flatten();
+        Some(normal.into_iter().chain([any]).collect())
+    });
+    found.unwrap_or_default()
 }
 
 fn add_hops<'g>(how: How, node: Node<'g>, hops: &mut Vec<Hop<'g>>) {
@@ -107,7 +121,8 @@ pub struct Reach<'g> {
 pub fn reach<'g>(from: &[Node<'g>], cancelled: Cancelled) -> Reach<'g> {
     let starts = with_members(from);
     let reached = from.first().map(|first| {
-        let steps = Steps { graph: first.graph(), starts: &starts, uses: false, imports: false, cancelled };
+        let steps =
+            Steps { graph: first.graph(), starts: &starts, uses: false, imports: false, handlers: true, cancelled };
         Bfs::new(steps, SOURCE).iter(steps).skip(1).map(|id| first.graph().node(id)).collect()
     });
     Reach { nodes: reached.unwrap_or_default(), starts: starts.len() }

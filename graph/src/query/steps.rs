@@ -14,7 +14,6 @@ const DISPATCH: u32 = 14;
 const CALLBACK: u32 = 25;
 const THROUGH_VALUE: u32 = 25;
 const IN_TEST: u32 = 40;
-const IN_HANDLER: u32 = 45;
 const NO_CALL: u32 = 10;
 
 /// How one thing leads to the next.
@@ -41,8 +40,10 @@ impl Via {
         match kind {
             EdgeKind::Calls => Via::Calls,
             EdgeKind::Inherits | EdgeKind::Overrides => Via::Inherits,
-            EdgeKind::References | EdgeKind::Conforms => Via::References,
-            EdgeKind::Imports | EdgeKind::ImportsName | EdgeKind::ReexportsName => Via::Imports,
+            EdgeKind::References | EdgeKind::Conforms | EdgeKind::Cites => Via::References,
+            EdgeKind::Imports | EdgeKind::ImportsName | EdgeKind::ReexportsName | EdgeKind::ReexportsAll => {
+                Via::Imports
+            }
         }
     }
 
@@ -81,20 +82,22 @@ pub(super) struct Step {
 
 /// The steps of one search.
 #[derive(Clone, Copy)]
-pub(super) struct Steps<'a> {
-    pub(super) graph: &'a Graph,
+pub(super) struct Steps<'g, 'a> {
+    pub(super) graph: &'g Graph,
     pub(super) starts: &'a FxHashSet<NodeId>,
     /// Whether uses other than calls are steps too.
     pub(super) uses: bool,
     /// Whether imports are steps too, which they are only between files.
     pub(super) imports: bool,
+    /// Whether what runs only after an error is a step too.
+    pub(super) handlers: bool,
     pub(super) cancelled: Cancelled<'a>,
 }
 
 /// Stands before all the starts, so that one search serves them all.
 pub(super) const SOURCE: NodeId = NodeId(u32::MAX);
 
-impl Steps<'_> {
+impl Steps<'_, '_> {
     pub(super) fn from(self, from: NodeId) -> Vec<Step> {
         let mut steps = Vec::new();
         if from == SOURCE {
@@ -111,7 +114,7 @@ impl Steps<'_> {
     fn add_steps<'g>(self, node: Node<'g>, add: &mut dyn FnMut(Node<'g>, How, u32)) {
         let is_start = self.starts.contains(&node.id);
         let leaving = if node.kind().is_data() && !is_start { THROUGH_VALUE } else { 0 };
-        for edge in node.outgoing().filter(Edge::is_trusted) {
+        for edge in node.outgoing().filter(|edge| edge.is_trusted() && (self.handlers || !edge.in_handler)) {
             let to = node.graph().node(edge.to);
             let cost = leaving + cost_of(&edge);
             match edge.kind {
@@ -143,9 +146,7 @@ impl Steps<'_> {
 }
 
 fn cost_of(edge: &Edge) -> u32 {
-    HOP + INFERRED * u32::from(edge.provenance != Provenance::Extracted)
-        + BY_NAME * u32::from(edge.by_name)
-        + IN_HANDLER * u32::from(edge.in_handler)
+    HOP + INFERRED * u32::from(edge.provenance != Provenance::Extracted) + BY_NAME * u32::from(edge.by_name)
 }
 
 /// What it costs to pass a node: everything reaches a hub, so a route through one says little.
@@ -153,14 +154,14 @@ fn toll(node: Node) -> u32 {
     (node.incoming().len() + 1).ilog2() + IN_TEST * u32::from(node.file().is_test())
 }
 
-impl GraphBase for Steps<'_> {
+impl GraphBase for Steps<'_, '_> {
     type NodeId = NodeId;
     type EdgeId = (NodeId, NodeId);
 }
 
-impl GraphRef for Steps<'_> {}
+impl GraphRef for Steps<'_, '_> {}
 
-impl Data for Steps<'_> {
+impl Data for Steps<'_, '_> {
     type NodeWeight = ();
     type EdgeWeight = u32;
 }
@@ -187,7 +188,7 @@ impl EdgeRef for Step {
     }
 }
 
-impl IntoNeighbors for Steps<'_> {
+impl IntoNeighbors for Steps<'_, '_> {
     type Neighbors = std::vec::IntoIter<NodeId>;
 
     fn neighbors(self, node: NodeId) -> Self::Neighbors {
@@ -195,7 +196,7 @@ impl IntoNeighbors for Steps<'_> {
     }
 }
 
-impl IntoEdgeReferences for Steps<'_> {
+impl IntoEdgeReferences for Steps<'_, '_> {
     type EdgeRef = Step;
     type EdgeReferences = std::vec::IntoIter<Step>;
 
@@ -204,7 +205,7 @@ impl IntoEdgeReferences for Steps<'_> {
     }
 }
 
-impl IntoEdges for Steps<'_> {
+impl IntoEdges for Steps<'_, '_> {
     type Edges = std::vec::IntoIter<Step>;
 
     fn edges(self, node: NodeId) -> Self::Edges {
@@ -212,7 +213,7 @@ impl IntoEdges for Steps<'_> {
     }
 }
 
-impl Visitable for Steps<'_> {
+impl Visitable for Steps<'_, '_> {
     type Map = FxHashSet<NodeId>;
 
     fn visit_map(&self) -> Self::Map {

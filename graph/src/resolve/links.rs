@@ -22,7 +22,7 @@ impl<'a> Session<'a> {
             let at = At { file, expr: reference.expr };
             match reference.role {
                 Role::Call => self.link_call(reference, at, &mut out),
-                Role::Import | Role::Reexport => self.link_import(reference, at, &mut out),
+                Role::Import | Role::Reexport | Role::ReexportAll => self.link_import(reference, at, &mut out),
                 _ => self.link_use(reference, at, &mut out),
             }
         }
@@ -41,8 +41,17 @@ impl<'a> Session<'a> {
 
     fn link(&self, reference: &Reference, to: Symbol, kind: EdgeKind) -> Link {
         let provenance = if self.effort.inferred { Provenance::Inferred } else { Provenance::Extracted };
-        let Reference { owner: from, line: site, in_handler, .. } = *reference;
-        Link { from, site, to, kind, provenance, in_handler, dispatch: Dispatch::Open }
+        let Reference { owner: from, line: site, in_handler, is_deferred, .. } = *reference;
+        Link {
+            from,
+            site,
+            to,
+            kind,
+            provenance,
+            in_handler,
+            is_deferred: is_deferred && kind == EdgeKind::Imports,
+            dispatch: Dispatch::Open,
+        }
     }
 
     fn link_use(&mut self, reference: &Reference, at: At, out: &mut Resolution) {
@@ -115,8 +124,13 @@ impl<'a> Session<'a> {
         held.retain(|target| named.iter().all(|known| known.symbol != target.symbol));
         self.effort.inferred |= !matches!(value, Value::Class(Value::Super(_)));
         out.links.extend(calls(self, &held));
-        if named.is_empty() && held.is_empty() {
+        if held.is_empty() && named.is_empty() {
             out.unresolved.extend(self.why_unresolved(at, value).map(|why| (*reference, why)));
+        } else if held.is_empty()
+            && named.iter().all(|target| target.kind == Kind::Field)
+            && !matches!(value, Value::Outside)
+        {
+            out.unresolved.push((*reference, Unresolved::Value));
         }
     }
 
@@ -220,7 +234,8 @@ impl<'a> Session<'a> {
             && file != self.prelude
             && file != at.file
         {
-            out.links.push(Link { from: None, ..self.link(reference, Symbol { file, def: None }, EdgeKind::Imports) });
+            let kind = if reference.role == Role::ReexportAll { EdgeKind::ReexportsAll } else { EdgeKind::Imports };
+            out.links.push(Link { from: None, ..self.link(reference, Symbol { file, def: None }, kind) });
         }
         let kind = if reference.role == Role::Reexport { EdgeKind::ReexportsName } else { EdgeKind::ImportsName };
         for target in self.targets(at) {
@@ -255,6 +270,7 @@ impl<'a> Session<'a> {
                     name: None,
                     line,
                     in_handler: false,
+                    is_deferred: false,
                 };
                 out.links.extend(overridden.iter().map(|base| self.link(&reference, base.symbol, EdgeKind::Overrides)));
             }

@@ -47,6 +47,7 @@ pub(crate) struct Link {
     pub(crate) kind: EdgeKind,
     pub(crate) provenance: Provenance,
     pub(crate) in_handler: bool,
+    pub(crate) is_deferred: bool,
     pub(crate) dispatch: Dispatch<Symbol>,
 }
 

@@ -19,17 +19,11 @@ impl Builder<'_> {
     pub(crate) fn define(&mut self, kind: Kind, name: &str, at: Node, whole: Node) -> DefId {
         let line = at.line();
         self.facts.definitions.push(Definition {
-            name: name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned(),
-            kind,
             parent: self.parent,
-            line,
             start_line: whole.line().min(line),
-            header_end_line: line,
             end_line: whole.end_line().max(line),
-            doc: 0..0,
-            exported: false,
-            decorated: false,
-            optional: false,
+            private: name.starts_with(['_', '#']),
+            ..Definition::new(name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned(), kind, line)
         });
         DefId(self.facts.definitions.len() as u32 - 1)
     }
@@ -82,7 +76,8 @@ impl Builder<'_> {
     }
 
     /// Adds a star import or export to a module or namespace.
-    pub(crate) fn add_base(&mut self, shape: ShapeId, base: crate::ExprId) {
+    pub(crate) fn add_base(&mut self, shape: ShapeId, base: crate::ExprId, line: u32) {
+        self.refer_at(crate::Role::ReexportAll, base, None, line);
         self.stars.push((shape, base));
     }
 

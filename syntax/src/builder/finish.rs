@@ -21,11 +21,21 @@ impl Builder<'_> {
             .retain(|reference| reference.role == Role::Call || !plain_locals.contains(&reference.expr));
         self.collect_members(&mut settled);
         self.attach_comments();
+        self.count_supertypes();
 
         let mut comments = self.tree.comments.clone();
         comments.append(&mut self.docstrings);
         comments.sort_unstable_by_key(|range| range.start);
         Extraction { facts: self.facts, comments, imports: self.import_statements }
+    }
+
+    fn count_supertypes(&mut self) {
+        for shape in &self.facts.shapes {
+            if let Some(def) = shape.def {
+                self.facts.definitions[def.0 as usize].supertypes =
+                    (shape.bases.len + shape.interfaces.len).try_into().unwrap_or(u8::MAX);
+            }
+        }
     }
 
     fn list_stars(&mut self) {

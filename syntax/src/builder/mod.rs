@@ -32,6 +32,8 @@ pub(crate) struct Builder<'t> {
     /// The definition that qualifies new definitions.
     pub(crate) parent: Option<DefId>,
     pub(crate) in_handler: bool,
+    /// Whether imports here are for the type checker alone.
+    pub(crate) types_only: bool,
     pub(crate) docstrings: Vec<Range<u32>>,
     pub(crate) import_statements: Vec<Range<u32>>,
     scopes: scopes::Scopes,
@@ -52,6 +54,7 @@ impl<'t> Builder<'t> {
             owner: None,
             parent: None,
             in_handler: false,
+            types_only: false,
             docstrings: Vec::new(),
             import_statements: Vec::new(),
             scopes: scopes::Scopes::new(),
@@ -170,8 +173,8 @@ impl<'t> Builder<'t> {
     pub(crate) fn refer_at(&mut self, role: Role, expr: ExprId, name: Option<Name>, line: u32) {
         // A call of an unknown value is still a call, which an answer must be able to count.
         if expr > ExprId::PRIMITIVE || role == Role::Call {
-            let (owner, in_handler) = (self.owner, self.in_handler);
-            self.facts.references.push(Reference { role, owner, expr, name, line, in_handler });
+            let (owner, in_handler, is_deferred) = (self.owner, self.in_handler, self.types_only || self.in_function());
+            self.facts.references.push(Reference { role, owner, expr, name, line, in_handler, is_deferred });
         }
     }
 }

@@ -251,17 +251,12 @@ impl<'t> Python<'t> {
         }
     }
 
-    /// Python exports what `__all__` lists, or else every name without a leading underscore.
     pub(super) fn mark_exports(&mut self) {
         let facts = &mut self.b.facts;
-        if let Some(listed) = &mut facts.star_exports {
-            listed.sort_unstable();
-        }
+        let Some(listed) = &mut facts.star_exports else { return };
+        listed.sort_unstable();
         for definition in facts.definitions.iter_mut().filter(|definition| definition.parent.is_none()) {
-            definition.exported = match &facts.star_exports {
-                Some(listed) => listed.binary_search(&Name::of(&definition.name)).is_ok(),
-                None => !definition.name.starts_with('_'),
-            };
+            definition.exported = listed.binary_search(&Name::of(&definition.name)).is_ok();
         }
     }
 }

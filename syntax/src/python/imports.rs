@@ -28,7 +28,7 @@ impl<'t> Python<'t> {
         if node.child("wildcard_import").is_some() {
             let all = self.b.add(Expr::Module(import));
             self.b.refer_at(Role::Import, all, None, module.line());
-            self.b.add_base(ShapeId::MODULE, all);
+            self.b.add_base(ShapeId::MODULE, all, module.line());
         }
         for (name, alias) in node.fields("name").map(aliased) {
             let value = self.b.add(Expr::Imported { import, name: Name::of(name.text()), space: Space::Value });

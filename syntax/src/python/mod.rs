@@ -27,7 +27,7 @@ static GRAMMAR: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), &["async", "and", "from"], &["string_content"]));
 
 pub(crate) fn extract(source: &str) -> Extraction {
-    let tree = Tree::parse(&GRAMMAR, source);
+    let tree = Tree::parse(&GRAMMAR, source, source.as_bytes());
     let mut python = Python {
         b: Builder::new(&tree, true),
         classes: Vec::new(),

@@ -64,7 +64,10 @@ impl<'t> Python<'t> {
             let proven = self.condition(clause.field("condition"));
             let mark = self.b.mark();
             self.b.assume(&proven.if_true);
+            let was_types_only = self.b.types_only;
+            self.b.types_only |= clause.field("condition").is_some_and(|test| last_word(test) == "TYPE_CHECKING");
             let jumps = self.body(clause, if has_else { "body" } else { "consequence" });
+            self.b.types_only = was_types_only;
             let branch = self.b.end_branch(mark);
             if !jumps {
                 branches.push(branch);
@@ -170,24 +173,29 @@ impl<'t> Python<'t> {
     fn with_statement(&mut self, node: Node<'t>) -> bool {
         let is_async = node.has_token("async");
         for item in node.child("with_clause").into_iter().flat_map(Node::children).filter_map(Node::first) {
-            self.bind_as(item, |python, manager| {
+            let manager = self.bind_as(item, |python, manager| {
                 let enter = python.b.member(manager, if is_async { "__aenter__" } else { "__enter__" });
                 let entered = python.b.result_of(enter);
                 if is_async { python.b.add(Expr::Await(entered)) } else { entered }
             });
+            // The source spells out no call, so these are uses.
+            for method in if is_async { ["__aenter__", "__aexit__"] } else { ["__enter__", "__exit__"] } {
+                let method = self.b.member(manager, method);
+                self.b.refer_at(crate::Role::Mention, method, None, item.line());
+            }
         }
         self.body(node, "body")
     }
 
-    /// Walks `value` or `value as target`.
-    fn bind_as(&mut self, node: Node<'t>, bound: impl FnOnce(&mut Self, ExprId) -> ExprId) {
+    /// Walks `value` or `value as target`, and returns the value.
+    fn bind_as(&mut self, node: Node<'t>, bound: impl FnOnce(&mut Self, ExprId) -> ExprId) -> ExprId {
         let (Some(source), Some(target)) = (node.first(), node.items("alias").next()) else {
-            self.expr(node);
-            return;
+            return self.expr(node);
         };
         let value = self.expr(source);
-        let value = bound(self, value);
-        self.assign_to(target, value, node);
+        let bound = bound(self, value);
+        self.assign_to(target, bound, node);
+        value
     }
 
     fn match_statement(&mut self, node: Node<'t>) {

@@ -58,7 +58,15 @@ impl<'t> Script<'t> {
         let (shape, this, parent) = if let Some((exports, _)) = self.own_exports(object) {
             (ShapeId::MODULE, This { value: Some(exports), class: None }, None)
         } else {
-            self.expando_target(object, name, right)?
+            let is_named_function = is_function(unwrapped(right)) && !self.b.in_function() && object.kind() != "this";
+            // Nothing leads to `schema.statics.name = function …` but its name, and that is enough to ask about it.
+            self.expando_target(object, name, right).or_else(|| {
+                is_named_function.then(|| {
+                    self.expr(object, Hint::NONE);
+                    let holder = self.b.find(object.text().split('.').next().unwrap_or_default(), Space::Value);
+                    (self.b.shape(None), This::default(), holder.and_then(|holder| self.b.binding(holder).def))
+                })
+            })?
         };
         if name.text() == "prototype" {
             let members = self.expr(right, Hint::NONE);

@@ -159,7 +159,7 @@ impl<'t> Script<'t> {
         };
         let binding = self.b.declare(self.b.members_of(shape), Name::of(unquoted(name)), space);
         let def = self.b.define_function(binding, kind, unquoted(name), name, node);
-        self.b.definition(def).optional = node.has_token("?");
+        self.modifiers(def, node);
         let outer = self.b.enter(Some(def));
         for decorator in std::mem::take(&mut self.pending_decorators) {
             self.decorator(decorator);
@@ -190,7 +190,7 @@ impl<'t> Script<'t> {
             initializer.map(unwrapped).is_some_and(is_function) || (signature.is_some() && initializer.is_none());
         let kind = if is_method { Kind::Method } else { Kind::Field };
         let def = (is_method || defines_fields).then(|| self.b.define(kind, unquoted(name), name, node));
-        def.into_iter().for_each(|def| self.b.definition(def).optional = node.has_token("?"));
+        def.into_iter().for_each(|def| self.modifiers(def, node));
         let outer = self.b.enter(def);
         if let (true, Some(def)) = (self.decorators(node), def) {
             self.b.definition(def).decorated = true;
@@ -206,6 +206,13 @@ impl<'t> Script<'t> {
         let binding = self.b.binding(id);
         (binding.def, binding.declared) = (def, declared);
         value.into_iter().for_each(|value| self.b.refine(id, value));
+    }
+
+    fn modifiers(&mut self, def: DefId, member: Node<'t>) {
+        let definition = self.b.definition(def);
+        definition.optional = member.has_token("?");
+        definition.private |=
+            member.child("accessibility_modifier").is_some_and(|modifier| modifier.text() == "private");
     }
 
     /// `constructor(private name: Type)`.

@@ -154,8 +154,11 @@ impl<'t> Script<'t> {
         };
         let types = self.type_arguments(node);
         let call = self.b.add(Expr::Unknown);
+        let was_in_handler = self.b.in_handler;
+        self.b.in_handler |= function.field("property").is_some_and(|method| method.text() == "catch");
         let arguments: Exprs =
             node.items("arguments").zip(0..).map(|(node, at)| self.argument(node, call, at)).collect();
+        self.b.in_handler = was_in_handler;
         let (arguments, types) = (self.b.list(&arguments), self.b.list(&types));
         let is_new = callee_field == "constructor";
         self.b.set(

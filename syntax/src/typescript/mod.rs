@@ -4,6 +4,7 @@ mod assignments;
 mod classes;
 mod expressions;
 mod functions;
+mod masking;
 mod modules;
 mod objects;
 mod statements;
@@ -56,7 +57,11 @@ static TSX: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into(), TOKENS, LEAVES));
 
 pub(crate) fn extract(language: Language, source: &str) -> Extraction {
-    let tree = Tree::parse(if language == Language::TypeScript { &TYPESCRIPT } else { &TSX }, source);
+    let tree = Tree::parse(
+        if language == Language::TypeScript { &TYPESCRIPT } else { &TSX },
+        source,
+        &masking::masked(source),
+    );
     let mut script = Script {
         b: Builder::new(&tree, false),
         is_javascript: language == Language::JavaScript,

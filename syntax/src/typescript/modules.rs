@@ -2,7 +2,7 @@
 
 use super::{Hint, Script, is_function, unquoted, unwrapped};
 use crate::tree::Node;
-use crate::{Expr, ExprId, Facts, ImportId, Kind, Name, Role, ShapeId, Space};
+use crate::{Expr, ExprId, Facts, ImportId, Kind, Mention, Name, Role, ShapeId, Space};
 
 /// An import or an export carries a name in every space.
 const SPACES: [Space; 3] = [Space::Value, Space::Type, Space::Namespace];
@@ -13,11 +13,21 @@ pub(super) fn is_require(node: Node) -> bool {
     call.kind() == "call_expression" && call.field("function").is_some_and(|function| function.text() == "require")
 }
 
+/// `import type …`, or `import { type A, type B }`.
+fn is_of_types(statement: Node) -> bool {
+    let list = statement.child("import_clause").and_then(Node::first).or(statement.child("export_clause"));
+    let names = list.filter(|list| list.first().is_some() && list.kind() != "namespace_import");
+    ["import type ", "export type "].iter().any(|start| statement.text().starts_with(start))
+        || names.is_some_and(|names| names.children().all(|name| name.text().starts_with("type ")))
+}
+
 impl<'t> Script<'t> {
-    fn source(&mut self, specifier: Node<'t>, role: Role) -> (ImportId, ExprId) {
+    fn source(&mut self, specifier: Node<'t>, role: Role, is_deferred: bool) -> (ImportId, ExprId) {
         let import = self.b.import(unquoted(specifier), specifier.line());
         let module = self.b.add(Expr::Module(import));
+        self.b.types_only = is_deferred;
         self.b.refer_at(role, module, None, specifier.line());
+        self.b.types_only = false;
         (import, module)
     }
 
@@ -25,7 +35,7 @@ impl<'t> Script<'t> {
         self.b.import_statements.push(node.range());
         let required = node.child("import_require_clause");
         let Some(specifier) = required.unwrap_or(node).field("source") else { return };
-        let (import, module) = self.source(specifier, Role::Import);
+        let (import, module) = self.source(specifier, Role::Import, is_of_types(node));
         let clauses = node.child("import_clause").into_iter().flat_map(Node::children).chain(required);
         for clause in clauses {
             match (clause.kind(), clause.first()) {
@@ -71,7 +81,7 @@ impl<'t> Script<'t> {
         let is_literal =
             |node: &Node| node.kind() == "string" || (node.kind() == "template_string" && !node.text().contains("${"));
         let specifier = call.items("arguments").next().filter(is_literal)?;
-        let (_, module) = self.source(specifier, Role::Import);
+        let (_, module) = self.source(specifier, Role::Import, function.text() == "import");
         if function.text() == "require" {
             return Some(module);
         }
@@ -136,9 +146,17 @@ impl<'t> Script<'t> {
 
     fn reexport(&mut self, node: Node<'t>, specifier: Node<'t>) {
         self.b.import_statements.push(node.range());
-        let (import, module) = self.source(specifier, Role::Reexport);
+        let (import, module) = self.source(specifier, Role::Reexport, is_of_types(node));
         if let Some(clause) = node.child("export_clause") {
             for (name, alias) in clause.children().filter_map(aliased) {
+                if alias.text() != name.text() {
+                    self.b.facts.mentions.push(Mention {
+                        owner: None,
+                        line: name.line(),
+                        name: Name::of(unquoted(alias)),
+                        qualifier: None,
+                    });
+                }
                 for (space, value) in self.imported(import, Name::of(unquoted(name)), name, Role::Reexport) {
                     self.b.bind_member(self.exports, Name::of(unquoted(alias)), space, value);
                 }
@@ -147,7 +165,7 @@ impl<'t> Script<'t> {
             let name = name.first().map_or(Name::DEFAULT, |name| Name::of(unquoted(name)));
             SPACES.into_iter().for_each(|space| _ = self.b.bind_member(self.exports, name, space, module));
         } else {
-            self.b.add_base(self.exports, module);
+            self.b.add_base(self.exports, module, specifier.line());
         }
     }
 

@@ -1,0 +1,243 @@
+//! The code base as a whole: its parts, its cycles, its dead code, and all of it on one screen.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use quorum_graph::query::{self, Community, Cycle, HubMeasure};
+use quorum_graph::{File, Kind, Node};
+use serde_json::{Value, json};
+
+use super::{Asked, definition, located, sites_in};
+use crate::wording::{counted, listed};
+use crate::{Candidate, Reply};
+
+const LEADERS: usize = 3;
+const PARTS_IN_OVERVIEW: usize = 8;
+
+impl<'a> Asked<'a> {
+    fn found_communities(&self) -> Vec<Community<'a>> {
+        query::communities(self.graph, &|file| self.is_wanted(file), self.cancelled)
+    }
+
+    pub(super) fn communities(&self) -> Reply {
+        let all = self.found_communities();
+        let hubs = query::hubs(self.graph, HubMeasure::Dependents, self.cancelled);
+        let community_of: BTreeMap<_, _> = all
+            .iter()
+            .enumerate()
+            .flat_map(|(at, community)| community.files.iter().map(move |file| (file.id, at)))
+            .collect();
+        let mut leaders: Vec<Vec<(Node, usize)>> = vec![Vec::new(); all.len()];
+        for hub in hubs.iter().filter(|hub| hub.node.parent().is_none()) {
+            let of_community = community_of.get(&hub.node.file().id).map(|&at| &mut leaders[at]);
+            of_community
+                .filter(|leaders| leaders.len() < LEADERS)
+                .into_iter()
+                .for_each(|leaders| leaders.push((hub.node, hub.count)));
+        }
+        let (mut hits, mut report) = (Vec::new(), Vec::new());
+        for (at, (community, leaders)) in all.iter().zip(&leaders).enumerate() {
+            let group = Some(described(&all, at));
+            let rows = leaders.iter().map(|&(node, count)| (node, Some(counted(count, "dependent"))));
+            for (node, detail) in rows.chain(leaders.is_empty().then(|| (community.files[0].node(), None))) {
+                hits.push(Candidate {
+                    tier: Some(hits.len() as u32),
+                    group: group.clone(),
+                    detail,
+                    brief: true,
+                    ..definition(node)
+                });
+            }
+            report.push(json!({
+                "name": community.name,
+                "size": community.files.len(),
+                "files": paths(&community.files),
+                "members": leaders.iter().map(|(node, _)| node.qualified()).collect::<Vec<_>>(),
+                "depends_on": community.uses.iter().map(|&(other, edges)| json!({"name": all[other].name, "edges": edges})).collect::<Vec<_>>(),
+            }));
+        }
+        let summary = match all.len() {
+            0 => "There are no communities: no file here depends on another.".to_owned(),
+            1 => format!("{} form one community. Tests are left out.", counted(community_of.len(), "file")),
+            count => format!(
+                "{} form {count} communities, each shown with what is most used in it. Tests are left out.",
+                counted(community_of.len(), "file")
+            ),
+        };
+        Reply { summary: Some(summary), report: Some(json!({"communities": report})), ..Reply::new(hits) }
+    }
+
+    /// Those among all imports, and those among the imports that run on loading.
+    fn found_cycles(&self) -> [Vec<Cycle<'a>>; 2] {
+        [true, false].map(|deferred| query::cycles(self.graph, &|file| self.is_wanted(file), deferred))
+    }
+
+    pub(super) fn cycles(&self) -> Reply {
+        let [all, on_loading] = self.found_cycles();
+        let holds_one_on_loading =
+            |cycle: &Cycle| on_loading.iter().any(|inner| cycle.files.iter().any(|file| file.id == inner.files[0].id));
+        let harmless = all
+            .iter()
+            .filter(|cycle| !holds_one_on_loading(cycle))
+            .map(|cycle| (cycle, ", closed only by type-only or deferred imports"));
+        let mut hits = Vec::new();
+        for ((cycle, remark), number) in on_loading.iter().map(|cycle| (cycle, "")).chain(harmless).zip(1..) {
+            let shortest = if cycle.example.len() < cycle.files.len() { ". Its shortest circle" } else { "" };
+            let group = Some(format!("Cycle {number}, of {} files{remark}{shortest}", cycle.files.len()));
+            for import in &cycle.example {
+                hits.push(Candidate {
+                    tier: Some(hits.len() as u32),
+                    group: group.clone(),
+                    ..sites_in(self.graph.node(import.from), vec![import.site])
+                });
+            }
+        }
+        let entry = |cycle: &Cycle| {
+            let example: Vec<Value> = cycle
+                .example
+                .iter()
+                .map(|import| json!({"path": self.graph.node(import.from).path(), "line": import.site}))
+                .collect();
+            json!({"files": paths(&cycle.files), "example": example})
+        };
+        let report = json!({"cycles": all.iter().map(entry).collect::<Vec<_>>(), "on_loading": on_loading.iter().map(entry).collect::<Vec<_>>()});
+        Reply { summary: Some(cycles_verdict(&all, &on_loading)), report: Some(report), ..Reply::new(hits) }
+    }
+
+    pub(super) fn dead_code(&self) -> Reply {
+        let mut unused = query::unused(self.graph, self.cancelled);
+        unused.retain(|node| self.is_wanted(node.file()));
+        // Outside code can import any Python name, and reflection can call any public method.
+        let is_open = |node: Node| {
+            !node.is_private()
+                && (node.kind() == Kind::Method || node.file().language() == Some(quorum_graph::Language::Python))
+        };
+        unused.sort_by_key(|&node| is_open(node));
+        let hit = |(&node, place): (&Node, u32)| {
+            let group = if is_open(node) {
+                "Unused here, but open to outside code and to reflection"
+            } else {
+                "Unused, and private"
+            };
+            Candidate { tier: Some(place), group: Some(group.to_owned()), brief: true, ..definition(node) }
+        };
+        let verdict = match unused.len() {
+            0 => "No definition looks dead.".to_owned(),
+            count => format!(
+                "Nothing seems to use {}, of {} in all.",
+                counted(count, "definition"),
+                counted(unused.iter().map(|node| node.lines().len()).sum(), "line")
+            ),
+        };
+        let summary = format!(
+            "{verdict}\nExports, entry points, subclasses, overrides, decorated handlers and tests are not listed. A name that is only in a string is not seen, so search for it before you delete it."
+        );
+        let report: Vec<Value> =
+            unused.iter().map(|node| json!({"path": node.path(), "line": node.line(), "name": node.name()})).collect();
+        Reply {
+            summary: Some(summary),
+            report: Some(json!({"dead_code": report})),
+            ..Reply::new(unused.iter().zip(0..).map(hit).collect())
+        }
+    }
+
+    pub(super) fn overview(&self) -> Reply {
+        let code: Vec<File> = self.graph.files().filter(|&file| file.is_code() && self.is_wanted(file)).collect();
+        let product = || code.iter().filter(|file| !file.is_auxiliary());
+        let languages = tally(code.iter().filter_map(|file| file.language()).map(|language| language.as_str()));
+        let package = |specifier: &'a str| {
+            let end = specifier
+                .match_indices(['/', '.'])
+                .nth(usize::from(specifier.starts_with('@')))
+                .map_or(specifier.len(), |(at, _)| at);
+            &specifier[..end]
+        };
+        let outside = product()
+            .flat_map(|file| file.outside_imports())
+            .filter(|import| !import.is_dangling && !quorum_graph::is_standard_module(import.specifier));
+        let packages = tally(outside.map(|import| package(import.specifier)));
+        let entry_points: Vec<Node> = product()
+            .flat_map(|file| std::iter::once(file.node()).chain(file.definitions()))
+            .filter(|&node| query::is_entry_point(node))
+            .collect();
+        let (parts, [cycles, on_loading]) = (self.found_communities(), self.found_cycles());
+
+        let lines: usize = code.iter().map(|file| file.node().end_line() as usize).sum();
+        let tests = code.iter().filter(|file| file.is_test()).count();
+        let by_language = listed(languages.iter().map(|(language, files)| format!("{files} {language}")), usize::MAX);
+        let mut summary = vec![match code.len() {
+            0 => "No file here is in a language that has a graph.".to_owned(),
+            files => format!(
+                "{} of code ({by_language}) and {}, with {}.",
+                counted(files, "file"),
+                counted(lines, "line"),
+                counted(tests, "test file")
+            ),
+        }];
+        summary.extend((!parts.is_empty()).then(|| format!("Its main parts, of {}:", parts.len())));
+        summary.extend((0..parts.len().min(PARTS_IN_OVERVIEW)).map(|at| format!("  {}", described(&parts, at))));
+        summary.extend(
+            (!entry_points.is_empty())
+                .then(|| format!("Entry points: {}.", listed(entry_points.iter().map(|&node| located(node)), 5))),
+        );
+        summary.extend((!packages.is_empty()).then(|| {
+            format!(
+                "Outside packages, the most imported first: {}.",
+                listed(packages.iter().map(|(name, _)| (*name).to_owned()), 10)
+            )
+        }));
+        summary.extend((!code.is_empty()).then(|| cycles_verdict(&cycles, &on_loading)));
+        let report = json!({
+            "files": code.len(),
+            "lines": lines,
+            "test_files": tests,
+            "languages": languages.into_iter().collect::<BTreeMap<_, _>>(),
+            "communities": parts.iter().map(|part| json!({"name": part.name, "size": part.files.len()})).collect::<Vec<_>>(),
+            "entry_points": entry_points.iter().map(|node| json!({"path": node.path(), "line": node.line()})).collect::<Vec<_>>(),
+            "packages": packages.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        });
+        let hubs = self
+            .hubs()
+            .hits
+            .into_iter()
+            .map(|hub| Candidate { group: Some("What the most depends on".to_owned()), ..hub });
+        Reply { summary: Some(summary.join("\n")), report: Some(report), ..Reply::new(hubs.collect()) }
+    }
+}
+
+fn paths<'g>(files: &[File<'g>]) -> Vec<&'g str> {
+    files.iter().map(|file| file.path()).collect()
+}
+
+/// Each item with its count, the commonest first.
+fn tally<'t>(items: impl Iterator<Item = &'t str>) -> Vec<(&'t str, usize)> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts
+}
+
+/// "2. src/cart (total, items), 7 files; uses 1, 4". Numbers keep the dependencies short.
+fn described(all: &[Community], at: usize) -> String {
+    let community = &all[at];
+    let uses = listed(community.uses.iter().map(|(other, _)| (other + 1).to_string()), 5);
+    format!(
+        "{}. {}, {}{}{uses}",
+        at + 1,
+        community.name,
+        counted(community.files.len(), "file"),
+        if uses.is_empty() { "" } else { "; uses " }
+    )
+}
+
+fn cycles_verdict(all: &[Cycle], on_loading: &[Cycle]) -> String {
+    let files = |cycles: &[Cycle]| counted(cycles.iter().map(|cycle| cycle.files.len()).sum(), "file");
+    let found = format!("{} among {}", counted(all.len(), "import cycle"), files(all));
+    match (all.len(), on_loading.len()) {
+        (0, _) => "There are no import cycles.".to_owned(),
+        (_, 0) => format!("{found}, and none without type-only and deferred imports."),
+        _ if files(all) == files(on_loading) => format!("{found}."),
+        (_, count) => format!("{found}; without type-only and deferred imports, {count} among {}.", files(on_loading)),
+    }
+}

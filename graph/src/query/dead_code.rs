@@ -1,0 +1,77 @@
+//! Definitions that nothing seems to use.
+
+use rustc_hash::FxHashSet;
+
+use super::{Cancelled, hierarchy};
+use crate::{Edge, EdgeKind, Graph, Kind, Name, Node, places};
+
+/// Whether something outside the code, such as a shell or a platform, starts it.
+pub fn is_entry_point(node: Node) -> bool {
+    let file = places::split(node.path()).1;
+    match node.kind() {
+        Kind::File => matches!(file, "__main__.py" | "manage.py" | "wsgi.py" | "asgi.py"),
+        Kind::Function => node.parent().is_none() && matches!(node.name(), "main" | "handler" | "lambda_handler"),
+        _ => false,
+    }
+}
+
+/// Functions, methods and types that nothing uses, and that nothing outside the graph's sight is likely to.
+///
+/// So it leaves out exports, entry points, overrides, decorated handlers, tests, and names that an unresolved call has.
+pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
+    let called_by_name: FxHashSet<Name> = graph.unresolved_calls().filter_map(|call| call.name).collect();
+    let is_used = |node: Node| {
+        let is_own = |user: Node| user == node || user.ancestors().any(|outer| outer == node);
+        node.incoming().any(|edge| edge.kind != EdgeKind::Cites && !is_own(graph.node(edge.from)))
+    };
+    let is_candidate = |node: &Node| {
+        let is_protocol =
+            node.name().starts_with('[') || (node.name().starts_with("__") && node.name().ends_with("__"));
+        let is_hook = is_protocol || matches!(node.name(), "toString" | "toJSON" | "valueOf" | "then");
+        let is_ambient = node.path().ends_with(".d.ts") || node.path().ends_with(".pyi");
+        let is_reachable_from_outside = match (node.kind(), node.parent()) {
+            (Kind::Function | Kind::Class | Kind::Interface | Kind::Type | Kind::Enum, None) => {
+                // A subclass is often found by its base, as a plugin or a migration is.
+                is_public(*node)
+                    || is_entry_point(*node)
+                    || (node.kind() == Kind::Class && node.outgoing().any(|edge| edge.kind == EdgeKind::Inherits))
+                    || node.has_outside_supertype()
+            }
+            (Kind::Method, Some(class)) if class.kind() == Kind::Class => !is_own_affair(*node, class),
+            _ => true,
+        };
+        !(is_hook || is_ambient || is_reachable_from_outside || node.is_decorated() || node.file().is_auxiliary())
+    };
+    let all = graph.nodes().take_while(|_| !cancelled()).filter(|&node| !is_used(node));
+    all.filter(is_candidate).filter(|node| !called_by_name.contains(&Name::of(node.name()))).collect()
+}
+
+/// The statements of other modules that pass a top-level definition on: by name, or with all else in its file.
+pub fn exported_at(node: Node) -> Vec<Edge> {
+    let passes_on = |edge: &Edge| match edge.kind {
+        EdgeKind::ImportsName => is_package(node.graph().node(edge.from)),
+        kind => kind == EdgeKind::ReexportsName,
+    };
+    let lists_its_exports = || node.file().definitions().any(Node::is_exported);
+    let is_in_star = node.is_exported() || (!node.is_private() && node.parent().is_none() && !lists_its_exports());
+    let stars = node.file().node().incoming().filter(|edge| is_in_star && edge.kind == EdgeKind::ReexportsAll);
+    node.incoming().filter(passes_on).chain(stars).collect()
+}
+
+fn is_package(node: Node) -> bool {
+    places::split(node.path()).1.starts_with("__init__.")
+}
+
+/// Whether a top-level definition is part of what its module or its package offers.
+fn is_public(node: Node) -> bool {
+    node.is_exported() || (is_package(node) && !node.is_private()) || !exported_at(node).is_empty()
+}
+
+/// Whether only code that we can see could call a method.
+fn is_own_affair(method: Node, class: Node) -> bool {
+    let lineage = || std::iter::once(class).chain(hierarchy::overridden(class).into_iter().map(|base| base.node));
+    let overrides = method.outgoing().any(|edge| edge.kind == EdgeKind::Overrides);
+    !overrides
+        && !lineage().any(Node::has_outside_supertype)
+        && (method.is_private() || !(is_public(class) || class.is_decorated()))
+}
