@@ -36,7 +36,7 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
             continue;
         }
         let is_sure = found.len() == 1 && call.why != Unresolved::OutsideResult && is_distinctive(data, found[0]);
-        guesses.extend(found.iter().map(|&to| Edge {
+        guesses.extend(found.iter().filter(|to| data.nodes[to.0 as usize].kind != Kind::Field).map(|&to| Edge {
             provenance: if is_sure { Provenance::Inferred } else { Provenance::Ambiguous },
             in_handler: call.in_handler,
             by_name: true,
@@ -46,7 +46,7 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
     guesses.into_iter().for_each(|edge| builder.add_edge(edge));
 }
 
-/// The functions of each name that some call is missing. An override counts as the method that it overrides.
+/// The functions and fields of each name that some call is missing. An override counts as the method that it overrides.
 fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
     let wanted: FxHashSet<Name> = data.unresolved.iter().filter_map(|call| call.name).collect();
     let overrides: FxHashSet<NodeId> =
@@ -54,7 +54,7 @@ fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
     let mut candidates: FxHashMap<_, Vec<NodeId>> = FxHashMap::default();
     for (node, id) in data.nodes.iter().zip((0..).map(NodeId)) {
         let is_local = node.kind == Kind::Function && data.nodes[node.parent.0 as usize].kind != Kind::File;
-        if !matches!(node.kind, Kind::Method | Kind::Function) || is_local || overrides.contains(&id) {
+        if !matches!(node.kind, Kind::Method | Kind::Function | Kind::Field) || is_local || overrides.contains(&id) {
             continue;
         }
         let name = Name::of(data.name(id));

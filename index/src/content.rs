@@ -9,8 +9,8 @@ use crate::terms::Terms;
 
 /// A larger file is only searched as text.
 pub const MAX_INDEXED_BYTES: u64 = 8 << 20;
-/// People's lines are far shorter on average.
-const MINIFIED_LINE_BYTES: usize = 400;
+/// People write far fewer statements and calls on an average line. Length alone would catch embedded images.
+const MINIFIED_MARKS_A_LINE: usize = 30;
 const MINIFIED_FROM_BYTES: usize = 4 << 10;
 
 /// Source and prose that have no grammar here, and whose words are still worth indexing.
@@ -114,7 +114,11 @@ impl Content {
         }
         let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.ends_with('\n'));
         let is_script = language.and_then(Language::family) == Some(quorum_syntax::Family::Script);
-        if is_script && text.len() > MINIFIED_FROM_BYTES && text.len() / lines > MINIFIED_LINE_BYTES {
+        let marks = || memchr::memchr2_iter(b';', b'(', text.as_bytes()).count();
+        if is_script
+            && text.len() > MINIFIED_FROM_BYTES.max(lines * 2 * MINIFIED_MARKS_A_LINE)
+            && marks() > lines * MINIFIED_MARKS_A_LINE
+        {
             return Err(Skip::Minified);
         }
         let extraction = language.map_or_else(Extraction::default, |language| quorum_syntax::extract(language, &text));

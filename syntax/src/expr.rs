@@ -107,12 +107,18 @@ pub enum Expr {
     Guard(ExprId),
     /// A value of the type `target<arguments>`.
     Type { target: ExprId, arguments: List },
+    /// The type of a member, as in `Object["name"]`.
+    Lookup { object: ExprId, name: Name },
+    /// The type `checked extends pattern ? then : otherwise`. The pattern may bind type parameters for `then`.
+    Conditional { checked: ExprId, pattern: ExprId, then: ExprId, otherwise: ExprId },
+    /// A value if it is known to be of one of our types or the prelude's, else unknown.
+    Ours(ExprId),
     /// A type alias.
     Alias { parameters: List, body: ExprId },
     /// A type parameter, identified by its place in the file.
     TypeParameter { bound: ExprId, default: ExprId },
-    /// The type that a call expects of one of its arguments.
-    Expected { call: ExprId, position: u32 },
+    /// The type that a call expects of one of its arguments, given the `result` that is expected of the call.
+    Expected { call: ExprId, position: u32, result: ExprId },
     /// The type of a function's parameter.
     ParameterOf { function: ExprId, position: u32 },
 }

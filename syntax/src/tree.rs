@@ -133,6 +133,10 @@ impl<'s> Tree<'s> {
         }
     }
 
+    pub(crate) fn text(&self, range: Range<u32>) -> &'s str {
+        self.source.get(range.start as usize..range.end as usize).unwrap_or_default()
+    }
+
     pub(crate) fn starts_its_line(&self, byte: u32) -> bool {
         let before = &self.source.as_bytes()[..byte as usize];
         before.iter().rev().find(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(|&byte| byte == b'\n')
@@ -182,7 +186,7 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn text(self) -> &'t str {
-        self.tree.source.get(self.slot().start as usize..self.slot().end as usize).unwrap_or_default()
+        self.tree.text(self.range())
     }
 
     pub(crate) fn line(self) -> u32 {

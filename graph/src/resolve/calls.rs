@@ -74,6 +74,10 @@ impl<'a> Session<'a> {
             Value::Class(&instance) if self.own_static(callee, Name::CONSTRUCT).is_none() => {
                 return self.construct(instance, site);
             }
+            Value::Module(module) if let Some(whole) = self.whole_module(module) => {
+                let whole = self.value(whole);
+                return self.bounded(|session| session.apply(whole, site)).unwrap_or(Value::Unknown);
+            }
             Value::Alias(_) => return self.instantiate(callee, &[]),
             Value::Intersection(parts) => {
                 // A class with a namespace or assigned members merged into it.
@@ -167,7 +171,7 @@ impl<'a> Session<'a> {
                     let constructor = constructs.then(|| session.own_member(callee, Name::CONSTRUCT)).flatten();
                     constructor.unwrap_or_else(|| session.member(callee, Name::CALL, Space::Value))
                 }
-                Value::Parameter(at) => session.bound(at),
+                Value::Parameter(_) | Value::Pending(..) => session.at_least(callee),
                 Value::Module(module) => {
                     session.whole_module(module).map_or(Value::Unknown, |whole| session.value(whole))
                 }
@@ -251,16 +255,16 @@ impl<'a> Session<'a> {
     }
 
     /// Binds type parameters from the arguments. For the sake of the argument at `asking`, it leaves out the
-    /// functions from there on, whose own types wait for this answer.
+    /// functions from there on, whose own types wait for this answer, and uses the result that is expected instead.
     fn infer(
         &mut self,
         signature: Signature<'a>,
         parameters: List,
         file: FileId,
         site: Site<'a>,
-        asking: Option<usize>,
+        asking: Option<(usize, At)>,
     ) -> Bindings<'a> {
-        let mut bindings = self.explicit(parameters, file, site);
+        let (mut bindings, (asking, result)) = (self.explicit(parameters, file, site), asking.unzip());
         if bindings.is_empty() {
             for position in (0..site.arguments.len()).filter(|&position| Some(position) != asking) {
                 let Some(declared) = self.declared_for(signature, site, position) else { continue };
@@ -273,11 +277,15 @@ impl<'a> Session<'a> {
                 }
             }
         }
+        if let Some(result) = result.filter(|result| result.expr != ExprId::UNKNOWN) {
+            let (returns, wanted) = (self.in_signature(signature, signature.function.returns), self.value(result));
+            self.unify(returns, wanted, &mut bindings);
+        }
         self.complete(file, parameters, &mut bindings);
         bindings
     }
 
-    pub(super) fn expected(&mut self, call: At, position: usize) -> Value<'a> {
+    pub(super) fn expected(&mut self, call: At, position: usize, result: At) -> Value<'a> {
         let Some((site, callee)) = self.site(call) else { return Value::Unknown };
         let Some(signature) = self.choose(callee, site) else { return vague_result(callee) };
         let declared = self.declared_for(signature, site, position).unwrap_or(Value::Unknown);
@@ -293,7 +301,7 @@ impl<'a> Session<'a> {
         }
         // Whether the type arguments were inferred rarely matters to what is called on a callback's parameter.
         let outer_inferred = self.effort.inferred;
-        let bindings = self.infer(signature, parameters, file, site, Some(position));
+        let bindings = self.infer(signature, parameters, file, site, Some((position, result)));
         self.effort.inferred = outer_inferred;
         self.substitute(declared, self.keep(&bindings))
     }

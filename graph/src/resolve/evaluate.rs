@@ -116,7 +116,11 @@ impl<'a> Session<'a> {
             Expr::Module(import) => self.module(at.file, import),
             Expr::Call { .. } | Expr::New { .. } => self.call(at),
             Expr::Guard(call) => self.guard(at.to(call)),
-            Expr::Expected { call, position } => self.expected(at.to(call), position as usize),
+            Expr::Expected { call, position, result } => self.expected(at.to(call), position as usize, at.to(result)),
+            Expr::Lookup { .. } | Expr::Conditional { .. } => self.operate(at, &[]),
+            Expr::Ours(value) => Some(self.value(at.to(value)))
+                .filter(|value| !matches!(value, Value::Outside))
+                .unwrap_or(Value::Unknown),
             Expr::ParameterOf { function, position } => {
                 let function = self.value(at.to(function));
                 self.parameter_of(function, position as usize)

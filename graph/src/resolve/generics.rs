@@ -57,6 +57,10 @@ impl<'a> Session<'a> {
                 Value::Instance(shape, bind(self, shape.file, parameters))
             }
             Value::Class(&instance) => instance,
+            Value::Module(module) if let Some(whole) = self.whole_module(module) => {
+                let whole = self.value(whole);
+                self.bounded(|session| session.instantiate(whole, arguments)).unwrap_or(Value::Unknown)
+            }
             Value::Alias(at) => {
                 let Expr::Alias { parameters, body } = self.facts(at.file).expr(at.expr) else { return Value::Unknown };
                 let (body, env) = (self.value(at.to(body)), bind(self, at.file, parameters));
@@ -76,7 +80,7 @@ impl<'a> Session<'a> {
     /// Whether substitution could change the value. Functions and literals may use any parameter around them.
     pub(super) fn may_hold_parameters(&mut self, value: Value<'a>) -> bool {
         let found = self.bounded(|session| match value {
-            Value::Parameter(_) | Value::Function(..) | Value::Overloads(_) => true,
+            Value::Parameter(_) | Value::Pending(..) | Value::Function(..) | Value::Overloads(_) => true,
             Value::Instance(shape, env) => {
                 session.is_literal(shape) || env.iter().any(|&(_, bound)| session.may_hold_parameters(bound))
             }
@@ -102,6 +106,10 @@ impl<'a> Session<'a> {
             Value::Instance(shape, own) => {
                 let captures = self.is_literal(shape);
                 Value::Instance(shape, self.compose(own, env, captures))
+            }
+            Value::Pending(at, own) => {
+                let env = self.compose(own, env, true);
+                self.bounded(|session| session.operate(at, env)).unwrap_or(Value::Unknown)
             }
             Value::Function(file, id, own) => Value::Function(file, id, self.compose(own, env, true)),
             Value::Class(&instance) => {

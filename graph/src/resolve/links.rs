@@ -155,11 +155,8 @@ impl<'a> Session<'a> {
         let (Expr::Member { object, .. }, [target]) = (self.facts(callee.file).expr(callee.expr), targets) else {
             return Dispatch::Open;
         };
-        let receiver = match self.value(callee.to(object)) {
-            Value::Parameter(at) => self.bound(at),
-            other => other,
-        };
-        match receiver {
+        let receiver = self.value(callee.to(object));
+        match self.at_least(receiver) {
             Value::Super(_) => Dispatch::Never,
             // `Base.method(self)` names the very method.
             Value::Class(Value::Instance(..))

@@ -80,8 +80,8 @@ impl<'a> Session<'a> {
                 let space = if session.dialect.shares_statics { Space::Value } else { Space::Static };
                 session.find_for(instance, instance, name, space)
             }
-            Value::Parameter(at) => {
-                let bound = session.bound(at);
+            Value::Parameter(_) | Value::Pending(..) => {
+                let bound = session.at_least(object);
                 session.find_for(bound, receiver, name, space)
             }
             Value::Tuple(items) => {
@@ -267,8 +267,8 @@ impl<'a> Session<'a> {
                     session.upcast(supertype, wanted)
                 })
             }
-            Value::Parameter(at) => {
-                let bound = session.bound(at);
+            Value::Parameter(_) | Value::Pending(..) => {
+                let bound = session.at_least(value);
                 session.upcast(bound, wanted)
             }
             Value::Tuple(items) => {

@@ -9,6 +9,7 @@ mod exports;
 mod generics;
 mod links;
 mod members;
+mod operations;
 mod targets;
 mod value;
 

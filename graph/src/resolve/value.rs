@@ -54,6 +54,8 @@ pub(super) enum Value<'a> {
     Alias(At),
     /// A type parameter, or a shape's `this`, that nothing has been put in for.
     Parameter(At),
+    /// A computed type that waits for a type parameter.
+    Pending(At, Env<'a>),
     Tuple(&'a [Value<'a>]),
     Union(&'a [Value<'a>]),
     Intersection(&'a [Value<'a>]),
@@ -88,7 +90,9 @@ impl<'a> Value<'a> {
             (Value::Class(a), Value::Class(b)) => a.resembles(*b, depth),
             (Value::Super(a), Value::Super(b)) => a == b,
             (Value::Function(a_file, a, _), Value::Function(b_file, b, _)) => (a_file, a) == (b_file, b),
-            (Value::Alias(a), Value::Alias(b)) | (Value::Parameter(a), Value::Parameter(b)) => a == b,
+            (Value::Pending(a, _), Value::Pending(b, _))
+            | (Value::Alias(a), Value::Alias(b))
+            | (Value::Parameter(a), Value::Parameter(b)) => a == b,
             (Value::Overloads(a), Value::Overloads(b))
             | (Value::Tuple(a), Value::Tuple(b))
             | (Value::Union(a), Value::Union(b))

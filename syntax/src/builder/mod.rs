@@ -73,6 +73,13 @@ impl<'t> Builder<'t> {
         self.tree.lines.at(byte)
     }
 
+    /// The comment that ends on the line before, with its own first line.
+    pub(crate) fn comment_above(&self, line: u32) -> Option<(&'t str, u32)> {
+        let comments = &self.tree.comments;
+        let last = comments[..comments.partition_point(|comment| self.line_at(comment.end - 1) < line)].last()?;
+        (self.line_at(last.end - 1) + 1 == line).then(|| (self.tree.text(last.clone()), self.line_at(last.start)))
+    }
+
     pub(crate) fn add(&mut self, expr: Expr) -> ExprId {
         self.facts.exprs.push(expr);
         ExprId(self.facts.exprs.len() as u32 - 1)

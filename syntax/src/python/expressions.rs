@@ -153,7 +153,7 @@ impl<'t> Python<'t> {
         let keyword = node.field("name").filter(|_| node.kind() == "keyword_argument");
         let value = match keyword.and(node.field("value")).unwrap_or(node) {
             lambda if lambda.kind() == "lambda" => {
-                let expected = self.b.add(Expr::Expected { call, position });
+                let expected = self.b.add(Expr::Expected { call, position, result: ExprId::UNKNOWN });
                 self.lambda(lambda, expected)
             }
             other => self.expr(other),

@@ -29,6 +29,8 @@ impl<'t> Script<'t> {
         if is_pattern || target.kind() == "identifier" {
             self.destructure(target, value, &mut |script, name, value| script.b.reassign(name.text(), value));
         } else if let (Some("this"), Some(name)) = (target.field("object").map(Node::kind), target.field("property")) {
+            let documented = self.documented(self.doc_above(node.line()), "@type", None);
+            let value = self.b.either(documented, value);
             self.assign_field(name, value);
         }
         value

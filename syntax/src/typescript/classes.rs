@@ -195,7 +195,9 @@ impl<'t> Script<'t> {
         if let (true, Some(def)) = (self.decorators(node), def) {
             self.b.definition(def).decorated = true;
         }
-        let declared = annotation.map(|annotation| self.type_of(annotation));
+        let documented = Some(self.documented(self.doc_above(node.line()), "@type", None))
+            .filter(|&documented| documented != ExprId::UNKNOWN);
+        let declared = annotation.map(|annotation| self.type_of(annotation)).or(documented);
         self.b.open_function();
         let hint = declared.map_or(Hint::NONE, Hint::passed);
         let value = initializer.map(|value| self.initializer(value, def.filter(|_| is_method), hint));

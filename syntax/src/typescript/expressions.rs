@@ -23,8 +23,8 @@ impl<'t> Script<'t> {
     pub(super) fn expr(&mut self, node: Node<'t>, hint: Hint) -> ExprId {
         match node.kind() {
             "identifier" | "shorthand_property_identifier" | "member_expression" => self.path(node, Role::Read),
-            "call_expression" => self.module_call(node).unwrap_or_else(|| self.call(node, "function")),
-            "new_expression" => self.call(node, "constructor"),
+            "call_expression" => self.module_call(node).unwrap_or_else(|| self.call(node, "function", hint)),
+            "new_expression" => self.call(node, "constructor", hint),
             "this" => self.b.narrowed("this", self.this.value.unwrap_or(ExprId::UNKNOWN)),
             "super" => self.this.class.map_or(ExprId::UNKNOWN, |class| self.b.add(Expr::Super(class))),
             "null" | "undefined" => ExprId::NOTHING,
@@ -63,9 +63,18 @@ impl<'t> Script<'t> {
             "assignment_expression" | "augmented_assignment_expression" => self.assignment(node),
             "yield_expression" => {
                 let value = self.optional(node.first());
-                let value = if node.has_token("*") { self.b.wrap(value, Expr::Element) } else { value };
-                self.b.yields(value);
-                ExprId::UNKNOWN
+                if !node.has_token("*") {
+                    self.b.yields(value);
+                    return ExprId::UNKNOWN;
+                }
+                let element = self.b.wrap(value, Expr::Element);
+                self.b.yields(element);
+                // `yield*` gives what the iterator's last result holds.
+                let last = ["[Symbol.iterator]", "next"].into_iter().fold(value, |object, method| {
+                    let method = self.b.member(object, method);
+                    self.b.result_of(method)
+                });
+                self.b.member(last, "__returned__")
             }
             "jsx_opening_element" | "jsx_self_closing_element" => self.jsx_tag(node),
             "type_annotation" | "type_identifier" | "type_arguments" => self.type_of(node),
@@ -136,7 +145,7 @@ impl<'t> Script<'t> {
         member
     }
 
-    fn call(&mut self, node: Node<'t>, callee_field: &str) -> ExprId {
+    fn call(&mut self, node: Node<'t>, callee_field: &str, hint: Hint) -> ExprId {
         let Some(mut function) = node.field(callee_field) else { return ExprId::UNKNOWN };
         // The grammar reads `await f<T>(x)` as a call of `await f`.
         let is_awaited = function.kind() == "await_expression";
@@ -156,8 +165,12 @@ impl<'t> Script<'t> {
         let call = self.b.add(Expr::Unknown);
         let was_in_handler = self.b.in_handler;
         self.b.in_handler |= function.field("property").is_some_and(|method| method.text() == "catch");
-        let arguments: Exprs =
-            node.items("arguments").zip(0..).map(|(node, at)| self.argument(node, call, at)).collect();
+        let mut arguments: Exprs =
+            node.items("arguments").zip(0..).map(|(node, at)| self.argument(node, call, at, hint.expected)).collect();
+        if node.child("template_string").is_some() {
+            // A tag gets the template's strings first.
+            arguments = [ExprId::UNKNOWN].into_iter().collect();
+        }
         self.b.in_handler = was_in_handler;
         let (arguments, types) = (self.b.list(&arguments), self.b.list(&types));
         let is_new = callee_field == "constructor";
@@ -168,11 +181,11 @@ impl<'t> Script<'t> {
         if is_awaited { self.b.add(Expr::Await(call)) } else { call }
     }
 
-    fn argument(&mut self, node: Node<'t>, call: ExprId, position: u32) -> ExprId {
+    fn argument(&mut self, node: Node<'t>, call: ExprId, position: u32, result: ExprId) -> ExprId {
         let inner = unwrapped(node);
         let takes_hint = is_function(inner)
             || matches!(inner.kind(), "object" | "array" | "ternary_expression" | "binary_expression");
-        let expected = if takes_hint { self.b.add(Expr::Expected { call, position }) } else { ExprId::UNKNOWN };
+        let expected = if takes_hint { self.b.add(Expr::Expected { call, position, result }) } else { ExprId::UNKNOWN };
         self.item(node, Hint::passed(expected))
     }
 
@@ -236,7 +249,7 @@ impl<'t> Script<'t> {
         let types = self.type_arguments(node);
         let (arguments, types) = (List::default(), self.b.list(&types));
         let call = self.b.wrap(component, |callee| Expr::Call { callee, arguments, types });
-        let properties = self.b.wrap(call, |call| Expr::Expected { call, position: 0 });
+        let properties = self.b.wrap(call, |call| Expr::Expected { call, position: 0, result: ExprId::UNKNOWN });
         for attribute in node.fields("attribute") {
             match (attribute.first(), attribute.child("jsx_expression")) {
                 (Some(name), Some(value)) if properties != ExprId::UNKNOWN => {

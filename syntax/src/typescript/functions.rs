@@ -1,5 +1,6 @@
 //! Functions and function types.
 
+use super::jsdoc::Doc;
 use super::{Hint, Script, This};
 use crate::builder::{Results, ScopeKind, Signature};
 use crate::tree::Node;
@@ -53,8 +54,11 @@ impl<'t> Script<'t> {
         let mut signature = Signature::new(def);
         signature.type_parameters = self.type_parameters(node);
         self.b.open_function();
-        self.parameters(node, hint.expected, &mut signature);
-        let declared = self.return_type(node, &mut signature);
+        // A callback on the same line as a documented function is not what the comment describes.
+        let doc = def.map(|def| self.b.definition(def).start_line).map(|line| self.doc_above(line)).unwrap_or_default();
+        self.parameters(node, hint.expected, doc, &mut signature);
+        let (declared, documented) = (self.return_type(node, &mut signature), self.documented(doc, "@return", None));
+        let declared = self.b.either(declared, documented);
         if let Some(body) = node.field("body") {
             self.b.end_header(def, body.line());
             self.body(body, node.has_token("async"), declared, hint);
@@ -108,7 +112,7 @@ impl<'t> Script<'t> {
 
     fn result(&mut self, results: Results, is_async: bool) -> ExprId {
         match results.yielded {
-            Some(element) => self.b.builtin("Iterable", &[element]),
+            Some(element) => self.b.builtin("Iterable", &[element, results.returned]),
             None if is_async => {
                 let awaited = self.b.wrap(results.returned, Expr::Await);
                 self.b.builtin("Promise", &[awaited])
@@ -117,7 +121,7 @@ impl<'t> Script<'t> {
         }
     }
 
-    fn parameters(&mut self, function: Node<'t>, expected: ExprId, signature: &mut Signature) {
+    fn parameters(&mut self, function: Node<'t>, expected: ExprId, doc: Doc<'t>, signature: &mut Signature) {
         for node in function.field("parameter").into_iter().chain(function.items("parameters")) {
             let pattern = node.field("pattern").unwrap_or(node);
             let declared = self.annotation(node.field("type"));
@@ -130,6 +134,8 @@ impl<'t> Script<'t> {
             let mut value = declared;
             if node.field("type").is_none() {
                 value = self.b.parameter_of(expected, signature.parameters.len());
+                let documented = self.documented(doc, "@param", Some(pattern.text()));
+                value = self.b.either(documented, value);
                 if rest {
                     value = self.b.builtin("Array", &[value]);
                 }

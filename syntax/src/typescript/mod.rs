@@ -4,6 +4,7 @@ mod assignments;
 mod classes;
 mod expressions;
 mod functions;
+mod jsdoc;
 mod masking;
 mod modules;
 mod objects;

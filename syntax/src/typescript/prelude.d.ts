@@ -1,18 +1,22 @@
 // What the resolver knows of JavaScript's library: only how containers and wrappers pass our own values along.
 
-export class Iterable<T> {
+export class Iterable<T, R = never> {
   __element__: T
-  next(): { value: T }
-  [Symbol.iterator](): Iterable<T>
+  next(): IteratorResult<T, R>
+  [Symbol.iterator](): Iterable<T, R>
   forEach(visit: (value: T) => void): void
 }
-export type Iterator<T> = Iterable<T>
+export interface IteratorResult<T, R = never> {
+  value: T
+  __returned__: R
+}
+export type Iterator<T, R = never> = Iterable<T, R>
 export type IterableIterator<T> = Iterable<T>
-export type Generator<T> = Iterable<T>
+export type Generator<T, R = never> = Iterable<T, R>
 export type AsyncIterable<T> = Iterable<T>
 export type AsyncIterator<T> = Iterable<T>
 export type AsyncIterableIterator<T> = Iterable<T>
-export type AsyncGenerator<T> = Iterable<T>
+export type AsyncGenerator<T, R = never> = Iterable<T, R>
 
 export class Array<T> extends Iterable<T> {
   static from<T, R = T>(items: Iterable<T>, map?: (value: T) => R): R[]
@@ -117,5 +121,7 @@ interface Common {
   on; once; off; emit; addListener; removeListener; addEventListener; removeEventListener; dispatchEvent; pipe; destroy
   read; write; end; close; open; send; abort; cancel; json; text; parse; stringify; log; warn; error; info; debug
   append; appendChild; remove; removeChild; focus; blur; click; querySelector; getAttribute; setAttribute; contains
+  postMessage; setTimeout; getItem; setItem; removeItem; getContext; createElement; getElementById; getReader; toBlob
+  readFile; writeFile; readFileSync; writeFileSync; setHeader; getHeader; toArray; isArray; getTracks; scrollTo
   preventDefault; stopPropagation; return; throw; start; stop; reject; encode; decode; update; digest; listen; use
 }

@@ -59,16 +59,15 @@ impl<'t> Script<'t> {
             "this_type" => self.this.value.unwrap_or(ExprId::UNKNOWN),
             "lookup_type" => self.lookup_type(node),
             "conditional_type" => self.in_block(|script| {
-                node.children().take(2).for_each(|tested| _ = script.type_of(tested));
-                let sides =
-                    [script.annotation(node.field("consequence")), script.annotation(node.field("alternative"))];
-                let either = script.b.union(&sides);
-                script.b.inferred(either)
+                let [checked, pattern, then, otherwise] =
+                    ["left", "right", "consequence", "alternative"].map(|part| script.annotation(node.field(part)));
+                script.b.add(Expr::Conditional { checked, pattern, then, otherwise })
             }),
             "infer_type" => {
                 let bound = self.annotation(node.children().nth(1));
-                node.first().map(|name| self.b.bind_local(name.text(), Space::Type, bound));
-                ExprId::UNKNOWN
+                let parameter = self.b.add(Expr::TypeParameter { bound, default: ExprId::UNKNOWN });
+                node.first().map(|name| self.b.bind_local(name.text(), Space::Type, parameter));
+                parameter
             }
             kind => {
                 node.children().for_each(|child| _ = self.type_of(child));
@@ -101,7 +100,7 @@ impl<'t> Script<'t> {
             Some(key) if key.text().starts_with(['"', '\'']) => {
                 let member = self.b.member(object, unquoted(key));
                 self.b.refer_at(Role::Mention, member, Some(Name::of(unquoted(key))), key.line());
-                member
+                self.b.add(Expr::Lookup { object, name: Name::of(unquoted(key)) })
             }
             key => self.b.index(object, key.and_then(|key| key.text().parse().ok())),
         }

@@ -22,7 +22,11 @@ impl<'t> Script<'t> {
                         .field("value")
                         .map_or(ExprId::UNKNOWN, |value| self.expr(value, Hint::passed(declared)));
                     let value = self.b.either(declared, value);
-                    self.bind_pattern(pattern, value, scope);
+                    if self.is_top_level(scope) && !declarator.field("value").is_some_and(super::modules::is_require) {
+                        self.define_pattern(pattern, value, scope);
+                    } else {
+                        self.bind_pattern(pattern, value, scope);
+                    }
                 }
                 None => _ = self.expr(declarator, Hint::NONE),
             }
@@ -45,6 +49,8 @@ impl<'t> Script<'t> {
 
         let outer = self.b.enter(def);
         let declared = declarator.field("type").map(|annotation| self.annotation(Some(annotation)));
+        let documented = self.documented(self.doc_above(whole.line()), "@type", None);
+        let declared = declared.or(Some(documented).filter(|&documented| documented != ExprId::UNKNOWN));
         let hint = declared.map_or(Hint::NONE, |expected| Hint { expected, is_declared: def.is_some() });
         let value = initializer.map_or(ExprId::NOTHING, |value| self.initializer(value, def, hint));
         if let (Some(declared), Some(_), Some(_)) = (declared, def, initializer) {
@@ -88,6 +94,15 @@ impl<'t> Script<'t> {
             let id = script.b.declare(scope, Name::of(name.text()), Space::Value);
             // What is taken out of a module or a class is that definition under another name.
             script.b.binding(id).notable |= !script.b.in_function();
+            script.b.assign(id, value);
+        });
+    }
+
+    fn define_pattern(&mut self, pattern: Node<'t>, value: ExprId, scope: ScopeId) {
+        self.destructure(pattern, value, &mut |script, name, value| {
+            let def = script.b.define(Kind::Variable, name.text(), name, name);
+            let id = script.b.declare(scope, Name::of(name.text()), Space::Value);
+            (script.b.binding(id).def, script.b.binding(id).notable) = (Some(def), true);
             script.b.assign(id, value);
         });
     }
