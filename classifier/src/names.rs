@@ -138,6 +138,12 @@ pub(crate) fn waypoint(tokens: &[Token]) -> Option<String> {
         .map(|pair| spelling(&pair[1]))
 }
 
+/// The `B` of "B via X".
+pub(crate) fn before_waypoint<'t, 'q>(slot: &'t [Token<'q>]) -> &'t [Token<'q>] {
+    let at = slot.iter().position(|token| is_word(token, &["via", "through"]));
+    &slot[..at.filter(|&at| at > 0).unwrap_or(slot.len())]
+}
+
 /// The folders that a question about the whole is narrowed to.
 pub(crate) fn folders(tokens: &[Token]) -> Vec<String> {
     tokens.iter().filter(|token| token.is_code() && token.text.contains('/')).map(spelling).collect()

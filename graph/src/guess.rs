@@ -54,7 +54,9 @@ fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
     let mut candidates: FxHashMap<_, Vec<NodeId>> = FxHashMap::default();
     for (node, id) in data.nodes.iter().zip((0..).map(NodeId)) {
         let is_local = node.kind == Kind::Function && data.nodes[node.parent.0 as usize].kind != Kind::File;
-        if !matches!(node.kind, Kind::Method | Kind::Function | Kind::Field) || is_local || overrides.contains(&id) {
+        let is_callable = matches!(node.kind, Kind::Method | Kind::Function | Kind::Field);
+        // Every object has `__eq__` and its like, so those say nothing of the receiver.
+        if !is_callable || is_local || overrides.contains(&id) || data.name(id).ends_with("__") {
             continue;
         }
         let name = Name::of(data.name(id));
@@ -70,6 +72,5 @@ fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
 /// A private name or one of several words is unlikely to be an outside library's too.
 fn is_distinctive(data: &GraphData, id: NodeId) -> bool {
     let name = data.name(id);
-    let is_protocol = name.starts_with("__") && name.ends_with("__");
-    !is_protocol && (name.starts_with(['_', '#']) || crate::words::parts(name).nth(1).is_some())
+    name.starts_with(['_', '#']) || crate::words::parts(name).nth(1).is_some()
 }

@@ -148,7 +148,9 @@ fn marks(hit: &Hit) -> String {
         .via
         .filter(|via| !matches!(via, Via::Calls | Via::Imports) && (*via == Via::Dispatch || hit.direct != Some(true)))
         .map(Via::as_str);
+    let is_in_heading = |tag: &&str| hit.group.as_ref().is_some_and(|group| group.starts_with(tag));
     let provenance = hit.provenance.filter(|sure| *sure != Provenance::Extracted).map(Provenance::as_str);
+    let provenance = provenance.filter(|tag| !is_in_heading(tag));
     bracketed(
         &hit.detail
             .as_deref()
@@ -172,7 +174,12 @@ fn add_rows(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
             rows.push((line, if signature.contains(name) { "" } else { name }, signature, marks(hit)));
             continue;
         }
-        rows.extend(hit.excerpt.lines.iter().map(|(number, text)| (Some(*number), name, text.clone(), marks(hit))));
+        // A detail speaks of all the hit's lines, so it stands once.
+        let mut marks = std::iter::successors(Some(marks(hit)), |marks| hit.detail.is_none().then(|| marks.clone()));
+        rows.extend(hit.excerpt.lines.iter().map(|(number, text)| {
+            let is_heading = hit.kind == Some("section") && text.ends_with(name);
+            (Some(*number), if is_heading { "" } else { name }, text.clone(), marks.next().unwrap_or_default())
+        }));
         let unseen = &hit.lines[hit.excerpt.lines.len().min(hit.lines.len())..];
         if let Some(count) = Some(unseen.len() + hit.omitted_lines).filter(|&count| count > 0) {
             rows.push((

@@ -103,6 +103,8 @@ pub enum Expr {
     Either(ExprId, ExprId),
     /// A value that a test or an assignment has shown to be a `to`.
     Narrowed { value: ExprId, to: ExprId },
+    /// As the `to` of a narrowing: anything but this type.
+    Not(ExprId),
     /// The type that a call proves its first argument to have, by returning true.
     Guard(ExprId),
     /// A value of the type `target<arguments>`.

@@ -175,7 +175,6 @@ fn a_blast_radius_goes_by_depth() {
     expect![[r#"
         fine_for (src/lending/fines.py:9) is used directly in 3 files: 3 calls, 1 import.
         Through those, 2 more definitions may behave differently: 1 at depth 2, 1 at depth 3. That includes 1 test file.
-        Its module exports it, though no entry point names it.
         No call of that name stayed unresolved.
 
         Direct uses, which may need an edit:

@@ -1,6 +1,7 @@
 //! Tests through the real binary, and through the public library.
 
 mod answers;
+mod architecture;
 mod bad_input;
 mod budget;
 #[cfg(unix)]
@@ -10,5 +11,6 @@ mod files;
 mod library;
 mod mcp;
 mod receipts;
+mod study;
 mod support;
 mod text_search;

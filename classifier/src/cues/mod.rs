@@ -77,7 +77,8 @@ fn sub_query(group: &Group, found: &Found, tokens: &[Token]) -> Option<SubQuery>
         (Class::PathQuery, _) => {
             // In "I'm in `save`. How does it reach `send`?", the start is named outside the cue.
             let outside = || names::subjects(None, &tokens[..found.span.start]).pop();
-            sub_query.names = slots.map(|slot| names::in_slot(slot).or_else(outside)).collect::<Option<_>>()?;
+            let ends = slots.map(|slot| names::in_slot(names::before_waypoint(slot)).or_else(outside));
+            sub_query.names = ends.collect::<Option<_>>()?;
             let waypoint =
                 names::waypoint(tokens).filter(|name| sub_query.names.len() == 2 && !sub_query.names.contains(name));
             waypoint.into_iter().for_each(|name| sub_query.names.insert(1, name));

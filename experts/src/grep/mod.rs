@@ -5,4 +5,5 @@ mod lines;
 mod ripgrep;
 mod traces;
 
+pub(crate) use lines::Haystack;
 pub(crate) use ripgrep::Ripgrep;

@@ -1,6 +1,6 @@
 //! The vendor `ripgrep`: ripgrep's crates, in process, over every text file that git would not ignore.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
 use async_trait::async_trait;
 use quorum_classifier::{Relation, Text};
@@ -35,8 +35,8 @@ impl Expert for Ripgrep {
                 }
             };
             paths.retain(|path| request.is_in_scope(path));
-            let haystack =
-                Haystack { root: &request.repo, paths: &paths, cancel: &cancel, unreadable: AtomicUsize::new(0) };
+            let cancelled = || cancel.is_cancelled();
+            let haystack = Haystack::new(&request.repo, &paths, &cancelled);
             let mut reply = Search { haystack: &haystack, request: &request }.answer()?;
             match haystack.unreadable.load(Ordering::Relaxed) {
                 0 => {}
@@ -91,8 +91,7 @@ impl Search<'_> {
             matches.count += 1;
         });
         files.sort_by_cached_key(|(path, _)| {
-            let language = path.rsplit_once('.').and_then(|(_, extension)| Language::from_extension(extension));
-            (is_auxiliary(path), language.and_then(Language::family).is_none())
+            (is_auxiliary(path), language_of(path).and_then(Language::family).is_none())
         });
         let total: usize = files.iter().map(|(_, matches)| matches.count).sum();
         let summary = Some(match total {
@@ -242,10 +241,18 @@ impl Search<'_> {
                     self.lines(&plain.iter().copied().map(pattern).collect::<Vec<_>>(), ANYWHERE, &plain.join(" or "))?;
             }
         }
+        // A sentence with "implements" or "import" in it declares nothing.
+        if matches!(self.request.sub_query.relation, Relation::Implementations | Relation::Importers) {
+            reply.hits.retain(|hit| hit.path.as_deref().and_then(language_of).is_none_or(|it| it.family().is_some()));
+        }
         reply.hits.iter_mut().for_each(|hit| hit.tier = None);
         reply.summary = reply.summary.filter(|_| !reply.hits.is_empty());
         Ok(reply)
     }
+}
+
+fn language_of(path: &str) -> Option<Language> {
+    Language::from_extension(path.rsplit_once('.')?.1)
 }
 
 /// The `save` of `store.py:Store.save`. A file, a line or a few words have none.

@@ -1,10 +1,10 @@
-//! The code base as a whole: its parts, its cycles, its dead code, and all of it on one screen.
+//! The code base as a whole: its parts, its cycles, and all of it on one screen.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use quorum_graph::query::{self, Community, Cycle, HubMeasure};
-use quorum_graph::{File, Kind, Node};
+use quorum_graph::{File, Node};
 use serde_json::{Value, json};
 
 use super::{Asked, definition, located, sites_in};
@@ -104,43 +104,6 @@ impl<'a> Asked<'a> {
         Reply { summary: Some(cycles_verdict(&all, &on_loading)), report: Some(report), ..Reply::new(hits) }
     }
 
-    pub(super) fn dead_code(&self) -> Reply {
-        let mut unused = query::unused(self.graph, self.cancelled);
-        unused.retain(|node| self.is_wanted(node.file()));
-        // Outside code can import any Python name, and reflection can call any public method.
-        let is_open = |node: Node| {
-            !node.is_private()
-                && (node.kind() == Kind::Method || node.file().language() == Some(quorum_graph::Language::Python))
-        };
-        unused.sort_by_key(|&node| is_open(node));
-        let hit = |(&node, place): (&Node, u32)| {
-            let group = if is_open(node) {
-                "Unused here, but open to outside code and to reflection"
-            } else {
-                "Unused, and private"
-            };
-            Candidate { tier: Some(place), group: Some(group.to_owned()), brief: true, ..definition(node) }
-        };
-        let verdict = match unused.len() {
-            0 => "No definition looks dead.".to_owned(),
-            count => format!(
-                "Nothing seems to use {}, of {} in all.",
-                counted(count, "definition"),
-                counted(unused.iter().map(|node| node.lines().len()).sum(), "line")
-            ),
-        };
-        let summary = format!(
-            "{verdict}\nExports, entry points, subclasses, overrides, decorated handlers and tests are not listed. A name that is only in a string is not seen, so search for it before you delete it."
-        );
-        let report: Vec<Value> =
-            unused.iter().map(|node| json!({"path": node.path(), "line": node.line(), "name": node.name()})).collect();
-        Reply {
-            summary: Some(summary),
-            report: Some(json!({"dead_code": report})),
-            ..Reply::new(unused.iter().zip(0..).map(hit).collect())
-        }
-    }
-
     pub(super) fn overview(&self) -> Reply {
         let code: Vec<File> = self.graph.files().filter(|&file| file.is_code() && self.is_wanted(file)).collect();
         let product = || code.iter().filter(|file| !file.is_auxiliary());
@@ -152,14 +115,17 @@ impl<'a> Asked<'a> {
                 .map_or(specifier.len(), |(at, _)| at);
             &specifier[..end]
         };
-        let outside = product()
-            .flat_map(|file| file.outside_imports())
-            .filter(|import| !import.is_dangling && !quorum_graph::is_standard_module(import.specifier));
+        let outside = product().flat_map(|file| file.outside_imports()).filter(|import| {
+            let family = self.graph.file(import.file).language().and_then(|language| language.family());
+            !import.is_dangling
+                && family.is_some_and(|family| !quorum_graph::is_standard_module(family, import.specifier))
+        });
         let packages = tally(outside.map(|import| package(import.specifier)));
-        let entry_points: Vec<Node> = product()
+        let mut entry_points: Vec<Node> = product()
             .flat_map(|file| std::iter::once(file.node()).chain(file.definitions()))
             .filter(|&node| query::is_entry_point(node))
             .collect();
+        entry_points.sort_by_key(|node| node.path().matches('/').count());
         let (parts, [cycles, on_loading]) = (self.found_communities(), self.found_cycles());
 
         let lines: usize = code.iter().map(|file| file.node().end_line() as usize).sum();
@@ -196,11 +162,8 @@ impl<'a> Asked<'a> {
             "entry_points": entry_points.iter().map(|node| json!({"path": node.path(), "line": node.line()})).collect::<Vec<_>>(),
             "packages": packages.iter().map(|(name, _)| name).collect::<Vec<_>>(),
         });
-        let hubs = self
-            .hubs()
-            .hits
-            .into_iter()
-            .map(|hub| Candidate { group: Some("What the most depends on".to_owned()), ..hub });
+        let hubs =
+            self.hubs().hits.into_iter().map(|hub| Candidate { group: Some("Most depended on".to_owned()), ..hub });
         Reply { summary: Some(summary.join("\n")), report: Some(report), ..Reply::new(hubs.collect()) }
     }
 }

@@ -152,6 +152,9 @@ fn what_it_is(node: Node) -> String {
             counted(node.file().definitions().count(), "definition")
         );
     }
+    if node.kind() == Kind::Section {
+        return format!("\"{}\" is at {}.", node.name(), site(node, node.line()));
+    }
     let kind = node.kind().as_str();
     let article = if kind.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
     format!("{} is {article} {kind} at {}.", node.qualified(), site(node, node.line()))

@@ -25,7 +25,10 @@ impl Asked<'_> {
         let is_of_kind = |kind: Kind| {
             functions == types || kind == Kind::File || if functions { kind.is_function() } else { kind.is_type() }
         };
-        hubs.retain(|hub| is_of_kind(hub.node.kind()) && self.is_wanted(hub.node.file()));
+        // What only its own bundle uses holds nothing of ours together.
+        let is_bundled =
+            |hub: &query::Hub| hub.node.file().is_auxiliary() && hub.files == 1 && self.request.scope.is_none();
+        hubs.retain(|hub| is_of_kind(hub.node.kind()) && self.is_wanted(hub.node.file()) && !is_bundled(hub));
         let summary = match hubs.first() {
             Some(top) => format!(
                 "{} leads, with {}. These are the top {what}, tests left out.",

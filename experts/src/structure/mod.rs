@@ -2,6 +2,7 @@
 
 mod architecture;
 mod blast;
+mod dead_code;
 mod definitions;
 mod diagnosis;
 mod hubs;

@@ -3,12 +3,15 @@
 mod manifests;
 mod python;
 mod script;
+mod standard;
 
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
 use quorum_syntax::{Family, Name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+
+pub use standard::is_standard_module;
 
 use crate::{FileId, Loader, Source, places};
 
@@ -59,26 +62,6 @@ impl ReadKey {
         }
         keys
     }
-}
-
-/// Whether a specifier names one of the better-known modules that come with Python or Node.
-pub fn is_standard_module(specifier: &str) -> bool {
-    const NODE: [&str; 12] = [
-        "assert",
-        "buffer",
-        "child_process",
-        "crypto",
-        "events",
-        "fs",
-        "https",
-        "net",
-        "path",
-        "stream",
-        "url",
-        "util",
-    ];
-    let top = specifier.split(['.', '/']).next().unwrap_or(specifier);
-    specifier.starts_with("node:") || NODE.contains(&top) || python::is_standard(top)
 }
 
 /// A file's name up to its first dot.

@@ -38,7 +38,7 @@ const STANDARD: &str = "__future__ abc argparse array ast asyncio base64 calenda
     tempfile textwrap threading time token tokenize trace traceback types typing unittest urllib uuid venv warnings \
     weakref xml zipfile zlib";
 
-pub(super) fn is_standard(top: &str) -> bool {
+fn is_standard(top: &str) -> bool {
     STANDARD.split(' ').any(|standard| standard == top)
 }
 

@@ -8,8 +8,18 @@ use crate::{Edge, EdgeKind, Graph, Kind, Name, Node, places};
 /// Whether something outside the code, such as a shell or a platform, starts it.
 pub fn is_entry_point(node: Node) -> bool {
     let file = places::split(node.path()).1;
+    let is_imported = || node.incoming().any(|edge| !node.graph().node(edge.from).file().is_auxiliary());
     match node.kind() {
-        Kind::File => matches!(file, "__main__.py" | "manage.py" | "wsgi.py" | "asgi.py"),
+        Kind::File => match file.split('.').next() {
+            Some("__main__" | "manage") => true,
+            Some("wsgi" | "asgi") => node.children().any(|top| matches!(top.name(), "application" | "app")),
+            Some("main" | "index" | "server" | "app" | "cli") => {
+                let (outer, folder) = places::split(places::split(node.path()).0);
+                folder == "src" && file.starts_with("index.")
+                    || (outer.is_empty() || matches!(folder, "src" | "app" | "bin")) && !is_imported()
+            }
+            _ => false,
+        },
         Kind::Function => node.parent().is_none() && matches!(node.name(), "main" | "handler" | "lambda_handler"),
         _ => false,
     }
@@ -71,7 +81,11 @@ fn is_public(node: Node) -> bool {
 fn is_own_affair(method: Node, class: Node) -> bool {
     let lineage = || std::iter::once(class).chain(hierarchy::overridden(class).into_iter().map(|base| base.node));
     let overrides = method.outgoing().any(|edge| edge.kind == EdgeKind::Overrides);
+    // A mixin overrides the methods of whatever it is mixed with.
+    let mixed_with = || hierarchy::subtypes(class).into_iter().flat_map(|subtype| hierarchy::overridden(subtype.node));
+    let has_namesake = |other: Node| other != class && other.children().any(|member| member.name() == method.name());
     !overrides
+        && !mixed_with().any(|base| has_namesake(base.node))
         && !lineage().any(Node::has_outside_supertype)
         && (method.is_private() || !(is_public(class) || class.is_decorated()))
 }

@@ -157,6 +157,11 @@ impl<'a> Session<'a> {
                 self.instantiate(target, &arguments)
             }
             Expr::Either(first, second) => self.either(at.to(first), at.to(second)),
+            Expr::Narrowed { value, to } if let Expr::Not(excluded) = self.facts(at.file).expr(to) => {
+                let (value, excluded) = (self.value(at.to(value)), self.value(at.to(excluded)));
+                self.without(value, excluded)
+            }
+            Expr::Not(_) => Value::Unknown,
             Expr::Narrowed { value, to } => {
                 let (value, to) = (self.value(at.to(value)), self.value(at.to(to)));
                 if to.is_known() {
@@ -170,7 +175,12 @@ impl<'a> Session<'a> {
                 match expr {
                     Expr::Overloads(_) => Value::Overloads(self.keep(&items)),
                     Expr::Tuple(_) => Value::Tuple(self.keep(&items[..items.len().min(16)])),
-                    Expr::Union(_) => self.union(&items),
+                    Expr::Union(_) => {
+                        // The alternatives that are known are then only a guess at the whole.
+                        let union = self.union(&items);
+                        self.effort.inferred |= union.is_known() && items.iter().any(|it| matches!(it, Value::Unknown));
+                        union
+                    }
                     _ => self.intersection(&items),
                 }
             }

@@ -232,7 +232,12 @@ impl<'a> Session<'a> {
             && file != at.file
         {
             let kind = if reference.role == Role::ReexportAll { EdgeKind::ReexportsAll } else { EdgeKind::Imports };
-            out.links.push(Link { from: None, ..self.link(reference, Symbol { file, def: None }, kind) });
+            // The statement is the site, however many lines its names take.
+            let site = match expr {
+                Expr::Imported { import, .. } => self.facts(at.file).imports[import.0 as usize].line,
+                _ => reference.line,
+            };
+            out.links.push(Link { from: None, site, ..self.link(reference, Symbol { file, def: None }, kind) });
         }
         let kind = if reference.role == Role::Reexport { EdgeKind::ReexportsName } else { EdgeKind::ImportsName };
         for target in self.targets(at) {

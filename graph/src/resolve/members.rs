@@ -298,6 +298,18 @@ impl<'a> Session<'a> {
         declared.unwrap_or_else(|| self.intersection(&[to, value]))
     }
 
+    /// The alternatives that are left when a type test has failed.
+    pub(super) fn without(&mut self, value: Value<'a>, excluded: Value<'a>) -> Value<'a> {
+        let mut left: Values = value.alternatives().iter().copied().collect();
+        for excluded in excluded.alternatives() {
+            if let Value::Instance(shape, _) = *excluded {
+                left.retain(|one| self.upcast(*one, shape).is_none());
+            }
+        }
+        // Code may well test for more than its declared types allow.
+        if left.is_empty() || left.len() == value.alternatives().len() { value } else { self.union(&left) }
+    }
+
     /// `table[key]`, for a small object literal.
     pub(super) fn any_property(&mut self, object: Value<'a>) -> Value<'a> {
         let Value::Instance(shape, env) = object else { return Value::Unknown };

@@ -441,3 +441,51 @@ def page(parts): return map(render, parts)
         "#]],
     );
 }
+
+#[test]
+fn a_failed_type_test_rules_the_type_out() {
+    check_calls(
+        r#"
+//- a.py
+import http.cookiejar
+class Cookies:
+    def clear(self): ...
+class Crumbs:
+    def clear(self): ...
+def reset(given: Cookies | Crumbs | http.cookiejar.CookieJar):
+    if isinstance(given, Cookies):
+        return
+    elif isinstance(given, Crumbs):
+        pass
+    else:
+        given.clear()
+def tidy(given: Cookies | Crumbs):
+    if isinstance(given, Cookies):
+        return
+    given.clear()
+"#,
+        expect![[r#"
+            tidy calls Crumbs.clear
+        "#]],
+    );
+}
+
+#[test]
+fn a_with_statement_uses_the_managers_methods() {
+    check_kinds(
+        &[EdgeKind::Calls, EdgeKind::References],
+        r#"
+//- a.py
+class Lock:
+    def __enter__(self): ...
+    def __exit__(self, *error): ...
+def guarded():
+    with Lock(): ...
+"#,
+        expect![[r#"
+            guarded calls Lock
+            guarded references Lock.__enter__
+            guarded references Lock.__exit__
+        "#]],
+    );
+}

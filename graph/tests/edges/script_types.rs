@@ -3,7 +3,7 @@
 use expect_test::expect;
 use quorum_graph::EdgeKind;
 
-use crate::{check_calls, check_kinds};
+use crate::{check_calls, check_imports, check_kinds};
 
 #[test]
 fn builtin_methods_are_not_ours() {
@@ -229,6 +229,77 @@ take({ save() {} });
             memory references Store
             memory.save overrides Store.save
             open.save overrides Store.save
+        "#]],
+    );
+}
+
+#[test]
+fn what_the_grammar_lacks_costs_no_definition_and_no_edge() {
+    check_imports(
+        r#"
+//- a.ts
+export type * from "./b";
+import { sql } from "./b";
+export interface Box<in out T> { open(): T }
+export interface Pick {
+  (first: string): Box<string>
+  <T>(first: T): Box<T>
+}
+export function rows(box: Box<number>) {
+  sql<{ id: number }>`select 1`;
+  box.open();
+}
+//- b.ts
+export function sql<T>(parts: TemplateStringsArray): T[] { return []; }
+"#,
+        expect![[r#"
+            a.ts imports b.ts
+            a.ts:rows calls b.ts:sql
+            a.ts:rows calls a.ts:Box.open
+        "#]],
+    );
+}
+
+#[test]
+fn jsdoc_declares_types() {
+    check_calls(
+        r#"
+//- a.js
+class Cart { total() {} }
+class Bill { total() {} }
+/** @returns {Promise<Bill>} */
+function fetchBill() { return outside(); }
+/** @param {Cart} cart */
+async function pay(cart) {
+  cart.total();
+}
+async function settle() {
+  (await fetchBill()).total();
+}
+"#,
+        expect![[r#"
+            pay calls Cart.total ?
+            settle calls Bill.total ?
+            settle calls fetchBill
+        "#]],
+    );
+}
+
+#[test]
+fn lookups_and_conditional_types_are_worked_out() {
+    check_calls(
+        r#"
+//- a.ts
+class Cart { total() {} }
+class Bill { total() {} }
+type Unboxed<T> = T extends Array<infer Item> ? Item : never;
+interface Shop { bill: Bill }
+function pay(cart: Unboxed<Cart[]>) { cart.total(); }
+function settle(bill: Shop["bill"]) { bill.total(); }
+"#,
+        expect![[r#"
+            pay calls Cart.total ?
+            settle calls Bill.total
         "#]],
     );
 }

@@ -28,6 +28,11 @@ impl<'t> Narrowings<'t> {
         Narrowings { if_true: [Narrowing { subject, to: Some(to) }].into(), if_false: SmallVec::new() }
     }
 
+    /// For a test that also rules the type out by failing.
+    fn deciding(subject: &'t str, to: ExprId, not: ExprId) -> Narrowings<'t> {
+        Narrowings { if_false: [Narrowing { subject, to: Some(not) }].into(), ..Narrowings::proving(subject, to) }
+    }
+
     pub(crate) fn negated(self) -> Narrowings<'t> {
         Narrowings { if_true: self.if_false, if_false: self.if_true }
     }
@@ -122,19 +127,26 @@ impl<'t> Builder<'t> {
         self.flow.narrowings.truncate(mark.narrowings);
     }
 
-    fn narrowing_of(&self, subject: &str) -> Option<ExprId> {
-        self.flow.narrowings.iter().rev().take(VISIBLE_NARROWINGS).find(|known| known.subject == subject)?.to
+    /// What `isinstance` or `instanceof` proves, either way.
+    pub(crate) fn instance_test(&mut self, subject: &'t str, instance: ExprId) -> Narrowings<'t> {
+        Narrowings::deciding(subject, instance, self.add(Expr::Not(instance)))
+    }
+
+    /// Those since its last assignment, the latest first.
+    fn narrowings_of(&self, subject: &str) -> Exprs {
+        let visible = self.flow.narrowings.iter().rev().take(VISIBLE_NARROWINGS);
+        visible.filter(|known| known.subject == subject).map_while(|known| known.to).collect()
     }
 
     pub(crate) fn forget(&mut self, subject: &'t str) {
-        if self.narrowing_of(subject).is_some() {
+        if !self.narrowings_of(subject).is_empty() {
             self.flow.narrowings.push(Narrowing { subject, to: None });
         }
     }
 
     /// The value written as `subject`, with what the tests around it prove.
     pub(crate) fn narrowed(&mut self, subject: &str, value: ExprId) -> ExprId {
-        self.narrowing_of(subject).map_or(value, |to| self.add(Expr::Narrowed { value, to }))
+        self.narrowings_of(subject).into_iter().rev().fold(value, |value, to| self.add(Expr::Narrowed { value, to }))
     }
 
     /// Undoes what happened since the mark, and returns it.

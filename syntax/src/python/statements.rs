@@ -116,11 +116,12 @@ impl<'t> Python<'t> {
             Expr::Tuple(classes) => Exprs::from_slice(self.b.facts.list(classes)),
             _ => [tested].into_iter().collect(),
         };
-        let mut to = self.b.union(&classes);
-        if test == "isinstance" {
-            to = self.b.instance(to, &[]);
+        let (subject, class) = (subject.field("name").unwrap_or(subject).text(), self.b.union(&classes));
+        if test == "issubclass" {
+            return Some(Narrowings::proving(subject, class));
         }
-        Some(Narrowings::proving(subject.field("name").unwrap_or(subject).text(), to))
+        let instance = self.b.instance(class, &[]);
+        Some(self.b.instance_test(subject, instance))
     }
 
     fn loop_statement(&mut self, node: Node<'t>) {

@@ -124,7 +124,7 @@ impl<'t> Script<'t> {
                 self.optional(subject);
                 let class = self.optional(class);
                 let instance = self.b.instance(class, &[]);
-                subject.map(|subject| Narrowings::proving(unwrapped(subject).text(), instance)).unwrap_or_default()
+                subject.map(|subject| self.b.instance_test(unwrapped(subject).text(), instance)).unwrap_or_default()
             }
             _ => {
                 let value = self.expr(node, Hint::NONE);
