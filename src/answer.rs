@@ -90,6 +90,15 @@ pub struct Hit {
     /// A commit's hash.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
+    /// The commit's author.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// The day that it was written, as 2024-01-31.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// The first line of its message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
     /// A page's address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,

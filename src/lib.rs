@@ -29,8 +29,10 @@
 //! ```
 
 mod answer;
+mod bakeoff;
 mod cli;
 mod config;
+mod doctor;
 mod error;
 mod export;
 mod fusion;
@@ -49,7 +51,7 @@ pub use error::Error;
 pub use home::Home;
 pub use quorum_classifier::{Class, Relation, SubQuery, Text};
 pub use quorum_experts::{
-    Candidate, CodePath, Expert, ExpertError, Hop, Options, PathKind, Place, Reply, Request, Subject, Vendors,
+    Candidate, CodePath, Expert, ExpertError, Hop, Options, PathKind, Place, Reply, Request, Subject, Vendors, Work,
 };
 pub use quorum_graph::Provenance;
 pub use quorum_graph::query::{Match, Via};

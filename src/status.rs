@@ -69,12 +69,12 @@ impl Router {
             experts: configured.collect(),
             ..Status::default()
         };
-        match self.index.refreshed(door.patience().map(|patience| tokio::time::Instant::now() + patience)).await {
+        match self.refreshed(door.patience().map(|patience| tokio::time::Instant::now() + patience)).await {
             IndexState::Ready(refreshed) => {
                 status.describe(&refreshed.snapshot);
                 status.warnings.extend(refreshed.unsaved.map(|error| error.to_string()));
             }
-            IndexState::Building => status.progress = self.index.progress().map(<[usize; 2]>::from),
+            IndexState::Building => status.progress = self.progress.get().map(|step| [step.done, step.total]),
             IndexState::Failed(cause) => return Err(Error::Failed(cause)),
         }
         Ok(status)
@@ -82,12 +82,15 @@ impl Router {
 
     /// Builds all that the configured experts need, to the end. An index that can't be stored is a failure.
     pub(crate) async fn build(&self) -> Result<Status, Error> {
-        let starting: Vec<_> = self.slots.iter().map(|slot| slot.start()).collect();
         let mut status = self.status(Door::Cli).await?;
-        for (slot, starting) in self.slots.iter().zip(starting) {
-            let failure = starting
-                .await
-                .map_or_else(|panic| Some(panic.to_string()), |started| started.err().map(|error| error.to_string()));
+        let index = self.refreshed(None).await.snapshot();
+        for (slot, index) in self.slots.iter().filter_map(|slot| Some((slot, index.clone()?))) {
+            let (progress, what) = (self.progress.clone(), format!("Building {} ({})", slot.id, slot.vendor));
+            let work = quorum_experts::work(self.index.repository.root().to_owned(), index, move |done, total| progress.set(&what, done, total));
+            let built = slot.expert.build(work).await.map_err(|error| error.to_string());
+            self.progress.clear();
+            let started = async { slot.start().await.map_err(|panic| panic.to_string())?.map_err(|error| error.to_string()) };
+            let failure = if built.is_ok() { started.await.err() } else { built.err() };
             status.warnings.extend(failure.map(|cause| format!("{} ({}): {cause}", slot.id, slot.vendor)));
         }
         if status.warnings.is_empty() { Ok(status) } else { Err(Error::Failed(status.warnings.join("\n"))) }

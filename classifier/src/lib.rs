@@ -8,12 +8,14 @@ mod cues;
 mod evidence;
 mod literal;
 mod names;
+mod past;
 mod pattern;
 mod sub_query;
 mod tokens;
 mod vocabulary;
 
 pub use class::Class;
+pub use past::{Aspect, Past};
 pub use sub_query::{Relation, SubQuery, Text};
 
 use tokens::{Shape, Token};
@@ -50,6 +52,14 @@ fn read(question: &str, only: Option<Class>) -> Classification {
         None => by_vote(question, &tokens),
     });
     sub_query::add_details(&mut found.sub_query, &tokens);
+    match found.class {
+        Class::History => past::add_past(&mut found.sub_query, question, &tokens),
+        Class::Docs => {
+            let library = tokens.iter().find(|token| vocabulary::is_library(token));
+            found.sub_query.library = library.map(|token| token.text.to_owned());
+        }
+        _ => {}
+    }
     found
 }
 

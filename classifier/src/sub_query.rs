@@ -21,17 +21,23 @@ pub struct SubQuery {
     pub depth: Option<u32>,
     /// How many results are wanted, if the question says.
     pub count: Option<usize>,
+    /// The outside library that a question about documentation names, if it is a well-known one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub library: Option<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub past: Option<crate::Past>,
 }
 
 impl SubQuery {
     /// A sub-query that names nothing yet.
     pub fn new(relation: Relation) -> SubQuery {
-        SubQuery { relation, names: Vec::new(), text: None, words: Vec::new(), depth: None, count: None }
+        SubQuery { relation, names: Vec::new(), text: None, words: Vec::new(), depth: None, count: None, library: None, past: None }
     }
 }
 
 /// What is wanted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Relation {
@@ -117,7 +123,7 @@ pub(crate) fn add_details(sub_query: &mut SubQuery, tokens: &[Token]) {
     }
 }
 
-fn number(word: &str) -> Option<u32> {
+pub(crate) fn number(word: &str) -> Option<u32> {
     const SPELT: [&str; 10] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
     word.parse().ok().or_else(|| SPELT.iter().zip(1..).find(|(spelt, _)| **spelt == word).map(|(_, value)| value))
 }

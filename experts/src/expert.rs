@@ -1,5 +1,8 @@
 //! What the router knows of an expert.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use quorum_index::Snapshot;
 use tokio_util::sync::CancellationToken;
@@ -19,10 +22,42 @@ pub trait Expert: Send + Sync {
         Ok(())
     }
 
+    /// Whether what `prepare` set up still holds. Once it doesn't, as after a crash, it is prepared again.
+    fn is_prepared(&self) -> bool {
+        true
+    }
+
+    /// Does the slow work on a whole repository, such as embedding it. `quorum index` waits for this; a search doesn't.
+    async fn build(&self, _work: Work) -> Result<(), ExpertError> {
+        Ok(())
+    }
+
     /// Answers one question. At the deadline `cancel` fires and the future is dropped.
     ///
     /// Heavy work belongs on another thread, which must watch `cancel`.
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError>;
+}
+
+/// A repository to be built for.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Work {
+    /// The absolute path of its root.
+    pub repo: PathBuf,
+    pub(crate) index: Arc<Snapshot>,
+    progress: Arc<dyn Fn(usize, usize) + Send + Sync>,
+}
+
+impl Work {
+    /// Moves the progress bar.
+    pub fn report(&self, done: usize, total: usize) {
+        (self.progress)(done, total);
+    }
+}
+
+/// The work on a repository whose index is ready.
+pub fn work(repo: PathBuf, index: Arc<Snapshot>, progress: impl Fn(usize, usize) + Send + Sync + 'static) -> Work {
+    Work { repo, index, progress: Arc::new(progress) }
 }
 
 /// Why an expert has no answer.
@@ -49,9 +84,9 @@ impl ExpertError {
 }
 
 /// Runs CPU work off the async threads. A panic in it goes on to the router, like any other.
-pub(crate) async fn off_thread(
-    work: impl FnOnce() -> Result<Reply, ExpertError> + Send + 'static,
-) -> Result<Reply, ExpertError> {
+pub(crate) async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, ExpertError> + Send + 'static,
+) -> Result<T, ExpertError> {
     match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
         Ok(reply) => reply,
         Err(Ok(panic)) => std::panic::resume_unwind(panic),
@@ -64,9 +99,16 @@ pub(crate) async fn with_index(
     request: Request,
     work: impl FnOnce(&Snapshot, &Request) -> Reply + Send + 'static,
 ) -> Result<Reply, ExpertError> {
-    off_thread(move || {
-        let index = request.context.index.as_deref().ok_or_else(|| ExpertError::new("index", "there is no index"))?;
-        Ok(work(index, &request))
-    })
-    .await
+    off_thread(move || Ok(work(request.index()?, &request))).await
+}
+
+/// An error with those that it stems from, as some say little by themselves.
+pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
+    let mut text = error.to_string();
+    for cause in std::iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string) {
+        if !text.contains(&cause) {
+            text += &format!(": {cause}");
+        }
+    }
+    text
 }

@@ -74,6 +74,12 @@ pub struct Candidate {
     pub direct: Option<bool>,
     /// A commit's hash.
     pub commit: Option<String>,
+    /// The commit's author.
+    pub author: Option<String>,
+    /// The day that it was written, as 2024-01-31.
+    pub date: Option<String>,
+    /// The first line of its message.
+    pub subject: Option<String>,
     /// A page's address.
     pub url: Option<String>,
     /// What the commit or the page says.

@@ -8,6 +8,8 @@ use quorum_classifier::{Class, Classification, SubQuery};
 use quorum_index::{Repository, Snapshot};
 use serde::Serialize;
 
+use crate::ExpertError;
+
 /// One question, as an expert gets it. A `command` vendor reads the same fields as JSON.
 #[derive(Clone, Serialize)]
 #[non_exhaustive]
@@ -34,6 +36,10 @@ impl Request {
     /// Whether hits in this file are wanted.
     pub fn is_in_scope(&self, path: &str) -> bool {
         self.context.scope.as_ref().is_none_or(|scope| scope.holds(path))
+    }
+
+    pub(crate) fn index(&self) -> Result<&Snapshot, ExpertError> {
+        self.context.index.as_deref().ok_or_else(|| ExpertError::new("index", "there is no index"))
     }
 }
 

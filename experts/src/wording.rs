@@ -1,5 +1,8 @@
 //! Small pieces of English that summaries share.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 /// "1 call", "2 calls".
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = if noun.ends_with('s') { "es" } else { "s" };
@@ -14,4 +17,13 @@ pub fn listed(items: impl IntoIterator<Item = String>, most: usize) -> String {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
+}
+
+/// Each item with its count, the commonest first.
+pub fn tally<'t>(items: impl Iterator<Item = &'t str>) -> Vec<(&'t str, usize)> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts
 }

@@ -12,6 +12,11 @@ pub struct GraphBuilder {
 }
 
 impl GraphBuilder {
+    /// For the files and edges of another tool.
+    pub fn foreign() -> GraphBuilder {
+        GraphBuilder { data: GraphData { is_foreign: true, ..GraphData::default() } }
+    }
+
     fn span(&mut self, text: &str) -> Span {
         let start = self.data.text.len() as u32;
         self.data.text.push_str(text);

@@ -29,9 +29,27 @@ pub struct GraphData {
     pub(crate) citations: Vec<Citation>,
     /// Sorted by file.
     pub(crate) outside_imports: Vec<OutsideImportRecord>,
+    pub(crate) is_foreign: bool,
+}
+
+/// A graph that lives in memory.
+pub struct OwnedGraph(rkyv::util::AlignedVec);
+
+impl std::ops::Deref for OwnedGraph {
+    type Target = Graph;
+
+    fn deref(&self) -> &Graph {
+        // SAFETY: the bytes were serialised from a `GraphData`, and never change.
+        unsafe { rkyv::access_unchecked(&self.0) }
+    }
 }
 
 impl GraphData {
+    /// None if it would pass the 2 GB that an archive can address.
+    pub fn archived(&self) -> Option<OwnedGraph> {
+        rkyv::to_bytes::<rkyv::rancor::Failure>(self).ok().map(OwnedGraph)
+    }
+
     pub(crate) fn name(&self, id: NodeId) -> &str {
         let name = self.nodes[id.0 as usize].name;
         &self.text[name.start as usize..name.end as usize]
@@ -109,6 +127,11 @@ where
 impl Graph {
     fn text(&self, span: &ArchivedSpan) -> &str {
         &self.text[span.start.to_native() as usize..span.end.to_native() as usize]
+    }
+
+    /// Whether another tool made it. Then it knows nothing of exports, or of the calls that stayed unresolved.
+    pub fn is_foreign(&self) -> bool {
+        self.is_foreign
     }
 
     /// Every file, in the order of their paths.
@@ -258,7 +281,7 @@ impl<'g> File<'g> {
 
     /// Whether it is source in a language that has a graph.
     pub fn is_code(self) -> bool {
-        self.language().and_then(Language::family).is_some()
+        self.language().map_or(self.graph.is_foreign, |language| language.family().is_some())
     }
 
     /// Its imports that lead to no file here.

@@ -1,6 +1,7 @@
 //! What the index makes of one file's bytes. It depends on no path, and so can be cached by content.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use quorum_syntax::{Extraction, Facts, Language};
 use rkyv::{Archive, Deserialize, Serialize};
@@ -23,6 +24,14 @@ const OTHER_TEXT: [&str; 48] = [
 /// Bytes as text: a byte-order mark is honoured, and what is not valid is replaced.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// A file's bytes, if it is a plain file under the root, with no link on the way, and of a size that is indexed.
+pub fn read_inside(root: &Path, path: &str) -> Option<Vec<u8>> {
+    let file = root.join(path);
+    let is_inside = file.canonicalize().ok()? == file && file.starts_with(root);
+    let metadata = file.metadata().ok().filter(|_| is_inside)?;
+    (metadata.is_file() && metadata.len() <= MAX_INDEXED_BYTES).then(|| std::fs::read(file).ok())?
 }
 
 /// Whether a file is source in a language that has no graph.

@@ -13,6 +13,6 @@ mod store;
 pub mod terms;
 mod update;
 
-pub use content::{MAX_INDEXED_BYTES, Skip, decode, is_code_without_grammar};
+pub use content::{MAX_INDEXED_BYTES, Skip, decode, is_code_without_grammar, read_inside};
 pub use repository::{Error, Progress, Refreshed, Repository};
 pub use snapshot::Snapshot;

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, Range};
 use std::path::Path;
+use std::time::SystemTime;
 
 use memmap2::Mmap;
 use quorum_graph::{FileId, Graph, GraphData};
@@ -10,7 +11,7 @@ use rkyv::rancor::{Failure, Infallible, ResultExt, Strategy};
 use rkyv::util::AlignedVec;
 use rkyv::{Archive, Deserialize, Serialize};
 
-use crate::content::ContentHash;
+use crate::content::{ContentHash, Treatment};
 use crate::scan::{self, Folder};
 use crate::stamp::Stamp;
 use crate::terms::{Chunk, FileTerms};
@@ -117,6 +118,24 @@ impl Snapshot {
             postings: part(&data.postings, &state.postings),
             path: part(&data.path_terms, &state.path_terms),
         }
+    }
+
+    /// When a file was last written. None for one that is only listed.
+    pub fn modified(&self, file: FileId) -> Option<SystemTime> {
+        self.state(file).stamp.map(|stamp| stamp.modified())
+    }
+
+    /// A file's text, if the disk still has what was indexed.
+    pub fn text(&self, root: &Path, file: FileId) -> Option<String> {
+        let path = self.graph().file(file).path();
+        let bytes = crate::read_inside(root, path)?;
+        let is_same = ContentHash::of(&bytes, Treatment::of(path).language()) == self.state(file).hash;
+        is_same.then(|| crate::decode(&bytes).into_owned())
+    }
+
+    /// Differs whenever the file's bytes do.
+    pub fn content_hash(&self, file: FileId) -> [u64; 2] {
+        self.state(file).hash.0
     }
 
     /// What is not ignored, and is still not indexed.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, Metadata};
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rkyv::{Archive, Deserialize, Serialize};
 
@@ -38,6 +38,10 @@ impl Stamp {
         #[cfg(not(unix))]
         let (changed, inode) = (modified, 0);
         Stamp { size: metadata.len(), modified, changed, inode }
+    }
+
+    pub(crate) fn modified(&self) -> SystemTime {
+        UNIX_EPOCH + Duration::from_nanos(self.modified.unsigned_abs())
     }
 
     /// Whether a write after `scanned_at` could have left this same stamp, by falling in the same tick of the clock.

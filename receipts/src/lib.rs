@@ -10,7 +10,7 @@ mod store;
 
 use std::path::PathBuf;
 
-pub use dashboard::{ClassShare, Dashboard, ExpertFigures, Recent};
+pub use dashboard::{ClassShare, Dashboard, ExpertFigures, Recent, Selection};
 pub use query::Table;
 pub use receipt::{ExpertCall, Receipt, TopHit, Vote};
 pub use store::Receipts;

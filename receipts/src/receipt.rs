@@ -10,8 +10,12 @@ pub struct Receipt {
     pub id: String,
     /// When it was stored, in UTC. The database sets it.
     pub at: String,
-    /// `cli`, `mcp`, `bakeoff` or `library`.
+    /// `cli`, `mcp`, `library`, `bakeoff` or `doctor`.
     pub door: String,
+    /// The id of the bakeoff that replayed it.
+    pub bakeoff: Option<String>,
+    /// The arm that it was replayed for.
+    pub arm: Option<String>,
     /// The root that was searched.
     pub repo: String,
     /// As it was asked.
@@ -109,12 +113,14 @@ impl Receipt {
             fresh,
             hits,
             omitted,
+            bakeoff,
+            arm,
             ..
         } = self;
         database.execute(
-            "INSERT INTO runs (id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted],
+            "INSERT INTO runs (id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm],
         )?;
         let mut insert_call = database.prepare_cached(
             "INSERT INTO expert_calls
@@ -202,6 +208,8 @@ impl Receipt {
                 id: row.get("id")?,
                 at: row.get("at")?,
                 door: row.get("door")?,
+                bakeoff: row.get("bakeoff")?,
+                arm: row.get("arm")?,
                 repo: row.get("repo")?,
                 question: row.get("question")?,
                 class: row.get("class")?,

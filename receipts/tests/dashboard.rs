@@ -31,7 +31,7 @@ fn percentiles_and_shares_leave_gated_calls_out() {
         receipts.write(&receipt).unwrap();
         assert_eq!(Receipt { at: String::new(), ..receipts.find(&receipt.id).unwrap() }, receipt);
     }
-    let dashboard = receipts.dashboard().unwrap();
+    let dashboard = receipts.dashboard(&Default::default()).unwrap();
     let grep = &dashboard.experts[0];
     assert_eq!(
         (grep.calls, grep.p50_ms, grep.p95_ms, grep.errors, grep.timeouts, grep.top_hit_share),

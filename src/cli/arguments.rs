@@ -116,7 +116,7 @@ pub(super) enum Command {
     DeadCode(Size),
     /// Show how sure the graph is, with the edges most in need of a review
     Diagnose(Size),
-    /// Build or update the index now. Any other command does so when it has to
+    /// Build or update all that the experts need, to the end. Other commands update only the index
     Index,
     /// Say what is indexed, and what was skipped
     Status,
@@ -137,12 +137,18 @@ pub(super) enum Command {
     #[command(
         after_help = "Examples:\n  quorum receipts\n  quorum receipts last\n  quorum receipts --sql \"SELECT class, count(*) FROM runs GROUP BY 1\""
     )]
-    Receipts {
-        /// The start of a receipt's id, or `last`
-        id: Option<String>,
-        /// Run a query that only reads
-        #[arg(long, value_name = "QUERY", conflicts_with = "id", allow_hyphen_values = true)]
-        sql: Option<String>,
+    Receipts(super::receipts::Arguments),
+    /// Replay questions whose answers are known against several configs, and say which is better
+    #[command(after_help = super::bakeoff::EXAMPLES)]
+    Bakeoff(super::bakeoff::Arguments),
+    /// Check that every configured expert answers, and say how to mend those that don't
+    Doctor,
+    /// Print the merged config
+    #[command(after_help = "Examples:\n  quorum config --config team.json\n  quorum config --schema > quorum.schema.json")]
+    Config {
+        /// Print the JSON Schema of a config file instead, for editors
+        #[arg(long)]
+        schema: bool,
     },
     /// Serve `search` and `status` to an agent, over MCP on stdio
     #[command(after_help = "Example:\n  claude mcp add quorum -- quorum mcp")]

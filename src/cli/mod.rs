@@ -1,6 +1,7 @@
 //! The command line. It holds no logic: it turns arguments into a call of the router, and prints what comes back.
 
 mod arguments;
+mod bakeoff;
 mod classify;
 mod output;
 mod receipts;
@@ -11,7 +12,9 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use tracing::Level;
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::FmtSpan;
+use tracing_subscriber::prelude::*;
 
 use crate::router::{Door, IndexState};
 use crate::{Class, Config, Error, Home, Query, Relation, Router, SubQuery, Vendors, render};
@@ -22,24 +25,23 @@ use waiting::{interrupted, with_progress};
 /// How many skipped or damaged files a status names.
 pub(crate) const LISTED_REMARKS: usize = 20;
 
+const WIND_DOWN: std::time::Duration = std::time::Duration::from_millis(100);
+
 /// Runs the `quorum` binary.
 pub fn run_command_line() -> ExitCode {
     let arguments = Arguments::parse();
     let level = [Level::WARN, Level::INFO, Level::DEBUG][usize::from(arguments.verbose.min(2))];
     let spans = if arguments.verbose > 0 { FmtSpan::CLOSE } else { FmtSpan::NONE };
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_max_level(level)
-        .with_span_events(spans)
-        .with_target(false)
-        .init();
+    let logs = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_span_events(spans).with_target(false);
+    // Libraries would log addresses and headers, which may hold secrets.
+    tracing_subscriber::registry().with(logs).with(Targets::new().with_target("quorum", level)).init();
 
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     let outcome =
         runtime.map_err(|error| Error::Failed(format!("cannot start threads: {error}"))).and_then(|runtime| {
             let outcome = runtime.block_on(run(arguments));
-            // Nothing that is still running is needed: a build of the index, or a read of stdin.
-            runtime.shutdown_background();
+            // Dropping the tasks ends the programs that they hold. A build of the index or a read of stdin is not waited for.
+            runtime.shutdown_timeout(WIND_DOWN);
             outcome
         });
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -52,11 +54,16 @@ pub fn run_command_line() -> ExitCode {
 }
 
 async fn run(arguments: Arguments) -> Result<(), Error> {
+    // This is wanted most when the config is broken.
+    if let Command::Config { schema: true } = arguments.command {
+        return output::pretty(&crate::config::schema(&Vendors::default()));
+    }
     let home = Home::from_environment()?;
     let (config, vendors) = (Config::load(&home, arguments.config.as_deref())?, Vendors::default());
     let output = Output::new(arguments.json);
     let is_mcp = matches!(arguments.command, Command::Mcp);
     let router = || Router::new(root(arguments.repo.as_deref(), is_mcp)?, &config, &vendors, &home);
+    let check_config = || config.experts(&vendors, Path::new("."), &home).map(drop);
     let (query, size) = match arguments.command {
         Command::Search { words, class, experts, size } => {
             (Query { class, experts, ..Query::new(words.join(" ")) }, size)
@@ -87,9 +94,20 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Status => return status(&router()?, false, output).await,
         Command::Export { format: Format::Edges, ambiguous } => return export(&router()?, ambiguous).await,
         Command::Mcp => return crate::mcp::serve(router()?, interrupted()).await,
-        Command::Classify => return config.experts(&vendors, Path::new(".")).and_then(|_| classify::run()),
-        Command::Receipts { id, sql } => {
-            return config.experts(&vendors, Path::new(".")).and_then(|_| receipts::run(&home, id, sql, output));
+        Command::Bakeoff(bakeoff) => {
+            return bakeoff::run(bakeoff, &|| root(arguments.repo.as_deref(), false), (&config, &vendors, &home), output).await;
+        }
+        Command::Doctor => {
+            let router = router()?;
+            let checkup = with_progress(&router.progress, router.checkup(interrupted())).await?;
+            return output.report(&checkup, |ink| checkup.text(ink)).and_then(|()| checkup.verdict());
+        }
+        Command::Config { .. } => return check_config().and_then(|()| output::pretty(&config.to_json())),
+        Command::Classify => return check_config().and_then(|()| classify::run()),
+        Command::Receipts(receipts) => {
+            // The receipts of a folder outlive it.
+            let repo = arguments.repo.clone().map(|repo| canonical(repo.clone()).unwrap_or(repo).display().to_string());
+            return check_config().and_then(|()| receipts::run(receipts, repo, &home, output));
         }
     };
     search(&router()?, query, size, output).await
@@ -113,7 +131,7 @@ async fn search(
     Size { limit, scope, budget }: Size,
     output: Output,
 ) -> Result<(), Error> {
-    match with_progress(router, router.search(Query { limit, scope, door: Door::Cli, ..query }, interrupted())).await {
+    match with_progress(&router.progress, router.search(Query { limit, scope, door: Door::Cli, ..query }, interrupted())).await {
         Ok(answer) => output.report(&answer, |ink| render::text(&answer, budget, ink)),
         // A program still wants to see what became of each expert.
         Err(Error::NoAnswer(answer)) => output.report(&answer, |_| String::new()).and(Err(Error::NoAnswer(answer))),
@@ -123,7 +141,7 @@ async fn search(
 
 async fn status(router: &Router, builds: bool, output: Output) -> Result<(), Error> {
     let mut status =
-        with_progress(router, async { if builds { router.build().await } else { router.status(Door::Cli).await } })
+        with_progress(&router.progress, async { if builds { router.build().await } else { router.status(Door::Cli).await } })
             .await?;
     if !output.is_json {
         status.shorten(LISTED_REMARKS);
@@ -132,7 +150,7 @@ async fn status(router: &Router, builds: bool, output: Output) -> Result<(), Err
 }
 
 async fn export(router: &Router, with_ambiguous: bool) -> Result<(), Error> {
-    match with_progress(router, router.index.refreshed(None)).await {
+    match with_progress(&router.progress, router.refreshed(None)).await {
         IndexState::Ready(refreshed) => {
             refreshed.unsaved.iter().for_each(output::complain);
             output::write(|out| crate::export::edges(refreshed.snapshot.graph(), with_ambiguous, out))
@@ -140,6 +158,10 @@ async fn export(router: &Router, with_ambiguous: bool) -> Result<(), Error> {
         IndexState::Failed(cause) => Err(Error::Failed(cause)),
         IndexState::Building => Err(Error::Cancelled),
     }
+}
+
+fn canonical(folder: PathBuf) -> Result<PathBuf, Error> {
+    folder.canonicalize().map_err(|cause| quorum_index::Error::Root { path: folder, cause }.into())
 }
 
 /// The folder to search. Some clients start a server in the home folder, which nobody means to index.

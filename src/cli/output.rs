@@ -42,6 +42,10 @@ pub(super) fn write(content: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Resu
     }
 }
 
+pub(super) fn pretty(json: &serde_json::Value) -> Result<(), Error> {
+    write(|out| writeln!(out, "{}", plain(&format!("{json:#}"))))
+}
+
 pub(super) fn complain(error: &impl Display) {
     // With stderr closed there is nobody left to tell.
     _ = writeln!(io::stderr(), "quorum: {}", plain(&error.to_string()));

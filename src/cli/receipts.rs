@@ -1,17 +1,33 @@
 //! `quorum receipts`.
 
-use comfy_table::{CellAlignment, presets};
 use quorum_experts::wording::counted;
-use quorum_receipts::{Dashboard, Receipt, Receipts};
+use quorum_receipts::{Dashboard, Receipt, Receipts, Selection};
 use serde_json::{Map, Value};
 
 use super::output::Output;
-use crate::render::Ink;
+use crate::render::{Ink, table};
 use crate::{Error, Home};
 
 const QUESTION_CHARS: usize = 70;
 
-pub(super) fn run(home: &Home, id: Option<String>, sql: Option<String>, output: Output) -> Result<(), Error> {
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The start of a receipt's id, or `last`
+    id: Option<String>,
+    /// Run a query that only reads
+    #[arg(long, value_name = "QUERY", conflicts_with = "id", allow_hyphen_values = true)]
+    sql: Option<String>,
+    /// Sum up a bakeoff's replays instead of real use: the start of its id, or `last`
+    #[arg(long, value_name = "ID", num_args = 0..=1, default_missing_value = "last", conflicts_with_all = ["id", "sql"])]
+    bakeoff: Option<String>,
+    /// Sum up only this arm of it
+    #[arg(long, value_name = "NAME", requires = "bakeoff")]
+    arm: Option<String>,
+}
+
+/// `repo` narrows the dashboard.
+pub(super) fn run(arguments: Arguments, repo: Option<String>, home: &Home, output: Output) -> Result<(), Error> {
+    let Arguments { id, sql, bakeoff, arm } = arguments;
     let receipts = Receipts::open(&home.receipts())?;
     if let Some(sql) = sql {
         let result = receipts.query(&sql)?;
@@ -25,28 +41,9 @@ pub(super) fn run(home: &Home, id: Option<String>, sql: Option<String>, output: 
         let receipt = receipts.find(&id)?;
         output.report(&receipt, |ink| one(&receipt, ink))
     } else {
-        let dashboard = receipts.dashboard()?;
+        let dashboard = receipts.dashboard(&Selection { repo, bakeoff, arm })?;
         output.report(&dashboard, |ink| all(&dashboard, home, ink))
     }
-}
-
-/// Columns of numbers are aligned to the right.
-fn table(ink: Ink, headings: &[impl AsRef<str>], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rows: Vec<Vec<String>> = rows.map(|row| row.iter().map(|cell| ink.plain(cell)).collect()).collect();
-    let mut table = comfy_table::Table::new();
-    table
-        .load_style(presets::NOTHING)
-        .set_header(headings.iter().map(|heading| ink.plain(heading.as_ref())))
-        .add_rows(&rows);
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((0, 2));
-        if rows.iter().all(|row| row[index].is_empty() || row[index].trim_end_matches('%').parse::<f64>().is_ok()) {
-            column.set_cell_alignment(CellAlignment::Right);
-        }
-    }
-    let text = table.trim_fmt();
-    let (head, body) = text.split_once('\n').unwrap_or((&text, ""));
-    format!("{}\n{body}{}", ink.strong(head), if body.is_empty() { "" } else { "\n" })
 }
 
 fn ms(time: f64) -> String {
@@ -59,7 +56,7 @@ fn percent(share: f64) -> String {
 
 fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
     if dashboard.runs == 0 {
-        return "There are no receipts yet. Every `quorum search` leaves one.\n".to_owned();
+        return "There are no such receipts yet. Every search leaves one, and a bakeoff's are shown by --bakeoff.\n".to_owned();
     }
     let experts = dashboard.experts.iter().map(|row| {
         let counts = [
@@ -114,6 +111,7 @@ fn one(receipt: &Receipt, ink: Ink) -> String {
             receipt.omitted
         ),
     ];
+    head.extend(receipt.bakeoff.iter().zip(&receipt.arm).map(|(id, arm)| ink.plain(format_args!("Bakeoff {id}, arm {arm}"))));
     head.extend(receipt.error.as_ref().map(|error| ink.warning(error)));
     let experts = receipt.experts.iter().map(|call| {
         let error = call.error_class.iter().zip(&call.error).map(|(class, text)| format!("{class}: {text}")).collect();

@@ -5,26 +5,25 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio_util::sync::CancellationToken;
 
-use crate::Router;
+use crate::router::{Progress, Step};
 
 /// Work that is over sooner than this shows no bar.
 const TICK: Duration = Duration::from_millis(100);
 
-/// Shows a bar on stderr, if that is a terminal, for as long as the work is indexing.
-pub(super) async fn with_progress<T>(router: &Router, work: impl Future<Output = T>) -> T {
+/// Shows a bar on stderr, if that is a terminal, for as long as the work reports progress.
+pub(super) async fn with_progress<T>(progress: &Progress, work: impl Future<Output = T>) -> T {
     let draw = async {
-        let mut bar = None;
+        let mut bar: Option<ProgressBar> = None;
         loop {
             tokio::time::sleep(TICK).await;
-            let Some((done, total)) = router.index.progress() else {
+            let Some(Step { what, done, total }) = progress.get() else {
                 bar = None;
                 continue;
             };
-            let style = || {
-                ProgressStyle::with_template("Indexing {wide_bar} {pos}/{len} files")
-                    .unwrap_or_else(|_| ProgressStyle::default_bar())
-            };
-            let new = || ProgressBar::new(total as u64).with_style(style()).with_finish(ProgressFinish::AndClear);
+            let (what, total) = (crate::render::plain(&what), total as u64);
+            bar.take_if(|bar| bar.message() != what || bar.length() != Some(total));
+            let style = || ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
+            let new = || ProgressBar::new(total).with_style(style()).with_message(what).with_finish(ProgressFinish::AndClear);
             bar.get_or_insert_with(new).set_position(done as u64);
         }
     };

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -14,28 +15,36 @@ use crate::{Class, Error};
 const MAX_BYTES: u64 = 1 << 20;
 
 /// `null` removes a slot, a class's row of the gate, or a weight.
-#[derive(Deserialize, Default)]
+#[derive(Deserialize, Default, JsonSchema)]
+#[schemars(title = "Quorum config")]
 #[serde(default, deny_unknown_fields, expecting = "an object with `experts`, `gate` or `fusion`")]
 pub(super) struct Layer {
     #[serde(rename = "$schema")]
     _schema: Option<String>,
+    /// The slots, by id.
     pub(super) experts: BTreeMap<String, Option<Slot>>,
+    /// For each class of question, the weight of each slot that is called.
     pub(super) gate: BTreeMap<Class, Option<BTreeMap<String, Option<f64>>>>,
     pub(super) fusion: Option<Fusion>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object such as {\"vendor\": \"command\"}, or null")]
 pub(super) struct Slot {
+    /// What fills the slot. Naming another vendor drops the old one's options.
     pub(super) vendor: Option<String>,
+    /// The time for one call.
     pub(super) deadline_ms: Option<NonZeroU32>,
+    /// The time to get ready, which is outside the deadline.
     pub(super) startup_ms: Option<NonZeroU32>,
+    /// The vendor's own. `{repo}` is the repository's root, and paths are relative to this file.
     pub(super) options: Option<Map<String, Value>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object such as {\"k\": 60}")]
 pub(super) struct Fusion {
+    /// A hit scores weight / (k + rank) for each expert that gave it.
     pub(super) k: Option<f64>,
 }
 

@@ -1,5 +1,6 @@
 //! The configuration: the built-in `config.json`, with the user's files laid over it key by key.
 
+mod describe;
 mod layer;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 
 use crate::{Class, Error, Expert, Home, Vendors};
+pub(crate) use describe::schema;
 use layer::{Layer, Source};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(2);
@@ -94,7 +96,7 @@ impl Config {
                             source.error(&at, "a weight is between 0 and a million, or null to leave the slot out")
                         );
                     }
-                    Some(_) if checks_gate && !self.slots.contains_key(&id) => {
+                    Some(_) if checks_gate && !self.slots.contains_key(&id) && !self.gate.get(&class).is_some_and(|row| row.contains_key(&id)) => {
                         return Err(source
                             .error(&at, format_args!("unknown slot `{id}`, expected one of {}", self.slot_names())));
                     }
@@ -115,11 +117,13 @@ impl Config {
     }
 
     /// Builds each slot's expert, which checks its vendor and its options.
-    pub(crate) fn experts(&self, vendors: &Vendors, root: &Path) -> Result<Vec<Arc<dyn Expert>>, Error> {
+    pub(crate) fn experts(&self, vendors: &Vendors, root: &Path, home: &Home) -> Result<Vec<Arc<dyn Expert>>, Error> {
         let build = |(id, slot): (&String, &Slot)| {
             let mut values = Value::Object(slot.options.clone());
             fill_in(&mut values, &root.to_string_lossy());
-            match vendors.construct(&slot.vendor, &quorum_experts::options(values, slot.source.folder.clone())) {
+            let (folder, repo, cache) = (slot.source.folder.clone(), root.to_owned(), home.cache.clone());
+            let options = quorum_experts::options(values, quorum_experts::Setting { slot: id.clone(), folder, repo, cache });
+            match quorum_experts::construct(vendors, &slot.vendor, &options) {
                 Some(built) => built.map_err(|cause| {
                     slot.source.error(&["experts", id, "options"], format_args!("vendor `{}`: {cause}", slot.vendor))
                 }),

@@ -36,8 +36,8 @@ pub(crate) async fn serve(router: Router, stop: CancellationToken) -> Result<(),
     let (router, calls) = (Arc::new(router), TaskTracker::new());
     // The handshake waits for none of this.
     router.slots.iter().for_each(|slot| drop(slot.start()));
-    let index = Arc::clone(&router.index);
-    tokio::spawn(async move { index.refreshed(None).await });
+    let indexer = Arc::clone(&router);
+    tokio::spawn(async move { drop(indexer.refreshed(None).await) });
 
     let outcome = match (Server { router, calls: calls.clone() })
         .serve_with_ct((input(stop.clone()), tokio::io::stdout()), stop.clone())

@@ -2,10 +2,13 @@
 
 mod budget;
 mod ink;
+pub(crate) mod markdown;
+mod table;
 mod text;
 
 pub(crate) use budget::{DEFAULT_TOKENS, MIN_TOKENS, fit};
 pub(crate) use ink::{Ink, plain};
+pub(crate) use table::table;
 
 use crate::Answer;
 

@@ -10,6 +10,7 @@ use crate::{Answer, CodePath, ExpertStatus, Hop, Provenance, Via};
 
 /// Columns are padded no wider than this: an agent pays for every space.
 const MAX_PADDING: usize = 44;
+const SHORT_HASH: usize = 10;
 
 pub(super) fn render(answer: &Answer, ink: Ink) -> String {
     let mut out: Vec<String> = Vec::new();
@@ -241,9 +242,15 @@ fn add_body(out: &mut Vec<String>, hit: &Hit, ink: Ink) {
 /// A commit or a page.
 fn add_outside(out: &mut Vec<String>, hit: &Hit, ink: Ink) {
     let mut text = hit.text.as_deref().unwrap_or_default().lines();
-    let id = hit.commit.as_deref().or(hit.url.as_deref()).unwrap_or_default();
-    out.push(join([ink.place(id), ink.plain(text.next().unwrap_or_default()), ink.faint(marks(hit))]));
-    out.extend(text.map(|line| ink.plain(format_args!("  {line}"))));
+    let commit = hit.commit.as_deref().map(|hash| &hash[..hash.floor_char_boundary(SHORT_HASH)]);
+    let by = join([&hit.date, &hit.author].map(|part| part.clone().unwrap_or_default()));
+    out.push(join([
+        ink.place(commit.or(hit.url.as_deref()).unwrap_or_default()),
+        ink.name(by),
+        ink.plain(text.next().or(hit.subject.as_deref()).unwrap_or_default()),
+        ink.faint(marks(hit)),
+    ]));
+    out.extend(text.filter(|line| !line.trim().is_empty()).map(|line| ink.plain(format_args!("  {line}"))));
 }
 
 fn footer(answer: &Answer) -> String {

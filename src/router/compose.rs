@@ -121,6 +121,9 @@ fn hit(fused: &Fused<Key>, place: usize, voters: &[Voter], context: &Context, so
         provenance: said().find_map(|said| said.provenance),
         direct: said().find_map(|said| said.direct),
         text: said().find_map(|said| said.text.clone()),
+        author: said().find_map(|said| said.author.clone()),
+        date: said().find_map(|said| said.date.clone()),
+        subject: said().find_map(|said| said.subject.clone()),
         is_exact: fused.tier.is_some(),
         ..Hit::default()
     };
@@ -279,7 +282,7 @@ fn warnings(polled: &Polled, voters: &[Voter]) -> Vec<String> {
     let is_answered = |slot: &str| voters.iter().any(|voter| voter.call.slot.id == slot);
     match polled.request.class {
         Class::History if !is_answered("history") => warnings.push(
-            "No `history` expert answered, so these hits are today's code only. Use git log for the rest.".to_owned(),
+            "No `history` expert answered, so these hits are today's code only.".to_owned(),
         ),
         Class::CrossRepoImpact => warnings.push("Only this repository was searched.".to_owned()),
         _ => {}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tokio::sync::OnceCell;
+use tokio::sync::Mutex;
 use tokio::task::{JoinError, JoinHandle};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
@@ -21,8 +21,8 @@ pub(crate) struct Slot {
     pub(crate) vendor: String,
     pub(crate) deadline: Duration,
     startup: Duration,
-    expert: Arc<dyn Expert>,
-    prepared: OnceCell<()>,
+    pub(crate) expert: Arc<dyn Expert>,
+    was_prepared: Mutex<bool>,
 }
 
 /// An expert that is starting up. It goes on if this is dropped.
@@ -36,7 +36,7 @@ impl Slot {
             deadline: slot.deadline,
             startup: slot.startup,
             expert,
-            prepared: OnceCell::new(),
+            was_prepared: Mutex::new(false),
         }
     }
 
@@ -44,7 +44,7 @@ impl Slot {
         self.expert.needs_index()
     }
 
-    /// Prepares the expert, unless that has been done.
+    /// Prepares the expert, unless that has been done and still holds.
     pub(crate) fn start(self: &Arc<Self>) -> Starting {
         let slot = Arc::clone(self);
         tokio::spawn(async move {
@@ -54,8 +54,16 @@ impl Slot {
                     format!("did not start within {} ms. Raise `startup_ms` in the config.", slot.startup.as_millis()),
                 )
             };
-            let prepare = slot.prepared.get_or_try_init(|| slot.expert.prepare());
-            tokio::time::timeout(slot.startup, prepare).await.map_err(late)?.copied()
+            let prepare = async {
+                let mut was_prepared = slot.was_prepared.lock().await;
+                if !(*was_prepared && slot.expert.is_prepared()) {
+                    *was_prepared = false;
+                    slot.expert.prepare().await?;
+                    *was_prepared = true;
+                }
+                Ok(())
+            };
+            tokio::time::timeout(slot.startup, prepare).await.map_err(late)?
         })
     }
 }

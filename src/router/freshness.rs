@@ -1,9 +1,11 @@
 //! Brings the index up to date for a question, without blocking the async threads.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use quorum_index::{Refreshed, Repository, Snapshot};
 use tokio::time::Instant;
+
+use super::Progress;
 
 pub(crate) enum IndexState {
     Ready(Refreshed),
@@ -22,29 +24,23 @@ pub(crate) struct Freshness {
     pub(crate) repository: Arc<Repository>,
     /// Questions queue here, rather than each holding a thread through a long build.
     turn: Arc<tokio::sync::Mutex<()>>,
-    progress: Mutex<Option<(usize, usize)>>,
 }
 
 impl Freshness {
     pub(super) fn new(repository: Repository) -> Freshness {
-        Freshness { repository: Arc::new(repository), turn: Arc::default(), progress: Mutex::new(None) }
-    }
-
-    /// While files are being read: how many are done, and how many there are.
-    pub(crate) fn progress(&self) -> Option<(usize, usize)> {
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        Freshness { repository: Arc::new(repository), turn: Arc::default() }
     }
 
     /// A build that is begun runs to its end, even if the caller gives up on it.
-    pub(crate) async fn refreshed(self: &Arc<Self>, give_up: Option<Instant>) -> IndexState {
+    pub(crate) async fn refreshed(self: &Arc<Self>, give_up: Option<Instant>, progress: &Progress) -> IndexState {
+        let progress = progress.clone();
         let refresh = async {
             let (turn, this, span) =
                 (Arc::clone(&self.turn).lock_owned().await, Arc::clone(self), tracing::info_span!("refresh"));
             let work = move || {
                 let _held = (turn, span.entered());
-                let report = |progress| *this.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
-                let refreshed = this.repository.refresh(&|done, total| report(Some((done, total))));
-                report(None);
+                let refreshed = this.repository.refresh(&|done, total| progress.set("Indexing", done, total));
+                progress.clear();
                 refreshed
             };
             match tokio::task::spawn_blocking(work).await {

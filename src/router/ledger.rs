@@ -53,8 +53,11 @@ impl Ledger {
 
 /// What is known of any run, however it ends.
 pub(super) fn opening(run: &Run, root: &Path) -> Receipt {
+    let (bakeoff, arm) = run.query.replay.clone().unzip();
     Receipt {
         id: run.id.clone(),
+        bakeoff,
+        arm,
         door: run.query.door.as_str().to_owned(),
         repo: root.display().to_string(),
         question: run.query.clipped().to_owned(),

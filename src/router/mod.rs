@@ -6,6 +6,7 @@ mod fan_out;
 mod freshness;
 mod ledger;
 mod locate;
+mod progress;
 mod query;
 
 use std::collections::BTreeMap;
@@ -24,15 +25,17 @@ pub(crate) use fan_out::Slot;
 use fan_out::{Call, Ending};
 pub(crate) use freshness::{Freshness, IndexState};
 use ledger::Ledger;
+pub(crate) use progress::{Progress, Step};
 pub use query::Query;
 pub(crate) use query::{Door, MAX_QUESTION_BYTES};
 
 /// Answers questions about one repository. It can serve many at once.
 pub struct Router {
     pub(crate) slots: Vec<Arc<Slot>>,
-    gate: BTreeMap<Class, BTreeMap<String, f64>>,
+    pub(crate) gate: BTreeMap<Class, BTreeMap<String, f64>>,
     k: f64,
     pub(crate) index: Arc<Freshness>,
+    pub(crate) progress: Progress,
     ledger: Arc<Ledger>,
 }
 
@@ -57,7 +60,7 @@ impl Router {
     /// A router for the folder `repo`. It checks the config; the index is built by the first question.
     pub fn new(repo: impl AsRef<Path>, config: &Config, vendors: &Vendors, home: &Home) -> Result<Router, Error> {
         let repository = Repository::open(repo.as_ref(), &home.cache)?;
-        let experts = config.experts(vendors, repository.root())?;
+        let experts = config.experts(vendors, repository.root(), home)?;
         Ok(Router {
             slots: config
                 .slots
@@ -68,8 +71,18 @@ impl Router {
             gate: config.gate.clone(),
             k: config.k,
             index: Arc::new(Freshness::new(repository)),
+            progress: Progress::default(),
             ledger: Arc::new(Ledger::new(home.receipts())),
         })
+    }
+
+    pub(crate) fn reporting_to(self, progress: Progress) -> Router {
+        Router { progress, ..self }
+    }
+
+    /// The index, brought up to date, unless the time to give up comes first.
+    pub(crate) async fn refreshed(&self, give_up: Option<tokio::time::Instant>) -> IndexState {
+        self.index.refreshed(give_up, &self.progress).await
     }
 
     /// Answers a question. Its receipt is stored by the time this returns, whatever the outcome.
@@ -77,7 +90,7 @@ impl Router {
         let started = Instant::now();
         self.ledger.open_early();
         let run = Run {
-            id: uuid::Uuid::new_v4().simple().to_string()[16..].chars().rev().collect(),
+            id: new_id(),
             read: query.read(),
             query: &query,
             started,
@@ -125,7 +138,7 @@ impl Router {
         let called = self.slots.iter().zip(&weights);
         let starting: Vec<_> = called.map(|(slot, weight)| weight.map(|_| slot.start())).collect();
         let refresh_started = Instant::now();
-        let index = cancel.run_until_cancelled(self.index.refreshed(give_up)).await.ok_or(Error::Cancelled)?;
+        let index = cancel.run_until_cancelled(self.refreshed(give_up)).await.ok_or(Error::Cancelled)?;
         let refresh_ms = milliseconds(refresh_started);
 
         let repository = Arc::clone(&self.index.repository);
@@ -176,6 +189,11 @@ impl Router {
         };
         Ok(self.slots.iter().map(weight).collect())
     }
+}
+
+/// Its start is random, so that a few digits tell it from others.
+pub(crate) fn new_id() -> String {
+    uuid::Uuid::new_v4().simple().to_string()[16..].chars().rev().collect()
 }
 
 fn milliseconds(since: Instant) -> f64 {

@@ -32,6 +32,8 @@ pub struct Query {
     /// A slot that is called even if the gate leaves it out.
     pub(crate) also: Option<String>,
     pub(crate) door: Door,
+    /// The bakeoff and the arm that it is a replay for.
+    pub(crate) replay: Option<(String, String)>,
 }
 
 /// Where a question came in.
@@ -40,6 +42,8 @@ pub(crate) enum Door {
     Cli,
     Mcp,
     Library,
+    Bakeoff,
+    Doctor,
 }
 
 impl Door {
@@ -48,6 +52,8 @@ impl Door {
             Door::Cli => "cli",
             Door::Mcp => "mcp",
             Door::Library => "library",
+            Door::Bakeoff => "bakeoff",
+            Door::Doctor => "doctor",
         }
     }
 
@@ -69,6 +75,7 @@ impl Query {
             sub_query: None,
             also: None,
             door: Door::Library,
+            replay: None,
         }
     }
 

@@ -44,6 +44,11 @@ pub struct Dialect {
 }
 
 impl Language {
+    /// By a path's extension.
+    pub fn of_path(path: &str) -> Option<Language> {
+        Language::from_extension(path.rsplit_once('.')?.1)
+    }
+
     /// The language of files with this extension, given without its dot.
     pub fn from_extension(extension: &str) -> Option<Language> {
         Some(match extension {

@@ -91,7 +91,7 @@ impl Search<'_> {
             matches.count += 1;
         });
         files.sort_by_cached_key(|(path, _)| {
-            (is_auxiliary(path), language_of(path).and_then(Language::family).is_none())
+            (is_auxiliary(path), Language::of_path(path).and_then(Language::family).is_none())
         });
         let total: usize = files.iter().map(|(_, matches)| matches.count).sum();
         let summary = Some(match total {
@@ -243,16 +243,12 @@ impl Search<'_> {
         }
         // A sentence with "implements" or "import" in it declares nothing.
         if matches!(self.request.sub_query.relation, Relation::Implementations | Relation::Importers) {
-            reply.hits.retain(|hit| hit.path.as_deref().and_then(language_of).is_none_or(|it| it.family().is_some()));
+            reply.hits.retain(|hit| hit.path.as_deref().and_then(Language::of_path).is_none_or(|it| it.family().is_some()));
         }
         reply.hits.iter_mut().for_each(|hit| hit.tier = None);
         reply.summary = reply.summary.filter(|_| !reply.hits.is_empty());
         Ok(reply)
     }
-}
-
-fn language_of(path: &str) -> Option<Language> {
-    Language::from_extension(path.rsplit_once('.')?.1)
 }
 
 /// The `save` of `store.py:Store.save`. A file, a line or a few words have none.

@@ -1,6 +1,14 @@
 //! The slot `semantic`: code and prose about a topic.
 
 mod bm25;
+mod embedding;
+mod lexical;
+mod milvus;
+mod model;
+mod passages;
 mod question;
+mod vectors;
 
 pub(crate) use bm25::Bm25;
+pub(crate) use embedding::Embedding;
+pub(crate) use milvus::milvus;

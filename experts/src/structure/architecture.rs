@@ -1,6 +1,5 @@
 //! The code base as a whole: its parts, its cycles, and all of it on one screen.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use quorum_graph::query::{self, Community, Cycle, HubMeasure};
@@ -8,7 +7,7 @@ use quorum_graph::{File, Node};
 use serde_json::{Value, json};
 
 use super::{Asked, definition, located, sites_in};
-use crate::wording::{counted, listed};
+use crate::wording::{counted, listed, tally};
 use crate::{Candidate, Reply};
 
 const LEADERS: usize = 3;
@@ -170,15 +169,6 @@ impl<'a> Asked<'a> {
 
 fn paths<'g>(files: &[File<'g>]) -> Vec<&'g str> {
     files.iter().map(|file| file.path()).collect()
-}
-
-/// Each item with its count, the commonest first.
-fn tally<'t>(items: impl Iterator<Item = &'t str>) -> Vec<(&'t str, usize)> {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    items.for_each(|item| *counts.entry(item).or_default() += 1);
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(_, count)| Reverse(count));
-    counts
 }
 
 /// "2. src/cart (total, items), 7 files; uses 1, 4". Numbers keep the dependencies short.

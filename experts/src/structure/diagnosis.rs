@@ -13,7 +13,7 @@ use crate::{Candidate, Reply};
 const AMBIGUOUS: (u32, &str) = (0, "AMBIGUOUS: one of a few candidates, and left out of answers");
 const BY_NAME: (u32, &str) = (1, "INFERRED from a name that only one definition has");
 const DANGLING: (u32, &str) = (2, "Dangling imports, of files that are not there");
-const BY_TYPE: (u32, &str) = (3, "INFERRED from a type that is not declared");
+const BY_TYPE: (u32, &str) = (3, "INFERRED rather than declared");
 const IN_PROSE: (u32, &str) = (4, "INFERRED from a name in a document");
 
 impl Asked<'_> {
@@ -74,6 +74,7 @@ impl Asked<'_> {
                 open.len() - of_values
             ),
         ];
+        let summary = &summary[..summary.len() - usize::from(self.graph.is_foreign())];
         let entry = |&(_, edge): &(_, &Edge)| {
             let [from, to] = [edge.from, edge.to].map(|id| self.graph.node(id));
             json!({"provenance": edge.provenance, "kind": edge.kind.as_str(), "path": from.path(), "line": edge.site, "from": from.qualified(), "to": format!("{}:{}", to.path(), to.qualified())})

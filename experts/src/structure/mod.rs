@@ -103,7 +103,7 @@ fn sites_in(node: Node, mut lines: Vec<u32>) -> Candidate {
 }
 
 /// "Cart.total (src/cart.ts:12)", or a file's path.
-fn located(node: Node) -> String {
+pub(crate) fn located(node: Node) -> String {
     if node.is_file() {
         node.path().to_owned()
     } else {

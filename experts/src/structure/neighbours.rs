@@ -244,7 +244,7 @@ impl Asked<'_> {
         let callable =
             nodes.iter().filter(|node| node.kind().is_function() || node.kind() == quorum_graph::Kind::Class);
         let names: FxHashSet<Name> = callable.map(|node| Name::of(node.name())).collect();
-        if names.is_empty() {
+        if names.is_empty() || self.graph.is_foreign() {
             return (None, None);
         }
         let calls = self.graph.unresolved_calls().filter(|call| call.name.is_some_and(|name| names.contains(&name)));

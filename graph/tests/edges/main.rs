@@ -7,7 +7,7 @@ mod script_modules;
 mod script_types;
 
 use expect_test::Expect;
-use quorum_graph::{EdgeKind, FileId, Graph, Language, Loader, Node, Program, Provenance, Source};
+use quorum_graph::{EdgeKind, FileId, Language, Loader, Node, Program, Provenance, Source};
 use quorum_syntax::Facts;
 
 struct Files(Vec<(String, Facts)>);
@@ -42,8 +42,7 @@ fn check_kinds(kinds: &[EdgeKind], fixture: &str, expected: Expect) {
     let program = Program::new(&sources, "root", &loader);
     let resolutions: Vec<_> =
         (0..files.len() as u32).map(|file| Some(quorum_graph::resolve(&program, FileId(file)))).collect();
-    let bytes = rkyv::to_bytes::<rkyv::rancor::Error>(&quorum_graph::assemble(&program, &resolutions, None)).unwrap();
-    let graph = rkyv::access::<Graph, rkyv::rancor::Error>(&bytes).unwrap();
+    let graph = quorum_graph::assemble(&program, &resolutions, None).archived().unwrap();
 
     let end = |node: Node| match (node.is_file(), files.len()) {
         (true, _) => node.path().to_owned(),

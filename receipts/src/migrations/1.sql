@@ -12,7 +12,9 @@ CREATE TABLE runs (
     refresh_ms REAL NOT NULL,
     fresh      INTEGER NOT NULL,
     hits       INTEGER NOT NULL,
-    omitted    INTEGER NOT NULL
+    omitted    INTEGER NOT NULL,
+    bakeoff    TEXT,
+    arm        TEXT
 );
 
 CREATE TABLE expert_calls (

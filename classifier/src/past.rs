@@ -1,0 +1,119 @@
+//! What a question about history asks: which aspect, over what time, by whom, and about what.
+
+use crate::tokens::{Shape, Token};
+use crate::{SubQuery, literal, sub_query, vocabulary};
+
+const ADDING: &str = "add added adds introduce introduced introduces create created written land landed ship shipped \
+    appear appeared first original originally old";
+const REMOVING: &str = "remove removed removal delete deleted deletion dropped";
+const AUTHORING: &str = "who who's whom blame author authors wrote contributors contributers maintains maintainer owns";
+/// What is said of history itself, and so is no subject of it.
+const OF_HISTORY: &str = "git log history commit commits committed pr prs pull diff recent recently latest last lately \
+    since ago before after earlier previous version versions release released modified touched edited updated merged \
+    made put went got did evolved evolve always happened different mentioning reason top most often frequently churn \
+    today yesterday day days week weeks month months year years sprint line lines someone anyone rewrite refactor \
+    implementation look looked like against then now start started become broke past time -s --oneline";
+const CALENDAR: &str = "monday tuesday wednesday thursday friday saturday sunday january february march april may june \
+    july august september october november december";
+
+/// The details of a question about history.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Past {
+    /// What is wanted.
+    pub aspect: Aspect,
+    /// One commit to show.
+    pub commit: Option<String>,
+    /// The version, the commit or the day after which commits count.
+    pub since: Option<String>,
+    /// The one up to which they do.
+    pub until: Option<String>,
+    /// How many days back they do.
+    pub days: Option<u32>,
+    /// Whose commits count.
+    pub author: Option<String>,
+    /// The words that say what they are about.
+    pub topic: Vec<String>,
+}
+
+/// What is wanted of history.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Aspect {
+    /// The commits, the newest first.
+    #[default]
+    Changes,
+    /// The commit that added it.
+    Origin,
+    /// The commit that removed it.
+    Removal,
+    /// Who wrote it.
+    Authors,
+    /// The files that change most.
+    Churn,
+}
+
+fn is_in(list: &str, token: &Token) -> bool {
+    token.shape != Shape::Quoted && list.split_whitespace().any(|word| word == token.meant.unwrap_or(&token.word))
+}
+
+pub(crate) fn add_past(sub_query: &mut SubQuery, question: &str, tokens: &[Token]) {
+    let says = |list| tokens.iter().any(|token| is_in(list, token));
+    let aspect = match () {
+        () if says("churn most-changed") || (says("most") && says("often frequently changed modified")) => Aspect::Churn,
+        () if says(REMOVING) => Aspect::Removal,
+        () if says("last latest recent recently since") => Aspect::Changes,
+        () if says(ADDING) => Aspect::Origin,
+        () if says(AUTHORING) && !says("changed modified touched edited") => Aspect::Authors,
+        () => Aspect::Changes,
+    };
+    let is_day = |token: &Token| token.text.split('-').map(str::len).eq([4, 2, 2]) && !token.text.contains(char::is_alphabetic);
+    let is_point = |token: &Token| token.is_version() || literal::is_commit(token.text) || is_day(token);
+    let mut points = tokens.iter().filter(|token| is_point(token)).map(|token| token.text.to_owned());
+    let (mut since, until) = (points.next(), points.next());
+    let commit = since.take_if(|only| until.is_none() && literal::is_commit(only) && !says("since after"));
+    let is_possessive = |token: &Token| question.contains(&format!("{}'s c", token.text));
+    let follows_by = |at: usize| at > 0 && is_in("by", &tokens[at - 1]) && !vocabulary::is_grammar(&tokens[at].word);
+    let is_person = |at: usize| follows_by(at) || (tokens[at].shape != Shape::Code && is_possessive(&tokens[at]));
+    let person = (0..tokens.len()).find(|&at| is_person(at));
+
+    let is_subject = |(at, token): &(usize, &Token)| {
+        let is_said_of_history = [ADDING, REMOVING, AUTHORING, OF_HISTORY, CALENDAR].iter().any(|list| is_in(list, token));
+        let is_word_only = !token.is_code() && (vocabulary::is_filler(&token.word) || vocabulary::is_stop_word(&token.word));
+        !(is_said_of_history || is_word_only || is_point(token) || person == Some(*at))
+    };
+    let about: Vec<&Token> = tokens.iter().enumerate().filter(is_subject).map(|(_, token)| token).collect();
+    let topic: Vec<String> = about.iter().map(|token| token.text.to_owned()).collect();
+    let is_class = |token: &&&Token| token.is_name() && about.len() <= 2 && token.text.contains(char::is_lowercase);
+    let name = about.iter().find(|token| token.is_code()).or_else(|| about.iter().find(is_class));
+    let line = tokens.iter().find_map(|token| token.text.split('-').next()?.parse::<u32>().ok().filter(|_| !is_point(token)));
+    sub_query.names = match (name, line) {
+        (Some(file), Some(line)) if file.is_file() && says("line lines blame") => vec![format!("{}:{line}", file.text)],
+        (Some(name), _) => vec![name.text.to_owned()],
+        (None, _) => Some(topic.join(" ")).filter(|words| !words.is_empty()).into_iter().collect(),
+    };
+    let count = tokens.windows(2).find_map(|pair| sub_query::number(&pair[0].word).filter(|_| is_in("commits changes", &pair[1])));
+    sub_query.count = count.map(|count| count.max(1) as usize).or(sub_query.count);
+    let author = person.map(|at| tokens[at].text.to_owned());
+    sub_query.past = Some(Past { aspect, commit, since, until, days: days(tokens), author, topic });
+}
+
+/// "Last week" may mean the calendar's, so a period is given room rather than cut short.
+fn days(tokens: &[Token]) -> Option<u32> {
+    tokens.iter().enumerate().find_map(|(at, token)| {
+        let (unit, before) = (token.word.trim_end_matches('s'), at.checked_sub(1).map(|before| &tokens[before]));
+        let length = match unit {
+            "today" => return Some(1).filter(|_| !before.is_some_and(|before| is_in("and until", before))),
+            "yesterday" => return Some(2),
+            "day" => 1,
+            "week" => 7,
+            "sprint" => 14,
+            "month" => 31,
+            "year" => 366,
+            _ => return None,
+        };
+        match &*before?.word {
+            "this" | "past" | "a" => Some(length),
+            "last" => Some(2 * length),
+            count => Some(sub_query::number(count)?.saturating_mul(length).min(36_500)),
+        }
+    })
+}

@@ -1,0 +1,247 @@
+//! The vendor `git`: `git log -L` for a definition, `--follow` for a file, `-S` for other text, and blame for authors.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use quorum_classifier::{Aspect, Past};
+use quorum_graph::query::{Match, look_up};
+use quorum_graph::{Kind, Node};
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::log::{Checkout, Commit};
+use super::verdict::{self, Found};
+use crate::structure::located;
+use crate::wording::counted;
+use crate::{Expert, ExpertError, Reply, Request};
+
+/// More commits than this are not read.
+const MAX_COMMITS: usize = 5_000;
+const MAX_PATHS: usize = 500;
+/// The rest of the deadline is for saying what was found by then.
+const SHARE_OF_DEADLINE: f32 = 0.85;
+
+pub(crate) struct Git;
+
+/// What the commits are about.
+enum Subject {
+    Everything,
+    Lines { path: String, name: Option<String>, lines: RangeInclusive<u32> },
+    File(String),
+    /// By git's pathspecs.
+    Paths(Vec<String>),
+    Text(String),
+    Topic(Vec<String>),
+}
+
+#[async_trait]
+impl Expert for Git {
+    async fn call(&self, request: Request, _: CancellationToken) -> Result<Reply, ExpertError> {
+        let give_up = Instant::now() + Duration::from_millis(request.deadline_ms).mul_f32(SHARE_OF_DEADLINE);
+        let no_history = |why: &str| {
+            let warnings = vec!["There is no history to search. `git init` and a commit start one.".to_owned()];
+            Ok(Reply { summary: Some(format!("{} {why}.", request.repo.display())), warnings, ..Reply::default() })
+        };
+        let Some(checkout) = Checkout::open(&request.repo, give_up).await? else {
+            return no_history("is not in a git repository, so it has no history");
+        };
+        if checkout.commit_named("HEAD").await.is_none() {
+            return no_history("has no commits in git yet");
+        }
+        let topic = || Past { topic: request.sub_query.words.clone(), ..Past::default() };
+        let past = request.sub_query.past.clone().unwrap_or_else(topic);
+        let mut reply = Search { checkout: &checkout, request: &request, past: &past }.answer().await?;
+        reply.warnings.extend(checkout.is_shallow.then(|| {
+            "This is a shallow clone, so its first commit stands for all before it. Run git fetch --unshallow.".to_owned()
+        }));
+        Ok(reply)
+    }
+}
+
+struct Search<'a> {
+    checkout: &'a Checkout<'a>,
+    request: &'a Request,
+    past: &'a Past,
+}
+
+impl Search<'_> {
+    async fn answer(&self) -> Result<Reply, ExpertError> {
+        let unknown = |name: &str| {
+            Ok(Reply { summary: Some(format!("git knows no commit or tag named {name}.")), ..Reply::default() })
+        };
+        if let Some(name) = &self.past.commit {
+            let Some(hash) = self.checkout.commit_named(name).await else { return unknown(name) };
+            let (commits, _) = self.checkout.log(&["-1", "--name-only", "--relative", &hash, "--"].map(str::to_owned)).await?;
+            return Ok(verdict::one_commit(&commits));
+        }
+        let filters = match self.filters().await {
+            Ok(filters) => filters,
+            Err(name) => return unknown(name),
+        };
+        let (subject, what, remark) = self.subject();
+        let mut found = self.commits(&subject, &filters, what).await?;
+        if let (true, Subject::Text(word)) = (found.commits.is_empty(), &subject) {
+            found = self.commits(&Subject::Topic(vec![word.clone()]), &filters, format!("\"{word}\"")).await?;
+        }
+        let mut reply = verdict::reply(found, self.past, self.request);
+        reply.summary = reply.summary.map(|summary| remark + &summary);
+        Ok(reply)
+    }
+
+    /// The options that keep commits to a period and an author. The error is a name that git doesn't know.
+    async fn filters(&self) -> Result<Vec<String>, &str> {
+        let mut filters = vec![format!("--max-count={MAX_COMMITS}")];
+        let mut ends = [None, Some("HEAD".to_owned())];
+        for ((point, option), end) in [(&self.past.since, "since"), (&self.past.until, "until")].into_iter().zip(&mut ends) {
+            match point {
+                Some(day) if day.contains('-') => filters.push(format!("--{option}={day} 00:00")),
+                Some(name) => {
+                    let other = name.strip_prefix('v').map_or_else(|| format!("v{name}"), str::to_owned);
+                    let named = self.checkout.commit_named(name).await;
+                    *end = Some(named.or(self.checkout.commit_named(&other).await).ok_or(name.as_str())?);
+                }
+                None => {}
+            }
+        }
+        filters.extend(self.past.days.map(|days| format!("--since={days} days ago")));
+        filters.extend(["--regexp-ignore-case", "--fixed-strings"].map(str::to_owned).into_iter().filter(|_| self.past.author.is_some()));
+        filters.extend(self.past.author.iter().map(|author| format!("--author={author}")));
+        let [since, until] = ends;
+        filters.extend(since.map(|hash| format!("^{hash}")).into_iter().chain(until));
+        Ok(filters)
+    }
+
+    /// With what to call it, and how its name was read if that needs saying.
+    fn subject(&self) -> (Subject, String, String) {
+        let plain = |subject, what: String| (subject, what, String::new());
+        let Some(asked) = self.request.sub_query.names.first().filter(|_| self.past.aspect != Aspect::Churn) else {
+            return plain(Subject::Everything, "this repository".to_owned());
+        };
+        let graph = self.request.context.index.as_deref().map(|index| index.graph());
+        let is_words = asked.contains(' ');
+        let readings = graph.into_iter().flat_map(|graph| [asked.clone(), format!("{asked}/")].map(|name| look_up(graph, &name)));
+        let is_sure = |matched| matches!(matched, Match::Exact | Match::Several) || (matched == Match::Corrected && is_words);
+        let meant: Vec<Node> = readings
+            .filter(|reading| is_sure(reading.matched) && reading.candidates[0].kind() != Kind::Section)
+            .map(|reading| reading.candidates)
+            .next()
+            .unwrap_or_default();
+        let is_path = asked.contains('/') || quorum_graph::Language::of_path(asked).is_some();
+        match meant[..] {
+            [file] if file.is_file() => match asked.rsplit_once(':').and_then(|(_, line)| line.parse().ok()) {
+                Some(line) => plain(Subject::Lines { path: file.path().to_owned(), name: None, lines: line..=line }, asked.clone()),
+                None => plain(Subject::File(file.path().to_owned()), file.path().to_owned()),
+            },
+            [first, ..] if first.is_file() && asked.contains('/') => plain(Subject::Paths(anywhere(asked)), asked.clone()),
+            [first, ..] if first.is_file() => {
+                let paths = meant.iter().take(MAX_PATHS).map(|file| format!(":(literal){}", file.path()));
+                plain(Subject::Paths(paths.collect()), format!("{asked} ({})", counted(meant.len(), "file")))
+            }
+            [node, ..] if self.past.aspect != Aspect::Removal => {
+                let (path, name) = (node.path().to_owned(), Some(node.name().to_owned()));
+                let remark = match meant.len() {
+                    1 if is_words => format!("Read \"{asked}\" as {}. ", node.qualified()),
+                    1 => String::new(),
+                    count => format!("{asked} has {count} definitions; to ask about another, use its path:line. "),
+                };
+                (Subject::Lines { path, name, lines: node.start_line()..=node.end_line() }, located(node), remark)
+            }
+            _ if is_path && !is_words => plain(Subject::Paths(anywhere(asked)), asked.clone()),
+            _ if is_words && self.past.topic.len() > 1 => plain(Subject::Topic(self.past.topic.clone()), format!("\"{asked}\"")),
+            _ => {
+                let text = if is_words { asked } else { asked.rsplit(['.', ':']).next().unwrap_or(asked) };
+                plain(Subject::Text(text.to_owned()), format!("the text \"{text}\""))
+            }
+        }
+    }
+
+    async fn log(&self, filters: &[String], options: &[&str], paths: &[String]) -> Result<(Vec<Commit>, bool), ExpertError> {
+        let options = options.iter().map(|option| (*option).to_owned());
+        let all: Vec<String> = options.chain(filters.iter().cloned()).chain(["--".to_owned()]).chain(paths.iter().cloned()).collect();
+        let (commits, is_whole) = self.checkout.log(&all).await?;
+        let is_whole = is_whole && commits.len() < MAX_COMMITS;
+        Ok((commits, is_whole))
+    }
+
+    /// The pathspecs of all that is searched.
+    fn within(&self) -> Vec<String> {
+        match self.request.scope.as_deref().map(|glob| (glob.strip_prefix('!'), glob)) {
+            Some((Some(left_out), _)) => anywhere(left_out).iter().map(|spec| spec.replacen(":(", ":(exclude,", 1)).collect(),
+            Some((None, glob)) => anywhere(glob),
+            None => (!self.checkout.prefix.is_empty()).then(|| ".".to_owned()).into_iter().collect(),
+        }
+    }
+
+    async fn commits(&self, subject: &Subject, filters: &[String], what: String) -> Result<Found, ExpertError> {
+        let (aspect, within) = (self.past.aspect, self.within());
+        let mut found = Found { what, is_whole: true, ..Found::default() };
+        let literal = |path: &str| [format!(":(literal){path}")];
+        (found.commits, found.is_whole) = match subject {
+            Subject::Everything if aspect == Aspect::Churn => {
+                let folder = self.request.sub_query.names.iter().find(|name| name.contains('/'));
+                self.log(filters, &["--name-only", "--relative", "--no-renames"], &folder.map_or(within, |folder| anywhere(folder))).await?
+            }
+            Subject::Everything => self.log(filters, &[], &within).await?,
+            Subject::Paths(paths) if aspect == Aspect::Removal => self.log(filters, &["--diff-filter=D"], paths).await?,
+            Subject::Paths(paths) => self.log(filters, &[], paths).await?,
+            Subject::Text(text) => self.log(filters, &[&format!("-S{text}")], &within).await?,
+            Subject::Topic(words) => {
+                let stems: Vec<String> = words.iter().map(|word| verdict::start_of(word)).collect();
+                let patterns: Vec<String> = stems.iter().map(|stem| format!("--grep={stem}")).collect();
+                let options = ["--regexp-ignore-case", "--fixed-strings"].into_iter().chain(patterns.iter().map(String::as_str));
+                found.topic = stems;
+                self.log(filters, &options.collect::<Vec<_>>(), &within).await?
+            }
+            Subject::File(path) => {
+                let log = self.log(filters, &["--follow"], &literal(path)).await?;
+                if aspect == Aspect::Authors && !log.0.is_empty() {
+                    found.blame = self.checkout.blame(path, None).await?;
+                }
+                found.place = Some((path.clone(), 1));
+                log
+            }
+            Subject::Lines { path, name, lines } => {
+                found.place = Some((path.clone(), *lines.start()));
+                let Some(lines) = self.checkout.committed_lines(path, lines.clone()).await else {
+                    found.is_uncommitted = true;
+                    return Ok(found);
+                };
+                if aspect == Aspect::Authors {
+                    found.blame = self.checkout.blame(path, Some(&lines)).await?;
+                }
+                let range = format!("-L{},{}:{path}", lines.start(), lines.end());
+                let (mut commits, mut is_whole) = self.log(filters, &["--no-patch", &range], &[]).await?;
+                // Lines drift back into the code that was there before, and stop where the code was moved. A name does neither.
+                if let Some(name) = name.as_ref().filter(|_| aspect == Aspect::Origin) {
+                    let (named, is_all) = self.log(filters, &["--follow", &format!("-S{name}")], &literal(path)).await?;
+                    if let Some(first) = named.last().filter(|_| is_all) {
+                        commits.truncate(commits.iter().position(|commit| commit.hash == first.hash).unwrap_or(commits.len()));
+                        commits.push(first.clone());
+                        is_whole = true;
+                    }
+                }
+                (commits, is_whole)
+            }
+        };
+        found.is_gone = aspect == Aspect::Removal
+            && match subject {
+                Subject::Text(text) => {
+                    let arguments = ["grep", "--quiet", "--no-textconv", "--fixed-strings", "-e", text, "HEAD", "--"];
+                    self.checkout.run(&arguments).await.is_err()
+                }
+                subject => matches!(subject, Subject::Paths(_)),
+            };
+        if let Some(first) = found.commits.last().filter(|_| aspect == Aspect::Origin && found.is_whole) {
+            let tag = self.checkout.line(&["describe", "--contains", &first.hash]).await.ok();
+            found.first_tag = tag.and_then(|tag| tag.split(['~', '^']).next().map(str::to_owned));
+        }
+        Ok(found)
+    }
+}
+
+/// The pathspecs of a file, a folder or a glob, at any depth.
+fn anywhere(path: &str) -> Vec<String> {
+    let path = path.trim_start_matches("./").trim_matches('/');
+    vec![format!(":(glob)**/{path}"), format!(":(glob)**/{path}/**")]
+}

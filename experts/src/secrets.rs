@@ -1,0 +1,50 @@
+//! Values that config names as `${VARIABLE}`. They go to the vendor, and to no answer, receipt or log.
+
+use crate::{ExpertError, Reply};
+
+/// Each value that was filled in, with what stood for it.
+#[derive(Clone, Default)]
+pub(crate) struct Secrets(Vec<(String, String)>);
+
+impl Secrets {
+    /// The text with each `${NAME}` replaced by that environment variable.
+    pub(crate) fn fill(&mut self, template: &str) -> Result<String, ExpertError> {
+        let (mut filled, mut rest) = (String::new(), template);
+        while let Some((before, (name, after))) =
+            rest.split_once("${").and_then(|(before, after)| Some((before, after.split_once('}')?)))
+        {
+            let unset = || {
+                let message = format!("the environment variable {name} is not set. Set it where Quorum is started.");
+                ExpertError::new("secret", message)
+            };
+            let value = std::env::var(name).ok().filter(|value| !value.is_empty()).ok_or_else(unset)?;
+            filled.extend([before, &value]);
+            self.add(value, format!("${{{name}}}"));
+            rest = after;
+        }
+        Ok(filled + rest)
+    }
+
+    /// Hides one more text, such as a secret in another encoding.
+    pub(crate) fn add(&mut self, secret: String, stand_in: String) {
+        self.0.push((secret, stand_in));
+        // One secret may hold another.
+        self.0.sort_by_key(|(secret, _)| std::cmp::Reverse(secret.len()));
+    }
+
+    pub(crate) fn hide(&self, text: &str) -> String {
+        self.0.iter().fold(text.to_owned(), |text, (secret, stand_in)| text.replace(secret, stand_in))
+    }
+
+    pub(crate) fn hide_error(&self, error: ExpertError) -> ExpertError {
+        ExpertError::new(error.class(), self.hide(&error.to_string()))
+    }
+
+    /// A vendor may well repeat what it was given.
+    pub(crate) fn hidden_in(&self, outcome: Result<Reply, ExpertError>) -> Result<Reply, ExpertError> {
+        let mut reply = outcome.map_err(|error| self.hide_error(error))?;
+        let of_hits = reply.hits.iter_mut().flat_map(|hit| [&mut hit.url, &mut hit.text, &mut hit.detail]).flatten();
+        of_hits.chain(&mut reply.summary).chain(&mut reply.warnings).for_each(|text| *text = self.hide(text));
+        Ok(reply)
+    }
+}
