@@ -38,8 +38,11 @@ enum Health {
 impl Router {
     pub(crate) async fn checkup(&self, cancel: CancellationToken) -> Result<Checkup, Error> {
         let index = self.refreshed(None).await;
-        let mut warnings: Vec<String> = if let IndexState::Failed(cause) = &index { vec![cause.clone()] } else { Vec::new() };
-        let hub = index.snapshot().and_then(|index| Some(hubs(index.graph(), HubMeasure::Callers, &|| false).first()?.node.name().to_owned()));
+        let mut warnings: Vec<String> =
+            if let IndexState::Failed(cause) = &index { vec![cause.clone()] } else { Vec::new() };
+        let hub = index.snapshot().and_then(|index| {
+            Some(hubs(index.graph(), HubMeasure::Callers, &|| false).first()?.node.name().to_owned())
+        });
         let mut experts = Vec::new();
         for slot in &self.slots {
             experts.push(self.check(slot, hub.as_deref(), &mut warnings, &cancel).await?);
@@ -47,7 +50,13 @@ impl Router {
         Ok(Checkup { ok: experts.iter().all(|check| check.status != Health::Failed), experts, warnings })
     }
 
-    async fn check(&self, slot: &Slot, name: Option<&str>, general: &mut Vec<String>, cancel: &CancellationToken) -> Result<Check, Error> {
+    async fn check(
+        &self,
+        slot: &Slot,
+        name: Option<&str>,
+        general: &mut Vec<String>,
+        cancel: &CancellationToken,
+    ) -> Result<Check, Error> {
         let weights = self.gate.iter().filter_map(|(class, row)| Some((*class, *row.get(&slot.id)?)));
         let class = weights.rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(class, _)| class);
         let (class, question) = match class.unwrap_or(Class::Conceptual) {
@@ -75,7 +84,9 @@ impl Router {
             }
         }
         let is_silent = failure.is_none() && remarks.is_empty() && answer.hits.is_empty() && name.is_some();
-        remarks.extend(is_silent.then(|| format!("It had no hits for \"{question}\". Check that it covers this repository.")));
+        remarks.extend(
+            is_silent.then(|| format!("It had no hits for \"{question}\". Check that it covers this repository.")),
+        );
         remarks.extend(class.is_none().then(|| "The gate never calls it. Give it a weight under `gate`.".to_owned()));
         let status = match (&failure, remarks.len()) {
             (Some(_), _) => Health::Failed,
@@ -96,14 +107,17 @@ impl Checkup {
                 Health::Warning => ink.warning(format_args!("warning  {id} ({vendor}), in {latency_ms:.1} ms")),
                 Health::Failed => ink.strong(format_args!("FAILED   {id} ({vendor})")),
             });
-            out.extend(remarks.iter().flat_map(|remark| remark.lines()).map(|line| ink.plain(format_args!("         {line}"))));
+            out.extend(
+                remarks.iter().flat_map(|remark| remark.lines()).map(|line| ink.plain(format_args!("         {line}"))),
+            );
         }
         out.extend(self.warnings.iter().map(|warning| ink.warning(format_args!("! {warning}"))));
         out.join("\n") + "\n"
     }
 
     pub(crate) fn verdict(&self) -> Result<(), Error> {
-        let failed: Vec<&str> = self.experts.iter().filter(|check| check.status == Health::Failed).map(|check| &*check.id).collect();
+        let failed: Vec<&str> =
+            self.experts.iter().filter(|check| check.status == Health::Failed).map(|check| &*check.id).collect();
         if self.ok { Ok(()) } else { Err(Error::Failed(format!("these experts can't answer: {}.", failed.join(", ")))) }
     }
 }

@@ -86,10 +86,13 @@ impl Router {
         let index = self.refreshed(None).await.snapshot();
         for (slot, index) in self.slots.iter().filter_map(|slot| Some((slot, index.clone()?))) {
             let (progress, what) = (self.progress.clone(), format!("Building {} ({})", slot.id, slot.vendor));
-            let work = quorum_experts::work(self.index.repository.root().to_owned(), index, move |done, total| progress.set(&what, done, total));
+            let work = quorum_experts::work(self.index.repository.root().to_owned(), index, move |done, total| {
+                progress.set(&what, done, total)
+            });
             let built = slot.expert.build(work).await.map_err(|error| error.to_string());
             self.progress.clear();
-            let started = async { slot.start().await.map_err(|panic| panic.to_string())?.map_err(|error| error.to_string()) };
+            let started =
+                async { slot.start().await.map_err(|panic| panic.to_string())?.map_err(|error| error.to_string()) };
             let failure = if built.is_ok() { started.await.err() } else { built.err() };
             status.warnings.extend(failure.map(|cause| format!("{} ({}): {cause}", slot.id, slot.vendor)));
         }

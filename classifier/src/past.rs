@@ -58,14 +58,17 @@ fn is_in(list: &str, token: &Token) -> bool {
 pub(crate) fn add_past(sub_query: &mut SubQuery, question: &str, tokens: &[Token]) {
     let says = |list| tokens.iter().any(|token| is_in(list, token));
     let aspect = match () {
-        () if says("churn most-changed") || (says("most") && says("often frequently changed modified")) => Aspect::Churn,
+        () if says("churn most-changed") || (says("most") && says("often frequently changed modified")) => {
+            Aspect::Churn
+        }
         () if says(REMOVING) => Aspect::Removal,
         () if says("last latest recent recently since") => Aspect::Changes,
         () if says(ADDING) => Aspect::Origin,
         () if says(AUTHORING) && !says("changed modified touched edited") => Aspect::Authors,
         () => Aspect::Changes,
     };
-    let is_day = |token: &Token| token.text.split('-').map(str::len).eq([4, 2, 2]) && !token.text.contains(char::is_alphabetic);
+    let is_day =
+        |token: &Token| token.text.split('-').map(str::len).eq([4, 2, 2]) && !token.text.contains(char::is_alphabetic);
     let is_point = |token: &Token| token.is_version() || literal::is_commit(token.text) || is_day(token);
     let mut points = tokens.iter().filter(|token| is_point(token)).map(|token| token.text.to_owned());
     let (mut since, until) = (points.next(), points.next());
@@ -76,21 +79,26 @@ pub(crate) fn add_past(sub_query: &mut SubQuery, question: &str, tokens: &[Token
     let person = (0..tokens.len()).find(|&at| is_person(at));
 
     let is_subject = |(at, token): &(usize, &Token)| {
-        let is_said_of_history = [ADDING, REMOVING, AUTHORING, OF_HISTORY, CALENDAR].iter().any(|list| is_in(list, token));
-        let is_word_only = !token.is_code() && (vocabulary::is_filler(&token.word) || vocabulary::is_stop_word(&token.word));
+        let is_said_of_history =
+            [ADDING, REMOVING, AUTHORING, OF_HISTORY, CALENDAR].iter().any(|list| is_in(list, token));
+        let is_word_only =
+            !token.is_code() && (vocabulary::is_filler(&token.word) || vocabulary::is_stop_word(&token.word));
         !(is_said_of_history || is_word_only || is_point(token) || person == Some(*at))
     };
     let about: Vec<&Token> = tokens.iter().enumerate().filter(is_subject).map(|(_, token)| token).collect();
     let topic: Vec<String> = about.iter().map(|token| token.text.to_owned()).collect();
     let is_class = |token: &&&Token| token.is_name() && about.len() <= 2 && token.text.contains(char::is_lowercase);
     let name = about.iter().find(|token| token.is_code()).or_else(|| about.iter().find(is_class));
-    let line = tokens.iter().find_map(|token| token.text.split('-').next()?.parse::<u32>().ok().filter(|_| !is_point(token)));
+    let line =
+        tokens.iter().find_map(|token| token.text.split('-').next()?.parse::<u32>().ok().filter(|_| !is_point(token)));
     sub_query.names = match (name, line) {
         (Some(file), Some(line)) if file.is_file() && says("line lines blame") => vec![format!("{}:{line}", file.text)],
         (Some(name), _) => vec![name.text.to_owned()],
         (None, _) => Some(topic.join(" ")).filter(|words| !words.is_empty()).into_iter().collect(),
     };
-    let count = tokens.windows(2).find_map(|pair| sub_query::number(&pair[0].word).filter(|_| is_in("commits changes", &pair[1])));
+    let count = tokens
+        .windows(2)
+        .find_map(|pair| sub_query::number(&pair[0].word).filter(|_| is_in("commits changes", &pair[1])));
     sub_query.count = count.map(|count| count.max(1) as usize).or(sub_query.count);
     let author = person.map(|at| tokens[at].text.to_owned());
     sub_query.past = Some(Past { aspect, commit, since, until, days: days(tokens), author, topic });
@@ -112,7 +120,7 @@ fn days(tokens: &[Token]) -> Option<u32> {
         };
         match &*before?.word {
             "this" | "past" | "a" => Some(length),
-            "last" => Some(2 * length),
+            "last" => Some((2 * length).min(366)),
             count => Some(sub_query::number(count)?.saturating_mul(length).min(36_500)),
         }
     })

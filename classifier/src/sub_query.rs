@@ -32,7 +32,16 @@ pub struct SubQuery {
 impl SubQuery {
     /// A sub-query that names nothing yet.
     pub fn new(relation: Relation) -> SubQuery {
-        SubQuery { relation, names: Vec::new(), text: None, words: Vec::new(), depth: None, count: None, library: None, past: None }
+        SubQuery {
+            relation,
+            names: Vec::new(),
+            text: None,
+            words: Vec::new(),
+            depth: None,
+            count: None,
+            library: None,
+            past: None,
+        }
     }
 }
 

@@ -79,7 +79,8 @@ impl Command {
             drop(running);
             status
         };
-        let ((), reply, complaint, status) = tokio::try_join!(write, read, async { Ok(last_words(stderr, secrets).await) }, exit)?;
+        let ((), reply, complaint, status) =
+            tokio::try_join!(write, read, async { Ok(last_words(stderr, secrets).await) }, exit)?;
         if !status.success() {
             return Err(self.failed("exit", format_args!("failed ({status}){complaint}")));
         }

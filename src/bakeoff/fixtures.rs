@@ -29,10 +29,26 @@ pub(super) struct Fixture {
 pub(super) enum Expect {
     /// The first hit is one of these.
     First(Vec<Wanted>),
-    List { wanted: Vec<Wanted>, tolerated: Vec<Wanted>, is_blast: bool },
-    Path { from: Wanted, to: Wanted, is_of_calls: bool, through: Vec<String>, never: Vec<String> },
-    NoPath { from: Wanted, to: Wanted },
-    Hubs { wanted: Vec<Wanted>, tolerated: Vec<Wanted> },
+    List {
+        wanted: Vec<Wanted>,
+        tolerated: Vec<Wanted>,
+        is_blast: bool,
+    },
+    Path {
+        from: Wanted,
+        to: Wanted,
+        is_of_calls: bool,
+        through: Vec<String>,
+        never: Vec<String>,
+    },
+    NoPath {
+        from: Wanted,
+        to: Wanted,
+    },
+    Hubs {
+        wanted: Vec<Wanted>,
+        tolerated: Vec<Wanted>,
+    },
     Files(Vec<String>),
 }
 
@@ -93,7 +109,10 @@ fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<u
 
 impl Fixtures {
     /// `default_repo` is asked only if a line names no `repo`.
-    pub(crate) fn read(files: &[PathBuf], default_repo: &dyn Fn() -> Result<PathBuf, Error>) -> Result<Fixtures, Error> {
+    pub(crate) fn read(
+        files: &[PathBuf],
+        default_repo: &dyn Fn() -> Result<PathBuf, Error>,
+    ) -> Result<Fixtures, Error> {
         let (mut fixtures, mut faults) = (Fixtures { scored: Vec::new(), drafts: Vec::new() }, Vec::new());
         let mut ids = std::collections::HashSet::new();
         for file in files {
@@ -129,17 +148,24 @@ impl Fixtures {
 
     pub(crate) fn check_any_scored(&self) -> Result<(), Error> {
         match (self.scored.len(), self.drafts.len()) {
-            (0, 0) => Err(Error::Usage("the fixtures hold no question. `quorum bakeoff harvest` drafts some.".to_owned())),
-            (0, _) => Err(Error::Usage("every question is a draft. Check its `expect`, then remove its \"draft\": true.".to_owned())),
+            (0, 0) => {
+                Err(Error::Usage("the fixtures hold no question. `quorum bakeoff harvest` drafts some.".to_owned()))
+            }
+            (0, _) => Err(Error::Usage(
+                "every question is a draft. Check its `expect`, then remove its \"draft\": true.".to_owned(),
+            )),
             _ => Ok(()),
         }
     }
 }
 
 fn text_of(file: &Path) -> Result<String, Error> {
-    let failed = |cause: &dyn std::fmt::Display| Error::Usage(format!("cannot read the fixtures {}: {cause}", file.display()));
+    let failed =
+        |cause: &dyn std::fmt::Display| Error::Usage(format!("cannot read the fixtures {}: {cause}", file.display()));
     let mut bytes = Vec::new();
-    std::fs::File::open(file).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(|cause| failed(&cause))?;
+    std::fs::File::open(file)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| failed(&cause))?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(failed(&"it is over the limit of 64 MB"));
     }
@@ -147,7 +173,9 @@ fn text_of(file: &Path) -> Result<String, Error> {
 }
 
 fn parse(text: &str) -> Result<Line, String> {
-    match serde_json::from_str(text).map_err(|error| format!("not valid JSON, at column {}. Each question is one line.", error.column()))? {
+    match serde_json::from_str(text)
+        .map_err(|error| format!("not valid JSON, at column {}. Each question is one line.", error.column()))?
+    {
         object @ Value::Object(_) => serde_path_to_error::deserialize(object).map_err(|error| error.to_string()),
         _ => Err("expected an object with `question` and `expect`".to_owned()),
     }
@@ -162,7 +190,8 @@ impl Fixture {
         let repo = repo.canonicalize().map_err(|error| format!("cannot search {}: {error}", repo.display()))?;
         let expect = expect.ok_or("it has no `expect`. Give one, or mark it \"draft\": true")?;
         let written = serde_path_to_error::deserialize(expect).map_err(|error| format!("expect: {error}"))?;
-        let is_blast = form.as_deref() == Some("blast") || matches!(class, Some(Class::BlastRadius | Class::CrossRepoImpact));
+        let is_blast =
+            form.as_deref() == Some("blast") || matches!(class, Some(Class::BlastRadius | Class::CrossRepoImpact));
         let id = id.map_or_else(|| place.to_owned(), |id| id.as_str().map_or_else(|| id.to_string(), str::to_owned));
         Ok(Fixture { id, class, question, repo, expect: Expect::of(written, is_blast)? })
     }
@@ -195,7 +224,7 @@ impl Expect {
     pub(super) fn limit(&self) -> usize {
         match self {
             Expect::Files(_) => 10,
-            Expect::Hubs { wanted, .. } => 3 * wanted.len(),
+            Expect::Hubs { wanted, .. } => 10 * wanted.len(),
             _ => 500,
         }
     }

@@ -11,7 +11,9 @@ use crate::{Error, Relation};
 
 /// The most asked first, without those that `known` has. Each expects what was answered, for someone to check.
 pub(crate) fn harvest(receipts: &Receipts, repo: &Path, known: &Fixtures, limit: usize) -> Result<Vec<Value>, Error> {
-    let is_new = |question: &str| !known.scored.iter().map(|fixture| &fixture.question).chain(&known.drafts).any(|known| known == question);
+    let is_new = |question: &str| {
+        !known.scored.iter().map(|fixture| &fixture.question).chain(&known.drafts).any(|known| known == question)
+    };
     let asked = receipts.most_asked(&repo.display().to_string())?;
     let new = asked.into_iter().filter(|(_, question, _)| is_new(question)).take(limit);
     new.map(|(id, _, times)| Ok(draft(&receipts.find(&id)?, times))).collect()
@@ -27,7 +29,9 @@ fn draft(receipt: &Receipt, times: u32) -> Value {
         Relation::Path => json!({"from": claims.first(), "to": claims.last(), "through": [], "never": []}),
         Relation::Topic => json!({"files": best.map(|hit| &hit.location).collect::<Vec<_>>()}),
         Relation::History => json!({"hits": best.map(|hit| json!({"commit": hit.location})).collect::<Vec<_>>()}),
-        Relation::Definition | Relation::Explanation | Relation::Mentions => json!({"hits": best.map(place).collect::<Vec<_>>()}),
+        Relation::Definition | Relation::Explanation | Relation::Mentions => {
+            json!({"hits": best.map(place).collect::<Vec<_>>()})
+        }
         Relation::FileHubs | Relation::SymbolHubs | Relation::CallHubs | Relation::FanOut => json!({"hubs": claims}),
         _ => json!({"symbols": claims}),
     };

@@ -33,7 +33,8 @@ pub(crate) struct Arm {
 impl Arm {
     /// Each is `NAME=CONFIG`, or one of the two built-in names. With none, the arms are those two.
     pub(crate) fn all(given: &[String], base: &Config) -> Result<Vec<Arm>, Error> {
-        let given: Vec<&str> = if given.is_empty() { vec![DEFAULT, STATUS_QUO] } else { given.iter().map(String::as_str).collect() };
+        let given: Vec<&str> =
+            if given.is_empty() { vec![DEFAULT, STATUS_QUO] } else { given.iter().map(String::as_str).collect() };
         let mut arms: Vec<Arm> = Vec::new();
         for given in given {
             let (name, config) = match given.split_once('=') {
@@ -88,11 +89,20 @@ impl Bakeoff<'_> {
 
     fn routers(&self, arm: &Arm) -> Result<BTreeMap<&Path, Router>, Error> {
         let repos: BTreeSet<&Path> = self.fixtures.scored.iter().map(|fixture| &*fixture.repo).collect();
-        let router = |repo| Ok((repo, Router::new(repo, &arm.config, self.vendors, self.home)?.reporting_to(self.progress.clone())));
+        let router = |repo| {
+            Ok((repo, Router::new(repo, &arm.config, self.vendors, self.home)?.reporting_to(self.progress.clone())))
+        };
         repos.into_iter().map(router).collect()
     }
 
-    async fn replay(&self, router: &Router, fixture: &Fixture, id: &str, arm: &Arm, warnings: &mut Vec<String>) -> Result<Outcome, Error> {
+    async fn replay(
+        &self,
+        router: &Router,
+        fixture: &Fixture,
+        id: &str,
+        arm: &Arm,
+        warnings: &mut Vec<String>,
+    ) -> Result<Outcome, Error> {
         let query = Query {
             limit: Some(fixture.expect.limit()),
             door: Door::Bakeoff,
@@ -101,19 +111,28 @@ impl Bakeoff<'_> {
         };
         let started = Instant::now();
         let searched = router.search(query, self.cancel.child_token()).await;
-        let mut outcome = Outcome { arm: arm.name.clone(), latency_ms: started.elapsed().as_secs_f64() * 1e3, ..Outcome::default() };
+        let mut outcome =
+            Outcome { arm: arm.name.clone(), latency_ms: started.elapsed().as_secs_f64() * 1e3, ..Outcome::default() };
         let (answer, is_answered) = match searched {
             Ok(answer) => (answer, true),
             Err(Error::NoAnswer(answer)) => (*answer, false),
             Err(Error::Cancelled) => return Err(Error::Cancelled),
-            Err(error) => return Ok(Outcome { error: Some(error.to_string()), mark: score::unanswered(fixture), ..outcome }),
+            Err(error) => {
+                return Ok(Outcome { error: Some(error.to_string()), mark: score::unanswered(fixture), ..outcome });
+            }
         };
-        let failed = answer.receipt.experts.iter().find(|expert| matches!(expert.status, ExpertStatus::Error | ExpertStatus::Timeout));
+        let failed = answer
+            .receipt
+            .experts
+            .iter()
+            .find(|expert| matches!(expert.status, ExpertStatus::Error | ExpertStatus::Timeout));
         outcome.error = failed.map(|expert| format!("{}: {}", expert.id, expert.error.as_deref().unwrap_or_default()));
         outcome.mark = if is_answered { score::mark(fixture, &answer) } else { score::unanswered(fixture) };
         outcome.answer_bytes = render::text(&answer, DEFAULT_TOKENS, Ink::NONE).len();
         // An old graph or an unfinished embedding skews every score, and is said once.
-        for warning in answer.warnings.iter().filter(|_| failed.is_none()).map(|warning| format!("{}: {warning}", arm.name)) {
+        for warning in
+            answer.warnings.iter().filter(|_| failed.is_none()).map(|warning| format!("{}: {warning}", arm.name))
+        {
             warnings.extend((!warnings.contains(&warning)).then_some(warning));
         }
         Ok(Outcome { class: Some(answer.class), receipt: Some(answer.receipt.id), ..outcome })

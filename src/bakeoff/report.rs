@@ -106,7 +106,9 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 /// By nearest rank.
 fn percentiles<const N: usize>(mut values: Vec<f64>, shares: [f64; N]) -> [f64; N] {
     values.sort_by(f64::total_cmp);
-    shares.map(|share| values.get(((share * values.len() as f64).ceil() as usize).saturating_sub(1)).copied().unwrap_or(0.0))
+    shares.map(|share| {
+        values.get(((share * values.len() as f64).ceil() as usize).saturating_sub(1)).copied().unwrap_or(0.0)
+    })
 }
 
 impl Figures {
@@ -119,7 +121,9 @@ impl Figures {
             score: mean(results().map(|result| result.mark.score)).unwrap_or(0.0),
             mrr: mean(results().filter_map(|result| result.mark.reciprocal_rank)),
             ndcg: mean(results().filter_map(|result| result.mark.ndcg)),
-            class_accuracy: mean(classed.map(|question| u8::from(question.results[arm].class == Some(question.class)).into())),
+            class_accuracy: mean(
+                classed.map(|question| u8::from(question.results[arm].class == Some(question.class)).into()),
+            ),
             p50_ms,
             p95_ms,
             errors: results().filter(|result| result.error.is_some()).count(),
@@ -130,13 +134,23 @@ impl Figures {
 
 impl Contest {
     fn of(questions: &[&Question], [arm, against]: [usize; 2]) -> Contest {
-        let gaps: Vec<f64> = questions.iter().map(|question| question.results[arm].mark.score - question.results[against].mark.score).collect();
-        let (wins, losses) = (gaps.iter().filter(|gap| **gap > TIE).count(), gaps.iter().filter(|gap| **gap < -TIE).count());
+        let gaps: Vec<f64> = questions
+            .iter()
+            .map(|question| question.results[arm].mark.score - question.results[against].mark.score)
+            .collect();
+        let (wins, losses) =
+            (gaps.iter().filter(|gap| **gap > TIE).count(), gaps.iter().filter(|gap| **gap < -TIE).count());
         // Seeded, so that the same scores give the same interval.
         let mut random = fastrand::Rng::with_seed(0);
         let resampled = (0..RESAMPLES).filter_map(|_| mean(gaps.iter().map(|_| gaps[random.usize(..gaps.len())])));
         let interval = percentiles(resampled.collect(), [0.025, 0.975]);
-        Contest { wins, ties: gaps.len() - wins - losses, losses, difference: mean(gaps.iter().copied()).unwrap_or(0.0), interval }
+        Contest {
+            wins,
+            ties: gaps.len() - wins - losses,
+            losses,
+            difference: mean(gaps.iter().copied()).unwrap_or(0.0),
+            interval,
+        }
     }
 }
 
@@ -152,7 +166,13 @@ fn class_of(fixture: &Fixture) -> Class {
 
 impl Report {
     /// `outcomes` has a list for each arm.
-    pub(super) fn new(id: String, fixtures: &Fixtures, arms: &[Arm], outcomes: Vec<Vec<Outcome>>, warnings: Vec<String>) -> Report {
+    pub(super) fn new(
+        id: String,
+        fixtures: &Fixtures,
+        arms: &[Arm],
+        outcomes: Vec<Vec<Outcome>>,
+        warnings: Vec<String>,
+    ) -> Report {
         let question = |(at, fixture): (usize, &Fixture)| Question {
             id: fixture.id.clone(),
             class: class_of(fixture),
@@ -161,7 +181,8 @@ impl Report {
             is_class_given: fixture.class.is_some(),
         };
         let questions: Vec<Question> = fixtures.scored.iter().enumerate().map(question).collect();
-        let (all, mut by_class): (Vec<&Question>, BTreeMap<_, Vec<&Question>>) = (questions.iter().collect(), BTreeMap::new());
+        let (all, mut by_class): (Vec<&Question>, BTreeMap<_, Vec<&Question>>) =
+            (questions.iter().collect(), BTreeMap::new());
         all.iter().for_each(|question| by_class.entry(question.class.as_str()).or_default().push(question));
         let arm = |(at, arm): (usize, &Arm)| ArmReport {
             name: arm.name.clone(),
@@ -176,11 +197,14 @@ impl Report {
         };
         let pairs = (0..arms.len()).flat_map(|first| (first + 1..arms.len()).map(move |second| [first, second]));
 
-        let is_of_graph = |question: &&Question| matches!(question.class, Class::PathQuery | Class::BlastRadius | Class::ArchitectureShape);
+        let is_of_graph = |question: &&Question| {
+            matches!(question.class, Class::PathQuery | Class::BlastRadius | Class::ArchitectureShape)
+        };
         let of_graph: Vec<&Question> = questions.iter().filter(is_of_graph).collect();
         let [with, without] = [DEFAULT, STATUS_QUO].map(|name| arms.iter().position(|arm| arm.name == name));
         let graph_win_rate = with.zip(without).filter(|_| !of_graph.is_empty());
-        let graph_win_rate = graph_win_rate.map(|pair| Contest::of(&of_graph, pair.into()).wins as f64 / of_graph.len() as f64);
+        let graph_win_rate =
+            graph_win_rate.map(|pair| Contest::of(&of_graph, pair.into()).wins as f64 / of_graph.len() as f64);
         Report {
             id,
             arms: arms.iter().enumerate().map(arm).collect(),
@@ -206,7 +230,9 @@ impl Report {
 
 fn verdict(questions: usize, win_rate: Option<f64>) -> String {
     let Some(rate) = win_rate else {
-        return format!("No verdict on the graph: that takes the arms {DEFAULT} and {STATUS_QUO}, and path, blast-radius or architecture questions.");
+        return format!(
+            "No verdict on the graph: that takes the arms {DEFAULT} and {STATUS_QUO}, and path, blast-radius or architecture questions."
+        );
     };
     let (is_enough, is_over) = (questions >= NEEDED_QUESTIONS, rate > NEEDED_WIN_RATE);
     format!(

@@ -101,10 +101,12 @@ fn first(wanted: &[Wanted], hits: &[Hit]) -> Mark {
 /// F1. Only what the slots `symbol` and `graph` claim earns, and a mere mention is free only below all that is right.
 fn list(wanted: &[Wanted], tolerated: &[Wanted], is_blast: bool, hits: &[Hit]) -> Mark {
     let is_claim = |hit: &Hit| {
-        hit.experts.iter().any(|expert| expert == "symbol" || expert == "graph") && hit.depth.is_none_or(|depth| !is_blast || depth <= BLAST_DEPTH)
+        hit.experts.iter().any(|expert| expert == "symbol" || expert == "graph")
+            && hit.depth.is_none_or(|depth| !is_blast || depth <= BLAST_DEPTH)
     };
     let is_wanted = |hit: &Hit| wanted.iter().any(|wanted| wanted.is(hit));
-    let missing: Vec<&Wanted> = wanted.iter().filter(|wanted| !hits.iter().any(|hit| is_claim(hit) && wanted.is(hit))).collect();
+    let missing: Vec<&Wanted> =
+        wanted.iter().filter(|wanted| !hits.iter().any(|hit| is_claim(hit) && wanted.is(hit))).collect();
     let last_right = hits.iter().rposition(|hit| is_claim(hit) && is_wanted(hit));
     let is_false = |&(rank, hit): &(usize, &Hit)| {
         // A list of callers has no say on what is reached in other ways.
@@ -142,7 +144,8 @@ fn route(path: &CodePath, ends: [&Wanted; 2], through: &[String], never: &[Strin
 
 /// An arm that can't look for a path has not found that there is none.
 fn no_path(answer: &Answer, ends: [&Wanted; 2]) -> Mark {
-    let has_looked = answer.receipt.experts.iter().any(|expert| expert.id == "graph" && expert.status == ExpertStatus::Ok);
+    let has_looked =
+        answer.receipt.experts.iter().any(|expert| expert.id == "graph" && expert.status == ExpertStatus::Ok);
     if answer.paths.iter().any(|path| path.kind == PathKind::Calls && joins(path, ends)) {
         Mark::of(false, "a chain of calls was given where there is none")
     } else if !has_looked || answer.subjects.iter().any(|subject| subject.matched == Match::None) {
@@ -161,8 +164,10 @@ fn hubs(wanted: &[Wanted], tolerated: &[Wanted], question: &str, hits: &[Hit]) -
         let can_be_called = matches!(hit.kind, Some("function" | "method" | "constructor" | "file"));
         is_of_callers && !can_be_called && !is_hub(hit) && !question.to_lowercase().contains("call")
     };
-    let (right, wrong): (Vec<&Hit>, Vec<&Hit>) = hits.iter().filter(|hit| !is_passed_over(hit)).take(wanted.len()).partition(is_hub);
-    let note = if wrong.is_empty() { String::new() } else { format!("false {}", listed(wrong.into_iter().map(label), 5)) };
+    let (right, wrong): (Vec<&Hit>, Vec<&Hit>) =
+        hits.iter().filter(|hit| !is_passed_over(hit)).take(wanted.len()).partition(is_hub);
+    let note =
+        if wrong.is_empty() { String::new() } else { format!("false {}", listed(wrong.into_iter().map(label), 5)) };
     Mark { score: right.len() as f64 / wanted.len() as f64, note, ..Mark::default() }
 }
 
@@ -171,7 +176,8 @@ fn ranking(files: &[String], hits: &[Hit]) -> Mark {
     let rank = |file: &String| hits.iter().take(RANKS).position(|hit| hit.path.as_ref() == Some(file));
     let gain = |rank: usize| 1.0 / (rank as f64 + 2.0).log2();
     let files: std::collections::BTreeSet<&String> = files.iter().collect();
-    let ndcg = files.iter().copied().filter_map(rank).map(gain).fold(0.0, |sum, gain| sum + gain) / (0..files.len().min(RANKS)).map(gain).sum::<f64>();
+    let ndcg = files.iter().copied().filter_map(rank).map(gain).fold(0.0, |sum, gain| sum + gain)
+        / (0..files.len().min(RANKS)).map(gain).sum::<f64>();
     let missing: Vec<String> = files.iter().copied().filter(|file| rank(file).is_none()).cloned().collect();
     let note = if missing.is_empty() { String::new() } else { format!("missing {}", listed(missing, 5)) };
     Mark { score: ndcg, ndcg: Some(ndcg), reciprocal_rank: reciprocal(files.into_iter().filter_map(rank).min()), note }

@@ -32,8 +32,12 @@ fn contest_row(arm: &str, against: &str, contest: &Contest) -> Vec<String> {
 
 /// The first thing that went wrong for an arm other than one that is meant to lose, or else any remark.
 fn note(question: &Question) -> String {
-    let said = |result: &Outcome| result.error.clone().or(Some(result.mark.note.clone())).filter(|note| !note.is_empty());
-    let faulted = question.results.iter().find(|result| result.arm != super::STATUS_QUO && (result.mark.score < 1.0 || result.error.is_some()));
+    let said =
+        |result: &Outcome| result.error.clone().or(Some(result.mark.note.clone())).filter(|note| !note.is_empty());
+    let faulted = question
+        .results
+        .iter()
+        .find(|result| result.arm != super::STATUS_QUO && (result.mark.score < 1.0 || result.error.is_some()));
     faulted
         .and_then(|result| Some(format!("{}: {}", result.arm, said(result)?)))
         .or_else(|| question.results.iter().filter(|result| result.mark.score >= 1.0).find_map(said))
@@ -42,12 +46,32 @@ fn note(question: &Question) -> String {
 
 impl Report {
     fn tables(&self) -> Vec<Table> {
-        let headings = strings(["arm", "class", "questions", "score", "MRR", "NDCG", "classed right", "p50 ms", "p95 ms", "errors", "bytes"]);
+        let headings = strings([
+            "arm",
+            "class",
+            "questions",
+            "score",
+            "MRR",
+            "NDCG",
+            "classed right",
+            "p50 ms",
+            "p95 ms",
+            "errors",
+            "bytes",
+        ]);
         let classes = self.arms.iter().take(1).flat_map(|arm| arm.by_class.keys());
-        let by_class = classes.flat_map(|class| self.arms.iter().map(move |arm| figures_row(&arm.name, class, &arm.by_class[class])));
+        let by_class = classes
+            .flat_map(|class| self.arms.iter().map(move |arm| figures_row(&arm.name, class, &arm.by_class[class])));
         let overall = self.arms.iter().map(|arm| figures_row(&arm.name, "all", &arm.overall));
         let question = |question: &Question| {
-            let asked = question.question.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(QUESTION_CHARS).collect();
+            let asked = question
+                .question
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .chars()
+                .take(QUESTION_CHARS)
+                .collect();
             let scores = question.results.iter().map(|result| format!("{:.2}", result.mark.score));
             [question.id.clone(), asked].into_iter().chain(scores).chain([note(question)]).collect()
         };
@@ -61,7 +85,11 @@ impl Report {
             Table { headings, rows: overall.collect() },
             Table {
                 headings: strings(["arm", "against", "wins", "ties", "losses", "difference", "95% interval"]),
-                rows: self.comparisons.iter().map(|pair| contest_row(&pair.arm, &pair.against, &pair.overall)).collect(),
+                rows: self
+                    .comparisons
+                    .iter()
+                    .map(|pair| contest_row(&pair.arm, &pair.against, &pair.overall))
+                    .collect(),
             },
         ];
         tables.into_iter().filter(|table| !table.rows.is_empty()).collect()

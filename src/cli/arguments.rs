@@ -144,7 +144,9 @@ pub(super) enum Command {
     /// Check that every configured expert answers, and say how to mend those that don't
     Doctor,
     /// Print the merged config
-    #[command(after_help = "Examples:\n  quorum config --config team.json\n  quorum config --schema > quorum.schema.json")]
+    #[command(
+        after_help = "Examples:\n  quorum config --config team.json\n  quorum config --schema > quorum.schema.json"
+    )]
     Config {
         /// Print the JSON Schema of a config file instead, for editors
         #[arg(long)]

@@ -74,7 +74,8 @@ pub(super) async fn run(
         let drafts = harvest(&Receipts::open(&home.receipts())?, &root, &Fixtures::read(&known, repo)?, limit)?;
         output::complain(&match drafts.len() {
             0 => format!("the receipts hold no new question about {}.", root.display()),
-            _ => "each `expect` is only what was answered. Check it against the source, then remove \"draft\": true.".to_owned(),
+            _ => "each `expect` is only what was answered. Check it against the source, then remove \"draft\": true."
+                .to_owned(),
         });
         return output::write(|out| drafts.iter().try_for_each(|draft| writeln!(out, "{draft}")));
     }
@@ -83,6 +84,9 @@ pub(super) async fn run(
     let bakeoff = Bakeoff { fixtures: &fixtures, vendors, home, progress: Progress::default(), cancel: interrupted() };
     let report = with_progress(&bakeoff.progress, bakeoff.run(&arms)).await?;
     let output = if arguments.format == Format::Json { Output::new(true) } else { output };
-    output.report(&report, |ink| if arguments.format == Format::Markdown { report.markdown() } else { report.text(ink) })?;
+    output.report(
+        &report,
+        |ink| if arguments.format == Format::Markdown { report.markdown() } else { report.text(ink) },
+    )?;
     arguments.fail_under.map_or(Ok(()), |least| report.check_at_least(least))
 }

@@ -95,7 +95,13 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Export { format: Format::Edges, ambiguous } => return export(&router()?, ambiguous).await,
         Command::Mcp => return crate::mcp::serve(router()?, interrupted()).await,
         Command::Bakeoff(bakeoff) => {
-            return bakeoff::run(bakeoff, &|| root(arguments.repo.as_deref(), false), (&config, &vendors, &home), output).await;
+            return bakeoff::run(
+                bakeoff,
+                &|| root(arguments.repo.as_deref(), false),
+                (&config, &vendors, &home),
+                output,
+            )
+            .await;
         }
         Command::Doctor => {
             let router = router()?;
@@ -131,7 +137,12 @@ async fn search(
     Size { limit, scope, budget }: Size,
     output: Output,
 ) -> Result<(), Error> {
-    match with_progress(&router.progress, router.search(Query { limit, scope, door: Door::Cli, ..query }, interrupted())).await {
+    match with_progress(
+        &router.progress,
+        router.search(Query { limit, scope, door: Door::Cli, ..query }, interrupted()),
+    )
+    .await
+    {
         Ok(answer) => output.report(&answer, |ink| render::text(&answer, budget, ink)),
         // A program still wants to see what became of each expert.
         Err(Error::NoAnswer(answer)) => output.report(&answer, |_| String::new()).and(Err(Error::NoAnswer(answer))),
@@ -140,9 +151,10 @@ async fn search(
 }
 
 async fn status(router: &Router, builds: bool, output: Output) -> Result<(), Error> {
-    let mut status =
-        with_progress(&router.progress, async { if builds { router.build().await } else { router.status(Door::Cli).await } })
-            .await?;
+    let mut status = with_progress(&router.progress, async {
+        if builds { router.build().await } else { router.status(Door::Cli).await }
+    })
+    .await?;
     if !output.is_json {
         status.shorten(LISTED_REMARKS);
     }

@@ -56,7 +56,8 @@ fn percent(share: f64) -> String {
 
 fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
     if dashboard.runs == 0 {
-        return "There are no such receipts yet. Every search leaves one, and a bakeoff's are shown by --bakeoff.\n".to_owned();
+        return "There are no such receipts yet. Every search leaves one, and a bakeoff's are shown by --bakeoff.\n"
+            .to_owned();
     }
     let experts = dashboard.experts.iter().map(|row| {
         let counts = [
@@ -111,7 +112,9 @@ fn one(receipt: &Receipt, ink: Ink) -> String {
             receipt.omitted
         ),
     ];
-    head.extend(receipt.bakeoff.iter().zip(&receipt.arm).map(|(id, arm)| ink.plain(format_args!("Bakeoff {id}, arm {arm}"))));
+    head.extend(
+        receipt.bakeoff.iter().zip(&receipt.arm).map(|(id, arm)| ink.plain(format_args!("Bakeoff {id}, arm {arm}"))),
+    );
     head.extend(receipt.error.as_ref().map(|error| ink.warning(error)));
     let experts = receipt.experts.iter().map(|call| {
         let error = call.error_class.iter().zip(&call.error).map(|(class, text)| format!("{class}: {text}")).collect();

@@ -22,8 +22,12 @@ pub(super) async fn with_progress<T>(progress: &Progress, work: impl Future<Outp
             };
             let (what, total) = (crate::render::plain(&what), total as u64);
             bar.take_if(|bar| bar.message() != what || bar.length() != Some(total));
-            let style = || ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
-            let new = || ProgressBar::new(total).with_style(style()).with_message(what).with_finish(ProgressFinish::AndClear);
+            let style = || {
+                ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")
+                    .unwrap_or_else(|_| ProgressStyle::default_bar())
+            };
+            let new =
+                || ProgressBar::new(total).with_style(style()).with_message(what).with_finish(ProgressFinish::AndClear);
             bar.get_or_insert_with(new).set_position(done as u64);
         }
     };

@@ -21,7 +21,9 @@ impl Config {
             row.keys().for_each(|id| gate[class.as_str()][id] = Value::Null);
         }
         for (class, row) in &self.gate {
-            let is_valid = |id: &String| self.slots.contains_key(id) || built_in.gate.get(class).is_some_and(|row| row.contains_key(id));
+            let is_valid = |id: &String| {
+                self.slots.contains_key(id) || built_in.gate.get(class).is_some_and(|row| row.contains_key(id))
+            };
             row.iter().filter(|(id, _)| is_valid(id)).for_each(|(id, weight)| gate[class.as_str()][id] = json!(weight));
         }
         json!({"experts": experts, "gate": gate, "fusion": {"k": self.k}})
@@ -32,9 +34,7 @@ pub(crate) fn schema(vendors: &Vendors) -> Value {
     let mut generator = schemars::generate::SchemaSettings::draft07().into_generator();
     let options = quorum_experts::option_schemas(vendors, &mut generator);
     let mut schema = generator.into_root_schema_for::<Layer>().to_value();
-    let of_vendor = |(name, options)| {
-        json!({"if": {"properties": {"vendor": {"const": name}}, "required": ["vendor"]}, "then": {"properties": {"options": options}}})
-    };
+    let of_vendor = |(name, options)| json!({"if": {"properties": {"vendor": {"const": name}}, "required": ["vendor"]}, "then": {"properties": {"options": options}}});
     let slot = &mut schema["definitions"]["Slot"];
     slot["properties"]["vendor"]["enum"] = vendors.names().collect();
     slot["allOf"] = options.into_iter().map(of_vendor).collect();

@@ -96,7 +96,11 @@ impl Config {
                             source.error(&at, "a weight is between 0 and a million, or null to leave the slot out")
                         );
                     }
-                    Some(_) if checks_gate && !self.slots.contains_key(&id) && !self.gate.get(&class).is_some_and(|row| row.contains_key(&id)) => {
+                    Some(_)
+                        if checks_gate
+                            && !self.slots.contains_key(&id)
+                            && !self.gate.get(&class).is_some_and(|row| row.contains_key(&id)) =>
+                    {
                         return Err(source
                             .error(&at, format_args!("unknown slot `{id}`, expected one of {}", self.slot_names())));
                     }
@@ -122,7 +126,8 @@ impl Config {
             let mut values = Value::Object(slot.options.clone());
             fill_in(&mut values, &root.to_string_lossy());
             let (folder, repo, cache) = (slot.source.folder.clone(), root.to_owned(), home.cache.clone());
-            let options = quorum_experts::options(values, quorum_experts::Setting { slot: id.clone(), folder, repo, cache });
+            let options =
+                quorum_experts::options(values, quorum_experts::Setting { slot: id.clone(), folder, repo, cache });
             match quorum_experts::construct(vendors, &slot.vendor, &options) {
                 Some(built) => built.map_err(|cause| {
                     slot.source.error(&["experts", id, "options"], format_args!("vendor `{}`: {cause}", slot.vendor))

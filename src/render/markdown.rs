@@ -13,7 +13,8 @@ pub(crate) fn escaped(text: &str) -> String {
 
 pub(crate) fn table(headings: &[String], rows: &[Vec<String>]) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let rule = (0..headings.len()).map(|column| if super::table::is_numeric(rows, column) { "--:" } else { "---" }.to_owned());
+    let rule =
+        (0..headings.len()).map(|column| if super::table::is_numeric(rows, column) { "--:" } else { "---" }.to_owned());
     let row = |cells: &[String]| line(cells.iter().map(|cell| escaped(cell)).collect());
     [row(headings), line(rule.collect())].into_iter().chain(rows.iter().map(|cells| row(cells))).collect()
 }

@@ -281,9 +281,9 @@ fn warnings(polled: &Polled, voters: &[Voter]) -> Vec<String> {
     }
     let is_answered = |slot: &str| voters.iter().any(|voter| voter.call.slot.id == slot);
     match polled.request.class {
-        Class::History if !is_answered("history") => warnings.push(
-            "No `history` expert answered, so these hits are today's code only.".to_owned(),
-        ),
+        Class::History if !is_answered("history") => {
+            warnings.push("No `history` expert answered, so these hits are today's code only.".to_owned())
+        }
         Class::CrossRepoImpact => warnings.push("Only this repository was searched.".to_owned()),
         _ => {}
     }

@@ -89,12 +89,7 @@ impl Router {
     pub async fn search(&self, query: Query, cancel: CancellationToken) -> Result<Answer, Error> {
         let started = Instant::now();
         self.ledger.open_early();
-        let run = Run {
-            id: new_id(),
-            read: query.read(),
-            query: &query,
-            started,
-        };
+        let run = Run { id: new_id(), read: query.read(), query: &query, started };
         let span = tracing::info_span!("run", id = run.id, class = %run.read.class);
         let mut receipt = ledger::opening(&run, self.index.repository.root());
         let mut outcome = match self.poll(&run, &cancel).instrument(span.clone()).await {

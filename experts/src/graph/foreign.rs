@@ -76,13 +76,20 @@ impl Foreign {
 
 fn stamp(file: &Path) -> std::io::Result<(SystemTime, u64)> {
     let metadata = file.metadata()?;
-    if metadata.is_file() { Ok((metadata.modified()?, metadata.len())) } else { Err(std::io::Error::other("it is no file")) }
+    if metadata.is_file() {
+        Ok((metadata.modified()?, metadata.len()))
+    } else {
+        Err(std::io::Error::other("it is no file"))
+    }
 }
 
 fn load(format: &Format, origin: &Origin) -> Result<Loaded, ExpertError> {
     let failed = |class, cause: &dyn std::fmt::Display| {
         let (file, remake) = (origin.file.display(), format.remake);
-        ExpertError::new(class, format!("cannot use {file}: {cause}. Make it with {remake}, or mend the slot's options."))
+        ExpertError::new(
+            class,
+            format!("cannot use {file}: {cause}. Make it with {remake}, or mend the slot's options."),
+        )
     };
     let stamp = stamp(&origin.file).map_err(|error| failed("missing", &error))?;
     if stamp.1 > MAX_BYTES {
@@ -90,7 +97,10 @@ fn load(format: &Format, origin: &Origin) -> Result<Loaded, ExpertError> {
     }
     let bytes = std::fs::read(&origin.file).map_err(|error| failed("missing", &error))?;
     let (sketch, vouch) = (format.read)(&bytes, origin).map_err(|cause| failed("format", &cause))?;
-    let lines = |path: &str| quorum_index::read_inside(&origin.repo, path).map_or(1, |bytes| quorum_index::decode(&bytes).lines().count() as u32);
+    let lines = |path: &str| {
+        quorum_index::read_inside(&origin.repo, path)
+            .map_or(1, |bytes| quorum_index::decode(&bytes).lines().count() as u32)
+    };
     let graph = sketch.finish(lines).archived().ok_or_else(|| failed("format", &"its graph is over 2 GB"))?;
     if !graph.files().any(|file| origin.repo.join(file.path()).is_file()) {
         return Err(failed("format", &format_args!("it names no file under {}", origin.root.display())));
@@ -101,18 +111,24 @@ fn load(format: &Format, origin: &Origin) -> Result<Loaded, ExpertError> {
 /// The files that were changed, added or deleted since the tool ran.
 fn outdated<'a>(loaded: &'a Loaded, index: &'a Snapshot, origin: &Origin) -> Vec<&'a str> {
     let extension = |path: &'a str| path.rsplit_once('.').map(|(_, extension)| extension);
-    let mut covered: FxHashSet<_> = loaded.graph.files().filter(|file| file.is_code()).map(|file| extension(file.path())).collect();
+    let mut covered: FxHashSet<_> =
+        loaded.graph.files().filter(|file| file.is_code()).map(|file| extension(file.path())).collect();
     // A tool writes its own output after it has read the manifests.
     covered.remove(&Some("json"));
     let is_vouched = |path: &str| {
-        loaded.vouch.as_ref().is_some_and(|vouch| quorum_index::read_inside(&origin.repo, path).is_some_and(|bytes| vouch(path, &bytes)))
+        loaded
+            .vouch
+            .as_ref()
+            .is_some_and(|vouch| quorum_index::read_inside(&origin.repo, path).is_some_and(|bytes| vouch(path, &bytes)))
     };
     let newer = index.graph().files().filter(|file| index.modified(file.id).is_some_and(|time| time > loaded.stamp.0));
     let changed = newer.map(|file| file.path()).filter(|path| {
         covered.contains(&extension(path)) && origin.repo.join(path).starts_with(&origin.root) && !is_vouched(path)
     });
     let is_gone = |path: &&str| index.graph().file_at(path).is_none() && !origin.repo.join(path).exists();
-    changed.chain(loaded.graph.files().map(|file| file.path()).filter(is_gone)).collect()
+    // A tool may make up a file for an import that leads nowhere.
+    let read = loaded.graph.files().filter(|file| file.definitions().next().is_some());
+    changed.chain(read.map(|file| file.path()).filter(is_gone)).collect()
 }
 
 #[async_trait]

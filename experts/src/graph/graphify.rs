@@ -77,10 +77,14 @@ fn line(location: &Value) -> Option<u32> {
 fn read(bytes: &[u8], origin: &Origin) -> Result<(Sketch, Option<Vouch>), String> {
     let layout: Layout = serde_json::from_str(&quorum_index::decode(bytes)).map_err(|error| error.to_string())?;
     let mut sketch = Sketch::default();
-    let ends = |link: &'_ Link| (link._src.clone().unwrap_or(link.source.clone()), link._tgt.clone().unwrap_or(link.target.clone()));
+    let ends = |link: &'_ Link| {
+        (link._src.clone().unwrap_or(link.source.clone()), link._tgt.clone().unwrap_or(link.target.clone()))
+    };
     let is_of_class = |link: &&Link| matches!(link.relation.as_deref(), Some("method" | "inherits" | "implements"));
-    let classes: std::collections::HashSet<String> = layout.links.iter().filter(is_of_class).map(|link| ends(link).0).collect();
-    let item = |node: &'_ Node| Some((node.id.clone(), add_node(&mut sketch, node, classes.contains(&node.id), origin)?));
+    let classes: std::collections::HashSet<String> =
+        layout.links.iter().filter(is_of_class).map(|link| ends(link).0).collect();
+    let item =
+        |node: &'_ Node| Some((node.id.clone(), add_node(&mut sketch, node, classes.contains(&node.id), origin)?));
     let items: HashMap<String, Item> = layout.nodes.iter().filter_map(item).collect();
     for link in &layout.links {
         let (from, to) = ends(link);

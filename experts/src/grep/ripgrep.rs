@@ -243,7 +243,9 @@ impl Search<'_> {
         }
         // A sentence with "implements" or "import" in it declares nothing.
         if matches!(self.request.sub_query.relation, Relation::Implementations | Relation::Importers) {
-            reply.hits.retain(|hit| hit.path.as_deref().and_then(Language::of_path).is_none_or(|it| it.family().is_some()));
+            reply
+                .hits
+                .retain(|hit| hit.path.as_deref().and_then(Language::of_path).is_none_or(|it| it.family().is_some()));
         }
         reply.hits.iter_mut().for_each(|hit| hit.tier = None);
         reply.summary = reply.summary.filter(|_| !reply.hits.is_empty());

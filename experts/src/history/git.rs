@@ -27,7 +27,11 @@ pub(crate) struct Git;
 /// What the commits are about.
 enum Subject {
     Everything,
-    Lines { path: String, name: Option<String>, lines: RangeInclusive<u32> },
+    Lines {
+        path: String,
+        name: Option<String>,
+        lines: RangeInclusive<u32>,
+    },
     File(String),
     /// By git's pathspecs.
     Paths(Vec<String>),
@@ -53,7 +57,8 @@ impl Expert for Git {
         let past = request.sub_query.past.clone().unwrap_or_else(topic);
         let mut reply = Search { checkout: &checkout, request: &request, past: &past }.answer().await?;
         reply.warnings.extend(checkout.is_shallow.then(|| {
-            "This is a shallow clone, so its first commit stands for all before it. Run git fetch --unshallow.".to_owned()
+            "This is a shallow clone, so its first commit stands for all before it. Run git fetch --unshallow."
+                .to_owned()
         }));
         Ok(reply)
     }
@@ -72,7 +77,8 @@ impl Search<'_> {
         };
         if let Some(name) = &self.past.commit {
             let Some(hash) = self.checkout.commit_named(name).await else { return unknown(name) };
-            let (commits, _) = self.checkout.log(&["-1", "--name-only", "--relative", &hash, "--"].map(str::to_owned)).await?;
+            let (commits, _) =
+                self.checkout.log(&["-1", "--name-only", "--relative", &hash, "--"].map(str::to_owned)).await?;
             return Ok(verdict::one_commit(&commits));
         }
         let filters = match self.filters().await {
@@ -93,7 +99,9 @@ impl Search<'_> {
     async fn filters(&self) -> Result<Vec<String>, &str> {
         let mut filters = vec![format!("--max-count={MAX_COMMITS}")];
         let mut ends = [None, Some("HEAD".to_owned())];
-        for ((point, option), end) in [(&self.past.since, "since"), (&self.past.until, "until")].into_iter().zip(&mut ends) {
+        for ((point, option), end) in
+            [(&self.past.since, "since"), (&self.past.until, "until")].into_iter().zip(&mut ends)
+        {
             match point {
                 Some(day) if day.contains('-') => filters.push(format!("--{option}={day} 00:00")),
                 Some(name) => {
@@ -105,7 +113,12 @@ impl Search<'_> {
             }
         }
         filters.extend(self.past.days.map(|days| format!("--since={days} days ago")));
-        filters.extend(["--regexp-ignore-case", "--fixed-strings"].map(str::to_owned).into_iter().filter(|_| self.past.author.is_some()));
+        filters.extend(
+            ["--regexp-ignore-case", "--fixed-strings"]
+                .map(str::to_owned)
+                .into_iter()
+                .filter(|_| self.past.author.is_some()),
+        );
         filters.extend(self.past.author.iter().map(|author| format!("--author={author}")));
         let [since, until] = ends;
         filters.extend(since.map(|hash| format!("^{hash}")).into_iter().chain(until));
@@ -120,20 +133,26 @@ impl Search<'_> {
         };
         let graph = self.request.context.index.as_deref().map(|index| index.graph());
         let is_words = asked.contains(' ');
-        let readings = graph.into_iter().flat_map(|graph| [asked.clone(), format!("{asked}/")].map(|name| look_up(graph, &name)));
-        let is_sure = |matched| matches!(matched, Match::Exact | Match::Several) || (matched == Match::Corrected && is_words);
+        let readings =
+            graph.into_iter().flat_map(|graph| [asked.clone(), format!("{asked}/")].map(|name| look_up(graph, &name)));
+        let is_sure =
+            |matched| matches!(matched, Match::Exact | Match::Several) || (matched == Match::Corrected && is_words);
         let meant: Vec<Node> = readings
             .filter(|reading| is_sure(reading.matched) && reading.candidates[0].kind() != Kind::Section)
             .map(|reading| reading.candidates)
-            .next()
+            .min_by_key(|found| found[0].kind() == Kind::Field)
             .unwrap_or_default();
         let is_path = asked.contains('/') || quorum_graph::Language::of_path(asked).is_some();
+        let line: Option<u32> = asked.rsplit_once(':').and_then(|(_, line)| line.parse().ok());
         match meant[..] {
-            [file] if file.is_file() => match asked.rsplit_once(':').and_then(|(_, line)| line.parse().ok()) {
-                Some(line) => plain(Subject::Lines { path: file.path().to_owned(), name: None, lines: line..=line }, asked.clone()),
-                None => plain(Subject::File(file.path().to_owned()), file.path().to_owned()),
-            },
-            [first, ..] if first.is_file() && asked.contains('/') => plain(Subject::Paths(anywhere(asked)), asked.clone()),
+            [node, ..] if let Some(line) = line.filter(|&line| node.is_file() || line != node.line()) => {
+                let (path, what) = (node.path().to_owned(), format!("{}:{line}", node.path()));
+                plain(Subject::Lines { path, name: None, lines: line..=line }, what)
+            }
+            [file] if file.is_file() => plain(Subject::File(file.path().to_owned()), file.path().to_owned()),
+            [first, ..] if first.is_file() && asked.contains('/') => {
+                plain(Subject::Paths(anywhere(asked)), asked.clone())
+            }
             [first, ..] if first.is_file() => {
                 let paths = meant.iter().take(MAX_PATHS).map(|file| format!(":(literal){}", file.path()));
                 plain(Subject::Paths(paths.collect()), format!("{asked} ({})", counted(meant.len(), "file")))
@@ -148,7 +167,9 @@ impl Search<'_> {
                 (Subject::Lines { path, name, lines: node.start_line()..=node.end_line() }, located(node), remark)
             }
             _ if is_path && !is_words => plain(Subject::Paths(anywhere(asked)), asked.clone()),
-            _ if is_words && self.past.topic.len() > 1 => plain(Subject::Topic(self.past.topic.clone()), format!("\"{asked}\"")),
+            _ if is_words && self.past.topic.len() > 1 => {
+                plain(Subject::Topic(self.past.topic.clone()), format!("\"{asked}\""))
+            }
             _ => {
                 let text = if is_words { asked } else { asked.rsplit(['.', ':']).next().unwrap_or(asked) };
                 plain(Subject::Text(text.to_owned()), format!("the text \"{text}\""))
@@ -156,18 +177,38 @@ impl Search<'_> {
         }
     }
 
-    async fn log(&self, filters: &[String], options: &[&str], paths: &[String]) -> Result<(Vec<Commit>, bool), ExpertError> {
+    async fn log(
+        &self,
+        filters: &[String],
+        options: &[&str],
+        paths: &[String],
+    ) -> Result<(Vec<Commit>, bool), ExpertError> {
         let options = options.iter().map(|option| (*option).to_owned());
-        let all: Vec<String> = options.chain(filters.iter().cloned()).chain(["--".to_owned()]).chain(paths.iter().cloned()).collect();
+        let all: Vec<String> =
+            options.chain(filters.iter().cloned()).chain(["--".to_owned()]).chain(paths.iter().cloned()).collect();
         let (commits, is_whole) = self.checkout.log(&all).await?;
         let is_whole = is_whole && commits.len() < MAX_COMMITS;
         Ok((commits, is_whole))
     }
 
+    /// Lines drift back into the code that was there before, and stop where the code was moved. A name does neither.
+    async fn first_with(&self, name: &str, path: &str, filters: &[String]) -> Result<Option<Commit>, ExpertError> {
+        let (pickaxe, file_name) = (format!("-S{name}"), path.rsplit('/').next().unwrap_or(path));
+        let (followed, namesakes) = ([format!(":(literal){path}")], anywhere(file_name));
+        let (renamed, moved) = (["--follow", &pickaxe], [&*pickaxe]);
+        let (renamed, moved) =
+            tokio::try_join!(self.log(filters, &renamed, &followed), self.log(filters, &moved, &namesakes))?;
+        let firsts =
+            [renamed, moved].into_iter().filter_map(|(mut commits, is_whole)| commits.pop().filter(|_| is_whole));
+        Ok(firsts.min_by(|a, b| a.date.cmp(&b.date)))
+    }
+
     /// The pathspecs of all that is searched.
     fn within(&self) -> Vec<String> {
         match self.request.scope.as_deref().map(|glob| (glob.strip_prefix('!'), glob)) {
-            Some((Some(left_out), _)) => anywhere(left_out).iter().map(|spec| spec.replacen(":(", ":(exclude,", 1)).collect(),
+            Some((Some(left_out), _)) => {
+                anywhere(left_out).iter().map(|spec| spec.replacen(":(", ":(exclude,", 1)).collect()
+            }
             Some((None, glob)) => anywhere(glob),
             None => (!self.checkout.prefix.is_empty()).then(|| ".".to_owned()).into_iter().collect(),
         }
@@ -180,16 +221,24 @@ impl Search<'_> {
         (found.commits, found.is_whole) = match subject {
             Subject::Everything if aspect == Aspect::Churn => {
                 let folder = self.request.sub_query.names.iter().find(|name| name.contains('/'));
-                self.log(filters, &["--name-only", "--relative", "--no-renames"], &folder.map_or(within, |folder| anywhere(folder))).await?
+                self.log(
+                    filters,
+                    &["--name-only", "--relative", "--no-renames"],
+                    &folder.map_or(within, |folder| anywhere(folder)),
+                )
+                .await?
             }
             Subject::Everything => self.log(filters, &[], &within).await?,
-            Subject::Paths(paths) if aspect == Aspect::Removal => self.log(filters, &["--diff-filter=D"], paths).await?,
+            Subject::Paths(paths) if aspect == Aspect::Removal => {
+                self.log(filters, &["--diff-filter=D"], paths).await?
+            }
             Subject::Paths(paths) => self.log(filters, &[], paths).await?,
             Subject::Text(text) => self.log(filters, &[&format!("-S{text}")], &within).await?,
             Subject::Topic(words) => {
                 let stems: Vec<String> = words.iter().map(|word| verdict::start_of(word)).collect();
                 let patterns: Vec<String> = stems.iter().map(|stem| format!("--grep={stem}")).collect();
-                let options = ["--regexp-ignore-case", "--fixed-strings"].into_iter().chain(patterns.iter().map(String::as_str));
+                let options =
+                    ["--regexp-ignore-case", "--fixed-strings"].into_iter().chain(patterns.iter().map(String::as_str));
                 found.topic = stems;
                 self.log(filters, &options.collect::<Vec<_>>(), &within).await?
             }
@@ -212,18 +261,24 @@ impl Search<'_> {
                 }
                 let range = format!("-L{},{}:{path}", lines.start(), lines.end());
                 let (mut commits, mut is_whole) = self.log(filters, &["--no-patch", &range], &[]).await?;
-                // Lines drift back into the code that was there before, and stop where the code was moved. A name does neither.
-                if let Some(name) = name.as_ref().filter(|_| aspect == Aspect::Origin) {
-                    let (named, is_all) = self.log(filters, &["--follow", &format!("-S{name}")], &literal(path)).await?;
-                    if let Some(first) = named.last().filter(|_| is_all) {
-                        commits.truncate(commits.iter().position(|commit| commit.hash == first.hash).unwrap_or(commits.len()));
-                        commits.push(first.clone());
-                        is_whole = true;
-                    }
+                if let Some(name) = name.as_ref().filter(|_| aspect == Aspect::Origin)
+                    && let Some(first) = self.first_with(name, path, filters).await?
+                {
+                    commits
+                        .truncate(commits.iter().position(|commit| commit.hash == first.hash).unwrap_or(commits.len()));
+                    commits.push(first);
+                    is_whole = true;
                 }
                 (commits, is_whole)
             }
         };
+        // Blame follows code from file to file, further than the log does.
+        let mut blamed: Vec<&str> = found.blame.iter().map(|(hash, _)| hash.as_str()).collect();
+        blamed.sort_unstable();
+        blamed.dedup();
+        if (1..=MAX_PATHS).contains(&blamed.len()) {
+            (found.commits, found.is_whole) = self.log(&[], &[&["--no-walk"], &blamed[..]].concat(), &[]).await?;
+        }
         found.is_gone = aspect == Aspect::Removal
             && match subject {
                 Subject::Text(text) => {

@@ -68,11 +68,20 @@ impl<'r> Checkout<'r> {
         let mut command = tokio::process::Command::new("git");
         command.arg("-C").arg(self.root).arg("--no-pager").args(OVERRIDES.iter().flat_map(|setting| ["-c", setting]));
         command.args(arguments.iter().map(AsRef::as_ref));
-        command.envs([("LC_ALL", "C"), ("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", ""), ("GIT_OPTIONAL_LOCKS", "0"), ("GIT_FLUSH", "1")]);
+        command.envs([
+            ("LC_ALL", "C"),
+            ("GIT_NO_LAZY_FETCH", "1"),
+            ("GIT_ALLOW_PROTOCOL", ""),
+            ("GIT_OPTIONAL_LOCKS", "0"),
+            ("GIT_FLUSH", "1"),
+        ]);
         // In a git hook, these would point at another repository.
         ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().for_each(|name| _ = command.env_remove(name));
         let mut running = Running::start(command).map_err(|error| {
-            ExpertError::new("spawn", format!("git cannot be run: {error}. Install it, or set the slot to null in the config."))
+            ExpertError::new(
+                "spawn",
+                format!("git cannot be run: {error}. Install it, or set the slot to null in the config."),
+            )
         })?;
         let (stdout, stderr, mut bytes) = (running.0.stdout().take(), running.0.stderr().take(), Vec::new());
         let read = async {
@@ -130,17 +139,37 @@ impl<'r> Checkout<'r> {
         let diff = Diff::compute(Algorithm::Histogram, &input);
         let kept_before = (0..input.before.len() as u32).filter(|&line| !diff.is_removed(line));
         let kept_after = (0..input.after.len() as u32).filter(|&line| !diff.is_added(line));
-        let kept: Vec<u32> = kept_before.zip(kept_after).filter(|(_, now)| lines.contains(&(now + 1))).map(|(then, _)| then + 1).collect();
+        let kept: Vec<u32> = kept_before
+            .zip(kept_after)
+            .filter(|(_, now)| lines.contains(&(now + 1)))
+            .map(|(then, _)| then + 1)
+            .collect();
         Some(*kept.first()?..=*kept.last()?)
     }
 
     /// The commit of each line, as of the last commit: blaming the file on disk would run its filters.
-    pub(super) async fn blame(&self, path: &str, lines: Option<&RangeInclusive<u32>>) -> Result<Vec<(String, String)>, ExpertError> {
+    pub(super) async fn blame(
+        &self,
+        path: &str,
+        lines: Option<&RangeInclusive<u32>>,
+    ) -> Result<Vec<(String, String)>, ExpertError> {
         let range = lines.map_or_else(|| "-L1,".to_owned(), |lines| format!("-L{},{}", lines.start(), lines.end()));
-        let arguments = ["blame", "--no-textconv", "--no-ignore-revs-file", "--line-porcelain", "-w", &range, "HEAD", "--", path];
+        let arguments = [
+            "blame",
+            "--no-textconv",
+            "--no-ignore-revs-file",
+            "--line-porcelain",
+            "-w",
+            "-C",
+            &range,
+            "HEAD",
+            "--",
+            path,
+        ];
         let text = self.line(&arguments).await?;
         let lines: Vec<&str> = text.lines().collect();
-        let of_line = |pair: &[&str]| Some((pair[0].split(' ').next()?.to_owned(), pair[1].strip_prefix("author ")?.to_owned()));
+        let of_line =
+            |pair: &[&str]| Some((pair[0].split(' ').next()?.to_owned(), pair[1].strip_prefix("author ")?.to_owned()));
         Ok(lines.windows(2).filter_map(of_line).collect())
     }
 }

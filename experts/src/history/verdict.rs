@@ -43,9 +43,11 @@ fn cited(commit: &Commit) -> String {
 }
 
 fn hit(commit: &Commit, place: usize) -> Candidate {
-    let is_trailer = |line: &str| line.split_once(": ").is_some_and(|(key, _)| key.ends_with("-by") || key == "Change-Id");
+    let is_trailer =
+        |line: &str| line.split_once(": ").is_some_and(|(key, _)| key.ends_with("-by") || key == "Change-Id");
     let body = commit.body.lines().filter(|line| !line.trim().is_empty() && !is_trailer(line));
-    let lines: Vec<&str> = std::iter::once(&*commit.subject).chain(body.take(if place < WITH_BODY { BODY_LINES } else { 0 })).collect();
+    let lines: Vec<&str> =
+        std::iter::once(&*commit.subject).chain(body.take(if place < WITH_BODY { BODY_LINES } else { 0 })).collect();
     Candidate {
         commit: Some(commit.hash.clone()),
         author: Some(commit.author.clone()),
@@ -59,7 +61,8 @@ fn hit(commit: &Commit, place: usize) -> Candidate {
 
 pub(super) fn one_commit(commits: &[Commit]) -> Reply {
     let summary = commits.first().map(|commit| {
-        let files = if commit.files.is_empty() { "no file by itself".to_owned() } else { listed(commit.files.clone(), 12) };
+        let files =
+            if commit.files.is_empty() { "no file by itself".to_owned() } else { listed(commit.files.clone(), 12) };
         format!("It was written {}.\nIt changes {files}.", cited(commit))
     });
     Reply { summary, ..Reply::new(commits.iter().map(|commit| hit(commit, 0)).collect()) }
@@ -79,7 +82,12 @@ pub(super) fn reply(mut found: Found, past: &Past, request: &Request) -> Reply {
     let (path, line) = found.place.clone().unzip();
     let hit = |(place, commit): (usize, &Commit)| {
         let lines = found.blame.iter().filter(|(hash, _)| *hash == commit.hash).count();
-        Candidate { path: path.clone(), line, detail: (lines > 0).then(|| counted(lines, "line")), ..hit(commit, place) }
+        Candidate {
+            path: path.clone(),
+            line,
+            detail: (lines > 0).then(|| counted(lines, "line")),
+            ..hit(commit, place)
+        }
     };
     let hits = found.commits.iter().take(request.limit).enumerate().map(hit).collect();
     Reply { summary, warnings, omitted: found.commits.len().saturating_sub(request.limit), ..Reply::new(hits) }
@@ -114,18 +122,28 @@ fn order(found: &mut Found, past: &Past) -> String {
         commits.sort_by_cached_key(|commit| Reverse(fit(commit)));
         let how = if most < topic.len() { "some words of " } else { "" };
         return match commits.first() {
-            Some(best) => format!("{}{period} had {how}{what} in the message. The closest was written {}.", counted(commits.len(), "commit"), cited(best)),
+            Some(best) => format!(
+                "{}{period} had {how}{what} in the message. The closest was written {}.",
+                counted(commits.len(), "commit"),
+                cited(best)
+            ),
             None => format!("No commit{period} speaks of {what}."),
         };
     }
     let Some(last) = commits.first().map(cited) else { return format!("No commit{period} changed {what}.") };
     let count = commits.len();
-    let changes = format!("{at_least}{}{period} changed {what}. The last was written {last}.", counted(count, "commit"));
+    let changes =
+        format!("{at_least}{}{period} changed {what}. The last was written {last}.", counted(count, "commit"));
     match past.aspect {
         Aspect::Origin if found.is_whole && period.is_empty() => {
             commits.reverse();
-            let tag = found.first_tag.as_ref().map(|tag| format!(" The first tag with it is {tag}.")).unwrap_or_default();
-            format!("The first commit of {what} was written {}.{tag}\n{} changed it since.", cited(&commits[0]), counted(count - 1, "commit"))
+            let tag =
+                found.first_tag.as_ref().map(|tag| format!(" The first tag with it is {tag}.")).unwrap_or_default();
+            format!(
+                "The first commit of {what} was written {}.{tag}\n{} changed it since.",
+                cited(&commits[0]),
+                counted(count - 1, "commit")
+            )
         }
         Aspect::Removal if found.is_gone => format!("The last removal of {what} was written {last}."),
         Aspect::Removal => format!("The last commit still has {what}. {changes}"),
@@ -153,6 +171,7 @@ fn churn(found: &Found, past: &Past, request: &Request) -> Reply {
         detail: Some(counted(count, "commit")),
         ..Candidate::default()
     };
-    let summary = format!("The files that changed most, in {}{}.", counted(found.commits.len(), "commit"), period(past));
+    let summary =
+        format!("The files that changed most, in {}{}.", counted(found.commits.len(), "commit"), period(past));
     Reply { summary: Some(summary), ..Reply::new(files.iter().take(request.limit).zip(0..).map(hit).collect()) }
 }

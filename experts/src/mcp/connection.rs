@@ -73,7 +73,8 @@ async fn over_stdio(
     match ().serve(AsyncRwTransport::new_client(stdout, stdin).with_max_line_length(MAX_REPLY_BYTES)).await {
         Ok(service) => Ok((service, Some(child))),
         Err(error) => {
-            Err(program.failed("connect", format_args!("is no working MCP server ({error}){}", child.complaint().await)))
+            Err(program
+                .failed("connect", format_args!("is no working MCP server ({error}){}", child.complaint().await)))
         }
     }
 }
@@ -122,7 +123,8 @@ impl Connection {
         waiting.0.take().inspect(|unanswered| unanswered.store(0, Ordering::Relaxed));
         let failure = match outcome {
             Ok(result) => {
-                let texts: Vec<&str> = result.content.iter().filter_map(|block| Some(&*block.as_text()?.text)).collect();
+                let texts: Vec<&str> =
+                    result.content.iter().filter_map(|block| Some(&*block.as_text()?.text)).collect();
                 let is_error = result.is_error == Some(true);
                 return Ok(Said { text: texts.join("\n"), structured: result.structured_content, is_error });
             }
@@ -136,7 +138,10 @@ impl Connection {
                     None => String::new(),
                 };
                 let cause = with_causes(&error);
-                ExpertError::new("crash", format!("the server was lost during {tool}, and will be restarted ({cause}){complaint}"))
+                ExpertError::new(
+                    "crash",
+                    format!("the server was lost during {tool}, and will be restarted ({cause}){complaint}"),
+                )
             }
         };
         Err(self.secrets.hide_error(failure))

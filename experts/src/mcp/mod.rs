@@ -132,7 +132,8 @@ impl Mcp {
     }
 
     async fn ask(&self, connection: &Connection, request: &Request) -> Result<Reply, ExpertError> {
-        let fitting = self.calls.iter().filter(|call| call.when.is_empty() || call.when.contains(&request.sub_query.relation));
+        let fitting =
+            self.calls.iter().filter(|call| call.when.is_empty() || call.when.contains(&request.sub_query.relation));
         let Some((call, mut results)) =
             fitting.map(|call| (call, self.question_fields(request, call))).find(|(_, sets)| !sets.is_empty())
         else {
@@ -164,10 +165,11 @@ impl Mcp {
 impl Call {
     fn check(&self) -> Result<(), String> {
         let mut known: Vec<&str> = QUESTION_FIELDS.to_vec();
-        let all_known = |template, known: &[&str]| match template::names_in(template).iter().find(|name| !known.contains(name)) {
-            Some(name) => Err(format!("nothing gives {{{name}}}. The fields there are {}", known.join(", "))),
-            None => Ok(()),
-        };
+        let all_known =
+            |template, known: &[&str]| match template::names_in(template).iter().find(|name| !known.contains(name)) {
+                Some(name) => Err(format!("nothing gives {{{name}}}. The fields there are {}", known.join(", "))),
+                None => Ok(()),
+            };
         for step in &self.steps {
             all_known(&step.arguments, &known)?;
             step.read.check()?;
@@ -183,8 +185,11 @@ impl Call {
 
     fn candidate(&self, fields: &Fields) -> Result<Candidate, serde_json::Error> {
         const OF_A_HIT: [&str; 8] = ["path", "line", "url", "text", "commit", "author", "date", "subject"];
-        let mut hit: Map<String, Value> =
-            fields.iter().filter(|(name, _)| OF_A_HIT.contains(&name.as_str())).map(|(a, b)| (a.clone(), b.clone())).collect();
+        let mut hit: Map<String, Value> = fields
+            .iter()
+            .filter(|(name, _)| OF_A_HIT.contains(&name.as_str()))
+            .map(|(a, b)| (a.clone(), b.clone()))
+            .collect();
         hit.extend(template::fill(&self.hit, fields));
         Candidate::deserialize(Value::Object(hit))
     }
@@ -208,7 +213,8 @@ impl Expert for Mcp {
 
     async fn call(&self, request: Request, _: CancellationToken) -> Result<Reply, ExpertError> {
         let connection = self.connection().clone();
-        let connection = connection.ok_or_else(|| ExpertError::new("connect", "the server is restarting. Ask again."))?;
+        let connection =
+            connection.ok_or_else(|| ExpertError::new("connect", "the server is restarting. Ask again."))?;
         connection.secrets.hidden_in(self.ask(&connection, &request).await)
     }
 }

@@ -116,7 +116,9 @@ fn walk<'j>(json: &'j Value, pointer: &str) -> Option<Vec<(&'j Value, Fields)>> 
     for segment in pointer.split('/').skip(1) {
         let (mut next, field) = (Vec::new(), kept_key(segment));
         for (value, fields) in reached {
-            let with_key = |key: &str| fields.clone().into_iter().chain(field.map(|field| (field.to_owned(), key.into()))).collect();
+            let with_key = |key: &str| {
+                fields.clone().into_iter().chain(field.map(|field| (field.to_owned(), key.into()))).collect()
+            };
             match value {
                 _ if segment != "*" && field.is_none() => next.push((value.pointer(&format!("/{segment}"))?, fields)),
                 Value::Array(items) => next.extend(items.iter().map(|item| (item, fields.clone()))),

@@ -16,6 +16,9 @@ impl Expert for Bm25 {
     }
 
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
-        with_index(request, move |index, request| Reply::new(ranked(scored(index, request, &|| cancel.is_cancelled()), request))).await
+        with_index(request, move |index, request| {
+            Reply::new(ranked(scored(index, request, &|| cancel.is_cancelled()), request))
+        })
+        .await
     }
 }

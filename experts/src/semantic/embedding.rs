@@ -66,7 +66,8 @@ impl Embedding {
     pub(super) async fn embedder(&self) -> Result<Arc<Embedder>, ExpertError> {
         let load = || async {
             let (model, cache) = (self.source.load().await?, self.cache.clone());
-            off_thread(move || Ok(Arc::new(Embedder { vectors: Mutex::new(Vectors::open(&cache, &model)?), model }))).await
+            off_thread(move || Ok(Arc::new(Embedder { vectors: Mutex::new(Vectors::open(&cache, &model)?), model })))
+                .await
         };
         self.ready.get_or_try_init(load).await.cloned()
     }
@@ -103,10 +104,15 @@ impl Expert for Embedding {
 }
 
 /// Each file in scope, with its vectors if it has them.
-fn embedded<'r>(embedder: &Embedder, request: &'r Request, cancelled: Cancelled) -> Result<Vec<(File<'r>, Option<Rows>)>, ExpertError> {
+fn embedded<'r>(
+    embedder: &Embedder,
+    request: &'r Request,
+    cancelled: Cancelled,
+) -> Result<Vec<(File<'r>, Option<Rows>)>, ExpertError> {
     let (index, vectors) = (request.index()?, embedder.vectors());
     let files = passages::files(index).take_while(|_| !cancelled()).filter(|file| request.is_in_scope(file.path()));
-    let mut files = files.map(|file| Ok((file, vectors.rows(index, file)?))).collect::<Result<Vec<_>, ExpertError>>()?;
+    let mut files =
+        files.map(|file| Ok((file, vectors.rows(index, file)?))).collect::<Result<Vec<_>, ExpertError>>()?;
     let behind: Vec<File> = files.iter().filter(|(_, rows)| rows.is_none()).map(|(file, _)| *file).collect();
     if (1..=CATCH_UP_FILES).contains(&behind.len()) {
         let backlog = vectors.backlog(index, &request.repo, behind.into_iter())?;
@@ -133,7 +139,8 @@ fn answer(embedder: &Embedder, request: &Request, cancelled: Cancelled) -> Resul
         let cosines: Vec<_> = rows.iter().map(|(spot, vector)| (spot, vector.cosine(&question))).collect();
         let Some(closest) = cosines.iter().map(|(_, cosine)| *cosine).reduce(f32::max) else { continue };
         let fit = |(spot, cosine): &&(_, f32)| {
-            MEANING_WEIGHT * cosine + words.as_ref().filter(|words| words.spot == *spot).map_or(0.0, |words| words.spot_relevance)
+            MEANING_WEIGHT * cosine
+                + words.as_ref().filter(|words| words.spot == *spot).map_or(0.0, |words| words.spot_relevance)
         };
         let best = cosines.iter().max_by(|a, b| fit(a).total_cmp(&fit(b))).map_or(cosines[0].0, |(spot, _)| *spot);
         let relevance = words.as_ref().map_or(0.0, |words| words.relevance) + MEANING_WEIGHT * closest;
@@ -143,10 +150,15 @@ fn answer(embedder: &Embedder, request: &Request, cancelled: Cancelled) -> Resul
     // A file with no vectors is taken to be as close as the better of those that have them, so that its words decide.
     closeness.sort_by(|a, b| b.total_cmp(a));
     let assumed = closeness.get(closeness.len().min(10) / 2).copied().unwrap_or(0.0);
-    scored.extend(unembedded.into_iter().map(|words| Scored { relevance: words.relevance + MEANING_WEIGHT * assumed, ..words }));
+    scored.extend(
+        unembedded.into_iter().map(|words| Scored { relevance: words.relevance + MEANING_WEIGHT * assumed, ..words }),
+    );
     let missing = files.iter().filter(|(_, rows)| rows.is_none()).count();
     let warning = (missing > 0).then(|| {
-        format!("Not yet embedded, and so ranked by words alone: {missing} of {}. Run `quorum index`.", counted(files.len(), "file"))
+        format!(
+            "Not yet embedded, and so ranked by words alone: {missing} of {}. Run `quorum index`.",
+            counted(files.len(), "file")
+        )
     });
     Ok(Reply { warnings: warning.into_iter().collect(), ..Reply::new(lexical::ranked(scored, request)) })
 }

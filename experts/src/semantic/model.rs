@@ -29,9 +29,17 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn new(model: Option<String>, folder: Option<PathBuf>, weights: Option<String>, options: &Options) -> Result<Source, String> {
+    pub(super) fn new(
+        model: Option<String>,
+        folder: Option<PathBuf>,
+        weights: Option<String>,
+        options: &Options,
+    ) -> Result<Source, String> {
         let weights = weights.unwrap_or_else(|| DEFAULT_WEIGHTS.to_owned());
-        let is_plain = |path: &str| path.split('/').all(|name| !name.starts_with('.') && !name.is_empty() && !name.contains(['\\', ':', '?', '#']));
+        let is_plain = |path: &str| {
+            path.split('/')
+                .all(|name| !name.starts_with('.') && !name.is_empty() && !name.contains(['\\', ':', '?', '#']))
+        };
         match (model, folder) {
             (Some(_), Some(_)) => Err("give `model` or `folder`, not both".to_owned()),
             (None, Some(folder)) => Ok(Source { hub_name: None, folder: options.folder().join(folder), weights }),
@@ -69,7 +77,8 @@ async fn download(url: &str, to: &Path) -> Result<(), String> {
     let mut response = client.get(url).send().await.and_then(reqwest::Response::error_for_status).map_err(lost)?;
     let folder = to.parent().unwrap_or(to);
     let unwritable = |error: std::io::Error| format!("{}: {error}", folder.display());
-    let mut draft = std::fs::create_dir_all(folder).and_then(|()| tempfile::NamedTempFile::new_in(folder)).map_err(unwritable)?;
+    let mut draft =
+        std::fs::create_dir_all(folder).and_then(|()| tempfile::NamedTempFile::new_in(folder)).map_err(unwritable)?;
     let mut size = 0;
     while let Some(bytes) = response.chunk().await.map_err(lost)? {
         size += bytes.len();
@@ -91,15 +100,27 @@ pub(super) struct Model {
 impl Model {
     fn read(source: &Source) -> Result<Model, ExpertError> {
         let failed = |file: &str, cause: &dyn std::fmt::Display| {
-            let way_out = if source.hub_name.is_some() { "Delete it, and it is downloaded again" } else { "Check `folder` and `weights`" };
-            ExpertError::new("model", format!("cannot load {}: {cause}. {way_out}.", source.folder.join(file).display()))
+            let way_out = if source.hub_name.is_some() {
+                "Delete it, and it is downloaded again"
+            } else {
+                "Check `folder` and `weights`"
+            };
+            ExpertError::new(
+                "model",
+                format!("cannot load {}: {cause}. {way_out}.", source.folder.join(file).display()),
+            )
         };
-        let mut tokenizer = Tokenizer::from_file(source.folder.join(TOKENIZER)).map_err(|error| failed(TOKENIZER, &error))?;
+        let mut tokenizer =
+            Tokenizer::from_file(source.folder.join(TOKENIZER)).map_err(|error| failed(TOKENIZER, &error))?;
         let cut = TruncationParams { max_length: MAX_TOKENS, ..TruncationParams::default() };
         tokenizer.with_padding(None).with_truncation(Some(cut)).map_err(|error| failed(TOKENIZER, &error))?;
-        let bytes = std::fs::read(source.folder.join(&source.weights)).map_err(|error| failed(&source.weights, &error))?;
+        let bytes =
+            std::fs::read(source.folder.join(&source.weights)).map_err(|error| failed(&source.weights, &error))?;
         let id = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes));
-        let network = rten::ModelOptions::with_all_ops().load(bytes).map_err(|error| failed(&source.weights, &error))?;
+        let network = rten::ModelOptions::with_all_ops()
+            .prepack_weights(true)
+            .load(bytes)
+            .map_err(|error| failed(&source.weights, &error))?;
         Ok(Model { network, tokenizer, id })
     }
 
@@ -117,14 +138,21 @@ impl Model {
             texts.iter().map(|text| self.run(text, options())).collect::<Vec<_>>()
         };
         std::thread::scope(|scope| {
-            let workers: Vec<_> = texts.chunks(texts.len().div_ceil(cores).max(1)).map(|texts| scope.spawn(|| share(texts))).collect();
-            workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+            let workers: Vec<_> =
+                texts.chunks(texts.len().div_ceil(cores).max(1)).map(|texts| scope.spawn(|| share(texts))).collect();
+            workers
+                .into_iter()
+                .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
         })
     }
 
     fn run(&self, text: &str, options: Option<RunOptions>) -> Result<Vec<f32>, ExpertError> {
         let failed = |cause: &dyn std::fmt::Display| {
-            ExpertError::new("model", format!("the model failed: {cause}. It must be a sentence encoder like {DEFAULT_MODEL}."))
+            ExpertError::new(
+                "model",
+                format!("the model failed: {cause}. It must be a sentence encoder like {DEFAULT_MODEL}."),
+            )
         };
         let encoded = self.tokenizer.encode_fast(text, true).map_err(|error| failed(&error))?;
         let tokens: Vec<i32> = encoded.get_ids().iter().map(|&token| token as i32).collect();

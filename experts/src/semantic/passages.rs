@@ -52,7 +52,8 @@ pub(super) fn of(index: &Snapshot, root: &Path, file: File) -> Option<Vec<Passag
     for at in 0..chunks.len() {
         let range = node(at).map_or(chunks[at].line..u32::MAX, |node| node.lines());
         let next = chunks.get(at + 1).filter(|next| next.definition.is_none()).map_or(u32::MAX, |next| next.line);
-        (range.start..range.end.min(next).min(lines.len() as u32 + 1)).for_each(|line| chunk_of_line[line as usize] = at);
+        (range.start..range.end.min(next).min(lines.len() as u32 + 1))
+            .for_each(|line| chunk_of_line[line as usize] = at);
     }
     (1..=lines.len()).for_each(|line| own[chunk_of_line[line]].push(line as u32));
 

@@ -31,7 +31,8 @@ impl Vector<'_> {
     }
 
     pub(super) fn values(self) -> impl Iterator<Item = f32> {
-        let (scale, bytes) = self.0.split_first_chunk().map_or((0.0, &[][..]), |(scale, bytes)| (f32::from_le_bytes(*scale), bytes));
+        let (scale, bytes) =
+            self.0.split_first_chunk().map_or((0.0, &[][..]), |(scale, bytes)| (f32::from_le_bytes(*scale), bytes));
         bytes.iter().map(move |&byte| f32::from(byte as i8) * scale)
     }
 
@@ -87,7 +88,8 @@ impl Vectors {
     }
 
     pub(super) fn rows(&self, index: &Snapshot, file: File) -> Result<Option<Rows>, ExpertError> {
-        let mut select = self.checked(self.database.prepare_cached("SELECT passages, rows FROM files WHERE key = ?"))?;
+        let mut select =
+            self.checked(self.database.prepare_cached("SELECT passages, rows FROM files WHERE key = ?"))?;
         let rows = |row: &rusqlite::Row| Ok(Rows { count: row.get::<_, u32>(0)? as usize, bytes: row.get(1)? });
         self.checked(select.query_row([passages::file_key(index, file).to_le_bytes()], rows).optional())
     }
@@ -97,7 +99,12 @@ impl Vectors {
         self.checked(select.query_row([hash.to_le_bytes()], |row| row.get(0)).optional())
     }
 
-    pub(super) fn backlog<'s>(&self, index: &'s Snapshot, root: &Path, files: impl Iterator<Item = File<'s>>) -> Result<Backlog, ExpertError> {
+    pub(super) fn backlog<'s>(
+        &self,
+        index: &'s Snapshot,
+        root: &Path,
+        files: impl Iterator<Item = File<'s>>,
+    ) -> Result<Backlog, ExpertError> {
         let (mut backlog, mut new) = (Vec::new(), FxHashSet::default());
         for file in files {
             if self.rows(index, file)?.is_none()
@@ -113,7 +120,12 @@ impl Vectors {
     }
 
     /// `proceed` is told how many texts are done, and says whether to go on.
-    pub(super) fn work_off(&self, backlog: &Backlog, model: &Model, proceed: &dyn Fn(usize) -> bool) -> Result<(), ExpertError> {
+    pub(super) fn work_off(
+        &self,
+        backlog: &Backlog,
+        model: &Model,
+        proceed: &dyn Fn(usize) -> bool,
+    ) -> Result<(), ExpertError> {
         let (mut batch, mut waiting, mut done) = (FxHashMap::default(), Vec::new(), 0);
         for (file, left) in backlog.files.iter().zip((0..backlog.files.len()).rev()) {
             for passage in &file.1 {
@@ -134,12 +146,20 @@ impl Vectors {
     }
 
     /// Embeds a batch, and completes the files that were waiting for it.
-    fn store(&self, batch: &mut FxHashMap<u128, &str>, waiting: &mut Vec<&(u128, Vec<Passage>)>, model: &Model) -> Result<usize, ExpertError> {
+    fn store(
+        &self,
+        batch: &mut FxHashMap<u128, &str>,
+        waiting: &mut Vec<&(u128, Vec<Passage>)>,
+        model: &Model,
+    ) -> Result<usize, ExpertError> {
         let (hashes, texts): (Vec<u128>, Vec<&str>) = batch.drain().unzip();
         let vectors = model.embed_all(&texts)?;
         let transaction = self.checked(Transaction::new_unchecked(&self.database, TransactionBehavior::Immediate))?;
         for (hash, vector) in hashes.iter().zip(&vectors) {
-            self.checked(transaction.execute("REPLACE INTO passages VALUES (?, ?)", params![hash.to_le_bytes(), Vector::pack(vector)]))?;
+            self.checked(
+                transaction
+                    .execute("REPLACE INTO passages VALUES (?, ?)", params![hash.to_le_bytes(), Vector::pack(vector)]),
+            )?;
         }
         for (key, passages) in waiting.drain(..) {
             let mut rows = Vec::new();
@@ -155,5 +175,8 @@ impl Vectors {
 }
 
 fn failed(path: &Path, cause: &dyn std::fmt::Display) -> ExpertError {
-    ExpertError::new("cache", format!("cannot use {}: {cause}. It is only a cache: delete it, and run `quorum index`.", path.display()))
+    ExpertError::new(
+        "cache",
+        format!("cannot use {}: {cause}. It is only a cache: delete it, and run `quorum index`.", path.display()),
+    )
 }

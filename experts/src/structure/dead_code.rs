@@ -40,8 +40,12 @@ impl<'a> Asked<'a> {
             0 => String::new(),
             count => format!(", as well as {count} whose name stands elsewhere, such as in a string"),
         };
-        let exports = if self.graph.is_foreign() { "This graph doesn't say what is exported. Left out are" } else { "Left out are exports," };
-let summary = format!(
+        let exports = if self.graph.is_foreign() {
+            "This graph doesn't say what is exported. Left out are"
+        } else {
+            "Left out are exports,"
+        };
+        let summary = format!(
             "{verdict}\n{exports} entry points, subclasses, overrides, decorated handlers and tests{spared}. \
              A name that is put together at run time is not seen."
         );

@@ -62,7 +62,9 @@ impl<'g> Subjects<'g> {
                 (Match::None, _) if !reading.candidates.is_empty() => {
                     Some(format!("Nothing is defined as {asked}. Close names: {}.", candidates()))
                 }
-                (Match::None, _) if graph.is_foreign() || has_blind_spot() => Some(format!("The graph has nothing named {asked}.")),
+                (Match::None, _) if graph.is_foreign() || has_blind_spot() => {
+                    Some(format!("The graph has nothing named {asked}."))
+                }
                 (Match::None, _) => Some(format!("This repository defines nothing named {asked}.")),
             }
         };

@@ -54,7 +54,8 @@ struct Reader<'i> {
 fn read(bytes: &[u8], origin: &Origin) -> Result<(Sketch, Option<Vouch>), String> {
     let index = Index::parse_from_bytes(bytes).map_err(|error| format!("it is no SCIP index ({error})"))?;
     let mut reader = Reader::default();
-    let documents: Vec<Indexed> = index.documents.iter().filter_map(|document| reader.define_all(document, origin)).collect();
+    let documents: Vec<Indexed> =
+        index.documents.iter().filter_map(|document| reader.define_all(document, origin)).collect();
     documents.iter().for_each(|indexed| reader.link_all(indexed));
     Ok((reader.sketch, None))
 }
@@ -62,14 +63,18 @@ fn read(bytes: &[u8], origin: &Origin) -> Result<(Sketch, Option<Vouch>), String
 fn range(occurrence: &Occurrence) -> Option<Span> {
     match &occurrence.typed_range {
         Some(Typed_range::SingleLineRange(at)) => Span::of(&[at.line, at.start_character, at.end_character]),
-        Some(Typed_range::MultiLineRange(at)) => Span::of(&[at.start_line, at.start_character, at.end_line, at.end_character]),
+        Some(Typed_range::MultiLineRange(at)) => {
+            Span::of(&[at.start_line, at.start_character, at.end_line, at.end_character])
+        }
         _ => Span::of(&occurrence.range),
     }
 }
 
 fn body(occurrence: &Occurrence) -> Option<Span> {
     match &occurrence.typed_enclosing_range {
-        Some(Typed_enclosing_range::SingleLineEnclosingRange(at)) => Span::of(&[at.line, at.start_character, at.end_character]),
+        Some(Typed_enclosing_range::SingleLineEnclosingRange(at)) => {
+            Span::of(&[at.line, at.start_character, at.end_character])
+        }
         Some(Typed_enclosing_range::MultiLineEnclosingRange(at)) => {
             Span::of(&[at.start_line, at.start_character, at.end_line, at.end_character])
         }
@@ -98,7 +103,9 @@ impl<'i> Reader<'i> {
         let mut indexed = Indexed { document, file: self.sketch.file(&path), source, bodies: Vec::new() };
         let definitions = document.occurrences.iter().filter(|occurrence| is_definition(occurrence));
         let mut defined: Vec<(Span, Item, &str)> = definitions
-            .filter_map(|occurrence| Some((range(occurrence)?, self.define(occurrence, &mut indexed)?, &*occurrence.symbol)))
+            .filter_map(|occurrence| {
+                Some((range(occurrence)?, self.define(occurrence, &mut indexed)?, &*occurrence.symbol))
+            })
             .collect();
         defined.sort_by_key(|(at, ..)| at.start);
         indexed.bodies.sort_by_key(|(body, _)| (body.start, std::cmp::Reverse(body.end)));
@@ -118,7 +125,8 @@ impl<'i> Reader<'i> {
     fn define(&mut self, occurrence: &'i Occurrence, indexed: &mut Indexed) -> Option<Item> {
         let (at, body) = (range(occurrence)?, body(occurrence));
         let descriptors = scip::symbol::parse_symbol(&occurrence.symbol).ok()?.descriptors;
-        let suffixes: Vec<Suffix> = descriptors.iter().map(|descriptor| descriptor.suffix.enum_value_or_default()).collect();
+        let suffixes: Vec<Suffix> =
+            descriptors.iter().map(|descriptor| descriptor.suffix.enum_value_or_default()).collect();
         let name = descriptors.last()?.name.trim_matches(['<', '>']);
         let kind = match suffixes.last()? {
             _ if at.start == at.end || matches!(suffixes.last(), Some(Suffix::Namespace | Suffix::Package)) => {
@@ -133,7 +141,9 @@ impl<'i> Reader<'i> {
         };
         // An overload, a setter or another assignment is the same definition.
         if let Some(&known) = self.symbols.get(&*occurrence.symbol) {
-            indexed.bodies.extend(body.filter(|_| self.sketch.file_of(known) == indexed.file).map(|body| (body, known)));
+            indexed
+                .bodies
+                .extend(body.filter(|_| self.sketch.file_of(known) == indexed.file).map(|body| (body, known)));
             return None;
         }
         let name = indexed.source.name(at).unwrap_or(name).to_owned();
@@ -147,20 +157,32 @@ impl<'i> Reader<'i> {
 
     /// scip-python writes an imported variable as `name.name.`.
     fn target(&self, symbol: &str) -> Option<Item> {
-        let shorter = || Some(&symbol[..=symbol.strip_suffix('.')?.rfind('.')?]).filter(|start| start.ends_with(&symbol[start.len()..]));
+        let shorter = || {
+            Some(&symbol[..=symbol.strip_suffix('.')?.rfind('.')?])
+                .filter(|start| start.ends_with(&symbol[start.len()..]))
+        };
         self.symbols.get(symbol).or_else(|| self.symbols.get(shorter()?)).copied()
     }
 
     fn link_all(&mut self, Indexed { document, file, source, bodies }: &Indexed) {
         let uses = document.occurrences.iter().filter(|occurrence| !is_definition(occurrence));
-        let mut uses: Vec<(Span, Item)> = uses.filter_map(|used| Some((range(used)?, self.target(&used.symbol)?))).collect();
+        let mut uses: Vec<(Span, Item)> =
+            uses.filter_map(|used| Some((range(used)?, self.target(&used.symbol)?))).collect();
         uses.sort_by_key(|(at, _)| at.start);
         let is_module = |item: Item| self.sketch.file_of(item) == item;
-        let with_module: Vec<_> = uses.iter().filter(|(_, to)| is_module(*to)).filter_map(|(at, _)| source.import_at(*at)).collect();
+        let with_module: Vec<_> =
+            uses.iter().filter(|(_, to)| is_module(*to)).filter_map(|(at, _)| source.import_at(*at)).collect();
         let mut owner = owners(bodies);
         for (at, to) in uses {
-            let (from, to_file, kind) = (owner(at, None).unwrap_or(*file), self.sketch.file_of(to), self.sketch.definition(to).kind);
-            let to = self.sketch.parent(to).filter(|_| kind == Kind::Constructor && source.name(at) != Some(&self.sketch.definition(to).name)).unwrap_or(to);
+            let (from, to_file, kind) =
+                (owner(at, None).unwrap_or(*file), self.sketch.file_of(to), self.sketch.definition(to).kind);
+            let to = self
+                .sketch
+                .parent(to)
+                .filter(|_| kind == Kind::Constructor && source.name(at) != Some(&self.sketch.definition(to).name))
+                .unwrap_or(to);
+            let is_in_header =
+                self.sketch.definition(from).kind.is_type() && self.sketch.definition(from).line == at.lines()[0];
             let mut link = |from, site, to, kind| self.sketch.link(from, site, to, kind, Provenance::Extracted);
             let site = at.lines()[0];
             match source.import_at(at) {
@@ -175,6 +197,9 @@ impl<'i> Reader<'i> {
                 }
                 Some(_) => {}
                 None if to == to_file => {}
+                None if kind.is_type() && is_in_header && source.is_base(at) => {
+                    link(from, site, to, EdgeKind::Inherits)
+                }
                 None if source.is_called(at, kind) => link(from, site, to, EdgeKind::Calls),
                 None if from != to => link(from, site, to, EdgeKind::References),
                 None => {}
@@ -182,7 +207,10 @@ impl<'i> Reader<'i> {
         }
         for information in &document.symbols {
             let bases = information.relationships.iter().filter(|relationship| relationship.is_implementation);
-            for (from, to) in bases.filter_map(|base| self.target(&information.symbol).zip(self.target(&base.symbol))).collect::<Vec<_>>() {
+            for (from, to) in bases
+                .filter_map(|base| self.target(&information.symbol).zip(self.target(&base.symbol)))
+                .collect::<Vec<_>>()
+            {
                 let (line, is_type) = (self.sketch.definition(from).line, self.sketch.definition(from).kind.is_type());
                 let kind = if is_type { EdgeKind::Inherits } else { EdgeKind::Overrides };
                 if from != to && self.sketch.definition(from).kind != Kind::Constructor {

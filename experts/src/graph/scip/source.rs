@@ -39,12 +39,14 @@ pub(super) struct Source {
 impl Source {
     pub(super) fn new(document: &Document, on_disk: Option<Vec<u8>>) -> Source {
         let on_disk = on_disk.unwrap_or_default();
-        let text = if document.text.is_empty() { quorum_index::decode(&on_disk) } else { document.text.as_str().into() };
+        let text =
+            if document.text.is_empty() { quorum_index::decode(&on_disk) } else { document.text.as_str().into() };
         let lines: Vec<String> = text.lines().map(str::to_owned).collect();
         let (mut statement, mut open) = (None, 0);
         let import_of = |(line, number): (&String, u32)| {
             if open <= 0 {
-                (statement, open) = (IMPORT_STARTS.iter().any(|start| line.trim_start().starts_with(start)).then_some(number), 0);
+                (statement, open) =
+                    (IMPORT_STARTS.iter().any(|start| line.trim_start().starts_with(start)).then_some(number), 0);
             }
             let count = |marks: [char; 2]| line.matches(marks).count() as isize;
             open += if statement.is_some() { count(['(', '{']) - count([')', '}']) } else { 0 };
@@ -93,6 +95,16 @@ impl Source {
         }
     }
 
+    /// For a type on the first line of another. Indexers leave some bases out of their relationships.
+    pub(super) fn is_base(&self, at: Span) -> bool {
+        self.around(at).is_some_and(|[before, ..]| {
+            let is_type_argument = before.matches(['[', '<']).count() > before.matches([']', '>']).count();
+            !is_type_argument
+                && !before.contains(['=', '{'])
+                && ["(", " extends ", " implements "].iter().any(|sign| before.contains(sign))
+        })
+    }
+
     pub(super) fn is_called(&self, at: Span, kind: Kind) -> bool {
         let Some([before, _, after]) = self.around(at).filter(|_| !matches!(kind, Kind::Interface | Kind::Type)) else {
             return false;
@@ -102,6 +114,10 @@ impl Source {
         let is_tag = kind == Kind::Function && before.ends_with('<');
         let has_type_arguments = after.starts_with('<') && (kind.is_function() || after.contains(">("));
         let is_made = before.trim_end().ends_with("new") && !after.starts_with('.');
-        after.starts_with(['(', '`']) || is_decorator || is_tag || is_made || (has_type_arguments && !before.ends_with("typeof "))
+        after.starts_with(['(', '`'])
+            || is_decorator
+            || is_tag
+            || is_made
+            || (has_type_arguments && !before.ends_with("typeof "))
     }
 }

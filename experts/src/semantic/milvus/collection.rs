@@ -35,7 +35,10 @@ impl Collection {
     pub(super) async fn connect(url: String, token: Option<String>, name: String, repo: String) -> Result<Collection> {
         // The client brings a second provider of cryptography, so one must be chosen. This fails only if one has been.
         _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-        let config = ConnectConfig::new().uri(url).connect_timeout(CONNECT_TIMEOUT).telemetry(TelemetryConfig::new().enabled(false));
+        let config = ConnectConfig::new()
+            .uri(url)
+            .connect_timeout(CONNECT_TIMEOUT)
+            .telemetry(TelemetryConfig::new().enabled(false));
         let config = token.into_iter().fold(config, ConnectConfig::token);
         Ok(Collection { client: ClientV2::new(&config).await?, name, repo })
     }
@@ -55,8 +58,14 @@ impl Collection {
     }
 
     pub(super) async fn create(&self, dimension: usize) -> Result<()> {
-        let text = |name: &str, length: usize| FieldSchema::new().name(name).data_type(DataType::VarChar).max_length(length as u32);
-        let words = Function::new().name("bm25").function_type(FunctionType::Bm25).input_fields(["text"]).output_fields(["words"]);
+        let text = |name: &str, length: usize| {
+            FieldSchema::new().name(name).data_type(DataType::VarChar).max_length(length as u32)
+        };
+        let words = Function::new()
+            .name("bm25")
+            .function_type(FunctionType::Bm25)
+            .input_fields(["text"])
+            .output_fields(["words"]);
         let schema = CollectionSchema::new()
             .add_field(text("id", 64).primary_key(true))
             .add_field(text("repo", 64))
@@ -69,31 +78,52 @@ impl Collection {
             .add_function(words);
         let request = collection::CreateCollectionRequest::builder().collection_name(&self.name).schema(schema);
         self.client.create_collection(request.build()?).await?;
-        for (field, kind, metric) in [("meaning", IndexType::AutoIndex, MetricType::Cosine), ("words", IndexType::SparseInvertedIndex, MetricType::Bm25)] {
+        for (field, kind, metric) in [
+            ("meaning", IndexType::AutoIndex, MetricType::Cosine),
+            ("words", IndexType::SparseInvertedIndex, MetricType::Bm25),
+        ] {
             let parameters = IndexParam::new().field_name(field).index_type(kind).metric_type(metric);
             // Milvus Lite can't be asked whether an index is built.
-            let request = index::CreateIndexRequest::builder().collection_name(&self.name).index_param(parameters).sync(false);
+            let request =
+                index::CreateIndexRequest::builder().collection_name(&self.name).index_param(parameters).sync(false);
             self.client.create_index(request.build()?).await?;
         }
         Ok(())
     }
 
     pub(super) async fn load(&self) -> Result<()> {
-        self.client.load_collection(collection::LoadCollectionRequest::builder().collection_name(&self.name).build()?).await.map(drop)
+        self.client
+            .load_collection(collection::LoadCollectionRequest::builder().collection_name(&self.name).build()?)
+            .await
+            .map(drop)
     }
 
     async fn column(&self, filter: String, field: &str) -> Result<Vec<String>> {
-        let request = QueryRequest::builder().collection_name(&self.name).filter(filter).output_fields([field]).limit(PAGE as i64);
+        let request = QueryRequest::builder()
+            .collection_name(&self.name)
+            .filter(filter)
+            .output_fields([field])
+            .limit(PAGE as i64);
         let response = self.client.query(request.consistency_level(ConsistencyLevel::Strong).build()?).await?;
-        Ok(response.results().get_output_rows()?.iter().filter_map(|row| Some(row.get(field)?.as_str()?.to_owned())).collect())
+        Ok(response
+            .results()
+            .get_output_rows()?
+            .iter()
+            .filter_map(|row| Some(row.get(field)?.as_str()?.to_owned()))
+            .collect())
     }
 
     /// Ids are hashes, so a full page is split by their next digit. That needs no order from the server.
     pub(super) async fn ids(&self) -> Result<FxHashSet<String>> {
         let (mut ids, mut prefixes) = (FxHashSet::default(), vec![String::new()]);
         while let Some(prefix) = prefixes.pop() {
-            let page = self.column(format!("{} and id >= \"{prefix}\" and id < \"{prefix}g\"", self.own_rows()), "id").await?;
-            if page.len() < PAGE { ids.extend(page) } else { prefixes.extend((0..16).map(|digit| format!("{prefix}{digit:x}"))) }
+            let page =
+                self.column(format!("{} and id >= \"{prefix}\" and id < \"{prefix}g\"", self.own_rows()), "id").await?;
+            if page.len() < PAGE {
+                ids.extend(page)
+            } else {
+                prefixes.extend((0..16).map(|digit| format!("{prefix}{digit:x}")))
+            }
         }
         Ok(ids)
     }
@@ -103,7 +133,8 @@ impl Collection {
     }
 
     pub(super) async fn set_state(&self, digest: String, any_vector: Vec<f32>) -> Result<()> {
-        let mut row = self.encoded(&Row { id: self.state_id(), path: String::new(), name: digest, line: 0 }, "state", any_vector);
+        let mut row =
+            self.encoded(&Row { id: self.state_id(), path: String::new(), name: digest, line: 0 }, "state", any_vector);
         row["repo"] = "".into();
         self.upsert(vec![row]).await
     }
@@ -120,16 +151,31 @@ impl Collection {
 
     pub(super) async fn delete(&self, ids: &[String]) -> Result<()> {
         let filter = format!("id in {}", json!(ids));
-        self.client.delete(dml::DeleteRequest::builder().collection_name(&self.name).filter(filter).build()?).await.map(drop)
+        self.client
+            .delete(dml::DeleteRequest::builder().collection_name(&self.name).filter(filter).build()?)
+            .await
+            .map(drop)
     }
 
     /// By meaning and by words, fused by rank.
     pub(super) async fn search(&self, meaning: Vec<f32>, words: String, limit: usize) -> Result<Vec<Row>> {
         let limit = limit.min(MAX_ROWS) as i64;
-        let by = |field: &str, vectors| SubSearchRequest::builder().vector_field(field).vectors(vectors).filter(self.own_rows()).limit(limit).build();
-        let parts = vec![by("meaning", SearchVectors::Float(vec![meaning]))?, by("words", SearchVectors::EmbeddedText(vec![words]))?];
-        let request = HybridSearchRequest::builder().collection_name(&self.name).sub_requests(parts).rerank(RRFRerank::new());
-        let response = self.client.hybrid_search(request.output_fields(["path", "name", "line"]).limit(limit).build()?).await?;
+        let by = |field: &str, vectors| {
+            SubSearchRequest::builder()
+                .vector_field(field)
+                .vectors(vectors)
+                .filter(self.own_rows())
+                .limit(limit)
+                .build()
+        };
+        let parts = vec![
+            by("meaning", SearchVectors::Float(vec![meaning]))?,
+            by("words", SearchVectors::EmbeddedText(vec![words]))?,
+        ];
+        let request =
+            HybridSearchRequest::builder().collection_name(&self.name).sub_requests(parts).rerank(RRFRerank::new());
+        let response =
+            self.client.hybrid_search(request.output_fields(["path", "name", "line"]).limit(limit).build()?).await?;
         let mut rows = Vec::new();
         for result in response.results() {
             for found in result.rows()? {

@@ -46,9 +46,18 @@ pub(crate) fn milvus(mut settings: Settings, options: &Options) -> Result<Milvus
 
 /// The same for every clone: `git@host:team/shop.git` and `https://user@host/team/shop` are both `host/team/shop`.
 async fn identity(root: &Path) -> Result<String, ExpertError> {
-    let unknown = || ExpertError::new("identity", "git doesn't say which repository this is. Name it with `repository` in the slot's options.");
+    let unknown = || {
+        ExpertError::new(
+            "identity",
+            "git doesn't say which repository this is. Name it with `repository` in the slot's options.",
+        )
+    };
     let checkout = Checkout::open(root, tokio::time::Instant::now() + GIT_TIMEOUT).await?.ok_or_else(unknown)?;
-    let origin = checkout.line(&["config", "--get", "remote.origin.url"]).await.ok().filter(|url| url.contains(':') && !url.starts_with("file:"));
+    let origin = checkout
+        .line(&["config", "--get", "remote.origin.url"])
+        .await
+        .ok()
+        .filter(|url| url.contains(':') && !url.starts_with("file:"));
     let name = match origin {
         Some(url) => {
             let address = url.rsplit("://").next().and_then(|address| address.rsplit('@').next()).unwrap_or(&url);
@@ -76,7 +85,10 @@ fn digest(index: &Snapshot) -> String {
 impl Milvus {
     fn failed(&self, secrets: &Secrets, error: &milvus::v2::error::Error) -> ExpertError {
         let (url, cause) = (&self.settings.url, secrets.hide(&with_causes(error)));
-        ExpertError::new("milvus", format!("Milvus at {url} failed: {cause}. Check that it runs, and `url` and `token`."))
+        ExpertError::new(
+            "milvus",
+            format!("Milvus at {url} failed: {cause}. Check that it runs, and `url` and `token`."),
+        )
     }
 
     async fn session(&self) -> Result<&Session, ExpertError> {
@@ -130,8 +142,11 @@ impl Milvus {
         }
         for (batch, done) in behind.chunks(BATCH).zip((0..).step_by(BATCH)) {
             work.report(done, behind.len());
-            let (texts, embedder): (Vec<String>, _) = (batch.iter().map(|(_, text)| text.clone()).collect(), Arc::clone(&embedder));
-            let vectors = off_thread(move || embedder.model.embed_all(&texts.iter().map(String::as_str).collect::<Vec<_>>())).await?;
+            let (texts, embedder): (Vec<String>, _) =
+                (batch.iter().map(|(_, text)| text.clone()).collect(), Arc::clone(&embedder));
+            let vectors =
+                off_thread(move || embedder.model.embed_all(&texts.iter().map(String::as_str).collect::<Vec<_>>()))
+                    .await?;
             let rows = batch.iter().zip(vectors).map(|((row, text), vector)| collection.encoded(row, text, vector));
             collection.upsert(rows.collect()).await.map_err(failed)?;
         }
@@ -160,23 +175,37 @@ impl Expert for Milvus {
     async fn call(&self, request: Request, _: CancellationToken) -> Result<Reply, ExpertError> {
         let (session, embedder, index) = (self.session().await?, self.embedding.embedder().await?, request.index()?);
         let (collection, failed) = (&session.collection, |error| self.failed(&session.secrets, &error));
-        let state = if collection.exists().await.map_err(failed)? { collection.state().await.map_err(failed)? } else { None };
-        let absent = || ExpertError::new("unindexed", format!("Milvus has no finished index of {}. Run `quorum index`.", session.identity));
+        let state =
+            if collection.exists().await.map_err(failed)? { collection.state().await.map_err(failed)? } else { None };
+        let absent = || {
+            ExpertError::new(
+                "unindexed",
+                format!("Milvus has no finished index of {}. Run `quorum index`.", session.identity),
+            )
+        };
         let is_behind = state.ok_or_else(absent)? != digest(index);
         let asked = request.clone();
         let meaning = off_thread(move || embedder.question(&asked)).await?;
         let words = passages::spaced(&request.sub_query.words.join(" "));
-        let rows = collection.search(meaning, words, request.limit.saturating_mul(PASSAGES_PER_HIT)).await.map_err(failed)?;
+        let rows =
+            collection.search(meaning, words, request.limit.saturating_mul(PASSAGES_PER_HIT)).await.map_err(failed)?;
         let mut seen = FxHashSet::default();
         let scored = |(row, rank): (&Row, u16)| {
-            let file = index.graph().file_at(&row.path).filter(|file| request.is_in_scope(file.path()) && seen.insert(file.id))?;
-            let node = file.definitions().filter(|node| node.qualified() == row.name).min_by_key(|node| node.line().abs_diff(row.line));
+            let file = index
+                .graph()
+                .file_at(&row.path)
+                .filter(|file| request.is_in_scope(file.path()) && seen.insert(file.id))?;
+            let node = file
+                .definitions()
+                .filter(|node| node.qualified() == row.name)
+                .min_by_key(|node| node.line().abs_diff(row.line));
             let line = node.map_or(row.line.clamp(1, file.node().end_line()), |node| node.line());
             let spot = Spot { line, is_definition: node.is_some() };
             Some(Scored { file, relevance: 1.0 / f32::from(10 + rank), spot, spot_relevance: 0.0 })
         };
         let hits = lexical::ranked(rows.iter().zip(0..).filter_map(scored).collect(), &request);
-        let warning = is_behind.then(|| "Milvus holds another version of this code. `quorum index` replaces it with this one.".to_owned());
+        let warning = is_behind
+            .then(|| "Milvus holds another version of this code. `quorum index` replaces it with this one.".to_owned());
         Ok(Reply { warnings: warning.into_iter().collect(), ..Reply::new(hits) })
     }
 }
