@@ -52,6 +52,17 @@ fn read(question: &str, only: Option<Class>) -> Classification {
         None => by_vote(question, &tokens),
     });
     sub_query::add_details(&mut found.sub_query, &tokens);
+    // Whatever the verb, a decision record is wanted with the lines that name it.
+    let is_record = |token: &&Token| {
+        token.shape != Shape::Word
+            && token
+                .word
+                .strip_prefix("adr")
+                .is_some_and(|rest| rest.trim_start_matches(['-', '_', ' ']).parse::<u32>().is_ok())
+    };
+    if let Some(record) = tokens.iter().find(is_record).filter(|_| found.class != Class::History) {
+        (found.sub_query.relation, found.sub_query.names) = (Relation::Mentions, vec![record.text.to_owned()]);
+    }
     match found.class {
         Class::History => past::add_past(&mut found.sub_query, question, &tokens),
         Class::Docs => {
@@ -137,7 +148,7 @@ fn without_cue(question: &str, tokens: &[Token], class: Class, reason: &str) -> 
             sub_query.names = names::bag(tokens)
         }
         Class::Identifier => sub_query.text = Some(Text::Message(question.to_owned())),
-        Class::ArchitectureShape => sub_query.names = names::folders(tokens),
+        Class::ArchitectureShape => sub_query.names = names::parts(sub_query.relation, tokens),
         Class::PathQuery => sub_query.names = names::ends(tokens),
         Class::TypedSymbol | Class::BlastRadius | Class::CrossRepoImpact => {
             sub_query.names = names::subjects(None, tokens)

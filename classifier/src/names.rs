@@ -1,7 +1,7 @@
 //! Which symbols or files a question is about.
 
 use crate::tokens::{Shape, Token};
-use crate::vocabulary;
+use crate::{Relation, vocabulary};
 
 const MAX_NAMES: usize = 12;
 
@@ -57,8 +57,9 @@ pub(crate) fn named_by(phrase: &[Token]) -> Option<String> {
     first(|token| token.is_code() && !token.text.starts_with("--")).or_else(|| first(is_class_like)).or_else(|| {
         let is_noise =
             |token: &&Token| token.shape == Shape::Word && vocabulary::is_filler(token.meant.unwrap_or(&token.word));
-        let words: Vec<&str> =
-            phrase.iter().skip_while(is_noise).take_while(|token| !is_noise(token)).map(|token| token.text).collect();
+        // After another word, "repository" is a part of the name.
+        let goes_on = |token: &&Token| !is_noise(token) || is_word(token, &["repository", "repo"]);
+        let words: Vec<&str> = phrase.iter().skip_while(is_noise).take_while(goes_on).map(|token| token.text).collect();
         (!words.is_empty()).then(|| words.join(" "))
     })
 }
@@ -134,7 +135,10 @@ pub(crate) fn ends<'q>(tokens: &[Token<'q>]) -> Vec<String> {
 pub(crate) fn waypoint(tokens: &[Token]) -> Option<String> {
     tokens
         .windows(2)
-        .find(|pair| is_word(&pair[0], &["via", "through"]) && pair[1].is_name())
+        .find(|pair| {
+            is_word(&pair[0], &["via", "through"])
+                && (pair[1].is_name() || (pair[1].ends_clause && !vocabulary::is_filler(&pair[1].word)))
+        })
         .map(|pair| spelling(&pair[1]))
 }
 
@@ -144,7 +148,8 @@ pub(crate) fn before_waypoint<'t, 'q>(slot: &'t [Token<'q>]) -> &'t [Token<'q>] 
     &slot[..at.filter(|&at| at > 0).unwrap_or(slot.len())]
 }
 
-/// The folders that a question about the whole is narrowed to.
-pub(crate) fn folders(tokens: &[Token]) -> Vec<String> {
-    tokens.iter().filter(|token| token.is_code() && token.text.contains('/')).map(spelling).collect()
+/// The folders and files that a question about the whole is narrowed to, or the symbol that it may call dead.
+pub(crate) fn parts(relation: Relation, tokens: &[Token]) -> Vec<String> {
+    let is_part = |token: &&Token| token.is_file() || (token.is_code() && relation == Relation::DeadCode);
+    tokens.iter().filter(is_part).map(spelling).collect()
 }

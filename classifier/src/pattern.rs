@@ -6,7 +6,7 @@
 //! | `a\|b`, `affect*` | one of these words; `*` stands for any ending |
 //! | `a?` | that, or nothing |
 //! | `!a\|b` | nothing, where none of these words comes next |
-//! | `$`, `$code`, `$file`, `$lib` | a name; one that is plainly code; a file; a well-known library |
+//! | `$`, `$code`, `$file`, `$folder`, `$lib` | a name; one that is plainly code; a path; a folder; a well-known library |
 //! | `$version`, `$hash` | such as `v2.1`; a commit's hash |
 //! | `$service`, `$record` | such as `billing-service`; such as `ADR-7` |
 //! | `$word`, `$year`, `$sentence` | any word with a meaning of its own; a year; several words in quotes |
@@ -101,6 +101,7 @@ fn fits(element: &str, token: &Token) -> bool {
         "$" => token.is_code() || (token.is_name() && token.text.contains(char::is_lowercase)),
         "$code" => token.is_code(),
         "$file" => token.is_file(),
+        "$folder" => token.is_file() && !token.text.rsplit('/').next().is_some_and(|last| last.contains('.')),
         "$service" => ["-service", "-svc", "-api", "-app", "-frontend", "-backend", "-worker"]
             .iter()
             .any(|end| token.word.ends_with(end)),

@@ -68,6 +68,7 @@ pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous:
             (None, None) => {}
         }
     }
+    program.layout.package_entries().into_iter().for_each(|file| builder.data.files[file.0 as usize].is_entry = true);
     crate::guess::add_guesses(&mut builder, program);
     crate::citations::add_citations(&mut builder);
     builder.finish()

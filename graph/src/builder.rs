@@ -36,7 +36,16 @@ impl GraphBuilder {
         let (is_test, is_auxiliary) = (places::is_test(path), places::is_auxiliary(path));
         let path = self.span(path);
         let count = definitions.len() as u32;
-        self.data.files.push(FileRecord { path, node, definitions: count, language, is_test, is_auxiliary, damage });
+        self.data.files.push(FileRecord {
+            path,
+            node,
+            definitions: count,
+            language,
+            is_test,
+            is_auxiliary,
+            is_entry: false,
+            damage,
+        });
         let whole = Definition { end_line: lines.max(1), ..Definition::new(String::new(), Kind::File, 1) };
         self.data.nodes.push(NodeRecord::of(&whole, path, file, node));
         for definition in definitions {
@@ -64,6 +73,7 @@ impl GraphBuilder {
             language: old.language(),
             is_test: old.is_test(),
             is_auxiliary: old.is_auxiliary(),
+            is_entry: false,
             damage: old.damage(),
         });
         node

@@ -17,8 +17,14 @@ pub(crate) fn record_of(kind: Kind, name: &str) -> Option<Record> {
                     "adr" | "adrs" | "decisions" | "decision-records" | "architecture-decisions"
                 )
             };
-            let numbered =
-                || file.split(['-', '_', '.']).next()?.parse().ok().filter(|_| folder.split('/').any(holds_records));
+            let is_dated = file.split('-').take(2).map(str::len).eq([4, 2]) && file.starts_with("20");
+            let numbered = || {
+                file.split(['-', '_', '.'])
+                    .next()?
+                    .parse()
+                    .ok()
+                    .filter(|_| !is_dated && folder.split('/').any(holds_records))
+            };
             Record::at_start_of(file).map(|(record, _)| record).or_else(|| numbered().map(Record))
         }
         _ => None,

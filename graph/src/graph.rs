@@ -71,6 +71,7 @@ pub(crate) struct FileRecord {
     pub(crate) language: Option<Language>,
     pub(crate) is_test: bool,
     pub(crate) is_auxiliary: bool,
+    pub(crate) is_entry: bool,
     pub(crate) damage: Option<Damage>,
 }
 
@@ -227,6 +228,11 @@ impl<'g> File<'g> {
     /// See [`is_auxiliary`](crate::is_auxiliary).
     pub fn is_auxiliary(self) -> bool {
         self.record.is_auxiliary
+    }
+
+    /// Whether it is what a package offers: a manifest names it, or it is a Python package's `__init__`.
+    pub fn is_entry(self) -> bool {
+        self.record.is_entry || crate::places::split(self.path()).1.starts_with("__init__.")
     }
 
     /// Why it parsed only in part.

@@ -35,7 +35,7 @@ pub fn is_test(path: &str) -> bool {
 
 /// Whether a file is beside the product: tests, examples, benchmarks, fixtures, vendored or deprecated code.
 pub fn is_auxiliary(path: &str) -> bool {
-    is_test(path) || split(path).0.split('/').any(|part| AUXILIARY_FOLDERS.contains(&part))
+    is_test(path) || path.contains(".min.") || split(path).0.split('/').any(|part| AUXILIARY_FOLDERS.contains(&part))
 }
 
 /// A path's folder, which is empty for the root, and its last name.

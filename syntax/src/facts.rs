@@ -268,7 +268,9 @@ pub enum Role {
     Call,
     /// Reads it, which runs it if it is a property.
     Read,
-    /// Assigns to it, or names it in a type.
+    /// Assigns to it, which runs its setter if it has one.
+    Write,
+    /// Names it, such as in a type.
     Mention,
     /// Extends or implements it.
     Inherit,

@@ -18,14 +18,14 @@ impl Record {
     /// The record that a text starts with, and the rest of the text.
     pub fn at_start_of(text: &str) -> Option<(Record, &str)> {
         let after = text.get(3..).filter(|_| text[..3].eq_ignore_ascii_case("adr"))?;
-        let number = after.strip_prefix(['-', '_', ' ']).unwrap_or(after);
+        let number = after.strip_prefix(['-', '_', ' ', '/']).unwrap_or(after).trim_start_matches('#');
         let rest = number.trim_start_matches(|c: char| c.is_ascii_digit());
         Some((Record(number[..number.len() - rest.len()].parse().ok()?), rest))
     }
 
     /// Matches every way to write it.
     pub fn regex(self) -> String {
-        format!("(?i:adr)[-_ ]?0*{}", self.0)
+        format!(r"(?:\w*_)?(?i:adr)(?:[-_ /]| ?#)?0*{}(?:_\w*)?", self.0)
     }
 
     /// What a mention of it holds.

@@ -22,6 +22,11 @@ impl Name {
     /// The value that stands for a whole module, as in `module.exports = value`.
     pub const WHOLE_MODULE: Name = Name::of("export=");
 
+    /// The member that runs when this one is assigned to.
+    pub const fn setter(self) -> Name {
+        Name(!self.0)
+    }
+
     /// Hashes an identifier.
     pub const fn of(text: &str) -> Name {
         let bytes = text.as_bytes();

@@ -54,7 +54,7 @@ fn a_cycle_shows_its_imports_and_says_whether_they_run_on_loading() {
         Cycle 2, of 2 files, closed only by type-only or deferred imports:
         c.ts:1  import type { D } from './d';
         d.ts:1  import { C } from './c';
-        -- architecture-shape · graph; grep, semantic, symbol gated · fresh · receipt ID
+        -- architecture-shape · graph; grep, history, semantic, symbol gated · fresh · receipt ID
     "#]]
     .assert_eq(&project.text(&["search", "are there any circular imports?"]));
 }
@@ -106,7 +106,7 @@ fn an_overview_fits_on_one_screen() {
         src/search/router.ts:7  SearchRouter  [2 dependents in 2 files]
         src/store/receipts.ts:5  Outcome  [2 dependents in 2 files]
         src/verify/ladder.ts:5  LadderResult  [2 dependents in 2 files]
-        -- architecture-shape · graph; grep, semantic, symbol gated · fresh · receipt ID
+        -- architecture-shape · graph; grep, history, semantic, symbol gated · fresh · receipt ID
     "#]]
     .assert_eq(&Project::fixture("harness").text(&["overview"]));
 }
@@ -178,4 +178,57 @@ fn a_stack_trace_leads_with_its_frames() {
     let answer = Project::fixture("lending").ask(trace);
     assert_eq!(named_by(&answer, "grep")[..2], ["fine_for", "Desk.take_back"]);
     assert!(sites(&answer).contains(&"src/lending/desk.py:24".to_owned()));
+}
+
+#[test]
+fn a_file_or_a_symbol_narrows_a_question_about_the_whole_or_is_said_to_be_unknown() {
+    let project = Project::fixture("harness");
+    assert_eq!(
+        sites(&project.ask("circular imports involving src/verify/rungs.ts")),
+        ["src/verify/ladder.ts:3", "src/verify/rungs.ts:1"]
+    );
+    says(&project.ask("circular imports involving src/main.ts")["summary"], "no import cycle");
+    says(&project.ask("is runTask dead code")["summary"], "2 uses of runTask");
+    says(&project.ask("dead code in src/nowhere")["summary"], "nothing named src/nowhere");
+    says(&project.ask("overview of src/verify")["summary"], "2 files of code");
+    assert!(named_by(&project.ask("unused exports"), "graph").contains(&"ExpertDirectory"));
+}
+
+#[test]
+fn only_what_an_entry_point_offers_is_public() {
+    let project = Project::with(&[
+        ("package.json", r#"{"exports": {".": "./dist/index.js"}}"#),
+        (
+            "src/index.ts",
+            "import { passed } from './a';\nexport { passed };\nexport * as b from './b';\nexport function own() {}\n",
+        ),
+        ("src/a.ts", "export function passed() {}\nexport function inner() {}\n"),
+        ("src/b.ts", "export function starred() {}\n"),
+        ("src/internal/index.ts", "export { inner } from '../a';\n"),
+    ]);
+    for (name, words) in [
+        ("passed", "at src/index.ts:2"),
+        ("starred", "at src/index.ts:3"),
+        ("own", "at src/index.ts:4"),
+        ("inner", "no entry point"),
+    ] {
+        says(&project.json(&["affected", name])["summary"], words);
+    }
+}
+
+#[test]
+fn calls_that_may_reach_a_method_unseen_are_named() {
+    let project = Project::with(&[(
+        "a.py",
+        "from typing import Protocol\n\
+         class Sink(Protocol):\n    def send(self): ...\n\
+         class Mail:\n    def send(self): work()\n\
+         def work(): ...\n\
+         def typed(sink: Sink): sink.send()\n\
+         def untyped(sink): sink.send()\n",
+    )]);
+    says(&project.ask("who calls Mail.send")["summary"], "may be more: a.py:7, a.py:8");
+    says(&project.ask("what breaks if I change Mail")["summary"], "may be more: a.py:7, a.py:8");
+    says(&project.ask("how does typed reach work")["summary"], "could hide a path: a.py:7");
+    says(&project.ask("how does untyped reach work")["summary"], "could hide a path: a.py:8");
 }

@@ -39,6 +39,36 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
+    /// A fixture that can be changed.
+    pub(crate) fn copy_of(name: &str) -> Project {
+        fn copy(from: &Path, to: &Path) {
+            fs::create_dir_all(to).unwrap();
+            for entry in from.read_dir().unwrap().map(Result::unwrap) {
+                let (from, to) = (entry.path(), to.join(entry.file_name()));
+                if from.is_dir() { copy(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
+            }
+        }
+        let project = Project::with(&[]);
+        copy(&Project::fixture(name).repo, &project.repo);
+        project
+    }
+
+    /// Runs a program that must succeed, in the repository and with none of the developer's own settings.
+    pub(crate) fn tool(&self, command: &[&str]) -> String {
+        let mut tool = Command::new(command[0]);
+        tool.args(&command[1..]).current_dir(&self.repo).env("HOME", self.scratch.path()).env_remove("XDG_CONFIG_HOME");
+        let ran = ran(tool.envs([("GIT_COMMITTER_NAME", "Test"), ("GIT_COMMITTER_EMAIL", "test@example.com")]));
+        assert_eq!(ran.code, Some(0), "{command:?}: {}{}", ran.stdout, ran.stderr);
+        ran.stdout
+    }
+
+    pub(crate) fn commit(&self, author: &str, day: &str, message: &str) {
+        self.tool(&["git", "init", "--quiet"]);
+        self.tool(&["git", "add", "--all"]);
+        let (author, date) = (format!("--author={author} <{author}@example.com>"), format!("--date={day}T12:00:00Z"));
+        self.tool(&["git", "commit", "--quiet", &author, &date, "--message", message]);
+    }
+
     /// Sets the user's own config.
     pub(crate) fn configure(&self, config: Value) {
         fs::create_dir_all(&self.home).unwrap();
@@ -171,5 +201,32 @@ impl Sleeper {
             let state = ran(Command::new("ps").args(["-o", "stat=", "-p", child.trim()])).stdout;
             state.trim().is_empty() || state.trim().starts_with('Z')
         });
+    }
+}
+
+/// A ready config, as `examples/` has it.
+pub(crate) fn example(name: &str) -> Value {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name);
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+/// Whether the tests that need outside programs or a download are to run. If not, this says what is left out.
+pub(crate) fn has_outside(what: &str) -> bool {
+    let is_wanted = std::env::var_os("QUORUM_TEST_VENDORS").is_some();
+    if !is_wanted {
+        // Unlike `eprintln!`, this is not captured.
+        let line = format!("left out: a test against {what}. `.ci/run` installs that and runs it.\n");
+        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
+    }
+    is_wanted
+}
+
+/// A program of ours that is ended when the test is.
+pub(crate) struct Started(pub(crate) std::process::Child);
+
+impl Drop for Started {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
     }
 }

@@ -59,7 +59,7 @@ fn sub_query(group: &Group, found: &Found, tokens: &[Token]) -> Option<SubQuery>
     let mut sub_query = SubQuery::new(group.relation);
     match (group.class, slots.len()) {
         (Class::Unknown | Class::Conceptual, _) => {}
-        (Class::ArchitectureShape, _) => sub_query.names = names::folders(tokens),
+        (Class::ArchitectureShape, _) => sub_query.names = names::parts(group.relation, tokens),
         (Class::Docs, _) => {
             sub_query.names.extend(tokens.iter().filter(|token| token.is_code()).map(|token| token.text.to_owned()))
         }

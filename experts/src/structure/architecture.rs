@@ -188,7 +188,7 @@ fn cycles_verdict(all: &[Cycle], on_loading: &[Cycle]) -> String {
     let files = |cycles: &[Cycle]| counted(cycles.iter().map(|cycle| cycle.files.len()).sum(), "file");
     let found = format!("{} among {}", counted(all.len(), "import cycle"), files(all));
     match (all.len(), on_loading.len()) {
-        (0, _) => "There are no import cycles.".to_owned(),
+        (0, _) => "There is no import cycle.".to_owned(),
         (_, 0) => format!("{found}, and none without type-only and deferred imports."),
         _ if files(all) == files(on_loading) => format!("{found}."),
         (_, count) => format!("{found}; without type-only and deferred imports, {count} among {}.", files(on_loading)),

@@ -24,7 +24,8 @@ impl Asked<'_> {
         let depth = self.request.sub_query.depth.unwrap_or(DEFAULT_DEPTH);
         let affected = query::impact(&changed, depth, self.cancelled);
         let is_of_files = changed.iter().all(|node| node.is_file());
-        let (report, unresolved) = self.unresolved(&changed);
+        let (report, unresolved) =
+            self.unresolved(&changed.iter().flat_map(|node| node.with_members()).collect::<Vec<_>>());
         let lines =
             [Some(verdict(&changed, &affected)), further(&affected, depth), self.exposure(&changed), unresolved];
         let mut hits: Vec<Candidate> = affected.iter().map(|found| hit(found, is_of_files)).collect();
@@ -37,18 +38,15 @@ impl Asked<'_> {
         let outermost =
             changed.iter().map(|&node| node.ancestors().last().filter(|outer| outer.kind().is_type()).unwrap_or(node));
         let is_hidden = changed.iter().all(|node| node.is_private());
-        let mut sites: Vec<String> = outermost
-            .flat_map(query::exported_at)
-            .filter(|_| !is_hidden)
-            .map(|edge| site(self.graph.node(edge.from), edge.site))
-            .collect();
+        let published = outermost.flat_map(query::published_at).filter(|_| !is_hidden);
+        let mut sites: Vec<String> = published.map(|(file, line)| site(file.node(), line)).collect();
         sites.dedup();
         match (sites.is_empty(), changed.iter().any(|node| node.is_exported())) {
             (false, _) => Some(format!(
                 "Public: it is exported at {}, so code outside this repository may break.",
                 listed(sites, 4)
             )),
-            (true, true) => Some("Its own module exports it, and no other passes it on.".to_owned()),
+            (true, true) => Some("Its module exports it, but no entry point of a package names it.".to_owned()),
             (true, false) => None,
         }
     }

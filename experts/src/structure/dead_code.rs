@@ -11,6 +11,26 @@ use crate::{Candidate, Reply};
 
 impl<'a> Asked<'a> {
     pub(super) fn dead_code(&self) -> Reply {
+        if self.asks_for(&["exports", "exported"]) {
+            self.unneeded(query::unused_exports(self.graph), "No other file uses", "export")
+        } else if self.asks_for(&["files", "modules"]) {
+            self.unneeded(query::unimported_files(self.graph), "Nothing imports", "file")
+        } else {
+            self.unused_definitions()
+        }
+    }
+
+    fn unneeded(&self, mut nodes: Vec<Node>, verb: &str, noun: &str) -> Reply {
+        nodes.retain(|node| self.is_wanted(node.file()));
+        let summary = format!(
+            "{verb} {}.\nEntry points and tests are left out. A framework may still load one by its name or its place.",
+            counted(nodes.len(), noun)
+        );
+        let hit = |(&node, place): (&Node, u32)| Candidate { tier: Some(place), brief: true, ..definition(node) };
+        Reply { summary: Some(summary), ..Reply::new(nodes.iter().zip(0..).map(hit).collect()) }
+    }
+
+    fn unused_definitions(&self) -> Reply {
         let mut unused = query::unused(self.graph, self.cancelled);
         unused.retain(|node| self.is_wanted(node.file()));
         let (suspects, in_doubt) = (unused.len(), self.named_out_of_sight(&unused));

@@ -48,7 +48,8 @@ impl Asked<'_> {
     fn surroundings(&self, node: Node, relation: Relation) -> Vec<String> {
         let most = if relation == Relation::Explanation { 12 } else { 5 };
         let line = |label: &str, mut items: Vec<String>| {
-            items.dedup();
+            let mut seen = rustc_hash::FxHashSet::default();
+            items.retain(|item| seen.insert(item.clone()));
             (!items.is_empty()).then(|| format!("{label} {}.", listed(items, most)))
         };
         let sites = |kind| {

@@ -19,9 +19,8 @@ impl Asked<'_> {
             }
             _ => (by(HubMeasure::Dependents), "symbols by how many definitions use them", "dependent"),
         };
-        let asks_for =
-            |nouns: &[&str]| self.request.sub_query.words.iter().any(|word| nouns.contains(&&*word.to_lowercase()));
-        let (functions, types) = (asks_for(&["functions", "methods"]), asks_for(&["classes", "types", "interfaces"]));
+        let (functions, types) =
+            (self.asks_for(&["functions", "methods"]), self.asks_for(&["classes", "types", "interfaces"]));
         let is_of_kind = |kind: Kind| {
             functions == types || kind == Kind::File || if functions { kind.is_function() } else { kind.is_type() }
         };

@@ -5,12 +5,13 @@ mod blast;
 mod dead_code;
 mod definitions;
 mod diagnosis;
+mod doubts;
 mod hubs;
 mod neighbours;
 mod paths;
 mod subjects;
 
-use quorum_classifier::Relation;
+use quorum_classifier::{Class, Relation};
 use quorum_graph::query::Cancelled;
 use quorum_graph::{File, Graph, Node};
 
@@ -37,17 +38,21 @@ impl<'a> Asked<'a> {
 
     /// Follows as many edges as the question needs.
     pub(crate) fn in_full(&self) -> Reply {
-        match self.request.sub_query.relation {
-            Relation::Path => self.with_subjects(self.path()),
-            Relation::Impact => self.with_subjects(self.blast_radius()),
+        let is_unknown = self.subjects.0.iter().any(|(_, reading)| reading.meant().is_empty());
+        let reply = match self.request.sub_query.relation {
+            Relation::Path => self.path(),
+            Relation::Impact => self.blast_radius(),
+            _ if is_unknown && self.request.class == Class::ArchitectureShape => Reply::default(),
             Relation::FileHubs | Relation::SymbolHubs | Relation::CallHubs | Relation::FanOut => self.hubs(),
             Relation::Communities => self.communities(),
             Relation::Cycles => self.cycles(),
+            Relation::DeadCode if self.subjects.meant().iter().any(|node| !node.is_file()) => self.neighbours(),
             Relation::DeadCode => self.dead_code(),
             Relation::Overview => self.overview(),
             Relation::Diagnosis => self.diagnosis(),
-            _ => self.within_one_hop(),
-        }
+            _ => return self.within_one_hop(),
+        };
+        self.with_subjects(reply)
     }
 
     /// Gives as much as one edge can: the ends of a path, the first ring of a blast radius.
@@ -67,6 +72,10 @@ impl<'a> Asked<'a> {
             self.subjects.0.iter().map(|(_, reading)| reading.meant()).filter(|files| !files.is_empty()).peekable();
         self.request.is_in_scope(file.path())
             && (folders.peek().is_none() || folders.flatten().any(|node| node.file().id == file.id))
+    }
+
+    fn asks_for(&self, nouns: &[&str]) -> bool {
+        self.request.sub_query.words.iter().any(|word| nouns.contains(&&*word.to_lowercase()))
     }
 
     /// Puts how the names were read before the verdict.

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use quorum_classifier::Relation;
 use quorum_graph::query::{self, Via};
-use quorum_graph::{Edge, EdgeKind, Name, Node, NodeId, Provenance};
+use quorum_graph::{Edge, EdgeKind, Node, NodeId, Provenance};
 use rustc_hash::FxHashSet;
-use serde_json::{Value, json};
 
 use super::{Asked, definition, located, site, sites_in};
 use crate::wording::{counted, listed};
@@ -42,7 +41,7 @@ impl Asked<'_> {
                 Relation::Bases => self.bases(node),
                 Relation::Importers => self.importers(node),
                 _ if node.is_file() => self.importers(node),
-                Relation::Uses => self.uses(node),
+                Relation::Uses | Relation::DeadCode => self.uses(node),
                 _ => self.callers(node),
             };
             for mut hit in found.hits {
@@ -62,7 +61,7 @@ impl Asked<'_> {
         }
         reply.hits = with_shared_apart(hits, relation != Relation::Impact);
         lines.extend((meant.len() > SUMMARISED).then(|| format!("… and {} more.", meant.len() - SUMMARISED)));
-        if matches!(relation, Relation::Callers | Relation::Uses | Relation::Impact) {
+        if matches!(relation, Relation::Callers | Relation::Uses | Relation::Impact | Relation::DeadCode) {
             let (report, line) = self.unresolved(&meant);
             reply.report = report;
             lines.extend(line);
@@ -237,42 +236,6 @@ impl Asked<'_> {
             _ => format!("{} {verb} these: {counts}.", located(node)),
         };
         Found { hits, verdict, notes: Vec::new() }
-    }
-
-    /// The calls that are spelt like these definitions, and whose targets are unknown: as data, and as a sentence.
-    pub(super) fn unresolved(&self, nodes: &[Node]) -> (Option<Value>, Option<String>) {
-        let callable =
-            nodes.iter().filter(|node| node.kind().is_function() || node.kind() == quorum_graph::Kind::Class);
-        let names: FxHashSet<Name> = callable.map(|node| Name::of(node.name())).collect();
-        if names.is_empty() || self.graph.is_foreign() {
-            return (None, None);
-        }
-        let calls = self.graph.unresolved_calls().filter(|call| call.name.is_some_and(|name| names.contains(&name)));
-        let mut open: Vec<(Node, u32)> = calls.map(|call| (self.graph.node(call.from), call.site)).collect();
-        let is_guessed = |caller: Node, line| {
-            caller.outgoing().any(|edge| {
-                edge.site == line
-                    && edge.by_name
-                    && edge.is_trusted()
-                    && names.contains(&Name::of(self.graph.node(edge.to).name()))
-            })
-        };
-        open.retain(|&(caller, line)| !is_guessed(caller, line));
-        open.sort_by_key(|(caller, line)| (caller.file().is_test(), caller.file().id, *line));
-        let sentence = match open.len() {
-            0 => "No call of that name stayed unresolved.".to_owned(),
-            count => format!(
-                "{} of that name stayed unresolved, and may be more: {}.",
-                counted(count, "call"),
-                listed(open.iter().map(|&(caller, line)| site(caller, line)), 6)
-            ),
-        };
-        let sites: Vec<Value> = open
-            .iter()
-            .take(self.request.limit)
-            .map(|(caller, line)| json!({"path": caller.path(), "line": line}))
-            .collect();
-        (Some(json!({"unresolved": {"count": open.len(), "sites": sites}})), Some(sentence))
     }
 }
 

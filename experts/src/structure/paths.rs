@@ -1,13 +1,13 @@
 //! How one thing reaches another, or why it doesn't.
 
 use quorum_graph::query::{self, Match, Route, Via};
-use quorum_graph::{EdgeKind, Name, Node};
+use quorum_graph::{EdgeKind, Node};
 
-use super::{Asked, definition, located, site, sites_in};
+use super::{Asked, definition, located, sites_in};
 use crate::wording::{counted, listed};
 use crate::{Candidate, CodePath, Hop, PathKind, Reply};
 
-impl Asked<'_> {
+impl<'a> Asked<'a> {
     pub(super) fn path(&self) -> Reply {
         let verdict = |summary: &str| Reply { summary: Some(summary.to_owned()), ..self.signatures() };
         match &self.subjects.0[..] {
@@ -21,7 +21,7 @@ impl Asked<'_> {
         }
     }
 
-    fn through(&self, from: &[Node], waypoint: &[Node], to: &[Node]) -> Reply {
+    fn through(&self, from: &[Node<'a>], waypoint: &[Node<'a>], to: &[Node<'a>]) -> Reply {
         let Some(mut route) = query::routes(from, waypoint, self.cancelled).into_iter().next() else {
             return self.between(from, waypoint);
         };
@@ -33,7 +33,7 @@ impl Asked<'_> {
         reply_for(&route, verdict(&route))
     }
 
-    fn between(&self, from: &[Node], to: &[Node]) -> Reply {
+    fn between(&self, from: &[Node<'a>], to: &[Node<'a>]) -> Reply {
         let (start, goal) = (described(from), described(to));
         if from == to {
             return Reply { summary: Some(format!("Both ends are {start}.")), ..self.signatures() };
@@ -73,16 +73,9 @@ impl Asked<'_> {
     }
 
     /// How far the search went, and the calls that could hide a path.
-    fn why_not(&self, from: &[Node], to: &[Node]) -> String {
+    fn why_not(&self, from: &[Node<'a>], to: &[Node<'a>]) -> String {
         let reach = query::reach(from, self.cancelled);
-        let goals: Vec<Name> =
-            to.iter().flat_map(|goal| goal.with_members()).map(|goal| Name::of(goal.name())).collect();
-        let mut dynamic: Vec<_> = reach.nodes.iter().flat_map(|node| node.unresolved_calls()).collect();
-        let is_like_goal = |call: &quorum_graph::UnresolvedCall| call.name.is_some_and(|name| goals.contains(&name));
-        dynamic.retain(|call| call.why == quorum_graph::Unresolved::Value || is_like_goal(call));
-        dynamic.sort_by_key(|call| !is_like_goal(call));
-        let mut sites: Vec<String> = dynamic.iter().map(|call| site(self.graph.node(call.from), call.site)).collect();
-        sites.dedup();
+        let sites = self.possible_links(&reach.nodes, to);
         let searched = match reach.nodes.len() - reach.starts.min(reach.nodes.len()) {
             0 => format!("{} calls nothing in this repository.", from[0].qualified()),
             reached => {

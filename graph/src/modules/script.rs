@@ -36,8 +36,39 @@ impl<'a> Layout<'a> {
         };
         // No package on a registry can have such a name.
         let is_alias = ["@/", "~/", "#"].iter().any(|start| specifier.starts_with(start));
-        file.map(Module::File)
-            .map_or(if is_relative || is_alias { Linked::Dangling } else { Linked::Outside }, Linked::Module)
+        match file {
+            Some(file) => Linked::Module(Module::File(file)),
+            None if is_relative || is_alias => Linked::Dangling,
+            None if specifier == "react" => Linked::Prelude,
+            None => Linked::Outside,
+        }
+    }
+
+    /// The files that manifests offer to other packages.
+    pub(crate) fn package_entries(&self) -> Vec<FileId> {
+        let mut entries = Vec::new();
+        for (folder, package) in &self.manifests.packages {
+            let before = entries.len();
+            for target in package.exports.iter().flat_map(|(_, targets)| targets).chain(&package.entries) {
+                match target.split_once('*').map(|(start, _)| places::join(folder, &format!("src/{}", unbuilt(start))))
+                {
+                    None => entries.extend(self.built_file(folder, target, &mut Vec::new())),
+                    Some(holder) => {
+                        let is_inside = |path: &str| holder.as_deref() == Some(places::split(path).0);
+                        entries.extend(
+                            self.sources
+                                .iter()
+                                .zip(0..)
+                                .filter(|(source, _)| is_inside(source.path))
+                                .map(|(_, id)| FileId(id)),
+                        );
+                    }
+                }
+            }
+            entries.extend(self.built_file(folder, "index", &mut Vec::new()).filter(|_| entries.len() == before));
+        }
+        entries.extend(self.built_file("", "index", &mut Vec::new()).filter(|_| self.manifests.packages.is_empty()));
+        entries
     }
 
     fn script_file(&self, base: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
@@ -63,8 +94,7 @@ impl<'a> Layout<'a> {
 
     /// The source of a file that a manifest names, and that may exist only after a build.
     fn built_file(&self, package: &str, target: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
-        let parts = target.split('/').skip_while(|part| *part == "." || BUILD_FOLDERS.contains(part));
-        let inner = parts.collect::<Vec<_>>().join("/");
+        let inner = unbuilt(target);
         [format!("src/{inner}"), target.to_owned(), inner].iter().find_map(|path| {
             let base = places::join(package, path)?;
             self.plain_file(&base, reads).or_else(|| self.index_file(&base, reads))
@@ -96,4 +126,9 @@ impl<'a> Layout<'a> {
         targets.push(format!(".{rest}"));
         targets.iter().find_map(|target| self.built_file(folder, target, reads))
     }
+}
+
+/// `./dist/esm/cart.js` without the folders that a build adds.
+fn unbuilt(target: &str) -> String {
+    target.split('/').skip_while(|part| *part == "." || BUILD_FOLDERS.contains(part)).collect::<Vec<_>>().join("/")
 }

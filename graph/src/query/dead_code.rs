@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Cancelled, hierarchy};
-use crate::{Edge, EdgeKind, Graph, Kind, Name, Node, places};
+use super::{Cancelled, hierarchy, published_at};
+use crate::{EdgeKind, Graph, Kind, Name, Node, places};
 
 /// Whether something outside the code, such as a shell or a platform, starts it.
 pub fn is_entry_point(node: Node) -> bool {
@@ -25,15 +25,32 @@ pub fn is_entry_point(node: Node) -> bool {
     }
 }
 
+fn is_used(node: Node) -> bool {
+    let is_own = |user: Node| user == node || user.ancestors().any(|outer| outer == node);
+    node.incoming().any(|edge| edge.kind != EdgeKind::Cites && !is_own(node.graph().node(edge.from)))
+}
+
+/// What a module exports, no other file uses, and no package offers.
+pub fn unused_exports(graph: &Graph) -> Vec<Node<'_>> {
+    let is_used_outside =
+        |node: Node| node.incoming().any(|edge| edge.is_trusted() && graph.node(edge.from).file().id != node.file().id);
+    let exported =
+        graph.nodes().filter(|node| node.is_exported() && node.parent().is_none() && !node.file().is_auxiliary());
+    exported.filter(|&node| !is_used_outside(node) && !is_entry_point(node) && published_at(node).is_empty()).collect()
+}
+
+/// The source files that none imports, and that are no entry point.
+pub fn unimported_files(graph: &Graph) -> Vec<Node<'_>> {
+    let files =
+        graph.files().filter(|file| file.is_code() && !file.is_auxiliary() && !file.is_entry()).map(|file| file.node());
+    files.filter(|&file| file.incoming().all(|edge| !edge.kind.is_import()) && !is_entry_point(file)).collect()
+}
+
 /// Functions, methods and types that nothing uses, and that nothing outside the graph's sight is likely to.
 ///
 /// So it leaves out exports, entry points, overrides, decorated handlers, tests, and names that an unresolved call has.
 pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
     let called_by_name: FxHashSet<Name> = graph.unresolved_calls().filter_map(|call| call.name).collect();
-    let is_used = |node: Node| {
-        let is_own = |user: Node| user == node || user.ancestors().any(|outer| outer == node);
-        node.incoming().any(|edge| edge.kind != EdgeKind::Cites && !is_own(graph.node(edge.from)))
-    };
     let is_candidate = |node: &Node| {
         let is_protocol =
             node.name().starts_with('[') || (node.name().starts_with("__") && node.name().ends_with("__"));
@@ -56,25 +73,9 @@ pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
     all.filter(is_candidate).filter(|node| !called_by_name.contains(&Name::of(node.name()))).collect()
 }
 
-/// The statements of other modules that pass a top-level definition on: by name, or with all else in its file.
-pub fn exported_at(node: Node) -> Vec<Edge> {
-    let passes_on = |edge: &Edge| match edge.kind {
-        EdgeKind::ImportsName => is_package(node.graph().node(edge.from)),
-        kind => kind == EdgeKind::ReexportsName,
-    };
-    let lists_its_exports = || node.file().definitions().any(Node::is_exported);
-    let is_in_star = node.is_exported() || (!node.is_private() && node.parent().is_none() && !lists_its_exports());
-    let stars = node.file().node().incoming().filter(|edge| is_in_star && edge.kind == EdgeKind::ReexportsAll);
-    node.incoming().filter(passes_on).chain(stars).collect()
-}
-
-fn is_package(node: Node) -> bool {
-    places::split(node.path()).1.starts_with("__init__.")
-}
-
 /// Whether a top-level definition is part of what its module or its package offers.
 fn is_public(node: Node) -> bool {
-    node.is_exported() || (is_package(node) && !node.is_private()) || !exported_at(node).is_empty()
+    node.is_exported() || !published_at(node).is_empty()
 }
 
 /// Whether only code that we can see could call a method.
@@ -85,6 +86,7 @@ fn is_own_affair(method: Node, class: Node) -> bool {
     let mixed_with = || hierarchy::subtypes(class).into_iter().flat_map(|subtype| hierarchy::overridden(subtype.node));
     let has_namesake = |other: Node| other != class && other.children().any(|member| member.name() == method.name());
     !overrides
+        && hierarchy::fitted_signatures(method).is_empty()
         && !mixed_with().any(|base| has_namesake(base.node))
         && !lineage().any(Node::has_outside_supertype)
         && (method.is_private() || !(is_public(class) || class.is_decorated()))

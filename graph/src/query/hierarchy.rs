@@ -77,3 +77,23 @@ pub(super) fn constructed_by(method: Node<'_>) -> Vec<Node<'_>> {
     let heirs = closure(class, &[EdgeKind::Inherits], false).into_iter().map(|heir| heir.node);
     std::iter::once(class).chain(heirs.filter(|&heir| constructor(heir) == Some(method))).collect()
 }
+
+/// The signatures that a method would fill, in the interfaces that its class has all the methods of and doesn't name.
+pub fn fitted_signatures(method: Node<'_>) -> Vec<Node<'_>> {
+    let Some(class) = method.parent().filter(|class| class.kind() == Kind::Class && method.kind() == Kind::Method)
+    else {
+        return Vec::new();
+    };
+    let lineage: Vec<Node> =
+        std::iter::once(class).chain(overridden(class).into_iter().map(|base| base.node)).collect();
+    let has = |name: &str| lineage.iter().flat_map(|class| class.children()).any(|member| member.name() == name);
+    let is_fitted = |interface: Node| {
+        let is_alike =
+            interface.file().language().map(|it| it.family()) == class.file().language().map(|it| it.family());
+        interface.kind() == Kind::Interface
+            && is_alike
+            && !lineage.contains(&interface)
+            && interface.children().filter(|member| member.kind() == Kind::Method).all(|member| has(member.name()))
+    };
+    method.graph().nodes().filter(|node| node.name() == method.name() && node.parent().is_some_and(is_fitted)).collect()
+}

@@ -108,12 +108,19 @@ fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
         asked.contains('/') || graph.files().any(|file| places::split(file.path()).1 == asked && asked.contains('.'));
     let attempts: [&dyn Fn() -> Vec<Node<'g>>; 5] = [
         &|| if looks_like_file { files(graph, asked) } else { Vec::new() },
-        &|| symbols(graph.nodes(), asked),
+        &|| distinct(symbols(graph.nodes(), asked).into_iter().map(as_declared).collect()),
         &|| inherited(graph, asked),
         &|| modules(graph, asked),
         &|| distinct(graph.exported_as(Name::of(asked)).collect()),
     ];
     attempts.iter().map(|attempt| attempt()).find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+/// A field that a subclass only assigns is the member that its base declares.
+fn as_declared(node: Node) -> Node {
+    let class = node.parent().filter(|_| node.kind() == Kind::Field && node.incoming().len() == 0);
+    let mut members = class.into_iter().flat_map(super::overridden).flat_map(|base| base.node.children());
+    members.find(|member| member.name() == node.name()).unwrap_or(node)
 }
 
 fn distinct(mut nodes: Vec<Node>) -> Vec<Node> {
@@ -293,7 +300,9 @@ fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
             return None;
         }
         let unasked = words::parts(own).count().saturating_sub(in_name);
-        Some(((node.file().is_auxiliary(), unasked, wanted.len() - in_name, node.is_file()), node))
+        let inflected =
+            words::parts(own).filter(|part| !wanted.iter().any(|word| word.eq_ignore_ascii_case(part))).count();
+        Some(((node.file().is_auxiliary(), unasked, wanted.len() - in_name, inflected, node.is_file()), node))
     };
     let mut fits: Vec<_> = graph.nodes().filter_map(fit).collect();
     fits.sort_by_key(|(rank, _)| *rank);

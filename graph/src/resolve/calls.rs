@@ -90,12 +90,32 @@ impl<'a> Session<'a> {
         let Some(signature) = self.choose(callee, site) else {
             return self.looked_up(callee, site).unwrap_or(vague_result(callee));
         };
+        if let Some(all) = self.awaited_together(signature, site) {
+            return all;
+        }
         let result = self.in_signature(signature, signature.function.returns);
         if !self.is_generic(signature) || !self.may_hold_parameters(result) {
             return result;
         }
         let bindings = self.infer(signature, signature.function.type_parameters, signature.file, site, None);
         self.substitute(result, self.keep(&bindings))
+    }
+
+    /// `Promise.all([a, b])` and `gather(a, b)` keep each result in its place, which no signature of a prelude can say.
+    fn awaited_together(&mut self, signature: Signature<'a>, site: Site<'a>) -> Option<Value<'a>> {
+        let def = signature.function.def.filter(|_| signature.file == self.prelude)?;
+        let (wrapper, promises): (_, Values) = match (&*self.facts(self.prelude).definition(def).name, site.arguments) {
+            ("all", &[list]) => match self.value(site.at.to(list)) {
+                Value::Tuple(promises) => ("Promise", promises.into()),
+                _ => return None,
+            },
+            ("gather", all @ [_, _, ..]) => ("Awaitable", all.iter().map(|&one| self.value(site.at.to(one))).collect()),
+            _ => return None,
+        };
+        let results: Values = promises.iter().map(|promise| self.each(promise.alternatives(), Self::awaited)).collect();
+        let wrapper = self.builtin(Name::of(wrapper), Space::Value);
+        let wrapper = self.contents(&[wrapper]);
+        Some(self.instantiate(wrapper, &[Value::Tuple(self.keep(&results))]))
     }
 
     /// Outside code that is handed one of our classes, as in `container.get(Mailer)`, nearly always gives an instance.

@@ -55,6 +55,13 @@ impl<'a> Session<'a> {
     }
 
     fn link_use(&mut self, reference: &Reference, at: At, out: &mut Resolution) {
+        if let (Role::Write, Expr::Member { object, name, space }) = (reference.role, self.facts(at.file).expr(at.expr))
+        {
+            let (object, mut setters) = (self.value(at.to(object)), Targets::new());
+            let slots = self.find(object, name.setter(), space);
+            self.add_slot_targets(&slots, &mut setters);
+            out.links.extend(setters.iter().map(|setter| self.link(reference, setter.symbol, EdgeKind::Calls)));
+        }
         let targets = match (reference.role, self.facts(at.file).expr(at.expr)) {
             (Role::Conform, Expr::Type { target, .. }) => self.targets(at.to(target)),
             (Role::Conform, _) => Targets::new(),
@@ -240,7 +247,7 @@ impl<'a> Session<'a> {
             out.links.push(Link { from: None, site, ..self.link(reference, Symbol { file, def: None }, kind) });
         }
         let kind = if reference.role == Role::Reexport { EdgeKind::ReexportsName } else { EdgeKind::ImportsName };
-        for target in self.targets(at) {
+        for target in self.targets(at).into_iter().filter(|target| target.symbol.file != at.file) {
             out.links.push(Link { from: None, ..self.link(reference, target.symbol, kind) });
         }
     }

@@ -489,3 +489,40 @@ def guarded():
         "#]],
     );
 }
+
+#[test]
+fn setters_keywords_gathered_results_and_stored_models() {
+    check_kinds(
+        &[EdgeKind::Calls, EdgeKind::References],
+        r#"
+//- a.py
+import asyncio, orm
+class Order(orm.Model):
+    total: int
+    def ship(self): ...
+class Till:
+    @property
+    def cash(self): ...
+    @cash.setter
+    def cash(self, value): ...
+def make(): Order(total=1)
+def fill(till: "Till"): till.cash = 1
+def load(): Order.objects.filter(total=1).first().ship()
+async def both(a: asyncio.Future[Till], b: asyncio.Future[Order]):
+    _, order = await asyncio.gather(a, b)
+    order.ship()
+"#,
+        expect![[r#"
+            make calls Order
+            make references Order.total
+            fill references Till
+            fill references Till.cash
+            fill calls Till.cash
+            load references Order
+            load calls Order.ship ?
+            both references Order
+            both references Till
+            both calls Order.ship
+        "#]],
+    );
+}

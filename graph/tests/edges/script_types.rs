@@ -303,3 +303,34 @@ function settle(bill: Shop["bill"]) { bill.total(); }
         "#]],
     );
 }
+
+#[test]
+fn setters_promises_in_a_row_hooks_and_lazy_components() {
+    check_calls(
+        r#"
+//- a.tsx
+import React, { lazy, useRef } from "react";
+class Cart { run() {} set total(value: number) {} }
+class Bill { run() {} }
+function fill(cart: Cart) { cart.total = 1; }
+async function both(a: Promise<Cart>, b: Promise<Bill>) {
+  const [, bill] = await Promise.all([a, b]);
+  bill.run();
+}
+function held() { useRef<Cart>().current.run(); }
+function made() { React.useMemo(() => new Bill()).run(); }
+const Later = lazy(() => import("./page"));
+function App() { return <Later />; }
+//- page.tsx
+export default function Page() {}
+"#,
+        expect![[r#"
+            a.tsx:fill calls a.tsx:Cart.total
+            a.tsx:both calls a.tsx:Bill.run
+            a.tsx:held calls a.tsx:Cart.run
+            a.tsx:made calls a.tsx:Bill
+            a.tsx:made calls a.tsx:Bill.run ?
+            a.tsx:App calls page.tsx:Page ?
+        "#]],
+    );
+}

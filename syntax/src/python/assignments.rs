@@ -90,7 +90,7 @@ impl<'t> Python<'t> {
 
     fn assign_attribute(&mut self, target: Node<'t>, value: ExprId, declared: Option<ExprId>) {
         self.b.forget(target.text());
-        self.path(target, Role::Mention);
+        self.path(target, Role::Write);
         if let (Some(name), Some(class)) = (self.own_field(target), self.classes.last_mut()) {
             class.fields.push(Field { name, value, declared });
             if value > ExprId::PRIMITIVE {

@@ -66,6 +66,9 @@ impl<'t> Python<'t> {
             let value = self.b.result_of(function);
             let value = self.b.add(Expr::Named { def, value });
             self.b.bind_notable(name.text(), Space::Value, value);
+        } else if decorators(whole).any(|decorator| last_word(decorator) == "setter") {
+            let setter = self.b.declare(self.b.scope(), Name::of(name.text()).setter(), Space::Value);
+            self.b.refine(setter, function);
         }
     }
 
@@ -182,7 +185,9 @@ impl<'t> Python<'t> {
 
     pub(super) fn class(&mut self, node: Node<'t>, whole: Node<'t>) {
         let Some(name) = node.field("name") else { return };
-        let def = self.b.define(Kind::Class, name.text(), name, whole);
+        let is_protocol = |base: Node| last_word(base.field("value").unwrap_or(base)) == "Protocol";
+        let kind = if node.items("superclasses").any(is_protocol) { Kind::Interface } else { Kind::Class };
+        let def = self.b.define(kind, name.text(), name, whole);
         let shape = self.b.shape(Some(def));
         let outer = self.b.enter(Some(def));
         self.head(def, node, whole, &Traits::of(name.text(), whole));

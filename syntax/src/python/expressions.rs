@@ -139,6 +139,8 @@ impl<'t> Python<'t> {
             _ => node.items("arguments").zip(0..).map(|(argument, at)| self.argument(argument, call, at)).collect(),
         };
         self.note_added_element(function, &arguments);
+        self.note_filled_fields(function, callee, node);
+        let stored = self.stored_models(function);
         let (arguments, types) = (self.b.list(&arguments), self.b.list(&types));
         // Of outside code, only its capital says that a call constructs, and so gives nothing of ours.
         let constructs = last_word(function).starts_with(char::is_uppercase);
@@ -146,7 +148,38 @@ impl<'t> Python<'t> {
             call,
             if constructs { Expr::New { callee, arguments, types } } else { Expr::Call { callee, arguments, types } },
         );
-        call
+        stored.map_or(call, |stored| self.b.either(call, stored))
+    }
+
+    /// `Order(total=1)` sets that field, if the class has one.
+    fn note_filled_fields(&mut self, function: Node<'t>, class: ExprId, call: Node<'t>) {
+        let keywords = call.items("arguments").filter(|argument| argument.kind() == "keyword_argument");
+        for name in keywords.filter(|_| is_class_name(last_word(function))).filter_map(|keyword| keyword.field("name"))
+        {
+            let field = self.b.member(class, name.text());
+            self.b.refer(Role::Mention, field, name);
+        }
+    }
+
+    /// By the custom of Django and its like, `Order.objects.filter(…)` gives orders, and `.get(…)` one.
+    fn stored_models(&mut self, function: Node<'t>) -> Option<ExprId> {
+        let is_one = matches!(last_word(function), "get" | "first" | "last" | "create" | "latest" | "earliest");
+        let keeps_rows = |method: Node| {
+            matches!(
+                last_word(method),
+                "all" | "filter" | "exclude" | "order_by" | "distinct" | "using" | "annotate" | "only"
+            ) || ["select_", "prefetch_"].iter().any(|start| last_word(method).starts_with(start))
+        };
+        let mut manager = function.field("object").filter(|_| is_one || keeps_rows(function))?;
+        while manager.kind() == "call" {
+            manager = manager.field("function").filter(|&method| keeps_rows(method))?.field("object")?;
+        }
+        let model =
+            manager.field("object").filter(|model| last_word(manager) == "objects" && model.kind() == "identifier")?;
+        let class = self.b.name(model.text(), Space::Value).0;
+        let one = self.b.instance(class, &[]);
+        let value = if is_one { one } else { self.b.builtin("Iterable", &[one]) };
+        Some(self.b.inferred(value))
     }
 
     fn argument(&mut self, node: Node<'t>, call: ExprId, position: u32) -> ExprId {

@@ -21,7 +21,7 @@ impl<'t> Script<'t> {
         }
         let is_pattern = matches!(target.kind(), "object_pattern" | "array_pattern");
         self.b.forget(target.text());
-        let before = if is_pattern { ExprId::UNKNOWN } else { self.path(target, Role::Mention) };
+        let before = if is_pattern { ExprId::UNKNOWN } else { self.path(target, Role::Write) };
         let mut value = self.expr(right, Hint::passed(before));
         if node.kind() == "augmented_assignment_expression" {
             value = self.b.union(&[before, value]);

@@ -167,6 +167,9 @@ impl<'t> Script<'t> {
         }
         self.b.leave(outer);
         let function = self.function(node, Naming::Is(def), hint, Some(self.this));
+        if is_setter {
+            self.b.bind_member(shape, Name::of(unquoted(name)).setter(), space, function);
+        }
         if is_getter {
             let value = self.b.result_of(function);
             let value = self.b.add(Expr::Named { def, value });

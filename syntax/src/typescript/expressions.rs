@@ -172,13 +172,32 @@ impl<'t> Script<'t> {
             arguments = [ExprId::UNKNOWN].into_iter().collect();
         }
         self.b.in_handler = was_in_handler;
+        let loaded = arguments.first().and_then(|&loader| self.lazily_loaded(function, node, loader));
         let (arguments, types) = (self.b.list(&arguments), self.b.list(&types));
         let is_new = callee_field == "constructor";
         self.b.set(
             call,
             if is_new { Expr::New { callee, arguments, types } } else { Expr::Call { callee, arguments, types } },
         );
-        if is_awaited { self.b.add(Expr::Await(call)) } else { call }
+        loaded.unwrap_or_else(|| if is_awaited { self.b.add(Expr::Await(call)) } else { call })
+    }
+
+    /// `lazy(() => import("./Page"))` stands for that module's default export.
+    fn lazily_loaded(&mut self, function: Node<'t>, call: Node<'t>, loader: ExprId) -> Option<ExprId> {
+        let name = function.field("property").unwrap_or(function).text();
+        let imports = || {
+            call.items("arguments")
+                .next()
+                .is_some_and(|loader| is_function(loader) && loader.text().contains("import("))
+        };
+        (matches!(name, "lazy" | "dynamic" | "loadable" | "defineAsyncComponent") && imports()).then(|| {
+            let promise = self.b.result_of(loader);
+            let module = self.b.wrap(promise, Expr::Await);
+            let default = self.b.member(module, "default");
+            self.b.refer_at(Role::Mention, default, None, call.line());
+            let component = self.b.either(default, module);
+            self.b.inferred(component)
+        })
     }
 
     fn argument(&mut self, node: Node<'t>, call: ExprId, position: u32, result: ExprId) -> ExprId {
@@ -201,7 +220,7 @@ impl<'t> Script<'t> {
     fn array(&mut self, node: Node<'t>, hint: Hint) -> ExprId {
         let hint = Hint { expected: self.b.wrap(hint.expected, Expr::Element), ..hint };
         let items: Exprs = node.children().map(|item| self.item(item, hint)).collect();
-        if (2..=4).contains(&items.len()) && node.child("spread_element").is_none() {
+        if (2..=8).contains(&items.len()) && node.child("spread_element").is_none() {
             return self.b.several(&items, Expr::Tuple);
         }
         let element = self.b.union(&items);

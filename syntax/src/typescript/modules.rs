@@ -115,6 +115,10 @@ impl<'t> Script<'t> {
         } else if let Some(clause) = node.child("export_clause") {
             for (name, alias) in clause.children().filter_map(aliased) {
                 self.export_name(name.text(), Name::of(unquoted(alias)));
+                for space in [Space::Value, Space::Type] {
+                    let passed_on = self.b.deferred(Name::of(name.text()), space);
+                    self.b.refer(Role::Reexport, passed_on, name);
+                }
             }
         } else if let Some(value) = node.children().last().filter(|_| node.has_token("default") || node.has_token("="))
         {
@@ -164,6 +168,7 @@ impl<'t> Script<'t> {
         } else if let Some(name) = node.child("namespace_export") {
             let name = name.first().map_or(Name::DEFAULT, |name| Name::of(unquoted(name)));
             SPACES.into_iter().for_each(|space| _ = self.b.bind_member(self.exports, name, space, module));
+            self.b.refer_at(Role::ReexportAll, module, None, specifier.line());
         } else {
             self.b.add_base(self.exports, module, specifier.line());
         }

@@ -113,6 +113,17 @@ export type Omit<T> = T
 export type Exclude<T> = T
 export type Extract<T> = T
 
+// React's hooks. An import of "react" resolves to this file.
+export function useRef<T>(first?: T): { current: T }
+export function useState<T>(first?: (() => T) | T): [T, Outside]
+export function useMemo<T>(make: () => T): T
+export function useCallback<T>(callback: T): T
+export function memo<T>(component: T): T
+interface Provided<T> {}
+export function createContext<T>(value?: T): Provided<T>
+export function useContext<T>(context: Provided<T>): T
+export default { useRef, useState, useMemo, useCallback, memo, createContext, useContext, ...outside }
+
 // Methods of the platform's other types. A call of such a name on an unknown value is not guessed to be ours.
 interface Common {
   has; delete; clear; join; includes; indexOf; lastIndexOf; fill; flat; call; apply; bind; toString; valueOf; toJSON
