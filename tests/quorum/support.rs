@@ -220,13 +220,3 @@ pub(crate) fn has_outside(what: &str) -> bool {
     }
     is_wanted
 }
-
-/// A program of ours that is ended when the test is.
-pub(crate) struct Started(pub(crate) std::process::Child);
-
-impl Drop for Started {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}

@@ -21,11 +21,13 @@ const MAX_BYTES: u64 = 1 << 30;
 /// Says whether a file's bytes are known to be those that the tool read.
 pub(super) type Vouch = Box<dyn Fn(&str, &[u8]) -> bool + Send + Sync>;
 
+type Reader = fn(&[u8], &Origin) -> Result<(Sketch, Option<Vouch>), String>;
+
 /// A tool's format.
 pub(super) struct Format {
     /// What makes the file anew.
     pub(super) remake: &'static str,
-    pub(super) read: fn(&[u8], &Origin) -> Result<(Sketch, Option<Vouch>), String>,
+    pub(super) read: Reader,
 }
 
 /// Where the file is, and what its paths mean.

@@ -6,7 +6,17 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 
 use super::embedding::REWORDED;
-use crate::support::{Project, Started, eventually, example, expert, has_outside, named_by, says};
+use crate::support::{Project, eventually, example, expert, has_outside, named_by, says};
+
+/// A program of ours that is ended when the test is.
+struct Started(std::process::Child);
+
+impl Drop for Started {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
 
 #[test]
 fn clones_share_one_index_that_follows_edits_and_keeps_repositories_apart() {
