@@ -161,16 +161,11 @@ impl Collection {
     pub(super) async fn search(&self, meaning: Vec<f32>, words: String, limit: usize) -> Result<Vec<Row>> {
         let limit = limit.min(MAX_ROWS) as i64;
         let by = |field: &str, vectors| {
-            SubSearchRequest::builder()
-                .vector_field(field)
-                .vectors(vectors)
-                .filter(self.own_rows())
-                .limit(limit)
-                .build()
+            SubSearchRequest::builder().vector_field(field).vectors(vectors).filter(self.own_rows()).limit(limit)
         };
         let parts = vec![
-            by("meaning", SearchVectors::Float(vec![meaning]))?,
-            by("words", SearchVectors::EmbeddedText(vec![words]))?,
+            by("meaning", SearchVectors::Float(vec![meaning])).build()?,
+            by("words", SearchVectors::EmbeddedText(vec![words])).build()?,
         ];
         let request =
             HybridSearchRequest::builder().collection_name(&self.name).sub_requests(parts).rerank(RRFRerank::new());
