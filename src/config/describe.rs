@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::Config;
 use super::layer::Layer;
-use crate::Vendors;
+use crate::{Class, Vendors};
 
 impl Config {
     /// Laid over the built-in configuration, this gives the same one, so what was removed is `null`.
@@ -35,6 +35,7 @@ pub(crate) fn schema(vendors: &Vendors) -> Value {
     let options = quorum_experts::option_schemas(vendors, &mut generator);
     let mut schema = generator.into_root_schema_for::<Layer>().to_value();
     let of_vendor = |(name, options)| json!({"if": {"properties": {"vendor": {"const": name}}, "required": ["vendor"]}, "then": {"properties": {"options": options}}});
+    schema["properties"]["gate"]["propertyNames"] = json!({"enum": Class::ALL});
     let slot = &mut schema["definitions"]["Slot"];
     slot["properties"]["vendor"]["enum"] = vendors.names().collect();
     slot["allOf"] = options.into_iter().map(of_vendor).collect();
