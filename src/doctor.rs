@@ -37,6 +37,9 @@ enum Health {
 
 impl Router {
     pub(crate) async fn checkup(&self, cancel: CancellationToken) -> Result<Checkup, Error> {
+        if self.slots.is_empty() {
+            return Err(Error::Usage("the config leaves no expert. Fill at least one slot.".to_owned()));
+        }
         let index = self.refreshed(None).await;
         let mut warnings: Vec<String> =
             if let IndexState::Failed(cause) = &index { vec![cause.clone()] } else { Vec::new() };

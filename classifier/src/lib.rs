@@ -10,12 +10,14 @@ mod literal;
 mod names;
 mod past;
 mod pattern;
+mod period;
 mod sub_query;
 mod tokens;
 mod vocabulary;
 
 pub use class::Class;
 pub use past::{Aspect, Past};
+pub use period::{Period, Point};
 pub use sub_query::{Relation, SubQuery, Text};
 
 use tokens::{Shape, Token};

@@ -1,14 +1,14 @@
 //! What a question about history asks: which aspect, over what time, by whom, and about what.
 
 use crate::tokens::{Shape, Token};
-use crate::{SubQuery, literal, sub_query, vocabulary};
+use crate::{Period, SubQuery, literal, period, sub_query, vocabulary};
 
 const ADDING: &str = "add added adds introduce introduced introduces create created written land landed ship shipped \
     appear appeared first original originally old";
 const REMOVING: &str = "remove removed removal delete deleted deletion dropped";
 const AUTHORING: &str = "who who's whom blame author authors wrote contributors contributers maintains maintainer owns";
 /// What is said of history itself, and so is no subject of it.
-const OF_HISTORY: &str = "git log history commit commits committed pr prs pull diff recent recently latest last lately \
+const OF_HISTORY: &str = "between during until git log history commit commits committed pr prs pull diff recent recently latest last lately \
     since ago before after earlier previous version versions release released modified touched edited updated merged \
     made put went got did evolved evolve always happened different mentioning reason top most often frequently churn \
     today yesterday day days week weeks month months year years sprint line lines someone anyone rewrite refactor \
@@ -23,10 +23,8 @@ pub struct Past {
     pub aspect: Aspect,
     /// One commit to show.
     pub commit: Option<String>,
-    /// The version, the commit or the day after which commits count.
-    pub since: Option<String>,
-    /// The one up to which they do.
-    pub until: Option<String>,
+    /// When commits count.
+    pub period: Period,
     /// How many days back they do.
     pub days: Option<u32>,
     /// Whose commits count.
@@ -67,30 +65,33 @@ pub(crate) fn add_past(sub_query: &mut SubQuery, question: &str, tokens: &[Token
         () if says(AUTHORING) && !says("changed modified touched edited") => Aspect::Authors,
         () => Aspect::Changes,
     };
-    let is_day =
-        |token: &Token| token.text.split('-').map(str::len).eq([4, 2, 2]) && !token.text.contains(char::is_alphabetic);
-    let is_point = |token: &Token| token.is_version() || literal::is_commit(token.text) || is_day(token);
-    let mut points = tokens.iter().filter(|token| is_point(token)).map(|token| token.text.to_owned());
-    let (mut since, until) = (points.next(), points.next());
-    let commit = since.take_if(|only| until.is_none() && literal::is_commit(only) && !says("since after"));
+    let (period, of_period) = period::read(tokens);
+    let is_point = |at: usize| of_period.contains(&at) || literal::is_commit(tokens[at].text);
+    let commit =
+        (0..tokens.len()).find(|&at| is_point(at) && of_period.is_empty()).map(|at| tokens[at].text.to_owned());
     let is_possessive = |token: &Token| question.contains(&format!("{}'s c", token.text));
     let follows_by = |at: usize| at > 0 && is_in("by", &tokens[at - 1]) && !vocabulary::is_grammar(&tokens[at].word);
     let is_person = |at: usize| follows_by(at) || (tokens[at].shape != Shape::Code && is_possessive(&tokens[at]));
-    let person = (0..tokens.len()).find(|&at| is_person(at));
+    let is_capitalised = |at: &usize| tokens[*at].text.starts_with(char::is_uppercase) && !is_point(*at);
+    let person = (0..tokens.len()).find(|&at| is_person(at)).map_or(0..0, |at| {
+        let first = (1..at).rev().take_while(is_capitalised).last().filter(|_| !follows_by(at)).unwrap_or(at);
+        first..(at + 1..tokens.len()).take_while(is_capitalised).last().unwrap_or(at) + 1
+    });
 
     let is_subject = |(at, token): &(usize, &Token)| {
         let is_said_of_history =
             [ADDING, REMOVING, AUTHORING, OF_HISTORY, CALENDAR].iter().any(|list| is_in(list, token));
         let is_word_only =
             !token.is_code() && (vocabulary::is_filler(&token.word) || vocabulary::is_stop_word(&token.word));
-        !(is_said_of_history || is_word_only || is_point(token) || person == Some(*at))
+        !(is_said_of_history || is_word_only || is_point(*at) || person.contains(at))
     };
     let about: Vec<&Token> = tokens.iter().enumerate().filter(is_subject).map(|(_, token)| token).collect();
     let topic: Vec<String> = about.iter().map(|token| token.text.to_owned()).collect();
     let is_class = |token: &&&Token| token.is_name() && about.len() <= 2 && token.text.contains(char::is_lowercase);
     let name = about.iter().find(|token| token.is_code()).or_else(|| about.iter().find(is_class));
-    let line =
-        tokens.iter().find_map(|token| token.text.split('-').next()?.parse::<u32>().ok().filter(|_| !is_point(token)));
+    let line = (0..tokens.len())
+        .filter(|&at| !is_point(at))
+        .find_map(|at| tokens[at].text.split('-').next()?.parse::<u32>().ok());
     sub_query.names = match (name, line) {
         (Some(file), Some(line)) if file.is_file() && says("line lines blame") => vec![format!("{}:{line}", file.text)],
         (Some(name), _) => vec![name.text.to_owned()],
@@ -100,8 +101,9 @@ pub(crate) fn add_past(sub_query: &mut SubQuery, question: &str, tokens: &[Token
         .windows(2)
         .find_map(|pair| sub_query::number(&pair[0].word).filter(|_| is_in("commits changes", &pair[1])));
     sub_query.count = count.map(|count| count.max(1) as usize).or(sub_query.count);
-    let author = person.map(|at| tokens[at].text.to_owned());
-    sub_query.past = Some(Past { aspect, commit, since, until, days: days(tokens), author, topic });
+    let author = Some(tokens[person].iter().map(|token| token.text).collect::<Vec<_>>().join(" "))
+        .filter(|name| !name.is_empty());
+    sub_query.past = Some(Past { aspect, commit, period, days: days(tokens), author, topic });
 }
 
 /// "Last week" may mean the calendar's, so a period is given room rather than cut short.

@@ -25,7 +25,7 @@ pub(crate) struct Command(Program);
 
 impl Command {
     pub(crate) fn new(Settings { command, env }: Settings, options: &Options) -> Result<Command, String> {
-        Program::new(command, env, options.folder()).map(Command)
+        Program::new(command, env, options.folder("command")).map(Command)
     }
 
     fn failed(&self, class: &'static str, what: impl std::fmt::Display) -> ExpertError {

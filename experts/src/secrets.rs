@@ -1,5 +1,7 @@
 //! Values that config names as `${VARIABLE}`. They go to the vendor, and to no answer, receipt or log.
 
+use serde_json::Value;
+
 use crate::{ExpertError, Reply};
 
 /// Each value that was filled in, with what stood for it.
@@ -27,7 +29,10 @@ impl Secrets {
 
     /// Hides one more text, such as a secret in another encoding.
     pub(crate) fn add(&mut self, secret: String, stand_in: String) {
-        self.0.push((secret, stand_in));
+        // An error that quotes a reply has it escaped.
+        let quoted = Value::from(&*secret).to_string();
+        let escaped = quoted[1..quoted.len() - 1].to_owned();
+        self.0.extend([escaped.escape_debug().to_string(), escaped, secret].map(|form| (form, stand_in.clone())));
         // One secret may hold another.
         self.0.sort_by_key(|(secret, _)| std::cmp::Reverse(secret.len()));
     }
@@ -43,8 +48,33 @@ impl Secrets {
     /// A vendor may well repeat what it was given.
     pub(crate) fn hidden_in(&self, outcome: Result<Reply, ExpertError>) -> Result<Reply, ExpertError> {
         let mut reply = outcome.map_err(|error| self.hide_error(error))?;
-        let of_hits = reply.hits.iter_mut().flat_map(|hit| [&mut hit.url, &mut hit.text, &mut hit.detail]).flatten();
+        let of_hits = reply
+            .hits
+            .iter_mut()
+            .flat_map(|hit| {
+                [
+                    &mut hit.url,
+                    &mut hit.text,
+                    &mut hit.detail,
+                    &mut hit.group,
+                    &mut hit.author,
+                    &mut hit.subject,
+                    &mut hit.commit,
+                    &mut hit.date,
+                ]
+            })
+            .flatten();
         of_hits.chain(&mut reply.summary).chain(&mut reply.warnings).for_each(|text| *text = self.hide(text));
+        reply.report.iter_mut().for_each(|report| self.hide_within(report));
         Ok(reply)
+    }
+
+    fn hide_within(&self, json: &mut Value) {
+        match json {
+            Value::String(text) => *text = self.hide(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_within(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_within(field)),
+            _ => {}
+        }
     }
 }

@@ -87,6 +87,8 @@ pub struct Setting {
     pub slot: String,
     /// The folder of the config file.
     pub folder: PathBuf,
+    /// That of the file that gave each option.
+    pub folders: BTreeMap<String, PathBuf>,
     /// The repository's root.
     pub repo: PathBuf,
     /// Where it may keep what can be made again.
@@ -104,8 +106,8 @@ impl Options {
         serde_path_to_error::deserialize(&self.values).map_err(|error| error.to_string())
     }
 
-    /// The folder of the config file, which relative paths start from.
-    pub fn folder(&self) -> &Path {
-        &self.setting.folder
+    /// The folder of the config file that gave this option, which its relative paths start from.
+    pub fn folder(&self, option: &str) -> &Path {
+        self.setting.folders.get(option).unwrap_or(&self.setting.folder)
     }
 }

@@ -10,6 +10,8 @@ use crate::router::MAX_QUESTION_BYTES;
 use crate::{Class, Error};
 
 const MAX_BYTES: u64 = 64 << 20;
+/// How many hits are asked for where a whole list is expected.
+pub(super) const LIST_LIMIT: usize = 500;
 const MAX_FAULTS: usize = 20;
 
 pub(crate) struct Fixtures {
@@ -24,6 +26,8 @@ pub(super) struct Fixture {
     pub(super) question: String,
     pub(super) repo: PathBuf,
     pub(super) expect: Expect,
+    /// What `expect` names, and the repository lacks.
+    pub(super) missing_files: Vec<String>,
 }
 
 pub(super) enum Expect {
@@ -188,13 +192,37 @@ impl Fixture {
             return Err(format!("`question` is empty, or over {} KB", MAX_QUESTION_BYTES >> 10));
         }
         let repo = repo.canonicalize().map_err(|error| format!("cannot search {}: {error}", repo.display()))?;
-        let expect = expect.ok_or("it has no `expect`. Give one, or mark it \"draft\": true")?;
+        let mut expect = expect.ok_or("it has no `expect`. Give one, or mark it \"draft\": true")?;
+        let mut missing_files = Vec::new();
+        check_entries(&mut expect, &mut missing_files)?;
+        missing_files.retain(|path| !repo.join(path).is_file());
         let written = serde_path_to_error::deserialize(expect).map_err(|error| format!("expect: {error}"))?;
         let is_blast =
             form.as_deref() == Some("blast") || matches!(class, Some(Class::BlastRadius | Class::CrossRepoImpact));
         let id = id.map_or_else(|| place.to_owned(), |id| id.as_str().map_or_else(|| id.to_string(), str::to_owned));
-        Ok(Fixture { id, class, question, repo, expect: Expect::of(written, is_blast)? })
+        Ok(Fixture { id, class, question, repo, missing_files, expect: Expect::of(written, is_blast)? })
     }
+}
+
+/// Collects the paths of entries, without any `./`. An entry may have keys of its author's own, but no misspelt ones.
+fn check_entries(json: &mut Value, paths: &mut Vec<String>) -> Result<(), String> {
+    let entries: Vec<&mut Value> = match json {
+        Value::Array(items) => items.iter_mut().collect(),
+        Value::Object(fields) => {
+            for key in ["path", "name", "line"].into_iter().filter(|key| !fields.contains_key(*key)) {
+                if let Some(near) = fields.keys().find(|given| strsim::osa_distance(given, key) == 1) {
+                    return Err(format!("expect: `{near}` is no key of an entry. Did you mean `{key}`?"));
+                }
+            }
+            if let Some(Value::String(path)) = fields.get_mut("path") {
+                *path = path.trim_start_matches("./").to_owned();
+                paths.push(path.clone());
+            }
+            fields.values_mut().collect()
+        }
+        _ => Vec::new(),
+    };
+    entries.into_iter().try_for_each(|entry| check_entries(entry, paths))
 }
 
 impl Expect {
@@ -225,7 +253,7 @@ impl Expect {
         match self {
             Expect::Files(_) => 10,
             Expect::Hubs { wanted, .. } => 10 * wanted.len(),
-            _ => 500,
+            _ => LIST_LIMIT,
         }
     }
 }

@@ -71,6 +71,9 @@ impl Bakeoff<'_> {
         // Every arm's config is checked before any runs.
         let routers = arms.iter().map(|arm| self.routers(arm)).collect::<Result<Vec<_>, _>>()?;
         let (id, mut warnings, mut outcomes) = (new_id(), Vec::new(), Vec::new());
+        for Fixture { id, missing_files, .. } in &self.fixtures.scored {
+            warnings.extend(missing_files.first().map(|path| format!("{id} expects {path}, which is not there.")));
+        }
         for (arm, routers) in arms.iter().zip(routers) {
             for router in routers.values() {
                 if let Err(error) = self.cancel.run_until_cancelled(router.build()).await.ok_or(Error::Cancelled)? {

@@ -205,6 +205,14 @@ impl Report {
         let graph_win_rate = with.zip(without).filter(|_| !of_graph.is_empty());
         let graph_win_rate =
             graph_win_rate.map(|pair| Contest::of(&of_graph, pair.into()).wins as f64 / of_graph.len() as f64);
+        let has_failed = |question: &&&Question| with.is_some_and(|arm| question.results[arm].error.is_some());
+        let failures = of_graph.iter().filter(has_failed).count();
+        // A graph that never loaded has not lost.
+        let verdict = if 2 * failures > of_graph.len() {
+            format!("No verdict on the graph: an expert failed on {failures} of its questions. Run `quorum doctor`.")
+        } else {
+            verdict(of_graph.len(), graph_win_rate)
+        };
         Report {
             id,
             arms: arms.iter().enumerate().map(arm).collect(),
@@ -212,7 +220,7 @@ impl Report {
             graph_win_rate,
             graph_questions: of_graph.len(),
             graph_is_proven: of_graph.len() >= NEEDED_QUESTIONS && graph_win_rate > Some(NEEDED_WIN_RATE),
-            verdict: verdict(of_graph.len(), graph_win_rate),
+            verdict,
             drafts: fixtures.drafts.len(),
             questions,
             warnings,

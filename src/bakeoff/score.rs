@@ -45,6 +45,7 @@ pub(super) fn mark(fixture: &Fixture, answer: &Answer) -> Mark {
             Some(path) if *is_of_calls && path.kind != PathKind::Calls => Mark::of(false, "the path is not all calls"),
             Some(path) => route(path, [from, to], through, never),
         },
+        Expect::NoPath { .. } if !fixture.missing_files.is_empty() => Mark::of(false, "an end is in no file"),
         Expect::NoPath { from, to } => no_path(answer, [from, to]),
         Expect::Hubs { wanted, tolerated } => hubs(wanted, tolerated, &fixture.question, &answer.hits),
         Expect::Files(files) => ranking(files, &answer.hits),
@@ -63,7 +64,8 @@ impl Wanted {
 
     /// A class or a file stands for its members.
     fn holds(&self, hop: &Hop) -> bool {
-        self.path.as_ref() == Some(&hop.path) && self.name.as_ref().is_none_or(|name| is_in(hop, name))
+        let mut names = std::iter::once(&self.name).chain(&self.or);
+        self.path.as_ref() == Some(&hop.path) && names.any(|name| name.as_ref().is_none_or(|name| is_in(hop, name)))
     }
 
     fn label(&self) -> String {
@@ -98,12 +100,13 @@ fn first(wanted: &[Wanted], hits: &[Hit]) -> Mark {
     Mark { reciprocal_rank: reciprocal(rank), ..Mark::of(rank == Some(0), note) }
 }
 
+pub(super) fn is_claim(hit: &Hit) -> bool {
+    hit.experts.iter().any(|expert| expert == "symbol" || expert == "graph")
+}
+
 /// F1. Only what the slots `symbol` and `graph` claim earns, and a mere mention is free only below all that is right.
 fn list(wanted: &[Wanted], tolerated: &[Wanted], is_blast: bool, hits: &[Hit]) -> Mark {
-    let is_claim = |hit: &Hit| {
-        hit.experts.iter().any(|expert| expert == "symbol" || expert == "graph")
-            && hit.depth.is_none_or(|depth| !is_blast || depth <= BLAST_DEPTH)
-    };
+    let is_claim = |hit: &Hit| is_claim(hit) && hit.depth.is_none_or(|depth| !is_blast || depth <= BLAST_DEPTH);
     let is_wanted = |hit: &Hit| wanted.iter().any(|wanted| wanted.is(hit));
     let missing: Vec<&Wanted> =
         wanted.iter().filter(|wanted| !hits.iter().any(|hit| is_claim(hit) && wanted.is(hit))).collect();

@@ -71,7 +71,8 @@ pub(super) async fn run(
 ) -> Result<(), Error> {
     if let Some(Action::Harvest { known, limit }) = arguments.action {
         let root = super::canonical(repo()?)?;
-        let drafts = harvest(&Receipts::open(&home.receipts())?, &root, &Fixtures::read(&known, repo)?, limit)?;
+        let (router, known) = (crate::Router::new(&root, config, vendors, home)?, Fixtures::read(&known, repo)?);
+        let drafts = harvest(&Receipts::open(&home.receipts())?, &router, &known, limit, interrupted()).await?;
         output::complain(&match drafts.len() {
             0 => format!("the receipts hold no new question about {}.", root.display()),
             _ => "each `expect` is only what was answered. Check it against the source, then remove \"draft\": true."

@@ -32,6 +32,8 @@ pub(crate) struct Slot {
     pub(crate) deadline: Duration,
     pub(crate) startup: Duration,
     options: Map<String, Value>,
+    /// For each option, the folder of the file that gave it.
+    folders: BTreeMap<String, PathBuf>,
     /// The last file that gave its vendor or options.
     source: Arc<Source>,
 }
@@ -69,6 +71,11 @@ impl Config {
         let (Layer { experts, gate, fusion, .. }, source) = (source.parse()?, Arc::new(source));
         for (id, layer) in experts {
             let old = self.slots.remove(&id);
+            let is_known = old.is_some() || self.gate.values().any(|row| row.contains_key(&id));
+            if layer.is_none() && !is_known && !Config::default().slots.contains_key(&id) {
+                let cause = format_args!("unknown slot `{id}`, expected one of {}", self.slot_names());
+                return Err(source.error(&["experts", &id], cause));
+            }
             if let Some(layer) = layer {
                 let slot = Slot::merged(old, layer, &source).ok_or_else(|| {
                     source.error(
@@ -126,8 +133,10 @@ impl Config {
             let mut values = Value::Object(slot.options.clone());
             fill_in(&mut values, &root.to_string_lossy());
             let (folder, repo, cache) = (slot.source.folder.clone(), root.to_owned(), home.cache.clone());
-            let options =
-                quorum_experts::options(values, quorum_experts::Setting { slot: id.clone(), folder, repo, cache });
+            let options = quorum_experts::options(
+                values,
+                quorum_experts::Setting { slot: id.clone(), folder, folders: slot.folders.clone(), repo, cache },
+            );
             match quorum_experts::construct(vendors, &slot.vendor, &options) {
                 Some(built) => built.map_err(|cause| {
                     slot.source.error(&["experts", id, "options"], format_args!("vendor `{}`: {cause}", slot.vendor))
@@ -152,9 +161,17 @@ impl Slot {
         let startup = time(layer.startup_ms, old.as_ref().map_or(DEFAULT_STARTUP, |old| old.startup));
         let mut slot = match old.filter(|old| layer.vendor.as_ref().is_none_or(|vendor| *vendor == old.vendor)) {
             Some(same_vendor) => Slot { deadline, startup, ..same_vendor },
-            None => Slot { vendor: layer.vendor?, deadline, startup, options: Map::new(), source: Arc::clone(source) },
+            None => Slot {
+                vendor: layer.vendor?,
+                deadline,
+                startup,
+                options: Map::new(),
+                folders: BTreeMap::new(),
+                source: Arc::clone(source),
+            },
         };
         if let Some(options) = layer.options {
+            slot.folders.extend(options.keys().map(|key| (key.clone(), source.folder.clone())));
             slot.options.extend(options);
             slot.options.retain(|_, value| !value.is_null());
             slot.source = Arc::clone(source);

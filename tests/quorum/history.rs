@@ -55,7 +55,15 @@ fn each_kind_of_question_leads_with_its_own_commit() {
         ("blame cart.py line 2", &["Cleo"], "cart.py:2"),
         ("why was legacy_total removed", &["Cleo", "Ada"], "The last removal"),
         ("history of cart.py", &["Cleo", "Ben", "Ada"], "3 commits"),
-        ("what changed between v1.0 and v1.1", &["Ben"], "1 commit since v1.0 up to v1.1"),
+        ("what changed between v1.0 and v1.1", &["Ben"], "1 commit between v1.0 and v1.1"),
+        ("what changed in v1.1", &["Ben"], "1 commit in v1.1"),
+        ("what changed in 2023", &["Ben", "Ada"], "2 commits in 2023"),
+        ("what changed in March 2023", &["Ben"], "in March 2023"),
+        ("what changed on 2023-03-01", &["Ben"], "on 2023-03-01"),
+        ("what changed before 2023-03-01", &["Ada"], "before 2023-03-01"),
+        ("what changed between 2023-01-05 and 2023-03-01", &["Ben", "Ada"], "2 commits"),
+        ("who wrote cart.py in 2024", &["Cleo"], "By commit"),
+        ("commits by Ada Lovelace", &[], "No commit by Ada Lovelace"),
         ("commits mentioning paid invoices", &["Ben"], "in the message"),
         ("commits by Ada", &["Ada"], "by Ada"),
         ("what changed since v9.9", &[], "no commit or tag named v9.9"),
@@ -66,6 +74,17 @@ fn each_kind_of_question_leads_with_its_own_commit() {
         says(&answer["summary"], words);
     }
     assert_eq!(hits(&project.ask("which files change most often"))[0]["detail"], "3 commits");
+}
+
+#[test]
+fn a_definition_is_followed_through_a_move_and_is_gone_though_a_changelog_names_it() {
+    let project = shop();
+    project.write("cart.py", "def test_charge(): ...\n");
+    project.write("pay/card.py", "import os\n\ndef charge(cents):\n    os.abort()\n");
+    project.write("notes.txt", "legacy_total is no more.");
+    project.commit("Dev", "2025-01-01", "Split the cart");
+    assert_eq!(authors(&project.ask("when was charge added"))[0], "Ben");
+    says(&project.ask("when was legacy_total removed")["summary"], "legacy_total was written on 2024-06-30");
 }
 
 #[test]

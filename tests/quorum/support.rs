@@ -66,7 +66,8 @@ impl Project {
         self.tool(&["git", "init", "--quiet"]);
         self.tool(&["git", "add", "--all"]);
         let (author, date) = (format!("--author={author} <{author}@example.com>"), format!("--date={day}T12:00:00Z"));
-        self.tool(&["git", "commit", "--quiet", &author, &date, "--message", message]);
+        let committed = format!("GIT_COMMITTER_DATE={day}T12:00:00Z");
+        self.tool(&["env", &committed, "git", "commit", "--quiet", &author, &date, "--message", message]);
     }
 
     /// Sets the user's own config.

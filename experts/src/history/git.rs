@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use quorum_classifier::{Aspect, Past};
+use quorum_classifier::{Aspect, Past, Point};
 use quorum_graph::query::{Match, look_up};
 use quorum_graph::{Kind, Node};
 use tokio::time::Instant;
@@ -17,7 +17,9 @@ use crate::wording::counted;
 use crate::{Expert, ExpertError, Reply, Request};
 
 /// More commits than this are not read.
-const MAX_COMMITS: usize = 5_000;
+const MAX_COMMITS: usize = 50_000;
+/// How many times a definition is followed into the file that it was moved from.
+const MAX_MOVES: usize = 4;
 const MAX_PATHS: usize = 500;
 /// The rest of the deadline is for saying what was found by then.
 const SHARE_OF_DEADLINE: f32 = 0.85;
@@ -36,6 +38,8 @@ enum Subject {
     /// By git's pathspecs.
     Paths(Vec<String>),
     Text(String),
+    /// A POSIX regex.
+    Pattern(String),
     Topic(Vec<String>),
 }
 
@@ -77,8 +81,10 @@ impl Search<'_> {
         };
         if let Some(name) = &self.past.commit {
             let Some(hash) = self.checkout.commit_named(name).await else { return unknown(name) };
-            let (commits, _) =
-                self.checkout.log(&["-1", "--name-only", "--relative", &hash, "--"].map(str::to_owned)).await?;
+            let (commits, _) = self
+                .checkout
+                .log(&["-1", "--name-only", "--relative", "-m", "--first-parent", &hash, "--"].map(str::to_owned))
+                .await?;
             return Ok(verdict::one_commit(&commits));
         }
         let filters = match self.filters().await {
@@ -86,12 +92,23 @@ impl Search<'_> {
             Err(name) => return unknown(name),
         };
         let (subject, what, remark) = self.subject();
-        let mut found = self.commits(&subject, &filters, what).await?;
+        let mut found = Found::default();
+        // A changelog goes on naming what was removed, so a definition counts before a mention does.
+        if let (Subject::Text(name), Aspect::Removal) = (&subject, self.past.aspect) {
+            let definition = Subject::Pattern(declaration(name));
+            found = self.commits(&definition, &filters, format!("the definition of {name}")).await?;
+        }
+        if found.commits.is_empty() {
+            found = self.commits(&subject, &filters, what).await?;
+        }
         if let (true, Subject::Text(word)) = (found.commits.is_empty(), &subject) {
             found = self.commits(&Subject::Topic(vec![word.clone()]), &filters, format!("\"{word}\"")).await?;
         }
         let mut reply = verdict::reply(found, self.past, self.request);
         reply.summary = reply.summary.map(|summary| remark + &summary);
+        let unread =
+            |time| format!("\"{time}\" was not read as a period. Give its year too, or a day such as 2024-03-15.");
+        reply.warnings.extend(self.past.period.unread.as_ref().map(unread));
         Ok(reply)
     }
 
@@ -100,14 +117,15 @@ impl Search<'_> {
         let mut filters = vec![format!("--max-count={MAX_COMMITS}")];
         let mut ends = [None, Some("HEAD".to_owned())];
         for ((point, option), end) in
-            [(&self.past.since, "since"), (&self.past.until, "until")].into_iter().zip(&mut ends)
+            [(&self.past.period.since, "since"), (&self.past.period.until, "until")].into_iter().zip(&mut ends)
         {
             match point {
-                Some(day) if day.contains('-') => filters.push(format!("--{option}={day} 00:00")),
-                Some(name) => {
-                    let other = name.strip_prefix('v').map_or_else(|| format!("v{name}"), str::to_owned);
-                    let named = self.checkout.commit_named(name).await;
-                    *end = Some(named.or(self.checkout.commit_named(&other).await).ok_or(name.as_str())?);
+                Some(Point::Time(time)) => filters.push(format!("--{option}={time}")),
+                Some(Point::Name(name)) => *end = Some(self.version(name).await?),
+                Some(Point::ReleaseBefore(name)) => {
+                    let parent = format!("{}^", self.version(name).await?);
+                    let earlier = ["describe", "--tags", "--abbrev=0", "--exclude=*rc*", &parent];
+                    *end = self.checkout.line(&earlier).await.ok().map(|tag| format!("refs/tags/{tag}"));
                 }
                 None => {}
             }
@@ -123,6 +141,11 @@ impl Search<'_> {
         let [since, until] = ends;
         filters.extend(since.map(|hash| format!("^{hash}")).into_iter().chain(until));
         Ok(filters)
+    }
+
+    async fn version<'n>(&self, name: &'n str) -> Result<String, &'n str> {
+        let other = name.strip_prefix('v').map_or_else(|| format!("v{name}"), str::to_owned);
+        self.checkout.commit_named(name).await.or(self.checkout.commit_named(&other).await).ok_or(name)
     }
 
     /// With what to call it, and how its name was read if that needs saying.
@@ -193,14 +216,37 @@ impl Search<'_> {
 
     /// Lines drift back into the code that was there before, and stop where the code was moved. A name does neither.
     async fn first_with(&self, name: &str, path: &str, filters: &[String]) -> Result<Option<Commit>, ExpertError> {
-        let (pickaxe, file_name) = (format!("-S{name}"), path.rsplit('/').next().unwrap_or(path));
-        let (followed, namesakes) = ([format!(":(literal){path}")], anywhere(file_name));
-        let (renamed, moved) = (["--follow", &pickaxe], [&*pickaxe]);
-        let (renamed, moved) =
-            tokio::try_join!(self.log(filters, &renamed, &followed), self.log(filters, &moved, &namesakes))?;
-        let firsts =
-            [renamed, moved].into_iter().filter_map(|(mut commits, is_whole)| commits.pop().filter(|_| is_whole));
-        Ok(firsts.min_by(|a, b| a.date.cmp(&b.date)))
+        let declared = declaration(name);
+        let pattern =
+            if self.holding(&declared, "HEAD", &[path.to_owned()]).await.is_empty() { word(name) } else { declared };
+        let (pickaxe, mut path, mut filters, mut first) =
+            (format!("-S{pattern}"), path.to_owned(), filters.to_vec(), None);
+        for _ in 0..=MAX_MOVES {
+            let (mut commits, is_whole) =
+                self.log(&filters, &["--follow", "--pickaxe-regex", &pickaxe], &[format!(":(literal){path}")]).await?;
+            let Some(oldest) = commits.pop().filter(|_| is_whole) else { break };
+            let (hash, parent) = (oldest.hash.clone(), format!("{}^", oldest.hash));
+            first = Some(oldest);
+            let options =
+                ["--no-walk", "--name-only", "--relative", "--no-renames", "--pickaxe-regex", &pickaxe, &hash];
+            let touched: Vec<String> =
+                self.log(&[], &options, &[]).await?.0.into_iter().flat_map(|it| it.files).collect();
+            let (before, after) =
+                tokio::join!(self.holding(&pattern, &parent, &touched), self.holding(&pattern, &hash, &touched));
+            let Some(source) = before.into_iter().find(|file| !after.contains(file)) else { break };
+            (path, filters) = (source, vec![parent]);
+        }
+        Ok(first)
+    }
+
+    /// Which of the files match a POSIX regex in a commit. With none given, any may.
+    async fn holding(&self, pattern: &str, commit: &str, files: &[String]) -> Vec<String> {
+        let options =
+            ["grep", "--files-with-matches", "--no-textconv", "--extended-regexp", "-e", pattern, commit, "--"];
+        let files: Vec<String> = files.iter().take(MAX_PATHS).map(|file| format!(":(literal){file}")).collect();
+        let arguments: Vec<&str> = options.into_iter().chain(files.iter().map(String::as_str)).collect();
+        let said = self.checkout.line(&arguments).await.unwrap_or_default();
+        said.lines().filter_map(|line| Some(line.split_once(':')?.1.to_owned())).collect()
     }
 
     /// The pathspecs of all that is searched.
@@ -216,6 +262,8 @@ impl Search<'_> {
 
     async fn commits(&self, subject: &Subject, filters: &[String], what: String) -> Result<Found, ExpertError> {
         let (aspect, within) = (self.past.aspect, self.within());
+        // Blame knows only how things stand now.
+        let blames = aspect == Aspect::Authors && self.past.period.words.is_empty() && self.past.days.is_none();
         let mut found = Found { what, is_whole: true, ..Found::default() };
         let literal = |path: &str| [format!(":(literal){path}")];
         (found.commits, found.is_whole) = match subject {
@@ -234,6 +282,9 @@ impl Search<'_> {
             }
             Subject::Paths(paths) => self.log(filters, &[], paths).await?,
             Subject::Text(text) => self.log(filters, &[&format!("-S{text}")], &within).await?,
+            Subject::Pattern(pattern) => {
+                self.log(filters, &["--pickaxe-regex", &format!("-S{pattern}")], &within).await?
+            }
             Subject::Topic(words) => {
                 let stems: Vec<String> = words.iter().map(|word| verdict::start_of(word)).collect();
                 let patterns: Vec<String> = stems.iter().map(|stem| format!("--grep={stem}")).collect();
@@ -244,7 +295,7 @@ impl Search<'_> {
             }
             Subject::File(path) => {
                 let log = self.log(filters, &["--follow"], &literal(path)).await?;
-                if aspect == Aspect::Authors && !log.0.is_empty() {
+                if blames && !log.0.is_empty() {
                     found.blame = self.checkout.blame(path, None).await?;
                 }
                 found.place = Some((path.clone(), 1));
@@ -256,7 +307,7 @@ impl Search<'_> {
                     found.is_uncommitted = true;
                     return Ok(found);
                 };
-                if aspect == Aspect::Authors {
+                if blames {
                     found.blame = self.checkout.blame(path, Some(&lines)).await?;
                 }
                 let range = format!("-L{},{}:{path}", lines.start(), lines.end());
@@ -285,6 +336,7 @@ impl Search<'_> {
                     let arguments = ["grep", "--quiet", "--no-textconv", "--fixed-strings", "-e", text, "HEAD", "--"];
                     self.checkout.run(&arguments).await.is_err()
                 }
+                Subject::Pattern(pattern) => self.holding(pattern, "HEAD", &[]).await.is_empty(),
                 subject => matches!(subject, Subject::Paths(_)),
             };
         if let Some(first) = found.commits.last().filter(|_| aspect == Aspect::Origin && found.is_whole) {
@@ -299,4 +351,21 @@ impl Search<'_> {
 fn anywhere(path: &str) -> Vec<String> {
     let path = path.trim_start_matches("./").trim_matches('/');
     vec![format!(":(glob)**/{path}"), format!(":(glob)**/{path}/**")]
+}
+
+const WORD_END: &str = "([^A-Za-z0-9_]|$)";
+
+fn escaped(name: &str) -> String {
+    name.chars().flat_map(|c| r"\.[()*+?{|^$".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+fn word(name: &str) -> String {
+    format!("(^|[^A-Za-z0-9_]){}{WORD_END}", escaped(name))
+}
+
+fn declaration(name: &str) -> String {
+    format!(
+        r"(def|class|function|fn|func|func \([^)]*\)|interface|struct|trait|enum|type|const) {}{WORD_END}",
+        escaped(name)
+    )
 }

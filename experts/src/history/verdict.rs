@@ -69,10 +69,8 @@ pub(super) fn one_commit(commits: &[Commit]) -> Reply {
 }
 
 pub(super) fn reply(mut found: Found, past: &Past, request: &Request) -> Reply {
-    let cut_short = format!(
-        "Only the newest {} were read. Name a file or a period, or raise `deadline_ms` in the config.",
-        counted(found.commits.len(), "commit")
-    );
+    let cut_short =
+        format!("Only the newest {} were read. Name a file or a period.", counted(found.commits.len(), "commit"));
     let needs_all = past.aspect != Aspect::Changes || !found.topic.is_empty() || found.commits.len() < request.limit;
     let warnings = (!found.is_whole && needs_all).then_some(cut_short).into_iter().collect();
     if past.aspect == Aspect::Churn {
@@ -98,8 +96,7 @@ fn period(past: &Past) -> String {
     let parts = [
         past.author.as_ref().map(|author| format!(" by {author}")),
         past.days.map(|days| format!(" in the last {}", counted(days as usize, "day"))),
-        past.since.as_ref().map(|since| format!(" since {since}")),
-        past.until.as_ref().map(|until| format!(" up to {until}")),
+        Some(past.period.words.clone()),
     ];
     parts.into_iter().flatten().collect()
 }

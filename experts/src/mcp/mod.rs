@@ -92,7 +92,9 @@ impl Mcp {
     pub(crate) fn new(settings: Settings, options: &Options) -> Result<Mcp, String> {
         let Settings { command, env, url, headers, separator, warm_up, calls } = settings;
         let server = match (command, url) {
-            (Some(command), None) if headers.is_empty() => Server::Stdio(Program::new(command, env, options.folder())?),
+            (Some(command), None) if headers.is_empty() => {
+                Server::Stdio(Program::new(command, env, options.folder("command"))?)
+            }
             (None, Some(url)) if env.is_empty() => Server::Http { url, headers },
             _ => return Err("give either `command`, with any `env`, or `url`, with any `headers`".to_owned()),
         };

@@ -42,7 +42,9 @@ impl Source {
         };
         match (model, folder) {
             (Some(_), Some(_)) => Err("give `model` or `folder`, not both".to_owned()),
-            (None, Some(folder)) => Ok(Source { hub_name: None, folder: options.folder().join(folder), weights }),
+            (None, Some(folder)) => {
+                Ok(Source { hub_name: None, folder: options.folder("folder").join(folder), weights })
+            }
             (model, None) => {
                 let name = model.unwrap_or_else(|| DEFAULT_MODEL.to_owned());
                 if !is_plain(&name) || !is_plain(&weights) {

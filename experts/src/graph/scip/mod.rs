@@ -32,8 +32,13 @@ pub(crate) struct Settings {
 
 pub(crate) fn scip(Settings { index, root }: Settings, options: &Options) -> Result<Foreign, String> {
     let repo = &options.setting.repo;
-    let file = index.map_or_else(|| repo.join("index.scip"), |index| options.folder().join(index));
-    Ok(Foreign::new(&FORMAT, file, root.map_or_else(|| repo.clone(), |root| options.folder().join(root)), options))
+    let file = index.map_or_else(|| repo.join("index.scip"), |index| options.folder("index").join(index));
+    Ok(Foreign::new(
+        &FORMAT,
+        file,
+        root.map_or_else(|| repo.clone(), |root| options.folder("root").join(root)),
+        options,
+    ))
 }
 
 /// A document that is a file of the repository.
