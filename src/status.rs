@@ -32,11 +32,13 @@ pub(crate) struct Status {
     skipped: Vec<Remark>,
     /// Files that parsed only in part. Their other definitions are indexed.
     partial: Vec<Remark>,
-    /// How many more of those two were cut.
+    /// How many more of those two, and of `orphans`, were cut.
     omitted: usize,
     /// Where the index is stored.
     index: String,
     index_bytes: usize,
+    /// Folders that are gone, and still have an index. `quorum clean` removes those.
+    orphans: Vec<String>,
     experts: Vec<Configured>,
     warnings: Vec<String>,
 }
@@ -66,6 +68,7 @@ impl Router {
         let mut status = Status {
             repo: repository.root().display().to_string(),
             index: repository.index_folder().display().to_string(),
+            orphans: quorum_index::orphans(repository.cache()),
             experts: configured.collect(),
             ..Status::default()
         };
@@ -123,6 +126,8 @@ impl Status {
 
     /// Keeps the first few of each list.
     pub(crate) fn shorten(&mut self, most: usize) {
+        self.omitted += self.orphans.len().saturating_sub(most);
+        self.orphans.truncate(most);
         for list in [&mut self.skipped, &mut self.partial] {
             self.omitted += list.len().saturating_sub(most);
             list.truncate(most);
@@ -162,6 +167,10 @@ impl Status {
         {
             out.push(ink.strong(heading));
             out.extend(remarks.iter().map(|remark| format!("  {}  {}", ink.place(&remark.path), remark.reason)));
+        }
+        if !self.orphans.is_empty() {
+            out.push(ink.strong("These folders are gone. `quorum clean` removes their indexes:"));
+            out.extend(self.orphans.iter().map(|root| format!("  {}", ink.place(root))));
         }
         out.extend(
             (self.omitted > 0)

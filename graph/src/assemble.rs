@@ -1,6 +1,6 @@
 //! Joins the resolutions of files, new or kept from the last graph, into one graph.
 
-use quorum_syntax::Mention;
+use quorum_syntax::{Difference, Mention};
 
 use crate::edge::Citation;
 use crate::resolve::Symbol;
@@ -15,11 +15,14 @@ pub struct Previous<'a> {
     pub graph: &'a Graph,
     /// For each file of the program, its id in that graph, if its content is the same.
     pub unchanged: &'a [Option<FileId>],
+    /// Files whose content is not, but which kept files may still point into: their old ids, and their new.
+    pub edited: &'a [(FileId, FileId, Difference)],
 }
 
 /// `resolutions` has an entry for each file. Where it is `None`, the file keeps its previous edges, if it had any.
 pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous: Option<Previous>) -> GraphData {
     let mut builder = GraphBuilder::default();
+    previous.iter().for_each(|previous| builder.reserve_like(previous.graph));
     let old_file = |index: usize| previous.and_then(|previous| Some(previous.graph.file(previous.unchanged[index]?)));
     let mut moved_to = vec![None; previous.map_or(0, |previous| previous.graph.nodes().len())];
     let mut first_nodes = Vec::with_capacity(resolutions.len());
@@ -58,6 +61,12 @@ pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous:
     for old in previous.iter().flat_map(|previous| previous.graph.files()) {
         let slot = &mut moved_to[old.node().id.0 as usize];
         *slot = slot.or_else(|| program.file_at(old.path()).map(|file| first_nodes[file.0 as usize]));
+    }
+    for Previous { graph, edited, .. } in previous.iter() {
+        for (old, new, difference) in *edited {
+            let slots = moved_to[graph.file(*old).node().id.0 as usize + 1..].iter_mut().zip(&difference.moved);
+            slots.for_each(|(slot, def)| *slot = def.map(|def| NodeId(first_nodes[new.0 as usize].0 + 1 + def.0)));
+        }
     }
 
     for (index, resolution) in resolutions.iter().enumerate() {
@@ -109,7 +118,7 @@ fn add_resolved(builder: &mut GraphBuilder, file: FileId, resolution: &Resolutio
     }
 }
 
-/// A kept file read only unchanged files, so all that it points at has moved along.
+/// A kept file read only what is unchanged, so all that it points at has moved along.
 fn add_kept(builder: &mut GraphBuilder, file: FileId, old: File, moved_to: &[Option<NodeId>]) {
     let moved = |node: NodeId| moved_to[node.0 as usize];
     for edge in old.edges().filter(|edge| !edge.by_name) {

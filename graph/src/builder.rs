@@ -3,7 +3,7 @@
 use quorum_syntax::{Damage, Definition, Kind, Language};
 
 use crate::graph::{FileRecord, NodeRecord, OutsideImportRecord, Span};
-use crate::{Edge, File, FileId, GraphData, NodeId, OutsideImport, UnresolvedCall, places};
+use crate::{Edge, File, FileId, Graph, GraphData, NodeId, OutsideImport, UnresolvedCall, places};
 
 /// Takes files in the order of their paths, and edges in any order.
 #[derive(Default)]
@@ -15,6 +15,15 @@ impl GraphBuilder {
     /// For the files and edges of another tool.
     pub fn foreign() -> GraphBuilder {
         GraphBuilder { data: GraphData { is_foreign: true, ..GraphData::default() } }
+    }
+
+    /// Makes room for a graph a little larger than that one, so that no table is copied as it grows.
+    pub(crate) fn reserve_like(&mut self, graph: &Graph) {
+        let roomy = |length: usize| length + length / 8;
+        self.data.edges.reserve(roomy(graph.edges.len()));
+        self.data.nodes.reserve(roomy(graph.nodes.len()));
+        self.data.unresolved.reserve(roomy(graph.unresolved.len()));
+        self.data.text.reserve(roomy(graph.text.len()));
     }
 
     fn span(&mut self, text: &str) -> Span {

@@ -7,6 +7,7 @@ use quorum_syntax::{Extraction, Facts, Language};
 use rkyv::{Archive, Deserialize, Serialize};
 
 use crate::terms::Terms;
+use crate::{Settings, spellings};
 
 /// A larger file is only searched as text.
 pub const MAX_INDEXED_BYTES: u64 = 8 << 20;
@@ -34,9 +35,9 @@ pub fn read_inside(root: &Path, path: &str) -> Option<Vec<u8>> {
     (metadata.is_file() && metadata.len() <= MAX_INDEXED_BYTES).then(|| std::fs::read(file).ok())?
 }
 
-/// Whether a file is source in a language that has no graph.
+/// Whether a file that has no language here is source, going by its name.
 pub fn is_code_without_grammar(path: &str) -> bool {
-    Treatment::of(path) == Treatment::Words && !crate::terms::is_plain_prose(path)
+    Treatment::of(path, &Settings::default()) == Treatment::Words && !crate::terms::is_plain_prose(path)
 }
 
 /// Why something is not in the index.
@@ -81,9 +82,10 @@ pub(crate) enum Treatment {
 }
 
 impl Treatment {
-    pub(crate) fn of(path: &str) -> Treatment {
+    pub(crate) fn of(path: &str, settings: &Settings) -> Treatment {
         let name = path.rsplit('/').next().unwrap_or(path);
         match name.rsplit_once('.').map(|(_, extension)| extension) {
+            Some(extension) if let Some(&language) = settings.extensions.get(extension) => Treatment::Parse(language),
             Some("json") => Treatment::Manifest,
             Some(extension) if OTHER_TEXT.contains(&extension) => Treatment::Words,
             Some(extension) => Language::from_extension(extension).map_or(Treatment::Listed, Treatment::Parse),
@@ -112,6 +114,7 @@ impl ContentHash {
 pub(crate) struct Content {
     pub(crate) facts: Facts,
     pub(crate) terms: Terms,
+    pub(crate) spellings: Vec<u32>,
     pub(crate) lines: u32,
 }
 
@@ -132,6 +135,6 @@ impl Content {
         }
         let extraction = language.map_or_else(Extraction::default, |language| quorum_syntax::extract(language, &text));
         let terms = Terms::of(&text, &extraction, lines as u32);
-        Ok(Content { facts: extraction.facts, terms, lines: lines as u32 })
+        Ok(Content { facts: extraction.facts, terms, spellings: spellings::of_text(&text), lines: lines as u32 })
     }
 }

@@ -63,13 +63,15 @@ impl Rules {
     }
 
     fn matcher(&self) -> &Gitignore {
-        self.matcher.get_or_init(|| {
-            let mut builder = GitignoreBuilder::new(&self.base);
-            // Git, too, passes over a pattern that is not valid.
-            crate::decode(&self.bytes()).lines().for_each(|line| _ = builder.add_line(None, line));
-            builder.build().unwrap_or_else(|_| Gitignore::empty())
-        })
+        self.matcher.get_or_init(|| compiled(&self.base, crate::decode(&self.bytes()).lines()))
     }
+}
+
+pub(crate) fn compiled<'l>(base: &Path, lines: impl Iterator<Item = &'l str>) -> Gitignore {
+    let mut builder = GitignoreBuilder::new(base);
+    // Git, too, passes over a pattern that is not valid.
+    lines.for_each(|line| _ = builder.add_line(None, line));
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
 /// Git's own folder. In a linked worktree or a submodule, `.git` is a file that points towards it.

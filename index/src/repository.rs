@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::stamp::Stamp;
 use crate::store::Store;
 use crate::update::{Update, Updated};
-use crate::{Snapshot, scan};
+use crate::{Settings, Snapshot, scan};
 
 /// An update starts again if files change under it, but not for ever.
 const MAX_ATTEMPTS: usize = 3;
@@ -21,8 +21,10 @@ pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 pub enum Error {
     #[error("cannot search {}: {cause}. Give a folder that exists with --repo.", path.display())]
     Root { path: PathBuf, cause: io::Error },
-    #[error("cannot store the index in {}: {cause}. Set QUORUM_HOME to a folder that can be written to.", path.display())]
+    #[error("cannot store the index in {}: {cause}. Set QUORUM_HOME to a folder with room that can be written to.", path.display())]
     Store { path: PathBuf, cause: io::Error },
+    #[error("cannot remove {}: {cause}. It is only a cache, and may be deleted by hand.", path.display())]
+    Clean { path: PathBuf, cause: io::Error },
     #[error("the index would be over 2 GB. Give a smaller folder with --repo, or ignore generated code in .gitignore.")]
     TooLarge,
     #[error("cannot start threads for indexing: {0}")]
@@ -48,23 +50,35 @@ type Held = (Arc<Snapshot>, Option<Stamp>);
 pub struct Repository {
     root: PathBuf,
     cache: PathBuf,
+    settings: Settings,
     store: Store,
     held: Mutex<Option<Held>>,
 }
 
 impl Repository {
     /// Keeps the index of `root` under `cache`.
-    pub fn open(root: &Path, cache: &Path) -> Result<Repository, Error> {
+    pub fn open(root: &Path, cache: &Path, settings: Settings) -> Result<Repository, Error> {
         let root = root
             .read_dir()
             .and_then(|_| root.canonicalize())
             .map_err(|cause| Error::Root { path: root.to_owned(), cause })?;
-        Ok(Repository { store: Store::new(cache, &root), cache: cache.to_owned(), root, held: Mutex::new(None) })
+        Ok(Repository {
+            store: Store::new(cache, &root, &settings),
+            cache: cache.to_owned(),
+            root,
+            settings,
+            held: Mutex::new(None),
+        })
     }
 
     /// Its absolute path, with no links in it.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// Where all indexes are stored.
+    pub fn cache(&self) -> &Path {
+        &self.cache
     }
 
     /// Where its index is stored.
@@ -79,7 +93,7 @@ impl Repository {
 
     fn scan(&self, previous: Option<&Snapshot>) -> scan::Listing {
         let _span = tracing::debug_span!("scan").entered();
-        scan::scan(&self.root, &self.cache.canonicalize().unwrap_or_default(), previous)
+        scan::scan(&self.root, &self.cache.canonicalize().unwrap_or_default(), &self.settings, previous)
     }
 
     /// The newest snapshot there is, current or not.
@@ -110,18 +124,24 @@ impl Repository {
 
         let Updated { data, changed, .. } = self.update(previous.as_deref(), progress)?;
         let _span = tracing::debug_span!("store").entered();
-        let snapshot = Arc::new(Snapshot::of(&data).ok_or(Error::TooLarge)?);
-        let stored = lock.and_then(|lock| self.store.publish(&snapshot, &self.root).map(|()| lock));
+        let stored = lock.and_then(|lock| Ok((self.store.publish(&data, &self.root)?, lock)));
+        let (snapshot, _lock, unsaved) = match stored {
+            Ok((snapshot, lock)) => (snapshot, Some(lock), None),
+            Err(cause) => {
+                let unsaved = Error::Store { path: self.store.folder.clone(), cause };
+                (Snapshot::of(&data).ok_or(Error::TooLarge)?, None, Some(unsaved))
+            }
+        };
+        let snapshot = Arc::new(snapshot);
         *self.held.lock().unwrap_or_else(PoisonError::into_inner) =
             Some((Arc::clone(&snapshot), self.store.snapshot_stamp()));
-        let unsaved = stored.err().map(|cause| Error::Store { path: self.store.folder.clone(), cause });
         Ok(Refreshed { snapshot, changed: previous.map(|_| changed), unsaved })
     }
 
     fn update(&self, previous: Option<&Snapshot>, progress: Progress) -> Result<Updated, Error> {
         // Its own threads: extraction needs deep stacks, and grep must not queue behind a long build.
         let threads = rayon::ThreadPoolBuilder::new().stack_size(quorum_syntax::STACK_BYTES).build()?;
-        let update = Update { root: &self.root, store: &self.store, previous, progress };
+        let update = Update { root: &self.root, settings: &self.settings, store: &self.store, previous, progress };
         let mut attempts = (0..MAX_ATTEMPTS).map(|_| threads.install(|| update.run(self.scan(previous))));
         attempts.find(|updated| !updated.was_overtaken).ok_or(Error::Overtaken)
     }

@@ -5,13 +5,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use ignore::Match;
+use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
 use rkyv::{Archive, Deserialize, Serialize};
 use rustc_hash::FxHashMap;
 
-use crate::ignore_rules::Rules;
+use crate::ignore_rules::{self, Rules};
 use crate::stamp::{Stamp, nanoseconds};
-use crate::{Skip, Snapshot};
+use crate::{Settings, Skip, Snapshot};
 
 const MAX_FOLDER_DEPTH: usize = 200;
 
@@ -57,6 +59,8 @@ struct Scanner<'a> {
     root: &'a Path,
     /// Quorum's own folder, in case it is inside the root.
     home: &'a Path,
+    /// The config's rules, which outrank all others.
+    overrides: Gitignore,
     known: FxHashMap<String, (Folder, Entries)>,
     known_at: i64,
 }
@@ -69,13 +73,14 @@ pub(crate) fn nested_digest(folder: &Path) -> Option<u64> {
     Rules::of_repository(folder).map(|rules| rules.digest())
 }
 
-pub(crate) fn scan(root: &Path, home: &Path, previous: Option<&Snapshot>) -> Listing {
+pub(crate) fn scan(root: &Path, home: &Path, settings: &Settings, previous: Option<&Snapshot>) -> Listing {
     let scanned_at = nanoseconds(SystemTime::now());
     let rules = Rules::above(root);
     let outer_rules = rules.as_ref().map_or(0, |rules| rules.digest());
     let previous = previous.filter(|previous| previous.data().outer_rules == outer_rules);
     let known_at = previous.map_or(0, |previous| previous.data().scanned_at.to_native());
-    let scanner = Scanner { root, home, known: previous.map(known_entries).unwrap_or_default(), known_at };
+    let overrides = ignore_rules::compiled(root, settings.ignore.iter().map(String::as_str));
+    let scanner = Scanner { root, home, overrides, known: previous.map(known_entries).unwrap_or_default(), known_at };
     let mut listing = scanner.visit("", rules, false, 0);
     listing.files.par_sort_unstable();
     listing.folders.sort_unstable_by(|a, b| a.path.cmp(&b.path));
@@ -147,10 +152,11 @@ impl Scanner<'_> {
         };
         for entry in found.flatten() {
             let (name, location, Ok(kind)) = (entry.file_name(), entry.path(), entry.file_type()) else { continue };
-            if name == ".git"
-                || location == self.home
-                || rules.is_some_and(|rules| rules.ignores(&location, kind.is_dir()))
-            {
+            let is_ignored = match self.overrides.matched(&location, kind.is_dir()) {
+                Match::None => rules.is_some_and(|rules| rules.ignores(&location, kind.is_dir())),
+                verdict => verdict.is_ignore(),
+            };
+            if name == ".git" || location == self.home || is_ignored {
                 continue;
             }
             let inner = if path.is_empty() {

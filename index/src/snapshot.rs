@@ -11,11 +11,11 @@ use rkyv::rancor::{Failure, Infallible, ResultExt, Strategy};
 use rkyv::util::AlignedVec;
 use rkyv::{Archive, Deserialize, Serialize};
 
-use crate::content::{ContentHash, Treatment};
+use crate::content::ContentHash;
 use crate::scan::{self, Folder};
 use crate::stamp::Stamp;
 use crate::terms::{Chunk, FileTerms};
-use crate::{Skip, envelope};
+use crate::{Skip, Spellings, envelope};
 
 #[derive(Archive, Serialize, Default)]
 pub(crate) struct SnapshotData {
@@ -27,6 +27,7 @@ pub(crate) struct SnapshotData {
     pub(crate) chunks: Vec<Chunk>,
     pub(crate) postings: Vec<u64>,
     pub(crate) path_terms: Vec<u32>,
+    pub(crate) spellings: Vec<u32>,
     pub(crate) reads: Vec<u32>,
     pub(crate) layout_digest: u64,
     pub(crate) outer_rules: u64,
@@ -42,6 +43,7 @@ pub(crate) struct FileState {
     pub(crate) chunks: Range<u32>,
     pub(crate) postings: Range<u32>,
     pub(crate) path_terms: Range<u32>,
+    pub(crate) spellings: Range<u32>,
     /// What its resolution looked at.
     pub(crate) reads: Range<u32>,
 }
@@ -86,17 +88,19 @@ impl Snapshot {
         Some(Snapshot { bytes: Bytes::Mapped(file) })
     }
 
+    /// # Safety
+    /// The file must be one that [`Snapshot::mapped`] would accept.
+    pub(crate) unsafe fn mapped_unchecked(file: Mmap) -> Snapshot {
+        Snapshot { bytes: Bytes::Mapped(file) }
+    }
+
     /// None if it would pass the 2 GB that an archive can address.
     pub(crate) fn of(data: &SnapshotData) -> Option<Snapshot> {
         rkyv::to_bytes::<Failure>(data).ok().map(|bytes| Snapshot { bytes: Bytes::Owned(bytes) })
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
     pub(crate) fn data(&self) -> &ArchivedSnapshotData {
-        // SAFETY: both constructors give bytes that were validated or just serialised, and they never change.
+        // SAFETY: all constructors give bytes that were validated or just serialised, and they never change.
         unsafe { rkyv::access_unchecked(&self.bytes) }
     }
 
@@ -120,6 +124,15 @@ impl Snapshot {
         }
     }
 
+    /// How the words of one file are spelt. None if it was not read, or has none.
+    pub fn spellings(&self, file: FileId) -> Option<Spellings<'_>> {
+        Some(self.stored_spellings(file)).filter(|all| !all.is_empty()).map(Spellings)
+    }
+
+    pub(crate) fn stored_spellings(&self, file: FileId) -> &[rkyv::Archived<u32>] {
+        part(&self.data().spellings, &self.data().files[file.0 as usize].spellings)
+    }
+
     /// When a file was last written. None for one that is only listed.
     pub fn modified(&self, file: FileId) -> Option<SystemTime> {
         self.state(file).stamp.map(|stamp| stamp.modified())
@@ -129,7 +142,7 @@ impl Snapshot {
     pub fn text(&self, root: &Path, file: FileId) -> Option<String> {
         let path = self.graph().file(file).path();
         let bytes = crate::read_inside(root, path)?;
-        let is_same = ContentHash::of(&bytes, Treatment::of(path).language()) == self.state(file).hash;
+        let is_same = ContentHash::of(&bytes, self.graph().file(file).language()) == self.state(file).hash;
         is_same.then(|| crate::decode(&bytes).into_owned())
     }
 

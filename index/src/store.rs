@@ -3,14 +3,23 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use memmap2::Mmap;
 use rkyv::rancor::Failure;
+use rkyv::ser::writer::IoWriter;
 use rkyv::util::AlignedVec;
 
 use crate::content::{Content, ContentHash};
-use crate::stamp::Stamp;
-use crate::{Snapshot, envelope};
+use crate::snapshot::SnapshotData;
+use crate::stamp::{Stamp, nanoseconds};
+use crate::{Settings, Snapshot, envelope, seal};
+
+pub(crate) const INDEXES: &str = "index";
+pub(crate) const FACTS: &str = "facts";
+pub(crate) const LOCK: &str = "lock";
+const ROOT: &str = "root";
+const SEAL: &str = "seal";
 
 pub(crate) struct Store {
     /// This repository's folder.
@@ -19,14 +28,20 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    pub(crate) fn new(cache: &Path, root: &Path) -> Store {
-        let key = xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_encoded_bytes());
+    pub(crate) fn new(cache: &Path, root: &Path, settings: &Settings) -> Store {
+        let key = xxhash_rust::xxh3::xxh3_64_with_seed(root.as_os_str().as_encoded_bytes(), settings.digest());
         let name = root.file_name().unwrap_or_default().to_string_lossy();
         let name: String = name.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
-        Store {
-            folder: cache.join("index").join(format!("{name}-{key:016x}")),
-            facts: cache.join("facts").join(envelope::VERSION),
-        }
+        Store::at(cache, cache.join(INDEXES).join(format!("{name}-{key:016x}")))
+    }
+
+    pub(crate) fn at(cache: &Path, folder: PathBuf) -> Store {
+        Store { folder, facts: cache.join(FACTS).join(envelope::VERSION) }
+    }
+
+    /// The folder that it is the index of.
+    pub(crate) fn root(&self) -> Option<String> {
+        fs::read_to_string(self.folder.join(ROOT)).ok()
     }
 
     fn snapshot_path(&self) -> PathBuf {
@@ -40,33 +55,57 @@ impl Store {
 
     /// None if there is none that this build can use.
     pub(crate) fn open(&self) -> Option<(Snapshot, Stamp)> {
-        let file = File::open(self.snapshot_path()).ok()?;
+        let (started, file) = (SystemTime::now(), File::open(self.snapshot_path()).ok()?);
         let stamp = Stamp::of(&file.metadata().ok()?);
         // SAFETY: a published snapshot is never written to; a new one takes its name by a rename.
         let mapped = unsafe { Mmap::map(&file) }.ok()?;
-        Some((Snapshot::mapped(mapped)?, stamp))
+        if seal::holds(&self.folder.join(SEAL), stamp) {
+            // SAFETY: this very file was written whole by this build, or has passed the check.
+            return Some((unsafe { Snapshot::mapped_unchecked(mapped) }, stamp));
+        }
+        let snapshot = Snapshot::mapped(mapped)?;
+        if !stamp.is_racy(nanoseconds(started)) {
+            seal::set(&self.folder.join(SEAL), stamp);
+        }
+        Some((snapshot, stamp))
     }
 
     /// Waits for other writers. The lock ends with the returned file, or with the process.
     pub(crate) fn lock(&self) -> io::Result<File> {
         fs::create_dir_all(&self.folder)?;
         fs::create_dir_all(&self.facts)?;
-        let lock = File::create(self.folder.join("lock"))?;
+        let lock = File::create(self.folder.join(LOCK))?;
         lock.lock()?;
         Ok(lock)
     }
 
     /// Needs the lock. There is no sync: after a crash, the checksum tells a snapshot that is not whole.
-    pub(crate) fn publish(&self, snapshot: &Snapshot, root: &Path) -> io::Result<()> {
-        let (draft, note) = (self.folder.join("snapshot.draft"), self.folder.join("root"));
-        if !note.exists() {
-            fs::write(note, root.as_os_str().as_encoded_bytes())?;
-        }
-        let written = File::create(&draft).and_then(|file| envelope::write(file, snapshot.bytes()));
-        written.and_then(|()| fs::rename(&draft, self.snapshot_path())).inspect_err(|_| _ = fs::remove_file(&draft))
+    pub(crate) fn publish(&self, data: &SnapshotData, root: &Path) -> io::Result<Snapshot> {
+        let draft = self.folder.join("snapshot.draft");
+        let write = || {
+            if self.root().as_deref() != root.to_str() {
+                fs::write(self.folder.join(ROOT), root.as_os_str().as_encoded_bytes())?;
+            }
+            let file = File::options().read(true).write(true).create(true).truncate(true).open(&draft)?;
+            envelope::stream(&file, |out| {
+                rkyv::api::high::to_bytes_in::<_, Failure>(data, IoWriter::new(out)).is_ok()
+            })?;
+            // SAFETY: it was just serialised whole, and is never written to again.
+            let snapshot = unsafe { Snapshot::mapped_unchecked(Mmap::map(&file)?) };
+            // With its time set back, even a write in this same tick of the clock changes its stamp.
+            let is_dated = file.set_modified(SystemTime::now() - Duration::from_secs(10)).is_ok();
+            // Renaming over a file makes ext4 flush the new one. A reader that finds none waits for the lock.
+            _ = fs::remove_file(self.snapshot_path());
+            fs::rename(&draft, self.snapshot_path())?;
+            if is_dated {
+                seal::set(&self.folder.join(SEAL), Stamp::of(&file.metadata()?));
+            }
+            Ok(snapshot)
+        };
+        write().inspect_err(|_| _ = fs::remove_file(&draft))
     }
 
-    fn content_path(&self, hash: ContentHash) -> PathBuf {
+    pub(crate) fn content_path(&self, hash: ContentHash) -> PathBuf {
         self.facts.join(format!("{:016x}{:016x}", hash.0[0], hash.0[1]))
     }
 

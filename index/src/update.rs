@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use quorum_graph::{FileId, Loader, Previous, Program, ReadKey, Resolution, Source};
-use quorum_syntax::{Facts, Language};
+use quorum_syntax::{Difference, Facts, Language};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -17,10 +17,11 @@ use crate::snapshot::{FileState, SnapshotData};
 use crate::stamp::Stamp;
 use crate::store::Store;
 use crate::terms::{self, Terms};
-use crate::{MAX_INDEXED_BYTES, Progress, Skip, Snapshot, decode};
+use crate::{MAX_INDEXED_BYTES, Progress, Settings, Skip, Snapshot, decode};
 
 pub(crate) struct Update<'a> {
     pub(crate) root: &'a Path,
+    pub(crate) settings: &'a Settings,
     pub(crate) store: &'a Store,
     pub(crate) previous: Option<&'a Snapshot>,
     pub(crate) progress: Progress<'a>,
@@ -34,6 +35,8 @@ pub(crate) struct Updated {
     pub(crate) was_overtaken: bool,
 }
 
+type Edit = (FileId, FileId, Difference);
+
 /// A file as it is now.
 #[derive(Default)]
 struct Entry {
@@ -43,6 +46,7 @@ struct Entry {
     /// Its id in the previous snapshot, if its content is the same.
     unchanged: Option<FileId>,
     terms: Terms,
+    spellings: Vec<u32>,
     facts: OnceLock<Facts>,
 }
 
@@ -101,9 +105,11 @@ impl Update<'_> {
         let files = Files { update: self, paths, entries: &entries, was_overtaken: AtomicBool::new(false) };
         let program = Program::new(&sources, &self.root.file_name().unwrap_or_default().to_string_lossy(), &files);
 
-        let resolutions = tracing::debug_span!("resolve").in_scope(|| self.resolve(&program, paths, &entries));
+        let edited: Vec<_> = (0..paths.len()).into_par_iter().filter_map(|index| self.edit(&files, index)).collect();
+        let resolutions = tracing::debug_span!("resolve").in_scope(|| self.resolve(&program, paths, &entries, &edited));
         let unchanged: Vec<_> = entries.iter().map(|entry| entry.unchanged).collect();
-        let previous = self.previous.map(|previous| Previous { graph: previous.graph(), unchanged: &unchanged });
+        let previous =
+            self.previous.map(|previous| Previous { graph: previous.graph(), unchanged: &unchanged, edited: &edited });
         let (graph, tables) = tracing::debug_span!("assemble").in_scope(|| {
             rayon::join(
                 || quorum_graph::assemble(&program, &resolutions, previous),
@@ -118,7 +124,7 @@ impl Update<'_> {
     }
 
     fn entry(&self, path: &str) -> Entry {
-        let treatment = Treatment::of(path);
+        let treatment = Treatment::of(path, self.settings);
         let old = self.previous.and_then(|previous| previous.graph().file_at(path).map(|file| (previous, file)));
         let kept = |stamp| {
             old.map(|(previous, file)| Entry {
@@ -149,8 +155,8 @@ impl Update<'_> {
             return entry;
         }
         match language.and_then(|_| self.store.load(hash)).map_or_else(|| self.content(&bytes, hash, language), Ok) {
-            Ok(Content { facts, terms, lines }) => {
-                Entry { language, lines, terms, facts: facts.into(), ..fresh(hash, None) }
+            Ok(Content { facts, terms, spellings, lines }) => {
+                Entry { language, lines, terms, spellings, facts: facts.into(), ..fresh(hash, None) }
             }
             Err(skip) => fresh(hash, Some(skip)),
         }
@@ -165,15 +171,38 @@ impl Update<'_> {
         Ok(content)
     }
 
+    /// For a file that was edited: its old id, its new one, and what that changes for others, if that can be told.
+    fn edit(&self, files: &Files, index: usize) -> Option<Edit> {
+        let (previous, entry) =
+            (self.previous?, Some(&files.entries[index]).filter(|entry| entry.unchanged.is_none())?);
+        let old = previous.graph().file_at(&files.paths[index]).filter(|old| old.language() == entry.language)?;
+        let old_facts = self.store.load(previous.state(old.id).hash)?.facts;
+        // Facts that ran out of time are not stored, so stored ones may be of a later parse than the graph's.
+        let difference =
+            Difference::between(&old_facts, entry.facts.get()?).filter(|_| old_facts.damage == old.damage());
+        Some((old.id, FileId(index as u32), difference?))
+    }
+
     /// None for each file whose edges still hold.
-    fn resolve(&self, program: &Program, paths: &[String], entries: &[Entry]) -> Vec<Option<Resolution>> {
+    fn resolve(
+        &self,
+        program: &Program,
+        paths: &[String],
+        entries: &[Entry],
+        edits: &[Edit],
+    ) -> Vec<Option<Resolution>> {
         let previous = self.previous.filter(|previous| previous.data().layout_digest == program.layout_digest());
         let mut changed: FxHashSet<ReadKey> = FxHashSet::default();
         if let Some(previous) = previous {
             let before: Vec<&str> = previous.graph().files().map(|file| file.path()).collect();
             changed.extend(ReadKey::of_listing(&before, &paths.iter().map(String::as_str).collect::<Vec<_>>()));
-            let edited = paths.iter().zip(entries).filter(|(_, entry)| entry.unchanged.is_none());
-            changed.extend(edited.map(|(path, _)| ReadKey::content(path)));
+            for (index, _) in entries.iter().enumerate().filter(|(_, entry)| entry.unchanged.is_none()) {
+                let key = ReadKey::content(&paths[index]);
+                match edits.binary_search_by_key(&FileId(index as u32), |(_, new, _)| *new) {
+                    Ok(found) => changed.extend(edits[found].2.names.iter().map(|&name| key.export(name))),
+                    Err(_) => _ = changed.insert(key),
+                }
+            }
         }
         let resolve = |(index, entry): (usize, &Entry)| {
             let kept = previous.zip(entry.unchanged);
@@ -192,6 +221,11 @@ impl Update<'_> {
             start..table.len() as u32
         }
         let mut data = SnapshotData::default();
+        let old = self.previous.map(Snapshot::data);
+        let new_postings: usize = entries.iter().map(|entry| entry.terms.postings.len()).sum();
+        data.postings.reserve_exact(old.map_or(0, |old| old.postings.len()) + new_postings);
+        let new_spellings: usize = entries.iter().map(|entry| entry.spellings.len()).sum();
+        data.spellings.reserve_exact(old.map_or(0, |old| old.spellings.len()) + new_spellings);
         for ((path, entry), resolution) in paths.iter().zip(entries).zip(resolutions) {
             let mut state = entry.state.clone();
             let kept = self.previous.zip(entry.unchanged);
@@ -204,6 +238,12 @@ impl Update<'_> {
                 state.postings = append(&mut data.postings, entry.terms.postings.iter().copied());
                 state.path_terms = append(&mut data.path_terms, terms::of_path(path));
             }
+            state.spellings = match kept {
+                Some((previous, old)) => {
+                    append(&mut data.spellings, previous.stored_spellings(old).iter().map(|it| it.to_native()))
+                }
+                None => append(&mut data.spellings, entry.spellings.iter().copied()),
+            };
             state.reads = match resolution {
                 Some(resolution) => append(&mut data.reads, resolution.reads.iter().map(|key| key.0)),
                 None => append(&mut data.reads, kept.into_iter().flat_map(|(previous, old)| previous.reads(old))),
@@ -214,7 +254,8 @@ impl Update<'_> {
     }
 
     fn count_changed(&self, paths: &[String], entries: &[Entry]) -> usize {
-        let is_indexed = |path: &str| matches!(Treatment::of(path), Treatment::Parse(_) | Treatment::Words);
+        let is_indexed =
+            |path: &str| matches!(Treatment::of(path, self.settings), Treatment::Parse(_) | Treatment::Words);
         let read = paths.iter().zip(entries).filter(|(path, entry)| entry.unchanged.is_none() && is_indexed(path));
         let before = self.previous.into_iter().flat_map(|previous| previous.graph().files()).map(|file| file.path());
         let gone =

@@ -22,6 +22,10 @@ const FILES: [(&str, &[&str]); 16] = [
         &[
             "from .base import Base\ndef make(): return Base()",
             "class Own:\n    def run(self): ...\ndef make() -> Own: ...",
+            "def first(): ...\nclass Own:\n    def run(self): first()\ndef make() -> Own: ...",
+            "class Own:\n    def walk(self): ...\n    def run(self): ...\ndef make() -> Own: ...",
+            "class Own:\n    def run(self): ...\ndef make() -> list[Own]: ...",
+            "from .other import Heir as Base\ndef make(): return Base()",
         ],
     ),
     ("pkg/other.py", &["from .base import Base\nclass Heir(Base):\n    def run(self): super().run()\nmake = Heir"]),
@@ -32,7 +36,10 @@ const FILES: [(&str, &[&str]); 16] = [
             "\n\nclass Base:\n    def only_here(self): ...\n    def run(self): ...",
         ],
     ),
-    ("pkg/sub.py", &["def helper(): ..."]),
+    (
+        "pkg/sub.py",
+        &["def helper(): ...", "__all__ = ['helper']\ndef helper(): ...", "__all__ = ['x']\ndef helper(): ..."],
+    ),
     ("pkg/sub/__init__.py", &["def first(): ...\ndef helper(): ..."]),
     (
         "app.ts",
@@ -40,7 +47,16 @@ const FILES: [(&str, &[&str]); 16] = [
             "import { tool } from './lib';\nimport { other } from '~/x';\nimport { kit } from 'kit';\nimport './a.css';\ntool(); other(); kit();",
         ],
     ),
-    ("lib.ts", &["export function tool() {}", "export * from './deep/x';"]),
+    (
+        "lib.ts",
+        &[
+            "export function tool() {}",
+            "export * from './deep/x';",
+            "export class A {}\nexport function tool() {}",
+            "module.exports = { tool() {} };",
+            "function tool() {}",
+        ],
+    ),
     ("lib/index.ts", &["export const tool = () => 1;", "export function other() {}"]),
     ("deep/x.ts", &["export function tool() {}\nexport function other() {}", "export function kit() {}"]),
     ("a.css", &["a {}"]),
@@ -69,16 +85,16 @@ fn described(snapshot: &Snapshot) -> Vec<String> {
 }
 
 fn indexed(root: &Path, cache: &Path) -> Vec<String> {
-    described(&Repository::open(root, cache).unwrap().refresh(&|_, _| {}).unwrap().snapshot)
+    described(&Repository::open(root, cache, Default::default()).unwrap().refresh(&|_, _| {}).unwrap().snapshot)
 }
 
-/// A file, which of its texts it gets or None to delete it, and whether the facts cache is lost first.
+/// A file, which of its texts it gets (6 renames it, and None deletes it), and whether the facts cache is lost first.
 fn change() -> impl Strategy<Value = (usize, Option<usize>, bool)> {
-    (0..FILES.len(), proptest::option::weighted(0.7, 0..6usize), proptest::bool::weighted(0.1))
+    (0..FILES.len(), proptest::option::weighted(0.7, 0..7usize), proptest::bool::weighted(0.1))
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn updating_equals_rebuilding(changes in proptest::collection::vec(change(), 10)) {
@@ -93,6 +109,7 @@ proptest! {
         indexed(&root, &cache);
         for (step, (file, text, loses_facts)) in changes.into_iter().enumerate() {
             match text {
+                Some(6) => _ = fs::rename(root.join(FILES[file].0), root.join(FILES[(file + 1) % FILES.len()].0)),
                 Some(text) => write(file, text),
                 None => _ = fs::remove_file(root.join(FILES[file].0)),
             }

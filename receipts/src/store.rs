@@ -43,6 +43,17 @@ impl Receipts {
         written.map_err(|cause| self.failed(cause))
     }
 
+    /// Deletes the runs that are older than so many days, of one repository or of all. Returns how many.
+    pub fn prune(&self, days: u32, repo: Option<&str>) -> Result<usize, Error> {
+        let sql = "DELETE FROM runs WHERE at < strftime('%Y-%m-%dT%H:%M:%fZ', 'now', ?1) AND coalesce(repo = ?2, true)";
+        let ready = self.database.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
+        let deleted = ready.and_then(|()| self.database.execute(sql, (format!("-{days} days"), repo)));
+        let deleted = deleted.map_err(|cause| self.failed(cause))?;
+        // If the file can't be shrunk now, later runs fill the freed pages.
+        _ = self.database.execute_batch("VACUUM");
+        Ok(deleted)
+    }
+
     /// The receipt whose id starts with `prefix`. `last` is the newest.
     pub fn find(&self, prefix: &str) -> Result<Receipt, Error> {
         let sql = "SELECT id FROM runs WHERE (?1 = 'last' AND rowid = (SELECT max(rowid) FROM runs)) OR substr(id, 1, length(?1)) = ?1 LIMIT 2";

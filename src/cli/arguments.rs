@@ -120,6 +120,8 @@ pub(super) enum Command {
     Index,
     /// Say what is indexed, and what was skipped
     Status,
+    /// Remove the indexes of folders that are gone, and unused facts. Receipts stay
+    Clean,
     /// Print the graph for other programs
     #[command(after_help = "Example:\n  quorum export --format edges | jq 'select(.kind == \"calls\")'")]
     Export {

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
+use quorum_experts::wording::counted;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::FmtSpan;
@@ -92,6 +93,7 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Diagnose(size) => (shape("diagnose", Relation::Diagnosis), size),
         Command::Index => return status(&router()?, true, output).await,
         Command::Status => return status(&router()?, false, output).await,
+        Command::Clean => return clean(&home, output),
         Command::Export { format: Format::Edges, ambiguous } => return export(&router()?, ambiguous).await,
         Command::Mcp => return crate::mcp::serve(router()?, interrupted()).await,
         Command::Bakeoff(bakeoff) => {
@@ -159,6 +161,15 @@ async fn status(router: &Router, builds: bool, output: Output) -> Result<(), Err
         status.shorten(LISTED_REMARKS);
     }
     output.report(&status, |ink| status.text(ink))
+}
+
+fn clean(home: &Home, output: Output) -> Result<(), Error> {
+    let quorum_index::Cleaned { roots, facts, bytes } = quorum_index::clean(&home.cache)?;
+    output.report(&serde_json::json!({"indexes": roots, "facts": facts, "bytes": bytes}), |ink| {
+        let indexes = roots.iter().map(|root| format!("Removed the index of {}.\n", ink.place(root)));
+        let total = format!("Freed {:.1} MB, with the facts of {}.\n", bytes as f64 / 1e6, counted(facts, "file"));
+        indexes.chain([total]).collect()
+    })
 }
 
 async fn export(router: &Router, with_ambiguous: bool) -> Result<(), Error> {

@@ -23,13 +23,20 @@ pub(super) struct Arguments {
     /// Sum up only this arm of it
     #[arg(long, value_name = "NAME", requires = "bakeoff")]
     arm: Option<String>,
+    /// Delete the receipts that are older than this; with --repo, only that repository's
+    #[arg(long, value_name = "DAYS", conflicts_with_all = ["id", "sql", "bakeoff"], value_parser = clap::value_parser!(u32).range(..=100_000))]
+    prune: Option<u32>,
 }
 
 /// `repo` narrows the dashboard.
 pub(super) fn run(arguments: Arguments, repo: Option<String>, home: &Home, output: Output) -> Result<(), Error> {
-    let Arguments { id, sql, bakeoff, arm } = arguments;
+    let Arguments { id, sql, bakeoff, arm, prune } = arguments;
     let receipts = Receipts::open(&home.receipts())?;
-    if let Some(sql) = sql {
+    if let Some(days) = prune {
+        let deleted = receipts.prune(days, repo.as_deref())?;
+        output
+            .report(&serde_json::json!({"deleted": deleted}), |_| format!("Deleted {}.\n", counted(deleted, "receipt")))
+    } else if let Some(sql) = sql {
         let result = receipts.query(&sql)?;
         let objects: Vec<Map<String, Value>> =
             result.rows.iter().map(|row| result.columns.iter().cloned().zip(row.iter().cloned()).collect()).collect();

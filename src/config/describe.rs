@@ -26,7 +26,9 @@ impl Config {
             };
             row.iter().filter(|(id, _)| is_valid(id)).for_each(|(id, weight)| gate[class.as_str()][id] = json!(weight));
         }
-        json!({"experts": experts, "gate": gate, "fusion": {"k": self.k}})
+        let extensions = self.index.extensions.iter().map(|(extension, it)| (extension.clone(), it.as_str().into()));
+        let index = json!({"ignore": self.index.ignore, "extensions": extensions.collect::<Map<_, _>>()});
+        json!({"experts": experts, "gate": gate, "fusion": {"k": self.k}, "index": index})
     }
 }
 

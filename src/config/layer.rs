@@ -17,7 +17,7 @@ const MAX_BYTES: u64 = 1 << 20;
 /// `null` removes a slot, a class's row of the gate, or a weight.
 #[derive(Deserialize, Default, JsonSchema)]
 #[schemars(title = "Quorum config")]
-#[serde(default, deny_unknown_fields, expecting = "an object with `experts`, `gate` or `fusion`")]
+#[serde(default, deny_unknown_fields, expecting = "an object with `experts`, `gate`, `fusion` or `index`")]
 pub(super) struct Layer {
     #[serde(rename = "$schema")]
     _schema: Option<String>,
@@ -26,6 +26,16 @@ pub(super) struct Layer {
     /// For each class of question, the weight of each slot that is called.
     pub(super) gate: BTreeMap<Class, Option<BTreeMap<String, Option<f64>>>>,
     pub(super) fusion: Option<Fusion>,
+    pub(super) index: Index,
+}
+
+#[derive(Deserialize, Default, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "an object with `ignore` or `extensions`")]
+pub(super) struct Index {
+    /// Lines in the syntax of `.gitignore`, which outrank the repository's own. `!dist/` brings a folder back.
+    pub(super) ignore: Option<Vec<String>>,
+    /// The language of further extensions, such as {"es6": "javascript"}.
+    pub(super) extensions: BTreeMap<String, Option<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use quorum_graph::Language;
+use quorum_index::Settings;
 use serde_json::{Map, Value};
 
 use crate::{Class, Error, Expert, Home, Vendors};
@@ -24,6 +26,7 @@ pub struct Config {
     /// A weight may name a slot that is empty, such as `docs`, and then waits for it to be filled.
     pub(crate) gate: BTreeMap<Class, BTreeMap<String, f64>>,
     pub(crate) k: f64,
+    pub(crate) index: Settings,
 }
 
 #[derive(Clone, Debug)]
@@ -40,7 +43,7 @@ pub(crate) struct Slot {
 
 impl Default for Config {
     fn default() -> Config {
-        let empty = Config { slots: BTreeMap::new(), gate: BTreeMap::new(), k: 0.0 };
+        let empty = Config { slots: BTreeMap::new(), gate: BTreeMap::new(), k: 0.0, index: Settings::default() };
         let source = Source {
             name: "the built-in config".to_owned(),
             folder: PathBuf::from("."),
@@ -68,7 +71,7 @@ impl Config {
     }
 
     fn merged(mut self, source: Source, checks_gate: bool) -> Result<Config, Error> {
-        let (Layer { experts, gate, fusion, .. }, source) = (source.parse()?, Arc::new(source));
+        let (Layer { experts, gate, fusion, index, .. }, source) = (source.parse()?, Arc::new(source));
         for (id, layer) in experts {
             let old = self.slots.remove(&id);
             let is_known = old.is_some() || self.gate.values().any(|row| row.contains_key(&id));
@@ -115,12 +118,33 @@ impl Config {
                 }
             }
         }
+        self.merge_index(index, &source)?;
         self.k = fusion.and_then(|fusion| fusion.k).unwrap_or(self.k);
         if self.k < 0.0 {
             Err(source.error(&["fusion", "k"], "k can't be negative. The usual value is 60"))
         } else {
             Ok(self)
         }
+    }
+
+    fn merge_index(&mut self, layer: layer::Index, source: &Source) -> Result<(), Error> {
+        layer.ignore.into_iter().for_each(|lines| self.index.ignore = lines);
+        for (given, name) in layer.extensions {
+            let (at, extension) = (["index", "extensions", &given], given.trim_start_matches(['*', '.']).to_owned());
+            if extension.is_empty() || extension.contains(['.', '/']) {
+                return Err(source.error(&at, "an extension is what follows a name's last dot, such as `es6`"));
+            }
+            let known = |name: &str| Language::ALL.into_iter().find(|known| known.as_str().eq_ignore_ascii_case(name));
+            match name.as_deref().map(|name| known(name).ok_or(name)) {
+                None => _ = self.index.extensions.remove(&extension),
+                Some(Ok(language)) => _ = self.index.extensions.insert(extension, language),
+                Some(Err(name)) => {
+                    let all = quoted(Language::ALL.into_iter().map(Language::as_str));
+                    return Err(source.error(&at, format_args!("unknown language `{name}`, expected one of {all}")));
+                }
+            }
+        }
+        self.index.fault().map_or(Ok(()), |fault| Err(source.error(&["index", "ignore"], fault)))
     }
 
     fn slot_names(&self) -> String {

@@ -49,6 +49,9 @@ pub(super) fn compose(run: &Run, polled: Polled, k: f64, receipt: &mut Receipt) 
         request.sub_query.text.iter().filter_map(|text| if let Text::Literal(text) = text { Some(text) } else { None });
     let mut sources =
         Sources::new(&request.repo, request.sub_query.names.iter().chain(literal).map(String::as_str).collect());
+    sources.read_ahead(
+        fused.iter().filter_map(|fused| if let Key::Place { path, .. } = &fused.key { Some(&**path) } else { None }),
+    );
     let hits: Vec<Hit> =
         fused.iter().enumerate().map(|(place, fused)| hit(fused, place, &voters, context, &mut sources)).collect();
     let replies = || voters.iter().map(|voter| voter.reply);

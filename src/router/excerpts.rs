@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use quorum_graph::{Kind, Node};
+use rayon::prelude::*;
 
 use crate::answer::{Excerpt, Form};
 
@@ -46,12 +47,15 @@ pub(super) struct Wanted<'a> {
 impl Text {
     fn read(path: &Path) -> Text {
         let mut bytes = Vec::new();
-        _ = std::fs::File::open(path).and_then(|file| file.take(MAX_READ_BYTES).read_to_end(&mut bytes));
+        _ = std::fs::File::open(path).and_then(|file| {
+            bytes.reserve_exact(file.metadata()?.len().min(MAX_READ_BYTES) as usize + 1);
+            file.take(MAX_READ_BYTES).read_to_end(&mut bytes)
+        });
         let text = Some(quorum_index::decode(&bytes).into_owned())
             .filter(|text| !text[..text.floor_char_boundary(1024)].contains('\0'))
             .unwrap_or_default();
         let starts = std::iter::once(0)
-            .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+            .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1))
             .filter(|&start| start < text.len())
             .collect();
         Text { text, starts }
@@ -73,6 +77,13 @@ impl Text {
 impl<'a> Sources<'a> {
     pub(super) fn new(root: &'a Path, sought: Vec<&'a str>) -> Sources<'a> {
         Sources { root, sought, files: HashMap::new() }
+    }
+
+    /// Reads these on all cores. They have been checked to lie inside the root.
+    pub(super) fn read_ahead<'p>(&mut self, paths: impl Iterator<Item = &'p str>) {
+        let paths: Vec<&str> = paths.collect::<BTreeSet<_>>().into_iter().collect();
+        let read = |path: &&str| ((*path).to_owned(), Text::read(&self.root.join(path)));
+        self.files = paths.par_iter().with_min_len(4).map(read).collect();
     }
 
     /// `path` has been checked to lie inside the root.

@@ -59,7 +59,7 @@ struct Polled {
 impl Router {
     /// A router for the folder `repo`. It checks the config; the index is built by the first question.
     pub fn new(repo: impl AsRef<Path>, config: &Config, vendors: &Vendors, home: &Home) -> Result<Router, Error> {
-        let repository = Repository::open(repo.as_ref(), &home.cache)?;
+        let repository = Repository::open(repo.as_ref(), &home.cache, config.index.clone())?;
         let experts = config.experts(vendors, repository.root(), home)?;
         Ok(Router {
             slots: config

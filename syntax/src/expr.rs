@@ -2,7 +2,10 @@
 //!
 //! Values and types share one form: a type is an expression that evaluates to any value of that type.
 
+use std::mem::replace;
+
 use rkyv::{Archive, Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 use crate::{DefId, FunctionId, ImportId, Name, ShapeId};
 
@@ -20,7 +23,7 @@ impl ExprId {
 }
 
 /// A run of [`Facts::lists`](crate::Facts::lists).
-#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct List {
     pub(crate) start: u32,
     pub(crate) len: u32,
@@ -123,4 +126,69 @@ pub enum Expr {
     Expected { call: ExprId, position: u32, result: ExprId },
     /// The type of a function's parameter.
     ParameterOf { function: ExprId, position: u32 },
+}
+
+/// Something in the same file that an expression is made from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Expr(ExprId),
+    List(List),
+    Def(DefId),
+    Function(FunctionId),
+    Shape(ShapeId),
+    Import(ImportId),
+}
+
+pub(crate) type Parts = SmallVec<[Part; 4]>;
+
+impl Expr {
+    /// The expression with its parts blanked, and those parts.
+    pub(crate) fn split(mut self) -> (Expr, Parts) {
+        let expr = |id: &mut ExprId| Part::Expr(replace(id, ExprId::UNKNOWN));
+        let list = |list: &mut List| Part::List(replace(list, List { start: 0, ..*list }));
+        let parts: Parts = match &mut self {
+            Expr::Unknown | Expr::Nothing | Expr::Primitive | Expr::Free { .. } | Expr::Builtin(_) => smallvec![],
+            // Its members are looked up by name, as those of any module are.
+            Expr::Object(ShapeId::MODULE) => smallvec![],
+            Expr::Same(only)
+            | Expr::Inferred(only)
+            | Expr::Member { object: only, .. }
+            | Expr::Keyword { value: only, .. }
+            | Expr::Index { object: only, .. }
+            | Expr::Element(only)
+            | Expr::Await(only)
+            | Expr::Descriptor(only)
+            | Expr::ClassOf(only)
+            | Expr::Not(only)
+            | Expr::Guard(only)
+            | Expr::Lookup { object: only, .. }
+            | Expr::Ours(only)
+            | Expr::ParameterOf { function: only, .. } => smallvec![expr(only)],
+            Expr::Either(first, second)
+            | Expr::Narrowed { value: first, to: second }
+            | Expr::TypeParameter { bound: first, default: second }
+            | Expr::Expected { call: first, result: second, .. } => smallvec![expr(first), expr(second)],
+            Expr::Overloads(items) | Expr::Tuple(items) | Expr::Union(items) | Expr::Intersection(items) => {
+                smallvec![list(items)]
+            }
+            Expr::Type { target: main, arguments: items } | Expr::Alias { body: main, parameters: items } => {
+                smallvec![expr(main), list(items)]
+            }
+            Expr::Call { callee, arguments, types } | Expr::New { callee, arguments, types } => {
+                smallvec![expr(callee), list(arguments), list(types)]
+            }
+            Expr::Conditional { checked, pattern, then, otherwise } => {
+                [checked, pattern, then, otherwise].map(expr).into()
+            }
+            Expr::Named { def, value } => smallvec![Part::Def(replace(def, DefId(0))), expr(value)],
+            Expr::Module(import) | Expr::Imported { import, .. } => {
+                smallvec![Part::Import(replace(import, ImportId(0)))]
+            }
+            Expr::This(shape) | Expr::Super(shape) | Expr::Class(shape) | Expr::Object(shape) => {
+                smallvec![Part::Shape(replace(shape, ShapeId(1)))]
+            }
+            Expr::Function(function) => smallvec![Part::Function(replace(function, FunctionId(0)))],
+        };
+        (self, parts)
+    }
 }

@@ -62,6 +62,16 @@ impl Language {
         })
     }
 
+    /// Every language.
+    pub const ALL: [Language; 6] = [
+        Language::Python,
+        Language::TypeScript,
+        Language::Tsx,
+        Language::JavaScript,
+        Language::Markdown,
+        Language::ReStructuredText,
+    ];
+
     /// Its usual name.
     pub fn as_str(self) -> &'static str {
         match self {

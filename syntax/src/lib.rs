@@ -3,6 +3,7 @@
 //! Extraction sees the text and the language, never a path or the disk, so facts can be cached by content.
 
 mod builder;
+mod difference;
 mod expr;
 mod facts;
 mod language;
@@ -15,6 +16,7 @@ mod typescript;
 
 use std::ops::Range;
 
+pub use difference::Difference;
 pub use expr::{Expr, ExprId, List, Space};
 pub use facts::{
     Damage, DefId, Definition, Facts, Function, FunctionId, Import, ImportId, Kind, Member, Mention, Parameter,

@@ -5,12 +5,17 @@ mod architecture;
 mod bad_input;
 mod bakeoff;
 mod budget;
+mod cache;
 #[cfg(unix)]
 mod command_vendor;
 mod config;
+#[cfg(unix)]
+mod faults;
 mod files;
 mod history;
 mod library;
+#[cfg(unix)]
+mod limits;
 mod mcp;
 mod receipts;
 mod study;

@@ -177,6 +177,40 @@ impl Raw {
 }
 
 #[test]
+fn many_processes_and_a_server_never_see_half_an_index_while_files_change() {
+    let caller = |name: &str| format!("from lib import save\n\ndef {name}():\n    save()\n");
+    let project =
+        Project::with(&[("lib.py", "def save(): ...\n"), ("still.py", &caller("still")), ("a.py", &caller("v0"))]);
+    let check = |answer: &Value| {
+        let callers = named_by(answer, "symbol");
+        assert!(matches!(callers[..], [changing, "still"] if changing.starts_with('v')), "{answer}");
+        assert!(answer["warnings"].is_null(), "{answer}");
+    };
+    let (mut raw, mut asked) = (Raw::of(&project), 0);
+    std::thread::scope(|scope| {
+        let work = || {
+            (0..3).for_each(|_| check(&project.ask("who calls save")));
+            project.json(&["index"]);
+        };
+        let workers: Vec<_> = (0..16).map(|_| scope.spawn(work)).collect();
+        while workers.iter().any(|worker| !worker.is_finished()) {
+            asked += 1;
+            let draft = project.scratch.path().join("draft");
+            std::fs::write(&draft, caller(&format!("v{asked}"))).unwrap();
+            std::fs::rename(draft, project.repo.join("a.py")).unwrap();
+            raw.search(asked, "who calls save");
+            let answer = raw.receive()["result"]["structuredContent"].take();
+            if answer["fresh"] == true {
+                check(&answer);
+                assert_eq!(named_by(&answer, "symbol")[0], format!("v{asked}"));
+            }
+        }
+    });
+    raw.hang_up();
+    assert_eq!(project.sql("SELECT count(*) AS runs FROM runs"), json!([{"runs": 48 + asked}]));
+}
+
+#[test]
 fn stdout_holds_only_messages_and_the_server_ends_with_its_input() {
     let project = Project::fixture("lending");
     let mut raw = Raw::of(&project);

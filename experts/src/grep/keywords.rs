@@ -1,7 +1,9 @@
 //! Searches for text that is known only roughly: a topic's words, or a message whose holes were filled at run time.
 
+use std::cmp::Reverse;
+
 use grep_matcher::Matcher;
-use quorum_index::terms;
+use quorum_index::terms::{self, Term};
 
 use super::lines::{Haystack, Manner, matcher};
 use crate::{Candidate, ExpertError};
@@ -17,10 +19,15 @@ struct Held {
     in_best_line: u32,
 }
 
-fn held<'a>(haystack: &Haystack<'a>, pieces: &[String], any_case: bool) -> Result<Vec<(&'a str, Held)>, ExpertError> {
+fn held<'a>(
+    haystack: &Haystack<'a>,
+    paths: &[&'a str],
+    pieces: &[String],
+    any_case: bool,
+) -> Result<Vec<(&'a str, Held)>, ExpertError> {
     let escaped: Vec<String> = pieces.iter().map(|piece| regex::escape(piece)).collect();
     let matcher = matcher(&escaped, Manner { any_case, whole_words: false })?;
-    Ok(haystack.search(&matcher, |held: &mut Held, number, line| {
+    Ok(haystack.search(paths, &matcher, |held: &mut Held, number, line| {
         let mut in_line = 0u32;
         let mut from = 0;
         // Pieces overlap, so each search starts just after the start of the last match.
@@ -42,6 +49,25 @@ fn best_line((path, held): (&str, Held)) -> Candidate {
     Candidate { lines: vec![held.best_line], ..Candidate::at(path, held.best_line) }
 }
 
+/// Every file whose words are not indexed, and of the others, a few that have the most of these.
+fn promising<'a>(haystack: &Haystack<'a>, words: &[String], limit: usize) -> Vec<&'a str> {
+    let sought: Vec<Term> = words.iter().take(MAX_PIECES).map(|word| Term::of(&terms::stem(word))).collect();
+    let (mut paths, mut ranked) = (Vec::new(), Vec::new());
+    for &(path, file) in &haystack.files {
+        match haystack.index.zip(file).map(|(index, file)| index.terms(file)).filter(|terms| terms.chunks().len() > 0) {
+            Some(terms) => {
+                let held = sought.iter().filter(|&&term| terms.counts(term).next().is_some()).count();
+                ranked.extend((held > 0).then_some((Reverse(held), terms.chunks().len(), path)));
+            }
+            None => paths.push(path),
+        }
+    }
+    ranked.sort_unstable();
+    paths.extend(ranked.into_iter().take(limit.saturating_mul(2)).map(|(.., path)| path));
+    paths.sort_unstable();
+    paths
+}
+
 /// The files that hold most of the words, rare words counting for more.
 pub(super) fn topic(haystack: &Haystack, words: &[String], limit: usize) -> Result<Vec<Candidate>, ExpertError> {
     // A stem such as "retri" is no prefix of its word.
@@ -55,10 +81,10 @@ pub(super) fn topic(haystack: &Haystack, words: &[String], limit: usize) -> Resu
     if roots.is_empty() {
         return Ok(Vec::new());
     }
-    let mut files = held(haystack, &roots, true)?;
+    let mut files = held(haystack, &promising(haystack, words, limit), &roots, true)?;
     let holding = |bit: usize| files.iter().filter(|(_, held)| held.pieces >> bit & 1 == 1).count();
     let rarity: Vec<f32> =
-        (0..roots.len()).map(|bit| (1.0 + haystack.paths.len() as f32 / (1 + holding(bit)) as f32).ln()).collect();
+        (0..roots.len()).map(|bit| (1.0 + haystack.files.len() as f32 / (1 + holding(bit)) as f32).ln()).collect();
     let score = |held: &Held| {
         (0..roots.len()).filter(|bit| held.pieces >> bit & 1 == 1).map(|bit| rarity[bit]).sum::<f32>()
             + held.in_best_line as f32
@@ -75,10 +101,10 @@ pub(super) fn message(haystack: &Haystack, message: &str) -> Result<Vec<Candidat
         let runs =
             words.windows(length).map(|run| run.join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned());
         let runs: Vec<String> = runs.filter(|run| run.len() > 9 && run.contains(' ')).take(MAX_PIECES).collect();
-        let mut files = if runs.is_empty() { Vec::new() } else { held(haystack, &runs, false)? };
+        let mut files = if runs.is_empty() { Vec::new() } else { held(haystack, &haystack.paths(), &runs, false)? };
         if let Some(most) = files.iter().map(|(_, held)| held.in_best_line).max() {
             files.retain(|(_, held)| held.in_best_line * 2 > most);
-            files.sort_by_key(|(_, held)| std::cmp::Reverse(held.in_best_line));
+            files.sort_by_key(|(_, held)| Reverse(held.in_best_line));
             return Ok(files.into_iter().map(best_line).collect());
         }
     }

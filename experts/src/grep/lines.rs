@@ -1,21 +1,21 @@
 //! Runs ripgrep's engine over a list of files.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, SearcherBuilder, sinks};
+use quorum_graph::FileId;
 use quorum_graph::query::Cancelled;
+use quorum_index::{Snapshot, Spelling, Spellings};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::ExpertError;
 
 const MAX_REGEX_BYTES: usize = 8 << 20;
-/// Few enough to stay under that size.
-const WORDS_PER_REGEX: usize = 1_000;
 const MAX_LINE_BYTES: usize = 64 << 20;
 
 /// How a pattern is matched.
@@ -44,38 +44,75 @@ pub(super) fn matcher(patterns: &[String], manner: Manner) -> Result<RegexMatche
     })
 }
 
+/// A file to search, with its id if there is an index.
+pub(crate) type Straw<'a> = (&'a str, Option<FileId>);
+
 /// The files of one search.
 pub(crate) struct Haystack<'a> {
     pub(super) root: &'a Path,
-    pub(super) paths: &'a [&'a str],
+    pub(super) index: Option<&'a Snapshot>,
+    pub(super) files: Vec<Straw<'a>>,
     cancelled: Cancelled<'a>,
     /// How many could not be read to the end.
     pub(super) unreadable: AtomicUsize,
 }
 
 impl<'a> Haystack<'a> {
-    pub(crate) fn new(root: &'a Path, paths: &'a [&'a str], cancelled: Cancelled<'a>) -> Haystack<'a> {
-        Haystack { root, paths, cancelled, unreadable: AtomicUsize::new(0) }
+    pub(crate) fn new(
+        root: &'a Path,
+        index: Option<&'a Snapshot>,
+        files: Vec<Straw<'a>>,
+        cancelled: Cancelled<'a>,
+    ) -> Haystack<'a> {
+        Haystack { root, index, files, cancelled, unreadable: AtomicUsize::new(0) }
+    }
+
+    pub(super) fn paths(&self) -> Vec<&'a str> {
+        self.files.iter().map(|&(path, _)| path).collect()
+    }
+
+    /// The files that the index doesn't rule out.
+    fn sifted(&self, may_match: impl Fn(Spellings) -> bool) -> Vec<&'a str> {
+        let spellings = |file: Option<FileId>| self.index?.spellings(file?);
+        self.files.iter().filter(|(_, file)| spellings(*file).is_none_or(&may_match)).map(|&(path, _)| path).collect()
+    }
+
+    /// The files that may hold any of the names, as whole words.
+    pub(super) fn with_any(&self, names: &[&str]) -> Vec<&'a str> {
+        let parts = |name: &&str| Spelling::all(name.as_bytes()).map(|(_, part)| part).collect();
+        let names: Vec<Vec<Spelling>> = names.iter().map(parts).collect();
+        self.sifted(|held| names.iter().any(|parts| parts.iter().all(|&part| held.has(part))))
     }
 
     /// Each word that is found, with its file and line. Lines that are only a comment don't count.
     pub(crate) fn words_outside_comments<'w>(&self, words: &FxHashSet<&'w str>) -> Vec<(&'w str, &'a str, u32)> {
-        let patterns: Vec<String> = words.iter().map(|word| regex::escape(word)).collect();
-        let matchers = patterns.chunks(WORDS_PER_REGEX).filter_map(|some| matcher(some, Manner::default()).ok());
-        let note = |found: &mut Vec<(&'w str, u32)>, number, line: &[u8]| {
-            let line = String::from_utf8_lossy(line);
-            if !["//", "# ", "* ", "/*"].iter().any(|start| line.trim_start().starts_with(start)) {
-                let all = line.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '$' | '#'));
-                found.extend(all.filter_map(|word| Some((*words.get(word)?, number))));
+        // A word with no ASCII in it has no spelling, and may be anywhere.
+        let sought: FxHashSet<Option<Spelling>> =
+            words.iter().map(|word| Spelling::all(word.as_bytes()).next().map(|(_, part)| part)).collect();
+        let in_file = |&path: &&'a str| {
+            let mut bytes = Vec::with_capacity(64 << 10);
+            let file = File::open(self.root.join(path)).map(|file| Cancellable { file, cancelled: self.cancelled });
+            _ = file.and_then(|file| file.take(quorum_index::MAX_INDEXED_BYTES).read_to_end(&mut bytes));
+            let text = quorum_index::decode(&bytes);
+            let mut found = Vec::new();
+            for (line, number) in text.lines().take_while(|line| !line.contains('\0')).zip(1..) {
+                let is_comment = ["//", "# ", "* ", "/*"].iter().any(|start| line.trim_start().starts_with(start));
+                let mut parts = Spelling::all(line.as_bytes()).map(|(_, part)| Some(part)).chain([None]);
+                if !is_comment && parts.any(|part| sought.contains(&part)) {
+                    let all = line.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '$' | '#'));
+                    found.extend(all.filter_map(|word| Some((*words.get(word)?, path, number))));
+                }
             }
+            found
         };
-        let files = matchers.flat_map(|matcher| self.search(&matcher, note));
-        files.flat_map(|(path, found)| found.into_iter().map(move |(word, line)| (word, path, line))).collect()
+        let paths = self.sifted(|held| held.iter().map(Some).chain([None]).any(|part| sought.contains(&part)));
+        paths.par_iter().flat_map_iter(in_file).collect()
     }
 
     /// Folds each file's matching lines into a value. Files with no match are left out; the others keep their order.
     pub(super) fn search<T: Default + Send>(
         &self,
+        paths: &[&'a str],
         matcher: &RegexMatcher,
         fold: impl Fn(&mut T, u32, &[u8]) + Sync,
     ) -> Vec<(&'a str, T)> {
@@ -96,7 +133,7 @@ impl<'a> Haystack<'a> {
             }
             found.map(|found| (path, found))
         };
-        self.paths.par_iter().with_min_len(64).map_init(searcher, in_file).flatten().collect()
+        paths.par_iter().with_min_len(8).map_init(searcher, in_file).flatten().collect()
     }
 }
 
@@ -106,7 +143,7 @@ struct Cancellable<'a> {
     cancelled: Cancelled<'a>,
 }
 
-impl io::Read for Cancellable<'_> {
+impl Read for Cancellable<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if (self.cancelled)() { Ok(0) } else { self.file.read(buffer) }
     }

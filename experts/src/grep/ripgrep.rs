@@ -3,11 +3,13 @@
 use std::sync::atomic::Ordering;
 
 use async_trait::async_trait;
+use grep_matcher::Matcher;
+use grep_regex::RegexMatcher;
 use quorum_classifier::{Relation, Text};
 use quorum_graph::{Language, Record, is_auxiliary};
 use tokio_util::sync::CancellationToken;
 
-use super::lines::{Haystack, Manner, matcher};
+use super::lines::{Haystack, Manner, Straw, matcher};
 use super::{keywords, traces};
 use crate::expert::off_thread;
 use crate::structure::TEXT_TIER;
@@ -27,16 +29,17 @@ impl Expert for Ripgrep {
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
         off_thread(move || {
             let listed;
-            let mut paths: Vec<&str> = match &request.context.index {
-                Some(index) => index.graph().files().map(|file| file.path()).collect(),
+            let index = request.context.index.as_deref();
+            let mut files: Vec<Straw> = match index {
+                Some(index) => index.graph().files().map(|file| (file.path(), Some(file.id))).collect(),
                 None => {
                     listed = request.context.repository.list_files();
-                    listed.iter().map(String::as_str).collect()
+                    listed.iter().map(|path| (path.as_str(), None)).collect()
                 }
             };
-            paths.retain(|path| request.is_in_scope(path));
+            files.retain(|(path, _)| request.is_in_scope(path));
             let cancelled = || cancel.is_cancelled();
-            let haystack = Haystack::new(&request.repo, &paths, &cancelled);
+            let haystack = Haystack::new(&request.repo, index, files, &cancelled);
             let mut reply = Search { haystack: &haystack, request: &request }.answer()?;
             match haystack.unreadable.load(Ordering::Relaxed) {
                 0 => {}
@@ -62,7 +65,7 @@ struct Matches {
     count: usize,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     fn answer(&self) -> Result<Reply, ExpertError> {
         let sub_query = &self.request.sub_query;
         match (&sub_query.text, sub_query.relation) {
@@ -83,13 +86,20 @@ impl Search<'_> {
         keywords::topic(self.haystack, &self.request.sub_query.words, self.request.limit).map(Reply::new)
     }
 
-    /// Every matching line: the product's code first, then its documents and data, then its tests.
     fn lines(&self, patterns: &[String], manner: Manner, what: &str) -> Result<Reply, ExpertError> {
+        Ok(self.lines_in(&self.haystack.paths(), &matcher(patterns, manner)?, None, what))
+    }
+
+    /// Every line that both match: the product's code first, then its documents and data, then its tests.
+    fn lines_in(&self, paths: &[&'a str], quick: &RegexMatcher, strict: Option<&RegexMatcher>, what: &str) -> Reply {
         let most = MAX_LINES.max(self.request.limit);
-        let mut files = self.haystack.search(&matcher(patterns, manner)?, |matches: &mut Matches, number, _| {
-            matches.lines.extend((matches.count < most).then_some(number));
-            matches.count += 1;
+        let mut files = self.haystack.search(paths, quick, |matches: &mut Matches, number, line| {
+            if strict.is_none_or(|strict| strict.is_match(line) == Ok(true)) {
+                matches.lines.extend((matches.count < most).then_some(number));
+                matches.count += 1;
+            }
         });
+        files.retain(|(_, matches)| matches.count > 0);
         files.sort_by_cached_key(|(path, _)| {
             (is_auxiliary(path), Language::of_path(path).and_then(Language::family).is_none())
         });
@@ -114,30 +124,24 @@ impl Search<'_> {
             (kept < total)
                 .then(|| format!("Only {kept} of {total} matching lines were kept. Narrow the search with a scope.")),
         );
-        Ok(reply)
+        reply
     }
 
-    /// The first manner that finds anything.
-    fn first_of(&self, patterns: &[String], what: &str, manners: &[(Manner, &str)]) -> Result<Reply, ExpertError> {
-        let mut nothing = None;
-        for (manner, remark) in manners {
-            let reply = self.lines(patterns, *manner, &format!("{what}{remark}"))?;
-            if !reply.hits.is_empty() {
-                return Ok(reply);
-            }
-            nothing.get_or_insert(reply);
-        }
-        Ok(nothing.unwrap_or_default())
+    /// The lines that match in a looser manner, if there are any and the strict one found none.
+    fn or_any_case(&self, strict: Reply, patterns: &[String], what: &str) -> Result<Reply, ExpertError> {
+        let loose = strict.hits.is_empty().then(|| self.lines(patterns, ANY_CASE, what)).transpose()?;
+        Ok(loose.filter(|loose| !loose.hits.is_empty()).unwrap_or(strict))
     }
 
     fn literal(&self, text: &str) -> Result<Reply, ExpertError> {
         let patterns: Vec<String> =
             text.lines().map(str::trim).filter(|line| !line.is_empty()).map(regex::escape).collect();
-        self.first_of(&patterns, &format!("\"{text}\""), &[(ANYWHERE, ""), (ANY_CASE, ", in other capitals,")])
+        let strict = self.lines(&patterns, ANYWHERE, &format!("\"{text}\""))?;
+        self.or_any_case(strict, &patterns, &format!("\"{text}\", in other capitals,"))
     }
 
     fn message(&self, text: &str) -> Result<Reply, ExpertError> {
-        let (said, frames) = (traces::message(text), traces::frames(text, self.haystack.paths));
+        let (said, frames) = (traces::message(text), traces::frames(text, &self.haystack.paths()));
         let mut reply = self.lines(&[regex::escape(said)], ANYWHERE, "The message")?;
         if reply.hits.is_empty() {
             reply.hits = keywords::message(self.haystack, said)?;
@@ -175,7 +179,7 @@ impl Search<'_> {
             tier: Some(TEXT_TIER - 1),
             ..Candidate::default()
         };
-        self.haystack.paths.iter().filter(|path| is_wanted(path)).map(file).collect()
+        self.haystack.paths().iter().filter(|path| is_wanted(path)).map(file).collect()
     }
 
     fn glob(&self, glob: &str) -> Result<Reply, ExpertError> {
@@ -202,9 +206,14 @@ impl Search<'_> {
             names.iter().any(ends_path)
         };
         let files = self.files(is_named);
-        let manners = [(WORDS, ""), (ANY_CASE, ", inside longer words or in other capitals,")];
-        let mut reply =
-            self.first_of(&patterns, &names.join(" or "), &manners[..if files.is_empty() { 2 } else { 1 }])?;
+        // A record may be spelt in several ways, so it has no words that a file must hold.
+        let words: Vec<&str> = names.iter().map(|name| if Record::parse(name).is_some() { "" } else { name }).collect();
+        let what = names.join(" or ");
+        let mut reply = self.lines_in(&self.haystack.with_any(&words), &matcher(&patterns, WORDS)?, None, &what);
+        if files.is_empty() {
+            reply =
+                self.or_any_case(reply, &patterns, &format!("{what}, inside longer words or in other capitals,"))?;
+        }
         if !files.is_empty() {
             reply.summary = reply.summary.map(|lines| {
                 format!(
@@ -232,13 +241,15 @@ impl Search<'_> {
             Relation::Members | Relation::Callees | Relation::Imports | Relation::Bases => &[],
             _ => &[""],
         };
-        let mut reply = Reply::default();
+        let (mut reply, paths) = (Reply::default(), self.haystack.with_any(&plain));
         for before in befores {
             if reply.hits.is_empty() {
                 let pattern =
                     |name| format!(r"(?-u:{before}\b{{start-half}}){}(?-u:\b{{end-half}})", regex::escape(name));
-                reply =
-                    self.lines(&plain.iter().copied().map(pattern).collect::<Vec<_>>(), ANYWHERE, &plain.join(" or "))?;
+                // The name alone is found many times faster than the pattern around it.
+                let quick = matcher(&plain.iter().copied().map(regex::escape).collect::<Vec<_>>(), ANYWHERE)?;
+                let strict = matcher(&plain.iter().copied().map(pattern).collect::<Vec<_>>(), ANYWHERE)?;
+                reply = self.lines_in(&paths, &quick, Some(&strict), &plain.join(" or "));
             }
         }
         // A sentence with "implements" or "import" in it declares nothing.

@@ -89,8 +89,11 @@ impl<'a> Asked<'a> {
             accounted.extend(node.incoming().map(|edge| (node.name(), self.graph.node(edge.from).path(), edge.site)));
         }
         let is_prose = |file: &quorum_graph::File| file.language().is_some() && !file.is_code();
-        let paths: Vec<&str> = self.graph.files().filter(|file| !is_prose(file)).map(|file| file.path()).collect();
-        let found = Haystack::new(&self.request.repo, &paths, self.cancelled).words_outside_comments(&names);
+        // Another tool's graph numbers its files in its own way.
+        let index = self.request.context.index.as_deref().filter(|_| !self.graph.is_foreign());
+        let files =
+            self.graph.files().filter(|file| !is_prose(file)).map(|file| (file.path(), Some(file.id))).collect();
+        let found = Haystack::new(&self.request.repo, index, files, self.cancelled).words_outside_comments(&names);
         found.into_iter().filter(|place| !accounted.contains(place)).map(|(name, ..)| name).collect()
     }
 }

@@ -8,12 +8,9 @@ use serde_json::{Value, json};
 use super::{Asked, site};
 use crate::wording::{counted, listed};
 
-/// Each costs a pass over all definitions.
-const MAX_FITTED: usize = 40;
-
 impl<'a> Asked<'a> {
     /// The calls that are spelt like these definitions, and whose targets are unknown: as data, and as a sentence.
-    pub(super) fn unresolved(&self, nodes: &[Node]) -> (Option<Value>, Option<String>) {
+    pub(super) fn unresolved(&self, nodes: &[Node<'a>]) -> (Option<Value>, Option<String>) {
         let callable: Vec<Node> =
             nodes.iter().copied().filter(|node| node.kind().is_function() || node.kind() == Kind::Class).collect();
         let names: FxHashSet<Name> = callable.iter().map(|node| Name::of(node.name())).collect();
@@ -31,7 +28,9 @@ impl<'a> Asked<'a> {
             })
         };
         open.retain(|&(caller, line)| !is_guessed(caller, line));
-        let signatures = callable.iter().take(MAX_FITTED).flat_map(|&method| query::fitted_signatures(method));
+        let all = std::cell::LazyCell::new(|| query::Signatures::of(self.graph));
+        let methods = callable.iter().filter(|node| node.kind() == Kind::Method);
+        let signatures = methods.flat_map(|&method| all.fitted_by(method));
         let through = signatures.flat_map(Node::incoming).filter(|edge| edge.kind == EdgeKind::Calls);
         open.extend(through.map(|edge| (self.graph.node(edge.from), edge.site)));
         open.sort_by_key(|(caller, line)| (caller.file().is_test(), caller.file().id, *line));

@@ -22,9 +22,14 @@ use crate::{FileId, Loader, Source, places};
 pub struct ReadKey(pub u32);
 
 impl ReadKey {
-    /// A file's content.
+    /// Anything about a file.
     pub fn content(path: &str) -> ReadKey {
         ReadKey((Name::of(path).0 >> 32) as u32)
+    }
+
+    /// What one of that file's exports leads to, or that it has none of the name.
+    pub fn export(self, name: Name) -> ReadKey {
+        ReadKey(self.0 ^ (name.0 >> 32) as u32 ^ name.0 as u32)
     }
 
     /// Whether a file or folder exists, whatever its extensions, and whether such a folder has an index file.

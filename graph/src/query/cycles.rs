@@ -50,7 +50,15 @@ pub fn cycles<'g>(graph: &'g Graph, is_wanted: &dyn Fn(File) -> bool, deferred: 
                 .filter_map(|pair| imports.edges_connecting(pair[0], pair[1]).map(|import| *import.weight()).min());
             Some(std::iter::once(*first.weight()).chain(rest).collect::<Vec<Edge>>())
         });
-        let example = circles.min_by_key(Vec::len).unwrap_or_default();
+        let mut example: Vec<Edge> = Vec::new();
+        for circle in circles {
+            if example.is_empty() || circle.len() < example.len() {
+                example = circle;
+            }
+            if example.len() == 2 {
+                break;
+            }
+        }
         Cycle { files: files.iter().map(|file| graph.file(FileId(file.index() as u32))).collect(), example }
     };
     let mut cycles: Vec<Cycle> = kosaraju_scc(&imports)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Cancelled, hierarchy, published_at};
+use super::{Cancelled, Signatures, hierarchy, published_at};
 use crate::{EdgeKind, Graph, Kind, Name, Node, places};
 
 /// Whether something outside the code, such as a shell or a platform, starts it.
@@ -51,7 +51,8 @@ pub fn unimported_files(graph: &Graph) -> Vec<Node<'_>> {
 /// So it leaves out exports, entry points, overrides, decorated handlers, tests, and names that an unresolved call has.
 pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
     let called_by_name: FxHashSet<Name> = graph.unresolved_calls().filter_map(|call| call.name).collect();
-    let is_candidate = |node: &Node| {
+    let signatures = Signatures::of(graph);
+    let is_candidate = |node: &Node<'g>| {
         let is_protocol =
             node.name().starts_with('[') || (node.name().starts_with("__") && node.name().ends_with("__"));
         let is_hook = is_protocol || matches!(node.name(), "toString" | "toJSON" | "valueOf" | "then");
@@ -64,12 +65,13 @@ pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
                     || (node.kind() == Kind::Class && node.outgoing().any(|edge| edge.kind == EdgeKind::Inherits))
                     || node.has_outside_supertype()
             }
-            (Kind::Method, Some(class)) if class.kind() == Kind::Class => !is_own_affair(*node, class),
+            (Kind::Method, Some(class)) if class.kind() == Kind::Class => !is_own_affair(*node, class, &signatures),
             _ => true,
         };
-        !(is_hook || is_ambient || is_reachable_from_outside || node.is_decorated() || node.file().is_auxiliary())
+        !(is_hook || is_ambient || is_reachable_from_outside || node.is_decorated())
     };
-    let all = graph.nodes().take_while(|_| !cancelled()).filter(|&node| !is_used(node));
+    let files = graph.files().take_while(|_| !cancelled()).filter(|file| !file.is_auxiliary());
+    let all = files.flat_map(|file| file.definitions()).filter(|&node| !node.kind().is_data() && !is_used(node));
     all.filter(is_candidate).filter(|node| !called_by_name.contains(&Name::of(node.name()))).collect()
 }
 
@@ -79,15 +81,15 @@ fn is_public(node: Node) -> bool {
 }
 
 /// Whether only code that we can see could call a method.
-fn is_own_affair(method: Node, class: Node) -> bool {
+fn is_own_affair<'g>(method: Node<'g>, class: Node<'g>, signatures: &Signatures<'g>) -> bool {
     let lineage = || std::iter::once(class).chain(hierarchy::overridden(class).into_iter().map(|base| base.node));
     let overrides = method.outgoing().any(|edge| edge.kind == EdgeKind::Overrides);
     // A mixin overrides the methods of whatever it is mixed with.
     let mixed_with = || hierarchy::subtypes(class).into_iter().flat_map(|subtype| hierarchy::overridden(subtype.node));
     let has_namesake = |other: Node| other != class && other.children().any(|member| member.name() == method.name());
     !overrides
-        && hierarchy::fitted_signatures(method).is_empty()
+        && (method.is_private() || !(class.is_decorated() || is_public(class)))
+        && signatures.fitted_by(method).is_empty()
         && !mixed_with().any(|base| has_namesake(base.node))
         && !lineage().any(Node::has_outside_supertype)
-        && (method.is_private() || !(is_public(class) || class.is_decorated()))
 }

@@ -1,8 +1,10 @@
 //! Types and methods, up and down their hierarchy.
 
-use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 
-use crate::{Dispatch, Edge, EdgeKind, Kind, Node};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Dispatch, Edge, EdgeKind, Graph, Kind, Node};
 
 /// Something that extends, implements or overrides another.
 pub struct Subtype<'g> {
@@ -50,14 +52,15 @@ pub fn overridden(node: Node<'_>) -> Vec<Subtype<'_>> {
     closure(node, &[EdgeKind::Overrides, EdgeKind::Inherits], true)
 }
 
-/// Whether a call may run this override of its target.
-pub(super) fn may_dispatch(call: &Edge, method: Node) -> bool {
-    match call.dispatch {
+/// Tells whether a call may run this override of its target.
+pub(super) fn may_dispatch_to(method: Node<'_>) -> impl Fn(&Edge) -> bool {
+    let bases = LazyCell::new(move || method.parent().map(overridden).unwrap_or_default());
+    move |call| match call.dispatch {
         Dispatch::Open => true,
         Dispatch::Never => false,
         Dispatch::Within(receiver) => method.parent().is_some_and(|holder| {
             let is_literal = !holder.kind().is_type();
-            is_literal || overridden(holder).iter().any(|base| base.node.id == receiver)
+            is_literal || bases.iter().any(|base| base.node.id == receiver)
         }),
     }
 }
@@ -78,22 +81,31 @@ pub(super) fn constructed_by(method: Node<'_>) -> Vec<Node<'_>> {
     std::iter::once(class).chain(heirs.filter(|&heir| constructor(heir) == Some(method))).collect()
 }
 
-/// The signatures that a method would fill, in the interfaces that its class has all the methods of and doesn't name.
-pub fn fitted_signatures(method: Node<'_>) -> Vec<Node<'_>> {
-    let Some(class) = method.parent().filter(|class| class.kind() == Kind::Class && method.kind() == Kind::Method)
-    else {
-        return Vec::new();
-    };
-    let lineage: Vec<Node> =
-        std::iter::once(class).chain(overridden(class).into_iter().map(|base| base.node)).collect();
-    let has = |name: &str| lineage.iter().flat_map(|class| class.children()).any(|member| member.name() == name);
-    let is_fitted = |interface: Node| {
-        let is_alike =
-            interface.file().language().map(|it| it.family()) == class.file().language().map(|it| it.family());
-        interface.kind() == Kind::Interface
-            && is_alike
-            && !lineage.contains(&interface)
-            && interface.children().filter(|member| member.kind() == Kind::Method).all(|member| has(member.name()))
-    };
-    method.graph().nodes().filter(|node| node.name() == method.name() && node.parent().is_some_and(is_fitted)).collect()
+/// The members of all interfaces, by name.
+pub struct Signatures<'g>(FxHashMap<&'g str, Vec<Node<'g>>>);
+
+impl<'g> Signatures<'g> {
+    /// Takes a pass over all definitions.
+    pub fn of(graph: &'g Graph) -> Signatures<'g> {
+        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let in_interface = |node: &Node| node.parent().is_some_and(|holder| holder.kind() == Kind::Interface);
+        graph.nodes().filter(in_interface).for_each(|node| by_name.entry(node.name()).or_default().push(node));
+        Signatures(by_name)
+    }
+
+    /// Those that a method would fill, in the interfaces that its class has all the methods of and doesn't name.
+    pub fn fitted_by(&self, method: Node<'g>) -> Vec<Node<'g>> {
+        let class = method.parent().filter(|class| class.kind() == Kind::Class && method.kind() == Kind::Method);
+        let Some((class, namesakes)) = class.zip(self.0.get(method.name())) else { return Vec::new() };
+        let lineage: Vec<Node> =
+            std::iter::once(class).chain(overridden(class).into_iter().map(|base| base.node)).collect();
+        let names: FxHashSet<&str> = lineage.iter().flat_map(|class| class.children()).map(Node::name).collect();
+        let is_fitted = |interface: Node| {
+            let is_alike =
+                interface.file().language().map(|it| it.family()) == class.file().language().map(|it| it.family());
+            let mut methods = interface.children().filter(|member| member.kind() == Kind::Method);
+            is_alike && !lineage.contains(&interface) && methods.all(|member| names.contains(member.name()))
+        };
+        namesakes.iter().copied().filter(|node| node.parent().is_some_and(is_fitted)).collect()
+    }
 }

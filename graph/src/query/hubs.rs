@@ -26,6 +26,13 @@ pub struct Hub<'g> {
     pub files: usize,
 }
 
+#[derive(Clone, Default)]
+struct Tally {
+    count: u32,
+    files: u32,
+    after_last_user: u32,
+}
+
 /// By falling fan-in. Tests count neither as hubs nor as dependents.
 pub fn hubs<'g>(graph: &'g Graph, measure: HubMeasure, cancelled: Cancelled) -> Vec<Hub<'g>> {
     let is_candidate = |node: &Node| match node.kind() {
@@ -41,25 +48,23 @@ pub fn hubs<'g>(graph: &'g Graph, measure: HubMeasure, cancelled: Cancelled) -> 
         HubMeasure::Callers => kind == EdgeKind::Calls,
         HubMeasure::Dependents => !kind.is_import() && kind != EdgeKind::Overrides,
     };
-    let mut hubs = Vec::new();
-    for node in graph.nodes().filter(is_candidate).filter(|node| node.incoming().len() > 0 && !node.file().is_test()) {
-        if cancelled() {
-            break;
+    // One pass in the order of storage. Edges are sorted by their source, so a user's and a file's are adjacent.
+    let mut tallies = vec![Tally::default(); graph.nodes().len()];
+    for file in graph.files().take_while(|_| !cancelled()).filter(|file| !file.is_test()) {
+        let first = file.node().id.0;
+        for edge in file.edges().filter(|edge| counts(edge.kind) && edge.is_trusted() && edge.from != edge.to) {
+            let tally = &mut tallies[edge.to.0 as usize];
+            tally.files += u32::from(tally.after_last_user <= first);
+            tally.count += u32::from(tally.after_last_user <= edge.from.0);
+            tally.after_last_user = edge.from.0 + 1;
         }
-        let mut hub = Hub { node, count: 0, files: 0 };
-        let mut last: Option<Node> = None;
-        // Incoming edges are sorted by their source, so repeats are adjacent.
-        for user in
-            node.incoming().filter(|edge| counts(edge.kind) && edge.is_trusted()).map(|edge| graph.node(edge.from))
-        {
-            if last != Some(user) && user != node && !user.file().is_test() {
-                hub.count += 1;
-                hub.files += usize::from(last.is_none_or(|last| last.file().id != user.file().id));
-                last = Some(user);
-            }
-        }
-        hubs.extend((hub.count > 0).then_some(hub));
     }
+    let used = graph
+        .nodes()
+        .zip(tallies)
+        .filter(|(node, tally)| tally.count > 0 && is_candidate(node) && !node.file().is_test());
+    let mut hubs: Vec<Hub> =
+        used.map(|(node, tally)| Hub { node, count: tally.count as usize, files: tally.files as usize }).collect();
     hubs.sort_by_key(|hub| Reverse((hub.count, hub.files)));
     hubs
 }

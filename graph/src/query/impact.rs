@@ -1,8 +1,6 @@
 //! What depends on a symbol: its callers, and its blast radius by depth.
 
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cancelled, Via, hierarchy};
 use crate::{Edge, EdgeKind, Kind, Node, NodeId, Provenance};
@@ -29,9 +27,7 @@ pub fn callers(node: Node) -> Vec<Call> {
     if node.kind().is_function() {
         let through_bases = hierarchy::overridden(node).into_iter().flat_map(|base| calls_of(base.node));
         calls.extend(
-            through_bases
-                .filter(|edge| hierarchy::may_dispatch(edge, node))
-                .map(|edge| Call { edge, via: Via::Dispatch }),
+            through_bases.filter(hierarchy::may_dispatch_to(node)).map(|edge| Call { edge, via: Via::Dispatch }),
         );
     }
     calls
@@ -58,10 +54,11 @@ pub struct Affected<'g> {
 /// What depends on the symbols, up to a depth, nearest first. A class or a file stands for its members.
 pub fn impact<'g>(changed: &[Node<'g>], depth: u32, cancelled: Cancelled) -> Vec<Affected<'g>> {
     let seeds: Vec<Node> = changed.iter().flat_map(|node| node.with_members()).collect();
-    let mut all: BTreeMap<NodeId, Affected> = BTreeMap::new();
+    let mut all: FxHashMap<NodeId, Affected> = FxHashMap::default();
+    let mut known_users = FxHashMap::default();
     // Each pass allows weaker steps, and leaves what a stronger chain has reached as it is.
     for weakest in [Via::Calls, Via::Dispatch, Via::Imports] {
-        for (id, found) in spread(&seeds, depth, weakest, cancelled) {
+        for (id, found) in spread(&seeds, depth, weakest, &mut known_users, cancelled) {
             match all.get_mut(&id) {
                 None => _ = all.insert(id, found),
                 Some(known) if found.is_direct => {
@@ -73,14 +70,21 @@ pub fn impact<'g>(changed: &[Node<'g>], depth: u32, cancelled: Cancelled) -> Vec
         }
     }
     let mut affected: Vec<Affected> = all.into_values().collect();
-    affected.sort_by_key(|found| (!found.is_direct, found.depth, found.node.file().is_test(), found.via));
+    affected
+        .sort_by_key(|found| (!found.is_direct, found.depth, found.node.file().is_test(), found.via, found.node.id));
     affected
 }
 
-fn spread<'g>(seeds: &[Node<'g>], depth: u32, weakest: Via, cancelled: Cancelled) -> BTreeMap<NodeId, Affected<'g>> {
+fn spread<'g>(
+    seeds: &[Node<'g>],
+    depth: u32,
+    weakest: Via,
+    known_users: &mut FxHashMap<NodeId, Vec<Use>>,
+    cancelled: Cancelled,
+) -> FxHashMap<NodeId, Affected<'g>> {
     let is_seed: FxHashSet<NodeId> = seeds.iter().map(|seed| seed.id).collect();
     let follows_files = seeds.iter().any(|seed| seed.is_file());
-    let mut reached: BTreeMap<NodeId, Affected> = BTreeMap::new();
+    let mut reached: FxHashMap<NodeId, Affected> = FxHashMap::default();
     let mut frontier: Vec<_> = seeds.iter().map(|&seed| (seed, Via::Calls, Provenance::Extracted)).collect();
     for level in 1..=depth {
         let mut added = Vec::new();
@@ -88,7 +92,9 @@ fn spread<'g>(seeds: &[Node<'g>], depth: u32, weakest: Via, cancelled: Cancelled
             if cancelled() || (through.is_file() && !follows_files) {
                 continue;
             }
-            for (user, site, via, provenance) in users(through, level == 1) {
+            for &(user, site, via, provenance) in
+                &*known_users.entry(through.id).or_insert_with(|| users(through, level == 1))
+            {
                 let via = if via <= Via::Dispatch { via.max(chain) } else { via };
                 if via > weakest || is_seed.contains(&user) {
                     continue;
@@ -119,8 +125,10 @@ fn onward(found: &Affected) -> Via {
     if found.node.kind().is_data() || found.via == Via::Imports { Via::References } else { found.via }
 }
 
-/// Each use of a node: by whom, where, how, and how surely.
-fn users(node: Node, is_changed: bool) -> Vec<(NodeId, u32, Via, Provenance)> {
+/// By whom, where, how, and how surely.
+type Use = (NodeId, u32, Via, Provenance);
+
+fn users(node: Node, is_changed: bool) -> Vec<Use> {
     let mut users: Vec<_> =
         callers(node).iter().map(|Call { edge, via }| (edge.from, edge.site, *via, edge.provenance)).collect();
     let others = node.incoming().filter(|edge| match edge.kind {

@@ -17,7 +17,7 @@ pub use communities::{Community, communities};
 pub use cycles::{Cycle, cycles};
 pub use dead_code::{is_entry_point, unimported_files, unused, unused_exports};
 pub use exposure::published_at;
-pub use hierarchy::{Subtype, fitted_signatures, overridden, overriders, subtypes};
+pub use hierarchy::{Signatures, Subtype, overridden, overriders, subtypes};
 pub use hubs::{Hub, HubMeasure, fan_out, hubs};
 pub use impact::{Affected, Call, callers, impact};
 pub use lookup::{Match, Reading, look_up};

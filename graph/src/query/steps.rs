@@ -122,7 +122,7 @@ impl Steps<'_, '_> {
                     add(to, How::Edge(edge), cost);
                     let overrides = hierarchy::overriders(to)
                         .into_iter()
-                        .filter(|method| hierarchy::may_dispatch(&edge, method.node));
+                        .filter(|method| hierarchy::may_dispatch_to(method.node)(&edge));
                     overrides.for_each(|method| add(method.node, How::Dispatch(Some(edge)), cost + DISPATCH));
                 }
                 EdgeKind::Imports if self.imports => add(to, How::Edge(edge), cost),

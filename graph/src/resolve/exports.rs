@@ -50,6 +50,7 @@ impl<'a> Session<'a> {
     }
 
     fn own_export(&mut self, file: FileId, name: Name, space: Space) -> Option<Slot<'a>> {
+        self.exports_read.insert((file, name));
         self.facts(file)
             .member(ShapeId::MODULE, name, space)
             .map(|member| Slot::Member(At { file, expr: member.value }, &[]))
@@ -58,6 +59,7 @@ impl<'a> Session<'a> {
     /// The value of `module.exports = …`.
     pub(super) fn whole_module(&mut self, module: Module) -> Option<At> {
         let Module::File(file) = module else { return None };
+        self.exports_read.insert((file, Name::WHOLE_MODULE));
         self.facts(file)
             .member(ShapeId::MODULE, Name::WHOLE_MODULE, Space::Value)
             .map(|member| At { file, expr: member.value })
@@ -118,6 +120,7 @@ impl<'a> Session<'a> {
         let mut current = Some(file);
         while let Some(holder) = current {
             let facts = self.facts(holder);
+            self.exports_read.insert((holder, name));
             let offers = facts.star_exports.as_ref().is_none_or(|listed| listed.binary_search(&name).is_ok());
             if holder == file || offers {
                 if let Some(own) = self.own_export(holder, name, space).filter(|_| holder != file) {

@@ -67,14 +67,18 @@ pub fn resolve(program: &Program, file: FileId) -> Resolution {
         loaded: FxHashMap::default(),
         last_loaded: (file, program.facts(file)),
         reads: FxHashSet::default(),
+        exports_read: FxHashSet::default(),
         values: FxHashMap::default(),
         lineages: FxHashMap::default(),
         exports: FxHashMap::default(),
         effort: evaluate::Effort::default(),
     };
     let mut resolution = session.link_file(file);
-    let contents = session.loaded.keys().chain([&file]).filter_map(|&file| program.source(file));
-    resolution.reads = contents.map(|source| ReadKey::content(source.path)).chain(session.reads).collect();
+    let key = |&file: &FileId| Some((file, ReadKey::content(program.source(file)?.path)));
+    let contents: FxHashMap<FileId, ReadKey> = session.loaded.keys().chain([&file]).filter_map(key).collect();
+    let of_others = session.exports_read.iter().filter(|(holder, _)| *holder != file);
+    let exports = of_others.filter_map(|(holder, name)| Some(contents.get(holder)?.export(*name)));
+    resolution.reads = exports.chain(contents.values().copied()).chain(session.reads).collect();
     resolution.reads.sort_unstable();
     resolution.reads.dedup();
     resolution
@@ -90,6 +94,7 @@ struct Session<'a> {
     last_loaded: (FileId, &'a Facts),
     /// The look-ups of paths. Those of contents follow from `loaded`.
     reads: FxHashSet<ReadKey>,
+    exports_read: FxHashSet<(FileId, Name)>,
     values: FxHashMap<At, evaluate::Memo<'a>>,
     lineages: FxHashMap<ShapeRef, &'a [Value<'a>]>,
     exports: FxHashMap<(Module, Name, Space), members::Slot<'a>>,

@@ -1,0 +1,57 @@
+//! Which words a file holds, exactly as they are spelt. A search for a name reads only the files that have it.
+
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The hash of a run of ASCII letters, digits and underscores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Spelling(pub(crate) u32);
+
+static IS_INSIDE: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+impl Spelling {
+    /// Those of a text, each with its offset. A file that holds the text as whole words has them all.
+    pub fn all(text: &[u8]) -> impl Iterator<Item = (usize, Spelling)> {
+        let mut end = 0;
+        std::iter::from_fn(move || {
+            let start = end + text[end..].iter().position(|&byte| IS_INSIDE[usize::from(byte)])?;
+            end = text[start..]
+                .iter()
+                .position(|&byte| !IS_INSIDE[usize::from(byte)])
+                .map_or(text.len(), |at| start + at);
+            Some((start, Spelling(xxh3_64(&text[start..end]) as u32)))
+        })
+    }
+}
+
+/// Sorted and distinct.
+pub(crate) fn of_text(text: &str) -> Vec<u32> {
+    let mut distinct = FxHashSet::with_capacity_and_hasher(text.len() / 32, Default::default());
+    distinct.extend(Spelling::all(text.as_bytes()).map(|(_, spelling)| spelling.0));
+    let mut all: Vec<u32> = distinct.into_iter().collect();
+    all.sort_unstable();
+    all
+}
+
+/// One file's spellings, read in place.
+#[derive(Clone, Copy)]
+pub struct Spellings<'s>(pub(crate) &'s [rkyv::Archived<u32>]);
+
+impl Spellings<'_> {
+    /// Whether the file has this one.
+    pub fn has(self, spelling: Spelling) -> bool {
+        self.0.binary_search_by_key(&spelling.0, |known| known.to_native()).is_ok()
+    }
+
+    /// All that it has.
+    pub fn iter(self) -> impl Iterator<Item = Spelling> {
+        self.0.iter().map(|known| Spelling(known.to_native()))
+    }
+}

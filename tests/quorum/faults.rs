@@ -1,0 +1,108 @@
+//! Kills, full disks and damaged caches.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use serde_json::Value;
+
+use crate::support::{Project, named_by, ran, says};
+
+fn chain(files: usize) -> Project {
+    let project = Project::with(&[]);
+    for at in 0..files {
+        let next = at + 1;
+        project.write(&format!("m{at}.py"), format!("from m{next} import f{next}\ndef f{at}():\n    f{next}()\n"));
+    }
+    project
+}
+
+fn snapshot(project: &Project) -> PathBuf {
+    PathBuf::from(project.json(&["index"])["index"].as_str().unwrap()).join("snapshot")
+}
+
+#[test]
+fn a_kill_at_any_point_of_indexing_is_repaired() {
+    let project = chain(300);
+    let started = Instant::now();
+    let whole = project.text(&["export"]);
+    let duration = started.elapsed();
+    for step in 0..12 {
+        fs::remove_dir_all(&project.home).unwrap();
+        let mut indexing = project.command(&["index"]).stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(duration * step / 12);
+        indexing.kill().unwrap();
+        indexing.wait().unwrap();
+        assert_eq!(project.text(&["export"]), whole);
+    }
+}
+
+#[test]
+fn an_index_of_another_version_and_garbled_facts_are_made_anew() {
+    let project = chain(3);
+    let (snapshot, whole) = (snapshot(&project), project.text(&["export"]));
+    let mut bytes = fs::read(&snapshot).unwrap();
+    bytes[8..24].fill(b'0');
+    fs::write(&snapshot, bytes).unwrap();
+    let version = fs::read_dir(project.home.join("facts")).unwrap().next().unwrap().unwrap().path();
+    for file in fs::read_dir(version).unwrap().map(|file| file.unwrap().path()) {
+        let mut bytes = fs::read(&file).unwrap();
+        bytes[40] ^= 1;
+        fs::write(file, bytes).unwrap();
+    }
+    assert_eq!(project.text(&["export"]), whole);
+}
+
+#[test]
+fn a_write_that_finds_no_room_damages_nothing() {
+    let project = chain(300);
+    let snapshot = snapshot(&project);
+    project.ask("f1");
+    let before = fs::read(&snapshot).unwrap();
+    project.write("new.py", "from m1 import f1\ndef newcomer(): f1()\n");
+    // A limit on a file's size fails a write halfway, as a full disk does.
+    let cramped = |arguments: &[&str]| {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"trap '' XFSZ; ulimit -f 8; exec "$@""#, "sh", env!("CARGO_BIN_EXE_quorum"), "--repo"]);
+        ran(shell.arg(&project.repo).args(arguments).env("QUORUM_HOME", &project.home))
+    };
+    cramped(&["index"]).refuses(1, &["cannot store the index", "File too large", "QUORUM_HOME"]);
+    let answer: Value = serde_json::from_str(&cramped(&["search", "who calls f1", "--json"]).stdout).unwrap();
+    assert_eq!(named_by(&answer, "symbol"), ["f0", "newcomer"]);
+    says(&answer["warnings"], "The receipt was not stored");
+    assert_eq!(fs::read(&snapshot).unwrap(), before);
+    assert!(!snapshot.with_extension("draft").exists());
+    assert_eq!(project.sql("SELECT question FROM runs"), serde_json::json!([{"question": "f1"}]));
+}
+
+#[test]
+fn an_edit_that_keeps_a_files_size_and_time_is_seen() {
+    let project = chain(3);
+    let file = project.repo.join("m0.py");
+    let (text, time) = (fs::read_to_string(&file).unwrap(), file.metadata().unwrap().modified().unwrap());
+    for name in ["g0", "h0", "i0"] {
+        project.json(&["index"]);
+        fs::write(&file, text.replace("f0", name)).unwrap();
+        fs::File::open(&file).unwrap().set_modified(time).unwrap();
+        assert_eq!(named_by(&project.ask("who calls f1"), "symbol"), [name]);
+    }
+}
+
+#[test]
+fn no_import_or_manifest_leads_outside_the_root() {
+    let project = Project::with(&[
+        (
+            "tsconfig.json",
+            r#"{"extends": "../outer.json", /* ours */ "compilerOptions": {"paths": {"up": ["../secret"]},},}"#,
+        ),
+        (
+            "a.ts",
+            "import { leak } from '../secret';\nimport { leak as b } from 'up';\nimport { leak as c } from './link';\nleak(); b(); c();",
+        ),
+    ]);
+    fs::write(project.scratch.path().join("secret.ts"), "export function leak() {}").unwrap();
+    std::os::unix::fs::symlink("../secret.ts", project.repo.join("link.ts")).unwrap();
+    assert_eq!(project.text(&["export"]), "");
+    assert_eq!(project.json(&["status"])["definitions"], 0);
+}

@@ -1,0 +1,74 @@
+//! Extreme input, under a cap on memory and on processor time.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::support::{Project, Ran, hits, named_by, ran, says, sites};
+
+fn capped(project: &Project, arguments: &[&str]) -> Ran {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"ulimit -t 120; ulimit -d 4000000; exec "$@""#, "sh", env!("CARGO_BIN_EXE_quorum"), "--json"]);
+    shell.arg("--repo").arg(&project.repo).args(arguments);
+    ran(shell.env("QUORUM_HOME", &project.home).env("RAYON_NUM_THREADS", "2"))
+}
+
+fn answer(project: &Project, arguments: &[&str]) -> Value {
+    let patient = serde_json::json!({"deadline_ms": 120_000});
+    project.configure(serde_json::json!({"experts": {"graph": patient, "symbol": patient, "grep": patient}}));
+    let ran = capped(project, arguments);
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    serde_json::from_str(&ran.stdout).unwrap()
+}
+
+#[test]
+fn a_chain_of_fifty_thousand_calls_is_followed_to_its_end() {
+    let chain: String = (0..50_000).map(|at| format!("def f{at}(): return f{}()\n", at + 1)).collect();
+    let project = Project::with(&[("chain.py", &(chain + "def f50000(): ...\n"))]);
+    assert_eq!(answer(&project, &["path", "f0", "f50000"])["paths"][0]["hops"].as_array().unwrap().len(), 50_001);
+    says(&answer(&project, &["affected", "f50000", "--depth", "50000"])["summary"], "49999 more definitions");
+}
+
+#[test]
+fn what_is_too_deep_too_large_or_minified_is_named_and_still_searched_as_text() {
+    let nested = |open: &str, close: &str| format!("{}needle{}", open.repeat(50_000), close.repeat(50_000));
+    let project = Project::with(&[
+        ("deep.py", &format!("def before(): ...\nx = {}\ndef after(): before()\n", nested("[", "]"))),
+        ("deep.ts", &format!("const x = {};\n", nested("[\n", "]"))),
+        ("bundle.js", &format!("{}needle()", "var a=f(1);".repeat(100_000))),
+        ("huge.py", &format!("{}needle\n", "# padding\n".repeat(900_000))),
+    ]);
+    let status = answer(&project, &["status"]);
+    says(&status["skipped"], r#""bundle.js","reason":"minified"#);
+    says(&status["skipped"], r#""huge.py","reason":"over 8 MB"#);
+    says(&status["partial"], r#""deep.py","reason":"nested over 2,000"#);
+    says(&status["partial"], r#""deep.ts","reason":"nested over 2,000"#);
+    assert_eq!(sites(&answer(&project, &["search", "needle"])).len(), 4);
+    assert_eq!(named_by(&answer(&project, &["search", "who calls before"]), "symbol"), ["after"]);
+}
+
+#[test]
+fn cycles_of_exports_and_of_bases_end() {
+    let project = Project::with(&[
+        (
+            "a.ts",
+            "export * from './b';\nexport { x } from './b';\nimport { B } from './b';\nexport class A extends B { go() {} }",
+        ),
+        (
+            "b.ts",
+            "export * from './a';\nexport { x } from './a';\nimport { A } from './a';\nexport class B extends A {}",
+        ),
+        ("c.ts", "import { x, y, B } from './a';\nexport function run() { x(); y(); new B().go(); new B().stop(); }"),
+    ]);
+    assert_eq!(named_by(&answer(&project, &["search", "who calls A.go"]), "symbol"), ["run"]);
+    assert_eq!(hits(&answer(&project, &["search", "what extends A"]))[0]["name"], "B");
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_by_name() {
+    let project = Project::with(&[("a.py", "")]);
+    capped(&project, &["search", &"word ".repeat(4_000)]).refuses(2, &["16 KB"]);
+    capped(&project, &["search", r"/(\w{900}){900}/"]).refuses(2, &["size limit"]);
+    let blob = "WITH RECURSIVE b(x) AS (SELECT 'x' UNION ALL SELECT x || x FROM b) SELECT max(length(x)) FROM b";
+    capped(&project, &["receipts", "--sql", blob]).refuses(2, &["too large"]);
+}
