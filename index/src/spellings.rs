@@ -17,8 +17,8 @@ static IS_INSIDE: [bool; 256] = {
 };
 
 impl Spelling {
-    /// Those of a text, each with its offset. A file that holds the text as whole words has them all.
-    pub fn all(text: &[u8]) -> impl Iterator<Item = (usize, Spelling)> {
+    /// Those of a text. A file that holds the text as whole words has them all.
+    pub fn all(text: &[u8]) -> impl Iterator<Item = Spelling> {
         let mut end = 0;
         std::iter::from_fn(move || {
             let start = end + text[end..].iter().position(|&byte| IS_INSIDE[usize::from(byte)])?;
@@ -26,7 +26,7 @@ impl Spelling {
                 .iter()
                 .position(|&byte| !IS_INSIDE[usize::from(byte)])
                 .map_or(text.len(), |at| start + at);
-            Some((start, Spelling(xxh3_64(&text[start..end]) as u32)))
+            Some(Spelling(xxh3_64(&text[start..end]) as u32))
         })
     }
 }
@@ -34,7 +34,7 @@ impl Spelling {
 /// Sorted and distinct.
 pub(crate) fn of_text(text: &str) -> Vec<u32> {
     let mut distinct = FxHashSet::with_capacity_and_hasher(text.len() / 32, Default::default());
-    distinct.extend(Spelling::all(text.as_bytes()).map(|(_, spelling)| spelling.0));
+    distinct.extend(Spelling::all(text.as_bytes()).map(|spelling| spelling.0));
     let mut all: Vec<u32> = distinct.into_iter().collect();
     all.sort_unstable();
     all

@@ -11,7 +11,6 @@ use quorum_graph::FileId;
 use quorum_graph::query::Cancelled;
 use quorum_index::{Snapshot, Spelling, Spellings};
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use crate::ExpertError;
 
@@ -52,7 +51,7 @@ pub(crate) struct Haystack<'a> {
     pub(super) root: &'a Path,
     pub(super) index: Option<&'a Snapshot>,
     pub(super) files: Vec<Straw<'a>>,
-    cancelled: Cancelled<'a>,
+    pub(super) cancelled: Cancelled<'a>,
     /// How many could not be read to the end.
     pub(super) unreadable: AtomicUsize,
 }
@@ -79,34 +78,9 @@ impl<'a> Haystack<'a> {
 
     /// The files that may hold any of the names, as whole words.
     pub(super) fn with_any(&self, names: &[&str]) -> Vec<&'a str> {
-        let parts = |name: &&str| Spelling::all(name.as_bytes()).map(|(_, part)| part).collect();
+        let parts = |name: &&str| Spelling::all(name.as_bytes()).collect();
         let names: Vec<Vec<Spelling>> = names.iter().map(parts).collect();
         self.sifted(|held| names.iter().any(|parts| parts.iter().all(|&part| held.has(part))))
-    }
-
-    /// Each word that is found, with its file and line. Lines that are only a comment don't count.
-    pub(crate) fn words_outside_comments<'w>(&self, words: &FxHashSet<&'w str>) -> Vec<(&'w str, &'a str, u32)> {
-        // A word with no ASCII in it has no spelling, and may be anywhere.
-        let sought: FxHashSet<Option<Spelling>> =
-            words.iter().map(|word| Spelling::all(word.as_bytes()).next().map(|(_, part)| part)).collect();
-        let in_file = |&path: &&'a str| {
-            let mut bytes = Vec::with_capacity(64 << 10);
-            let file = File::open(self.root.join(path)).map(|file| Cancellable { file, cancelled: self.cancelled });
-            _ = file.and_then(|file| file.take(quorum_index::MAX_INDEXED_BYTES).read_to_end(&mut bytes));
-            let text = quorum_index::decode(&bytes);
-            let mut found = Vec::new();
-            for (line, number) in text.lines().take_while(|line| !line.contains('\0')).zip(1..) {
-                let is_comment = ["//", "# ", "* ", "/*"].iter().any(|start| line.trim_start().starts_with(start));
-                let mut parts = Spelling::all(line.as_bytes()).map(|(_, part)| Some(part)).chain([None]);
-                if !is_comment && parts.any(|part| sought.contains(&part)) {
-                    let all = line.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '$' | '#'));
-                    found.extend(all.filter_map(|word| Some((*words.get(word)?, path, number))));
-                }
-            }
-            found
-        };
-        let paths = self.sifted(|held| held.iter().map(Some).chain([None]).any(|part| sought.contains(&part)));
-        paths.par_iter().flat_map_iter(in_file).collect()
     }
 
     /// Folds each file's matching lines into a value. Files with no match are left out; the others keep their order.
@@ -119,21 +93,26 @@ impl<'a> Haystack<'a> {
         let searcher = || {
             let mut builder = SearcherBuilder::new();
             builder.binary_detection(BinaryDetection::quit(0)).heap_limit(Some(MAX_LINE_BYTES));
-            (builder.line_terminator(grep_matcher::LineTerminator::crlf()).build(), matcher.clone())
+            builder.line_terminator(grep_matcher::LineTerminator::crlf()).build()
         };
-        let in_file = |(searcher, matcher): &mut (grep_searcher::Searcher, RegexMatcher), &path: &&'a str| {
+        let in_file = |searcher: &mut grep_searcher::Searcher, &path: &&'a str| {
             let mut found: Option<T> = None;
             let sink = sinks::Bytes(|number, line| {
                 fold(found.get_or_insert_default(), number.try_into().unwrap_or(u32::MAX), line);
                 Ok(true)
             });
             let open = || File::open(self.root.join(path)).map(|file| Cancellable { file, cancelled: self.cancelled });
-            if !(self.cancelled)() && open().and_then(|file| searcher.search_reader(&*matcher, file, sink)).is_err() {
+            if !(self.cancelled)() && open().and_then(|file| searcher.search_reader(matcher, file, sink)).is_err() {
                 self.unreadable.fetch_add(1, Ordering::Relaxed);
             }
             found.map(|found| (path, found))
         };
-        paths.par_iter().with_min_len(8).map_init(searcher, in_file).flatten().collect()
+        paths
+            .par_iter()
+            .with_min_len(paths.len() / (8 * rayon::current_num_threads()))
+            .map_init(searcher, in_file)
+            .flatten()
+            .collect()
     }
 }
 

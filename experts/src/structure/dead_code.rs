@@ -93,7 +93,7 @@ impl<'a> Asked<'a> {
         let index = self.request.context.index.as_deref().filter(|_| !self.graph.is_foreign());
         let files =
             self.graph.files().filter(|file| !is_prose(file)).map(|file| (file.path(), Some(file.id))).collect();
-        let found = Haystack::new(&self.request.repo, index, files, self.cancelled).words_outside_comments(&names);
-        found.into_iter().filter(|place| !accounted.contains(place)).map(|(name, ..)| name).collect()
+        let haystack = Haystack::new(&self.request.repo, index, files, self.cancelled);
+        haystack.unaccounted(&names, |name, path, line| accounted.contains(&(name, path, line)))
     }
 }
