@@ -26,6 +26,8 @@ pub(crate) struct Status {
     files: usize,
     /// How many of them were parsed, by language.
     languages: BTreeMap<&'static str, usize>,
+    /// How many are source in a language that has no graph, by language. They are searched as text and by topic.
+    without_graph: BTreeMap<&'static str, usize>,
     definitions: usize,
     edges: usize,
     /// What git would not ignore, and is still not indexed.
@@ -115,6 +117,8 @@ impl Status {
             .collect();
         for file in graph.files() {
             file.language().into_iter().for_each(|language| *self.languages.entry(language.as_str()).or_default() += 1);
+            let other = quorum_index::language_without_grammar(file.path()).filter(|_| !file.is_code());
+            other.into_iter().for_each(|language| *self.without_graph.entry(language).or_default() += 1);
             let reason = file.damage().map(|damage| match damage {
                 Damage::SyntaxError(line) => format!("syntax not understood at line {line}"),
                 Damage::TooDeep(line) => format!("nested over 2,000 deep at line {line}"),
@@ -155,6 +159,10 @@ impl Status {
             } else {
                 format!("Parsed: {}.", listed(languages, usize::MAX))
             });
+            if !self.without_graph.is_empty() {
+                let others = self.without_graph.iter().map(|(language, files)| format!("{files} {language}"));
+                out.push(format!("With no graph, searched as text and by topic: {}.", listed(others, usize::MAX)));
+            }
             out.push(ink.plain(format_args!("Index: {:.1} MB in {}", self.index_bytes as f64 / 1e6, self.index)));
         }
         out.push(ink.plain(format_args!(

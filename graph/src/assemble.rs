@@ -78,6 +78,7 @@ pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous:
         }
     }
     program.layout.package_entries().into_iter().for_each(|file| builder.data.files[file.0 as usize].is_entry = true);
+    crate::conformance::add_conformances(&mut builder);
     crate::guess::add_guesses(&mut builder, program);
     crate::citations::add_citations(&mut builder);
     builder.finish()

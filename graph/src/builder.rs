@@ -43,6 +43,7 @@ impl GraphBuilder {
     ) -> NodeId {
         let (file, node) = (FileId(self.data.files.len() as u32), NodeId(self.data.nodes.len() as u32));
         let (is_test, is_auxiliary) = (places::is_test(path), places::is_auxiliary(path));
+        let stem = places::split(path).1.split('.').next().unwrap_or_default();
         let path = self.span(path);
         let count = definitions.len() as u32;
         self.data.files.push(FileRecord {
@@ -59,7 +60,12 @@ impl GraphBuilder {
         self.data.nodes.push(NodeRecord::of(&whole, path, file, node));
         for definition in definitions {
             let parent = definition.parent.map_or(node, |parent| NodeId(node.0 + 1 + parent.0));
-            let name = self.span(&definition.name);
+            // A component is named by its file.
+            let name = self.span(if definition.name.is_empty() && definition.kind == Kind::Function {
+                stem
+            } else {
+                &definition.name
+            });
             self.data.nodes.push(NodeRecord::of(definition, name, file, parent));
             self.data.nodes[parent.0 as usize].has_children = true;
         }

@@ -42,8 +42,10 @@ pub(crate) fn add_citations(builder: &mut GraphBuilder) {
         let (file, holder) = (&data.files[node.file.0 as usize], data.nodes[node.parent.0 as usize].kind);
         let name = match file.language.map(|language| language.family()) {
             Some(None) => record_of(node.kind, data.name(id)).map(Record::name),
-            Some(Some(_)) => (node.kind != Kind::File && !holder.is_function() && !file.is_auxiliary)
-                .then(|| Name::of(data.name(id))),
+            Some(Some(_)) => {
+                (!matches!(node.kind, Kind::File | Kind::Extension) && !holder.is_function() && !file.is_auxiliary)
+                    .then(|| Name::of(data.name(id)))
+            }
             None => None,
         };
         if let Some(namesakes) = name.and_then(|name| named.get_mut(&name)) {

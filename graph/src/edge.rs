@@ -63,8 +63,10 @@ pub enum EdgeKind {
     Overrides,
     /// Any other use.
     References,
-    /// A value is declared to have an interface's type.
+    /// A value is declared to have an interface's type, or a type has all of an interface's methods.
     Conforms,
+    /// A block adds methods to a type.
+    Extends,
     /// A file imports a definition.
     ImportsName,
     /// A file passes a definition on to its own importers.
@@ -86,6 +88,7 @@ impl EdgeKind {
             EdgeKind::Cites => "cites",
             EdgeKind::References
             | EdgeKind::Conforms
+            | EdgeKind::Extends
             | EdgeKind::ImportsName
             | EdgeKind::ReexportsName
             | EdgeKind::ReexportsAll => "references",

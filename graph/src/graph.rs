@@ -92,6 +92,8 @@ pub(crate) struct NodeRecord {
     pub(crate) private: bool,
     pub(crate) supertypes: u8,
     pub(crate) has_children: bool,
+    pub(crate) test: bool,
+    pub(crate) signature: u32,
 }
 
 #[derive(Archive, Serialize, Deserialize, Clone, Copy)]
@@ -265,7 +267,7 @@ impl<'g> File<'g> {
         let mut inner: Vec<Node> =
             self.definitions().filter(|node| !matches!(node.kind(), Kind::Field | Kind::Namespace)).collect();
         // Of two with the same lines, the first is the outer one, which a reader means by that line.
-        inner.sort_by_key(|node| Reverse((node.lines().len(), node.id)));
+        inner.sort_by_key(|node| Reverse((node.lines().len(), node.kind() == Kind::Extension, node.id)));
         let mut table = vec![self.node().id; inner.iter().map(|node| node.end_line() as usize + 1).max().unwrap_or(0)];
         inner.iter().for_each(|node| table[node.start_line() as usize..=node.end_line() as usize].fill(node.id));
         move |line| table.get(line as usize).map_or(self.node(), |&id| self.graph.node(id))
@@ -398,6 +400,11 @@ impl<'g> Node<'g> {
             < usize::from(self.record.supertypes)
     }
 
+    /// Whether it is a test, or only for tests.
+    pub fn is_test(self) -> bool {
+        self.record.test || self.file().is_test()
+    }
+
     /// Whether a decorator receives it.
     pub fn is_decorated(self) -> bool {
         self.record.decorated
@@ -424,12 +431,32 @@ impl<'g> Node<'g> {
         later.map(|id| self.graph.node(NodeId(id))).filter(move |node| node.record.parent.0 == self.id.0)
     }
 
-    /// Itself and, for a file or a type, everything inside it.
+    /// The blocks that add methods to a type, in any file.
+    pub fn extensions(self) -> impl Iterator<Item = Node<'g>> {
+        let edges = self.kind().is_type().then(|| self.incoming()).into_iter().flatten();
+        edges.filter(|edge| edge.kind == crate::EdgeKind::Extends).map(|edge| self.graph.node(edge.from))
+    }
+
+    /// For such a block, its type, if that is in the repository. For anything else, itself.
+    pub fn extended(self) -> Node<'g> {
+        let mut edges = (self.kind() == Kind::Extension).then(|| self.outgoing()).into_iter().flatten();
+        edges.find(|edge| edge.kind == crate::EdgeKind::Extends).map_or(self, |edge| self.graph.node(edge.to))
+    }
+
+    /// Its children, and those of its extensions.
+    pub fn members(self) -> impl Iterator<Item = Node<'g>> {
+        std::iter::once(self).chain(self.extensions()).flat_map(Node::children)
+    }
+
+    /// Itself and, for a file or a type, everything inside it or its extensions.
     pub fn with_members(self) -> Vec<Node<'g>> {
-        let stands_for_members = !self.kind().is_function() && self.record.has_children;
-        let inside = |node: &Node| self.is_file() || node.ancestors().any(|outer| outer == self);
-        let members = stands_for_members.then(|| self.file().definitions().filter(inside));
-        std::iter::once(self).chain(members.into_iter().flatten()).collect()
+        let with_inner = |whole: Node<'g>| {
+            let stands_for_members = !whole.kind().is_function() && whole.record.has_children;
+            let inside = move |node: &Node| whole.is_file() || node.ancestors().any(|outer| outer == whole);
+            let members = stands_for_members.then(|| whole.file().definitions().filter(inside));
+            std::iter::once(whole).chain(members.into_iter().flatten())
+        };
+        std::iter::once(self).chain(self.extensions()).flat_map(with_inner).collect()
     }
 
     /// The uses that are written in it, in the order of their lines.
@@ -465,6 +492,8 @@ impl NodeRecord {
             decorated,
             private,
             supertypes,
+            test,
+            signature,
             ..
         } = *definition;
         let (doc, has_children) = ([definition.doc.start, definition.doc.end], false);
@@ -483,6 +512,8 @@ impl NodeRecord {
             private,
             supertypes,
             has_children,
+            test,
+            signature,
         }
     }
 }

@@ -24,8 +24,12 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
         };
         let fits = |id: &&NodeId| {
             let node = &data.nodes[id.0 as usize];
-            let is_member = data.nodes[node.parent.0 as usize].kind != Kind::File;
-            let is_visible = caller.is_auxiliary || !data.files[node.file.0 as usize].is_auxiliary;
+            let is_member = data.nodes[node.parent.0 as usize].kind != Kind::File
+                && !(node.kind == Kind::Function && family == Family::Rust);
+            let is_test = |id: NodeId| data.nodes[id.0 as usize].test;
+            let is_visible = caller.is_auxiliary
+                || is_test(call.from)
+                || !(data.files[node.file.0 as usize].is_auxiliary || node.test);
             is_visible && if call.why == Unresolved::Global { !is_member && !node.exported } else { is_member }
         };
         let found: SmallVec<[NodeId; 4]> = namesakes.iter().filter(fits).take(MAX_CANDIDATES + 1).copied().collect();
@@ -54,15 +58,16 @@ fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
     let mut candidates: FxHashMap<_, Vec<NodeId>> = FxHashMap::default();
     for (node, id) in data.nodes.iter().zip((0..).map(NodeId)) {
         let is_local = node.kind == Kind::Function && data.nodes[node.parent.0 as usize].kind != Kind::File;
-        let is_callable = matches!(node.kind, Kind::Method | Kind::Function | Kind::Field);
+        let family = data.files[node.file.0 as usize].language.and_then(Language::family);
+        let has_callable_fields = !matches!(family, Some(Family::Java | Family::Rust));
+        let is_callable =
+            matches!(node.kind, Kind::Method | Kind::Function) || (node.kind == Kind::Field && has_callable_fields);
         // Every object has `__eq__` and its like, so those say nothing of the receiver.
         if !is_callable || is_local || overrides.contains(&id) || data.name(id).ends_with("__") {
             continue;
         }
         let name = Name::of(data.name(id));
-        if let Some(family) =
-            data.files[node.file.0 as usize].language.and_then(Language::family).filter(|_| wanted.contains(&name))
-        {
+        if let Some(family) = family.filter(|_| wanted.contains(&name)) {
             candidates.entry((family, name)).or_default().push(id);
         }
     }

@@ -5,6 +5,7 @@
 mod assemble;
 mod builder;
 mod citations;
+mod conformance;
 mod edge;
 mod graph;
 mod guess;

@@ -16,6 +16,8 @@ pub struct Source<'a> {
     pub language: Option<Language>,
     /// How many lines it has, if it was read.
     pub lines: u32,
+    /// See [`ReadKey::offers`].
+    pub offers: &'a [ReadKey],
 }
 
 /// Supplies what the table doesn't hold.
@@ -34,6 +36,8 @@ pub struct Program<'a> {
     sources: &'a [Source<'a>],
     loader: &'a dyn Loader,
     pub(crate) layout: Layout<'a>,
+    /// Sorted.
+    offers: Vec<(ReadKey, FileId)>,
     links: Vec<OnceLock<Box<[OnceLock<Link>]>>>,
 }
 
@@ -41,7 +45,10 @@ impl<'a> Program<'a> {
     /// `sources` are sorted by path. `root_name` is the root folder's own name, by which Python may import it.
     pub fn new(sources: &'a [Source<'a>], root_name: &str, loader: &'a dyn Loader) -> Program<'a> {
         let links = std::iter::repeat_with(OnceLock::new).take(sources.len()).collect();
-        Program { sources, loader, layout: Layout::new(sources, root_name, loader), links }
+        let of_file = |(source, file): (&'a Source, u32)| source.offers.iter().map(move |&key| (key, FileId(file)));
+        let mut offers: Vec<_> = sources.iter().zip(0..).flat_map(of_file).collect();
+        offers.sort_unstable();
+        Program { sources, loader, offers, layout: Layout::new(sources, root_name, loader), links }
     }
 
     /// Changes whenever the manifests or the set of packages do. Then no earlier resolution may be kept.
@@ -55,6 +62,11 @@ impl<'a> Program<'a> {
 
     pub(crate) fn file_at(&self, path: &str) -> Option<FileId> {
         self.layout.file(path)
+    }
+
+    pub(crate) fn offering(&self, key: ReadKey) -> impl Iterator<Item = FileId> {
+        let from = &self.offers[self.offers.partition_point(|offer| offer.0 < key)..];
+        from.iter().take_while(move |offer| offer.0 == key).map(|offer| offer.1)
     }
 
     /// Preludes are numbered after the files.

@@ -15,12 +15,8 @@ pub const MAX_INDEXED_BYTES: u64 = 8 << 20;
 const MINIFIED_MARKS_A_LINE: usize = 30;
 const MINIFIED_FROM_BYTES: usize = 4 << 10;
 
-/// Source and prose that have no grammar here, and whose words are still worth indexing.
-const OTHER_TEXT: [&str; 48] = [
-    "adoc", "astro", "bash", "c", "cc", "clj", "cpp", "cs", "cxx", "dart", "erl", "ex", "exs", "fs", "go", "graphql",
-    "groovy", "h", "hpp", "hs", "java", "jl", "kt", "kts", "lua", "m", "ml", "mm", "nim", "org", "php", "pl", "prisma",
-    "proto", "ps1", "pyx", "r", "rb", "rs", "scala", "sh", "sql", "svelte", "swift", "tf", "txt", "vue", "zig",
-];
+/// Prose that has no grammar here, and whose words are still worth indexing.
+const OTHER_PROSE: [&str; 3] = ["adoc", "org", "txt"];
 
 /// Bytes as text: a byte-order mark is honoured, and what is not valid is replaced.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -35,9 +31,42 @@ pub fn read_inside(root: &Path, path: &str) -> Option<Vec<u8>> {
     (metadata.is_file() && metadata.len() <= MAX_INDEXED_BYTES).then(|| std::fs::read(file).ok())?
 }
 
-/// Whether a file that has no language here is source, going by its name.
-pub fn is_code_without_grammar(path: &str) -> bool {
-    Treatment::of(path, &Settings::default()) == Treatment::Words && !crate::terms::is_plain_prose(path)
+/// The language of source that has no grammar here, going by its name. Only its words are indexed.
+pub fn language_without_grammar(path: &str) -> Option<&'static str> {
+    Some(match path.rsplit_once('.')?.1 {
+        "bash" | "sh" => "Shell",
+        "c" | "h" => "C",
+        "cc" | "cpp" | "cxx" | "hpp" => "C++",
+        "clj" => "Clojure",
+        "cs" => "C#",
+        "dart" => "Dart",
+        "erl" => "Erlang",
+        "ex" | "exs" => "Elixir",
+        "fs" => "F#",
+        "graphql" => "GraphQL",
+        "groovy" => "Groovy",
+        "hs" => "Haskell",
+        "jl" => "Julia",
+        "kt" | "kts" => "Kotlin",
+        "lua" => "Lua",
+        "m" | "mm" => "Objective-C",
+        "ml" => "OCaml",
+        "nim" => "Nim",
+        "php" => "PHP",
+        "pl" => "Perl",
+        "prisma" => "Prisma",
+        "proto" => "Protocol Buffers",
+        "ps1" => "PowerShell",
+        "pyx" => "Cython",
+        "r" => "R",
+        "rb" => "Ruby",
+        "scala" => "Scala",
+        "sql" => "SQL",
+        "swift" => "Swift",
+        "tf" => "Terraform",
+        "zig" => "Zig",
+        _ => return None,
+    })
 }
 
 /// Why something is not in the index.
@@ -87,7 +116,8 @@ impl Treatment {
         match name.rsplit_once('.').map(|(_, extension)| extension) {
             Some(extension) if let Some(&language) = settings.extensions.get(extension) => Treatment::Parse(language),
             Some("json") => Treatment::Manifest,
-            Some(extension) if OTHER_TEXT.contains(&extension) => Treatment::Words,
+            _ if matches!(name, "go.mod" | "Cargo.toml") => Treatment::Manifest,
+            Some(extension) if OTHER_PROSE.contains(&extension) || language_without_grammar(name).is_some() => Treatment::Words,
             Some(extension) => Language::from_extension(extension).map_or(Treatment::Listed, Treatment::Parse),
             None if matches!(name, "README" | "CONTRIBUTING" | "CHANGELOG") => Treatment::Words,
             None => Treatment::Listed,

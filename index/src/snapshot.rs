@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use memmap2::Mmap;
-use quorum_graph::{FileId, Graph, GraphData};
+use quorum_graph::{FileId, Graph, GraphData, ReadKey};
 use rayon::prelude::*;
 use rkyv::rancor::{Failure, Infallible, ResultExt, Strategy};
 use rkyv::util::AlignedVec;
@@ -29,6 +29,7 @@ pub(crate) struct SnapshotData {
     pub(crate) path_terms: Vec<u32>,
     pub(crate) spellings: Vec<u32>,
     pub(crate) reads: Vec<u32>,
+    pub(crate) offers: Vec<u32>,
     pub(crate) layout_digest: u64,
     pub(crate) outer_rules: u64,
     pub(crate) scanned_at: i64,
@@ -46,6 +47,8 @@ pub(crate) struct FileState {
     pub(crate) spellings: Range<u32>,
     /// What its resolution looked at.
     pub(crate) reads: Range<u32>,
+    /// What others may find in it without naming it.
+    pub(crate) offers: Range<u32>,
 }
 
 pub(crate) fn native<T: Archive>(archived: &T::Archived) -> T
@@ -167,6 +170,10 @@ impl Snapshot {
 
     pub(crate) fn reads(&self, file: FileId) -> impl Iterator<Item = u32> {
         part(&self.data().reads, &self.data().files[file.0 as usize].reads).iter().map(|key| key.to_native())
+    }
+
+    pub(crate) fn offers(&self, file: FileId) -> impl Iterator<Item = ReadKey> {
+        part(&self.data().offers, &self.data().files[file.0 as usize].offers).iter().map(|key| ReadKey(key.to_native()))
     }
 
     pub(crate) fn folders(&self) -> impl Iterator<Item = Folder> {

@@ -190,9 +190,11 @@ fn chunks(definitions: &[Definition], lines: u32) -> (Vec<Chunk>, Vec<u32>) {
     let (mut chunks, mut chunk_of_line) = (vec![chunk(None)], vec![0; lines as usize + 1]);
     for (definition, index) in definitions.iter().zip(0..) {
         let is_long = definition.end_line - definition.start_line >= 2;
-        let is_inner = definition.parent.is_some_and(|parent| definitions[parent.0 as usize].kind != Kind::Class);
+        let is_inner = definition
+            .parent
+            .is_some_and(|parent| !matches!(definitions[parent.0 as usize].kind, Kind::Class | Kind::Extension));
         let is_chunk = match definition.kind {
-            Kind::Field | Kind::Namespace => false,
+            Kind::Field | Kind::Namespace | Kind::Extension => false,
             Kind::Section => true,
             Kind::Variable => is_long,
             _ => is_long || !is_inner,

@@ -47,6 +47,7 @@ struct Entry {
     unchanged: Option<FileId>,
     terms: Terms,
     spellings: Vec<u32>,
+    offers: Vec<ReadKey>,
     facts: OnceLock<Facts>,
 }
 
@@ -85,6 +86,16 @@ fn read(path: &Path) -> Result<Vec<u8>, Skip> {
     }
 }
 
+/// The names that a file has begun or ceased to offer.
+fn changed_offers(previous: &Snapshot, paths: &[String], entries: &[Entry]) -> Vec<ReadKey> {
+    let kept: FxHashSet<FileId> = entries.iter().filter_map(|entry| entry.unchanged).collect();
+    let old = previous.graph().files().filter(|file| !kept.contains(&file.id));
+    let old: FxHashSet<_> = old.flat_map(|file| previous.offers(file.id).map(move |key| (file.path(), key))).collect();
+    let new = paths.iter().zip(entries).filter(|(_, entry)| entry.unchanged.is_none());
+    let new: FxHashSet<_> = new.flat_map(|(path, entry)| entry.offers.iter().map(move |&key| (&**path, key))).collect();
+    old.symmetric_difference(&new).map(|&(_, key)| key).collect()
+}
+
 impl Update<'_> {
     pub(crate) fn run(&self, listing: Listing) -> Updated {
         let paths = &listing.files;
@@ -96,12 +107,10 @@ impl Update<'_> {
         };
         let entries: Vec<Entry> =
             tracing::debug_span!("parse").in_scope(|| paths.par_iter().with_max_len(4).map(entry).collect());
-        let source = |(path, entry): (_, &Entry)| Source {
-            path: String::as_str(path),
-            language: entry.language,
-            lines: entry.lines,
-        };
-        let sources: Vec<Source> = paths.iter().zip(&entries).map(source).collect();
+        let sources = paths.iter().zip(&entries);
+        let sources: Vec<Source> = sources
+            .map(|(path, entry)| Source { path, language: entry.language, lines: entry.lines, offers: &entry.offers })
+            .collect();
         let files = Files { update: self, paths, entries: &entries, was_overtaken: AtomicBool::new(false) };
         let program = Program::new(&sources, &self.root.file_name().unwrap_or_default().to_string_lossy(), &files);
 
@@ -132,6 +141,7 @@ impl Update<'_> {
                 language: file.language(),
                 lines: file.node().end_line(),
                 unchanged: Some(file.id),
+                offers: previous.offers(file.id).collect(),
                 ..Entry::default()
             })
         };
@@ -155,9 +165,15 @@ impl Update<'_> {
             return entry;
         }
         match language.and_then(|_| self.store.load(hash)).map_or_else(|| self.content(&bytes, hash, language), Ok) {
-            Ok(Content { facts, terms, spellings, lines }) => {
-                Entry { language, lines, terms, spellings, facts: facts.into(), ..fresh(hash, None) }
-            }
+            Ok(Content { facts, terms, spellings, lines }) => Entry {
+                offers: ReadKey::offers(path, language, &facts),
+                language,
+                lines,
+                terms,
+                spellings,
+                facts: facts.into(),
+                ..fresh(hash, None)
+            },
             Err(skip) => fresh(hash, Some(skip)),
         }
     }
@@ -196,6 +212,7 @@ impl Update<'_> {
         if let Some(previous) = previous {
             let before: Vec<&str> = previous.graph().files().map(|file| file.path()).collect();
             changed.extend(ReadKey::of_listing(&before, &paths.iter().map(String::as_str).collect::<Vec<_>>()));
+            changed.extend(changed_offers(previous, paths, entries));
             for (index, _) in entries.iter().enumerate().filter(|(_, entry)| entry.unchanged.is_none()) {
                 let key = ReadKey::content(&paths[index]);
                 match edits.binary_search_by_key(&FileId(index as u32), |(_, new, _)| *new) {
@@ -244,6 +261,7 @@ impl Update<'_> {
                 }
                 None => append(&mut data.spellings, entry.spellings.iter().copied()),
             };
+            state.offers = append(&mut data.offers, entry.offers.iter().map(|key| key.0));
             state.reads = match resolution {
                 Some(resolution) => append(&mut data.reads, resolution.reads.iter().map(|key| key.0)),
                 None => append(&mut data.reads, kept.into_iter().flat_map(|(previous, old)| previous.reads(old))),

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::expr::{Part, Parts};
-use crate::{DefId, Expr, ExprId, Facts, Member, Name, ShapeId};
+use crate::{DefId, ExprId, Facts, Member, Name, ShapeId};
 
 /// How two versions of a file differ, as seen from outside.
 pub struct Difference {
@@ -19,14 +19,8 @@ pub struct Difference {
 impl Difference {
     /// None if any name may now mean something else.
     pub fn between(old: &Facts, new: &Facts) -> Option<Difference> {
-        let stars = |facts: &Facts| -> Option<Vec<String>> {
-            let bases = facts.list(facts.shapes.first()?.bases).iter().map(|&star| match facts.expr(star) {
-                Expr::Module(import) => Some(facts.imports[import.0 as usize].specifier.clone()),
-                _ => None,
-            });
-            bases.collect()
-        };
-        if stars(old)? != stars(new)? || old.star_exports.is_some() != new.star_exports.is_some() {
+        let (old_stars, new_stars) = (old.list(old.shapes.first()?.bases), new.list(new.shapes.first()?.bases));
+        if old_stars.len() != new_stars.len() || old.star_exports.is_some() != new.star_exports.is_some() {
             return None;
         }
         let [listed, relisted]: [FxHashSet<Name>; 2] =
@@ -37,6 +31,8 @@ impl Difference {
         names.extend(new.members(ShapeId::MODULE).iter().filter(|it| twin(old, it).is_none()).map(|it| it.name));
         let mut pairing =
             Pairing { old, new, pairs: Vec::new(), places: FxHashMap::default(), taken: FxHashSet::default() };
+        let stars = old_stars.iter().zip(new_stars).map(|(&old, &new)| pairing.pair(Part::Expr(old), Part::Expr(new)));
+        let stars: Vec<Option<usize>> = stars.collect();
         let mut roots = Vec::new();
         for member in old.members(ShapeId::MODULE) {
             let root =
@@ -45,6 +41,9 @@ impl Difference {
         }
         pairing.compare_all();
         let is_same = |root: Option<usize>| root.is_some_and(|place| !pairing.pairs[place].differs);
+        if !stars.into_iter().all(is_same) {
+            return None;
+        }
         names.extend(roots.into_iter().filter(|&(_, root)| !is_same(root)).map(|(name, _)| name));
 
         let mut moved = vec![None; old.definitions.len()];

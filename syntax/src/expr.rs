@@ -40,6 +40,12 @@ pub enum Space {
     Namespace,
     /// Members of a class itself.
     Static,
+    /// Fields, where a language keeps them apart from methods.
+    Field,
+    /// Macros.
+    Macro,
+    /// What a file offers to others that don't name the file. Each such member is a tuple of all that it offers.
+    Shared,
 }
 
 /// How a value comes about. Local names are already replaced by what they were bound to.
@@ -52,6 +58,10 @@ pub enum Expr {
     Nothing,
     /// A string, number or other value that has none of the repository's members.
     Primitive,
+    /// A value of a primitive or outside type that has this name.
+    Foreign(Name),
+    /// A name that the first of the holders to have it gives, or else the prelude.
+    Scoped { holders: List, name: Name, space: Space },
     /// A name that no scope of the file binds: it is star-imported, global or built in.
     Free { name: Name, space: Space },
     /// A type of the language's prelude, whatever the file binds to that name.
@@ -106,6 +116,8 @@ pub enum Expr {
     Either(ExprId, ExprId),
     /// A value that a test or an assignment has shown to be a `to`.
     Narrowed { value: ExprId, to: ExprId },
+    /// A value whose unknown type arguments are those of another of its type.
+    Refined { value: ExprId, by: ExprId },
     /// As the `to` of a narrowing: anything but this type.
     Not(ExprId),
     /// The type that a call proves its first argument to have, by returning true.
@@ -147,7 +159,12 @@ impl Expr {
         let expr = |id: &mut ExprId| Part::Expr(replace(id, ExprId::UNKNOWN));
         let list = |list: &mut List| Part::List(replace(list, List { start: 0, ..*list }));
         let parts: Parts = match &mut self {
-            Expr::Unknown | Expr::Nothing | Expr::Primitive | Expr::Free { .. } | Expr::Builtin(_) => smallvec![],
+            Expr::Unknown
+            | Expr::Nothing
+            | Expr::Primitive
+            | Expr::Free { .. }
+            | Expr::Builtin(_)
+            | Expr::Foreign(_) => smallvec![],
             // Its members are looked up by name, as those of any module are.
             Expr::Object(ShapeId::MODULE) => smallvec![],
             Expr::Same(only)
@@ -165,10 +182,15 @@ impl Expr {
             | Expr::Ours(only)
             | Expr::ParameterOf { function: only, .. } => smallvec![expr(only)],
             Expr::Either(first, second)
+            | Expr::Refined { value: first, by: second }
             | Expr::Narrowed { value: first, to: second }
             | Expr::TypeParameter { bound: first, default: second }
             | Expr::Expected { call: first, result: second, .. } => smallvec![expr(first), expr(second)],
-            Expr::Overloads(items) | Expr::Tuple(items) | Expr::Union(items) | Expr::Intersection(items) => {
+            Expr::Overloads(items)
+            | Expr::Tuple(items)
+            | Expr::Union(items)
+            | Expr::Intersection(items)
+            | Expr::Scoped { holders: items, .. } => {
                 smallvec![list(items)]
             }
             Expr::Type { target: main, arguments: items } | Expr::Alias { body: main, parameters: items } => {

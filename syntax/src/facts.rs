@@ -44,7 +44,7 @@ pub struct Facts {
     pub functions: Vec<Function>,
     /// Everything that has members.
     pub shapes: Vec<Shape>,
-    /// The only names that a star import of this file gets, if it limits them.
+    /// The only names that a star import of this file gets, if it limits them. Sorted.
     pub star_exports: Option<Vec<Name>>,
     /// Why some of the file may be missing from these facts.
     pub damage: Option<Damage>,
@@ -96,6 +96,11 @@ impl Facts {
         members.binary_search_by_key(&(name, space), |member| (member.name, member.space)).ok().map(|at| &members[at])
     }
 
+    /// The names under which other files find something here without naming the file.
+    pub fn offers(&self) -> impl Iterator<Item = Name> {
+        self.members(ShapeId::MODULE).iter().filter(|member| member.space == Space::Shared).map(|member| member.name)
+    }
+
     /// The names of all members of all shapes.
     pub fn member_names(&self) -> impl Iterator<Item = Name> {
         self.members.iter().map(|member| member.name)
@@ -130,6 +135,8 @@ pub enum Kind {
     Variable,
     Field,
     Section,
+    /// Methods that stand apart from their type, under its name.
+    Extension,
 }
 
 impl Kind {
@@ -149,6 +156,7 @@ impl Kind {
             Kind::Variable => "variable",
             Kind::Field => "field",
             Kind::Section => "section",
+            Kind::Extension => "impl",
         }
     }
 
@@ -157,9 +165,9 @@ impl Kind {
         matches!(self, Kind::Function | Kind::Method | Kind::Constructor | Kind::Property)
     }
 
-    /// Whether it declares a type.
+    /// Whether it declares a type, or a part of one.
     pub fn is_type(self) -> bool {
-        matches!(self, Kind::Class | Kind::Interface | Kind::Enum | Kind::Type)
+        matches!(self, Kind::Class | Kind::Interface | Kind::Enum | Kind::Type | Kind::Extension)
     }
 
     /// Whether it holds a value, and is no function itself.
@@ -197,6 +205,10 @@ pub struct Definition {
     pub private: bool,
     /// How many types it is declared to extend or implement, wherever they are.
     pub supertypes: u8,
+    /// Whether the source marks it as a test, or as code that only tests are built with.
+    pub test: bool,
+    /// Where types fit interfaces without saying so: a hash of a method's parameter and result types. Else 0.
+    pub signature: u32,
 }
 
 impl Definition {
@@ -216,6 +228,8 @@ impl Definition {
             optional: false,
             private: false,
             supertypes: 0,
+            test: false,
+            signature: 0,
         }
     }
 }
@@ -274,6 +288,8 @@ pub enum Role {
     Mention,
     /// Extends or implements it.
     Inherit,
+    /// The owner adds methods to this type.
+    Extend,
     /// The owner is a value that is declared to have this type.
     Conform,
     /// The owner is a method of an object literal, and fills this member of the literal's declared type.
@@ -324,7 +340,7 @@ pub struct Shape {
     pub bases: List,
     /// Types that it promises to fit, without taking their members.
     pub interfaces: List,
-    /// Its [`Expr::This`].
+    /// Its [`Expr::This`], or the type that it adds methods to.
     pub this: ExprId,
     pub(crate) members: Range<u32>,
 }

@@ -2,7 +2,7 @@
 
 use rkyv::{Archive, Deserialize, Serialize};
 
-use crate::Name;
+use crate::{Name, Space};
 
 /// A language that has a grammar here.
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -12,6 +12,12 @@ pub enum Language {
     TypeScript,
     Tsx,
     JavaScript,
+    Svelte,
+    Vue,
+    Astro,
+    Rust,
+    Go,
+    Java,
     Markdown,
     ReStructuredText,
 }
@@ -22,6 +28,9 @@ pub enum Language {
 pub enum Family {
     Python,
     Script,
+    Rust,
+    Go,
+    Java,
 }
 
 /// What the shared resolver must know of a family.
@@ -41,6 +50,16 @@ pub struct Dialect {
     pub sequence: Name,
     /// Whether a class and its instances have the same members.
     pub shares_statics: bool,
+    /// Whether a function may use type parameters that it doesn't list.
+    pub has_unlisted_parameters: bool,
+    /// The space in which the prelude's types are found.
+    pub type_space: Space,
+    /// Whether functions of one name are separate definitions, of which the arguments pick one.
+    pub has_overloads: bool,
+    /// Whether methods may be declared apart from their type.
+    pub has_extensions: bool,
+    /// The member that names a type whose members a value lends as its own.
+    pub dereference: Option<Name>,
 }
 
 impl Language {
@@ -56,6 +75,12 @@ impl Language {
             "ts" | "mts" | "cts" => Language::TypeScript,
             "tsx" => Language::Tsx,
             "js" | "jsx" | "mjs" | "cjs" => Language::JavaScript,
+            "svelte" => Language::Svelte,
+            "vue" => Language::Vue,
+            "astro" => Language::Astro,
+            "rs" => Language::Rust,
+            "go" => Language::Go,
+            "java" => Language::Java,
             "md" | "mdx" | "markdown" => Language::Markdown,
             "rst" => Language::ReStructuredText,
             _ => return None,
@@ -63,11 +88,17 @@ impl Language {
     }
 
     /// Every language.
-    pub const ALL: [Language; 6] = [
+    pub const ALL: [Language; 12] = [
         Language::Python,
         Language::TypeScript,
         Language::Tsx,
         Language::JavaScript,
+        Language::Svelte,
+        Language::Vue,
+        Language::Astro,
+        Language::Rust,
+        Language::Go,
+        Language::Java,
         Language::Markdown,
         Language::ReStructuredText,
     ];
@@ -79,6 +110,12 @@ impl Language {
             Language::TypeScript => "TypeScript",
             Language::Tsx => "TSX",
             Language::JavaScript => "JavaScript",
+            Language::Svelte => "Svelte",
+            Language::Vue => "Vue",
+            Language::Astro => "Astro",
+            Language::Rust => "Rust",
+            Language::Go => "Go",
+            Language::Java => "Java",
             Language::Markdown => "Markdown",
             Language::ReStructuredText => "reStructuredText",
         }
@@ -89,6 +126,10 @@ impl Language {
         match self {
             Language::Python => Some(Family::Python),
             Language::TypeScript | Language::Tsx | Language::JavaScript => Some(Family::Script),
+            Language::Svelte | Language::Vue | Language::Astro => Some(Family::Script),
+            Language::Rust => Some(Family::Rust),
+            Language::Go => Some(Family::Go),
+            Language::Java => Some(Family::Java),
             Language::Markdown | Language::ReStructuredText => None,
         }
     }
@@ -96,13 +137,16 @@ impl Language {
 
 impl Family {
     /// Every family, in the order of their discriminants.
-    pub const ALL: [Family; 2] = [Family::Python, Family::Script];
+    pub const ALL: [Family; 5] = [Family::Python, Family::Script, Family::Rust, Family::Go, Family::Java];
 
     /// The family's rules.
     pub fn dialect(self) -> &'static Dialect {
         match self {
             Family::Python => &crate::python::DIALECT,
             Family::Script => &crate::typescript::DIALECT,
+            Family::Rust => &crate::rust::DIALECT,
+            Family::Go => &crate::go::DIALECT,
+            Family::Java => &crate::java::DIALECT,
         }
     }
 }

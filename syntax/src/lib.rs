@@ -3,14 +3,18 @@
 //! Extraction sees the text and the language, never a path or the disk, so facts can be cached by content.
 
 mod builder;
+mod components;
 mod difference;
 mod expr;
 mod facts;
+mod go;
+mod java;
 mod language;
 mod mentions;
 mod name;
 mod prose;
 mod python;
+mod rust;
 mod tree;
 mod typescript;
 
@@ -45,6 +49,12 @@ pub fn extract(language: Language, source: &str) -> Extraction {
     let mut extraction = match language {
         Language::Python => python::extract(source),
         Language::TypeScript | Language::Tsx | Language::JavaScript => typescript::extract(language, source),
+        Language::Svelte | Language::Vue | Language::Astro => {
+            typescript::extract_component(source, &components::read(language, source))
+        }
+        Language::Rust => rust::extract(source),
+        Language::Go => go::extract(source),
+        Language::Java => java::extract(source),
         Language::Markdown => prose::markdown(source),
         Language::ReStructuredText => prose::restructured_text(source),
     };

@@ -22,6 +22,24 @@ impl Name {
     /// The value that stands for a whole module, as in `module.exports = value`.
     pub const WHOLE_MODULE: Name = Name::of("export=");
 
+    /// Qualifies a type's name, to offer the blocks that add methods to it.
+    pub const EXTENSIONS: Name = Name::of("<extensions>");
+    /// Stands for the name of the type in a block that adds methods to every type.
+    pub const ANY_TYPE: Name = Name::of("<any>");
+    /// Qualifies a file's stem, to offer the declaration that makes it a module, and the module that holds that.
+    pub const MODULES: Name = Name::of("<modules>");
+    /// Qualifies the name of a macro that is offered.
+    pub const MACROS: Name = Name::of("<macros>");
+    /// The member that says which package a file is in, and the qualifier of what an importable package offers.
+    pub const PACKAGE: Name = Name::of("<package>");
+    /// The member that lists the imports whose names only their packages can tell.
+    pub const IMPORTS: Name = Name::of("<imports>");
+
+    /// This name, qualified by another.
+    pub const fn within(self, outer: Name) -> Name {
+        Name(outer.0.rotate_left(23).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ self.0)
+    }
+
     /// The member that runs when this one is assigned to.
     pub const fn setter(self) -> Name {
         Name(!self.0)

@@ -4,12 +4,15 @@ use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashMap;
 use tree_sitter::{ParseOptions, Parser};
 
 use crate::Damage;
 
 /// Extraction recurses once or twice for each level.
 const MAX_DEPTH: usize = 2_000;
+/// Grafts may lie in grafts, so each gets a part of that.
+const MAX_GRAFT_DEPTH: usize = 200;
 const MAX_PARSE_TIME: Duration = Duration::from_secs(10);
 
 /// A grammar, with what to do for each kind of its nodes.
@@ -52,11 +55,10 @@ impl Grammar {
         self.kinds.get(usize::from(id)).map_or(("ERROR", Treatment::Named), |(kind, treatment)| (kind, *treatment))
     }
 
-    fn parse(&self, source: &[u8]) -> Option<tree_sitter::Tree> {
+    fn parse(&self, source: &[u8], deadline: Instant) -> Option<tree_sitter::Tree> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
         PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language).ok()?;
-            let deadline = Instant::now() + MAX_PARSE_TIME;
             let mut checks = 0u32;
             let mut in_time = |_: &_| {
                 checks += 1;
@@ -82,6 +84,9 @@ pub(crate) struct Tree<'s> {
     grammar: &'static Grammar,
     source: &'s str,
     slots: Vec<Slot>,
+    /// The roots of the parts that were parsed on their own, by where they start.
+    grafts: FxHashMap<u32, u32>,
+    deadline: Instant,
     pub(crate) lines: Lines,
     pub(crate) comments: Vec<Range<u32>>,
     pub(crate) damage: Option<Damage>,
@@ -90,17 +95,57 @@ pub(crate) struct Tree<'s> {
 impl<'s> Tree<'s> {
     /// The parser reads `masked`, which has the same offsets as the source.
     pub(crate) fn parse(grammar: &'static Grammar, source: &'s str, masked: &[u8]) -> Tree<'s> {
+        let (slots, grafts, comments) = Default::default();
+        let deadline = Instant::now() + MAX_PARSE_TIME;
         let mut tree =
-            Tree { grammar, source, slots: Vec::new(), lines: Lines::of(source), comments: Vec::new(), damage: None };
-        match grammar.parse(masked) {
-            Some(parsed) => tree.copy(&parsed),
+            Tree { grammar, source, slots, grafts, deadline, lines: Lines::of(source), comments, damage: None };
+        match grammar.parse(masked, deadline) {
+            Some(parsed) => tree.copy(&parsed, None),
             None => tree.damage = Some(Damage::TooSlow),
         }
         tree
     }
 
-    fn copy(&mut self, parsed: &tree_sitter::Tree) {
-        let has_error = parsed.root_node().has_error();
+    /// Parses a part of the source on its own, between the first of these pairs with which it has no error.
+    pub(crate) fn graft(&mut self, range: Range<u32>, frames: &[[&str; 2]]) {
+        let mut best: Option<(tree_sitter::Tree, usize)> = None;
+        for [before, after] in frames.iter().take_while(|_| Instant::now() < self.deadline) {
+            let text = [before, self.text(range.clone()), "\n", after].concat();
+            let Some(parsed) = self.grammar.parse(text.as_bytes(), self.deadline) else { break };
+            let is_clean = !parsed.root_node().has_error();
+            if is_clean || best.is_none() {
+                best = Some((parsed, before.len()));
+            }
+            if is_clean {
+                break;
+            }
+        }
+        match best {
+            Some((parsed, shift)) => {
+                self.grafts.insert(range.start, self.slots.len() as u32);
+                self.copy(&parsed, Some((range, shift)));
+            }
+            None => self.damage = Some(Damage::TooSlow),
+        }
+    }
+
+    /// The root of the part that was grafted from this byte on.
+    pub(crate) fn grafted(&self, start: u32) -> Option<Node<'_>> {
+        self.grafts.get(&start).map(|&index| Node { tree: self, index })
+    }
+
+    /// Every node from this one on, those of grafts included.
+    pub(crate) fn nodes_from(&self, first: usize) -> impl ExactSizeIterator<Item = Node<'_>> {
+        (first as u32..self.slots.len() as u32).map(|index| Node { tree: self, index })
+    }
+
+    /// `graft` is the range that was parsed, and the length of what was put before it.
+    fn copy(&mut self, parsed: &tree_sitter::Tree, graft: Option<(Range<u32>, usize)>) {
+        let has_error = parsed.root_node().has_error() && graft.is_none();
+        let place = |byte: usize| match &graft {
+            Some((range, shift)) => (range.start + byte.saturating_sub(*shift) as u32).min(range.end),
+            None => byte as u32,
+        };
         self.slots.reserve(parsed.root_node().descendant_count());
         let mut cursor = parsed.walk();
         let mut open: Vec<usize> = Vec::new();
@@ -112,13 +157,13 @@ impl<'s> Tree<'s> {
                 self.damage = Some(Damage::SyntaxError(self.lines.at(node.start_byte() as u32)));
             }
             if treatment == Treatment::Comment {
-                self.comments.push(node.start_byte() as u32..node.end_byte() as u32);
+                self.comments.extend(graft.is_none().then(|| node.start_byte() as u32..node.end_byte() as u32));
             } else if treatment != Treatment::Dropped {
                 let index = self.slots.len();
                 let field = if treatment == Treatment::Token { 0 } else { cursor.field_id().map_or(0, u16::from) };
-                let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
+                let (start, end) = (place(node.start_byte()), place(node.end_byte()));
                 self.slots.push(Slot { kind, field, start, end, after: index as u32 + 1 });
-                if open.len() == MAX_DEPTH {
+                if open.len() == if graft.is_some() { MAX_GRAFT_DEPTH } else { MAX_DEPTH } {
                     self.damage.get_or_insert(Damage::TooDeep(self.lines.at(start)));
                 } else if treatment == Treatment::Named && cursor.goto_first_child() {
                     open.push(index);
@@ -232,6 +277,11 @@ impl<'t> Node<'t> {
 
     pub(crate) fn child(self, kind: &str) -> Option<Node<'t>> {
         self.children().find(|node| node.kind() == kind)
+    }
+
+    /// Itself and all inside it, in the order of the source.
+    pub(crate) fn descendants(self) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        (self.index..self.slot().after).map(move |index| Node { index, ..self })
     }
 
     pub(crate) fn has_token(self, token: &str) -> bool {

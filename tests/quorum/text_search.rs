@@ -55,5 +55,5 @@ fn a_scope_keeps_hits_in_or_out() {
 fn a_language_with_no_graph_is_searched_as_text_and_says_so() {
     let answer = Project::with(&[("main.rb", "def greet\nend\ngreet\n")]).ask("where is greet defined");
     assert_eq!(sites(&answer), ["main.rb:1"]);
-    says(&answer["summary"], "other code is searched as text");
+    says(&answer["summary"], "Ruby has no graph");
 }

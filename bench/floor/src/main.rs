@@ -9,6 +9,10 @@ fn grammar(path: &Path) -> Option<Language> {
     let grammar = match path.extension()?.to_str()? {
         "py" => tree_sitter_python::LANGUAGE,
         "ts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        "tsx" => tree_sitter_typescript::LANGUAGE_TSX,
+        "rs" => tree_sitter_rust::LANGUAGE,
+        "go" => tree_sitter_go::LANGUAGE,
+        "java" => tree_sitter_java::LANGUAGE,
         _ => return None,
     };
     Some(grammar.into())

@@ -55,7 +55,7 @@ impl Asked<'_> {
 fn hit(found: &Affected, is_of_files: bool) -> Candidate {
     let (tier, group) = match (found.is_direct, found.via) {
         (true, Via::Imports) if !is_of_files => (3, "Imports, to edit if it is renamed or moved".to_owned()),
-        (true, _) if found.node.file().is_test() => (2, "Direct uses in tests".to_owned()),
+        (true, _) if found.node.is_test() => (2, "Direct uses in tests".to_owned()),
         (true, _) => (1, "Direct uses, which may need an edit".to_owned()),
         (false, _) => {
             (found.depth.saturating_add(2), format!("Depth {}, where only behaviour may change", found.depth))
@@ -109,7 +109,7 @@ fn further(affected: &[Affected], depth: u32) -> Option<String> {
     let rings =
         indirect.chunk_by(|a, b| a.depth == b.depth).map(|ring| format!("{} at depth {}", ring.len(), ring[0].depth));
     let tests: FxHashSet<_> =
-        affected.iter().map(|found| found.node.file()).filter(|file| file.is_test()).map(|file| file.id).collect();
+        affected.iter().filter(|found| found.node.is_test()).map(|found| found.node.file().id).collect();
     let tests = if tests.is_empty() {
         "No test is among them.".to_owned()
     } else {

@@ -11,7 +11,7 @@ use crate::{Candidate, Reply};
 /// Of a name's many definitions, only the first few show their bodies.
 const BODIES: usize = 4;
 
-impl Asked<'_> {
+impl<'a> Asked<'a> {
     pub(super) fn definitions(&self) -> Reply {
         let relation = self.request.sub_query.relation;
         let mut reply = Reply::default();
@@ -116,8 +116,11 @@ impl Asked<'_> {
         let mut reply = Reply::default();
         let (holders, mut verdicts) = (self.subjects.meant(), Vec::new());
         for &holder in &holders {
-            let mut members: Vec<Node> = holder.children().collect();
-            members.sort_by_key(|member| member.line());
+            let opened = |member: Node<'a>| {
+                if member.kind() == Kind::Extension { member.children().collect() } else { vec![member] }
+            };
+            let mut members: Vec<Node> = holder.members().flat_map(opened).collect();
+            members.sort_by_key(|member| (member.file().id != holder.file().id, member.file().id, member.line()));
             let bases = query::overridden(holder).into_iter().filter(|base| base.node.kind().is_type());
             let bases: Vec<String> = bases.map(|base| located(base.node)).collect();
             let inherited =

@@ -33,7 +33,7 @@ impl<'a> Asked<'a> {
         let signatures = methods.flat_map(|&method| all.fitted_by(method));
         let through = signatures.flat_map(Node::incoming).filter(|edge| edge.kind == EdgeKind::Calls);
         open.extend(through.map(|edge| (self.graph.node(edge.from), edge.site)));
-        open.sort_by_key(|(caller, line)| (caller.file().is_test(), caller.file().id, *line));
+        open.sort_by_key(|(caller, line)| (caller.is_test(), caller.file().id, *line));
         open.dedup();
         let name = if names.len() == 1 { "that name" } else { "those names" };
         let sentence = match open.len() {

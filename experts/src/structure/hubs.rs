@@ -4,7 +4,7 @@ use quorum_classifier::Relation;
 use quorum_graph::Kind;
 use quorum_graph::query::{self, HubMeasure};
 
-use super::{Asked, GRAPH_LANGUAGES, definition};
+use super::{Asked, definition};
 use crate::wording::counted;
 use crate::{Candidate, Reply};
 
@@ -34,7 +34,7 @@ impl Asked<'_> {
                 top.node.qualified(),
                 counted(top.count, noun)
             ),
-            None => format!("There are no hubs. {GRAPH_LANGUAGES}"),
+            None => "There are no hubs: nothing in the graph depends on anything else. `status` says which languages have one.".to_owned(),
         };
         let hit = |(hub, place): (&query::Hub, u32)| {
             let spread = if hub.node.is_file() { String::new() } else { format!(" in {}", counted(hub.files, "file")) };

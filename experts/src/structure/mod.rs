@@ -21,8 +21,6 @@ use subjects::Subjects;
 /// The tier of text that matches exactly: after the definitions that were asked for, and before guesses.
 pub(crate) const TEXT_TIER: u32 = 1_000_000;
 
-const GRAPH_LANGUAGES: &str = "Only TypeScript, JavaScript and Python have a graph; other code is searched as text.";
-
 /// A question put to a graph.
 pub(crate) struct Asked<'a> {
     graph: &'a Graph,

@@ -81,7 +81,7 @@ impl Asked<'_> {
         let files: FxHashSet<_> = by_source.keys().map(|&id| self.graph.node(id).file().id).collect();
         let hit = |(id, (lines, provenance, via)): (NodeId, (Vec<u32>, Provenance, Option<Via>))| {
             let source = self.graph.node(id);
-            let tier = Some(1 + u32::from(source.file().is_test()));
+            let tier = Some(1 + u32::from(source.is_test()));
             Candidate { tier, via, provenance: Some(provenance), ..sites_in(source, lines) }
         };
         let mut hits: Vec<Candidate> = by_source.into_iter().map(hit).collect();
@@ -148,6 +148,7 @@ impl Asked<'_> {
     fn targets(&self, node: Node, kind: EdgeKind) -> Vec<Candidate> {
         let inside =
             node.file().definitions().filter(|inner| inner.ancestors().any(|outer| outer == node) || node.is_file());
+        let inside = inside.chain(node.extensions().flat_map(Node::with_members));
         let mut edges: Vec<Edge> = std::iter::once(node)
             .chain(inside)
             .flat_map(Node::outgoing)

@@ -2,10 +2,10 @@
 
 use quorum_classifier::Relation;
 use quorum_graph::query::{Match, Reading, look_up};
-use quorum_graph::{Graph, Node};
+use quorum_graph::{File, Graph, Node};
 
 use super::located;
-use crate::wording::listed;
+use crate::wording::{listed, tally};
 use crate::{Place, Request, Subject};
 
 const MAX_CANDIDATES: usize = 50;
@@ -40,8 +40,8 @@ impl<'g> Subjects<'g> {
         let is_text = matches!(request.sub_query.relation, Relation::Mentions | Relation::Topic | Relation::History);
         // A few shell scripts are no reason to doubt that a name is missing.
         let has_blind_spot = || {
-            let other = graph.files().filter(|file| quorum_index::is_code_without_grammar(file.path())).count();
-            other * 5 > graph.files().filter(|file| file.is_code()).count()
+            graph.files().filter_map(language_without_graph).count() * 5
+                > graph.files().filter(|file| file.is_code()).count()
         };
         let remark = |(asked, reading): &(&str, Reading)| {
             let candidates = || listed(reading.candidates.iter().map(|&node| located(node)), 5);
@@ -70,7 +70,11 @@ impl<'g> Subjects<'g> {
         };
         let mut remarks: Vec<String> = self.0.iter().filter_map(remark).collect();
         if !is_text && self.0.iter().any(|(_, reading)| reading.matched == Match::None) && has_blind_spot() {
-            remarks.push(super::GRAPH_LANGUAGES.to_owned());
+            let languages = tally(graph.files().filter_map(language_without_graph)).into_iter().take(3);
+            remarks.extend(no_graph(languages.map(|(language, _)| language)));
+        } else if !is_text {
+            let files = self.meant().into_iter().filter_map(|node| language_without_graph(node.file()));
+            remarks.extend(no_graph(tally(files).into_iter().map(|(language, _)| language)));
         }
         remarks
     }
@@ -85,4 +89,15 @@ impl<'g> Subjects<'g> {
         };
         self.0.iter().map(subject).collect()
     }
+}
+
+fn language_without_graph(file: File) -> Option<&'static str> {
+    if file.is_code() { None } else { quorum_index::language_without_grammar(file.path()) }
+}
+
+fn no_graph<'a>(languages: impl Iterator<Item = &'a str>) -> Option<String> {
+    let languages: Vec<String> = languages.map(str::to_owned).collect();
+    let verb = if languages.len() == 1 { "has" } else { "have" };
+    (!languages.is_empty())
+        .then(|| format!("{} {verb} no graph, so that code is searched only as text.", listed(languages, 3)))
 }

@@ -1,14 +1,16 @@
 //! Module rules: which file a specifier names. They read a table of paths, never the disk.
 
+mod go;
 mod manifests;
 mod python;
+mod rust;
 mod script;
 mod standard;
 
 use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 
-use quorum_syntax::{Family, Name};
+use quorum_syntax::{Facts, Family, Language, Name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use standard::is_standard_module;
@@ -30,6 +32,20 @@ impl ReadKey {
     /// What one of that file's exports leads to, or that it has none of the name.
     pub fn export(self, name: Name) -> ReadKey {
         ReadKey(self.0 ^ (name.0 >> 32) as u32 ^ name.0 as u32)
+    }
+
+    /// Which files offer a name. In Go, only those of one folder count.
+    pub fn offer(family: Family, folder: &str, name: Name) -> ReadKey {
+        let scope = Name::of(if family == Family::Go { folder } else { "" });
+        ReadKey(family as u32).export(name.within(scope))
+    }
+
+    /// The keys of all that a file offers, sorted.
+    pub fn offers(path: &str, language: Option<Language>, facts: &Facts) -> Vec<ReadKey> {
+        let key = |name| Some(ReadKey::offer(language?.family()?, places::split(path).0, name));
+        let mut keys: Vec<ReadKey> = facts.offers().filter_map(key).collect();
+        keys.sort_unstable();
+        keys
     }
 
     /// Whether a file or folder exists, whatever its extensions, and whether such a folder has an index file.
@@ -78,7 +94,9 @@ fn stem(name: &str) -> &str {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Module {
     File(FileId),
-    /// A Python package that has no `__init__.py`: so many bytes of the path of a file inside it.
+    /// A Java package, wherever its files are.
+    Package(Name),
+    /// A Go package, or a Python one that has no `__init__.py`: so many bytes of the path of a file inside it.
     Folder(FileId, u32),
 }
 
@@ -101,6 +119,8 @@ pub(crate) struct Layout<'a> {
     children: FxHashMap<(&'a str, Name), &'a str>,
     python: python::Roots<'a>,
     manifests: manifests::Manifests<'a>,
+    go: go::Modules<'a>,
+    crates: rust::Crates<'a>,
 }
 
 impl<'a> Layout<'a> {
@@ -118,11 +138,12 @@ impl<'a> Layout<'a> {
         let children = entries.map(|(folder, name)| ((folder, Name::of(stem(name))), stem(name))).collect();
         let python = python::Roots::new(sources, &files, root_name);
         let manifests = manifests::Manifests::new(sources, &files, loader);
-        Layout { sources, files, folders, children, python, manifests }
+        let (go, crates) = (go::Modules::new(sources, loader), rust::Crates::new(sources, &files, loader));
+        Layout { sources, files, folders, children, python, manifests, go, crates }
     }
 
     pub(crate) fn digest(&self) -> u64 {
-        FxBuildHasher.hash_one((&self.python, &self.manifests))
+        FxBuildHasher.hash_one((&self.python, &self.manifests, &self.go, &self.crates))
     }
 
     pub(crate) fn file(&self, path: &str) -> Option<FileId> {
@@ -143,6 +164,10 @@ impl<'a> Layout<'a> {
         match family {
             Family::Python => self.link_python(from, specifier, reads),
             Family::Script => self.link_script(from, specifier, reads),
+            Family::Rust => self.link_rust(from, specifier, reads),
+            Family::Go => self.link_go(from, specifier, reads),
+            // Its files say which package they are in, and their paths need not.
+            Family::Java => Linked::Outside,
         }
     }
 }

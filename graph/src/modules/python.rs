@@ -145,6 +145,7 @@ impl<'a> Layout<'a> {
     pub(crate) fn submodule(&self, package: Module, name: Name, reads: &mut Vec<ReadKey>) -> Option<Module> {
         let folder = match package {
             Module::Folder(inside, length) => &self.sources[inside.0 as usize].path[..length as usize],
+            Module::Package(_) => return None,
             Module::File(file) => {
                 let (folder, file_name) = places::split(self.sources.get(file.0 as usize)?.path);
                 file_name.starts_with("__init__.").then_some(folder)?

@@ -2,7 +2,7 @@
 
 use super::manifests::mapped;
 use super::{Layout, Linked, Module, ReadKey};
-use crate::{FileId, places};
+use crate::{FileId, Language, places};
 
 const EXTENSIONS: [&str; 10] = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".json"];
 const INDEXES: [&str; 8] =
@@ -32,7 +32,9 @@ impl<'a> Layout<'a> {
                 |base| if is_folder { self.script_folder(&base, reads) } else { self.script_file(&base, reads) },
             )
         } else {
-            self.through_config(from, specifier, reads).or_else(|| self.through_package(from, specifier, reads))
+            self.through_config(from, specifier, reads)
+                .or_else(|| self.through_package(from, specifier, reads))
+                .or_else(|| self.through_custom(from, specifier, reads))
         };
         // No package on a registry can have such a name.
         let is_alias = ["@/", "~/", "#"].iter().any(|start| specifier.starts_with(start));
@@ -46,7 +48,7 @@ impl<'a> Layout<'a> {
 
     /// The files that manifests offer to other packages.
     pub(crate) fn package_entries(&self) -> Vec<FileId> {
-        let mut entries = Vec::new();
+        let mut entries: Vec<FileId> = self.crates.roots().filter_map(|root| self.file(root)).collect();
         for (folder, package) in &self.manifests.packages {
             let before = entries.len();
             for target in package.exports.iter().flat_map(|(_, targets)| targets).chain(&package.entries) {
@@ -109,6 +111,17 @@ impl<'a> Layout<'a> {
                 .chain(under_base)
                 .find_map(|path| self.script_file(&path, reads))
         })
+    }
+
+    /// Frameworks declare these aliases in a tsconfig that only a build writes.
+    fn through_custom(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        let (folders, rest): (&[&str], _) = match specifier.split_once('/').unwrap_or((specifier, "")) {
+            ("$lib", rest) => (&["src/lib"], rest),
+            ("@" | "~", rest) if Language::of_path(from) == Some(Language::Vue) => (&["src", "app", ""], rest),
+            _ => return None,
+        };
+        let project = places::ancestors(from).find(|folder| self.manifests.packages.contains_key(folder)).unwrap_or("");
+        folders.iter().find_map(|folder| self.script_file(&places::join(project, &format!("{folder}/{rest}"))?, reads))
     }
 
     fn through_package(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {

@@ -31,6 +31,9 @@ pub fn is_standard_module(family: Family, specifier: &str) -> bool {
     let names = match family {
         Family::Script => NODE,
         Family::Python => PYTHON,
+        Family::Rust => "std core alloc proc_macro test",
+        Family::Java => "java javax jdk sun",
+        Family::Go => return !specifier.split('/').next().is_some_and(|host| host.contains('.')),
     };
     specifier.starts_with("node:") || names.split(' ').any(|name| name == top)
 }

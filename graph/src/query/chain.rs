@@ -41,7 +41,7 @@ pub fn chain_among<'g>(graph: &'g Graph, names: &[String], cancelled: Cancelled)
         parts.iter().zip(0..).filter(|(parts, _)| has(parts)).fold(0u32, |mask, (_, bit)| mask | 1 << bit)
     };
     let runs = |node: &Node| {
-        (node.kind().is_function() || matches!(node.kind(), Kind::Class | Kind::Variable)) && !node.file().is_test()
+        (node.kind().is_function() || matches!(node.kind(), Kind::Class | Kind::Variable)) && !node.is_test()
     };
     let in_order: Vec<(NodeId, u32)> =
         graph.nodes().filter(runs).map(|node| (node.id, mask(node))).filter(|&(_, mask)| mask != 0).collect();

@@ -3,13 +3,17 @@
 use rustc_hash::FxHashSet;
 
 use super::{Cancelled, Signatures, hierarchy, published_at};
-use crate::{EdgeKind, Graph, Kind, Name, Node, places};
+use crate::{EdgeKind, Graph, Kind, Language, Name, Node, places};
 
 /// Whether something outside the code, such as a shell or a platform, starts it.
 pub fn is_entry_point(node: Node) -> bool {
-    let file = places::split(node.path()).1;
+    let (file, language) = (places::split(node.path()).1, node.file().language());
     let is_imported = || node.incoming().any(|edge| !node.graph().node(edge.from).file().is_auxiliary());
     match node.kind() {
+        Kind::File if matches!(language, Some(Language::Rust | Language::Go | Language::Java)) => {
+            file == "lib.rs" || node.children().any(|top| top.name() != "init" && is_entry_point(top))
+        }
+        Kind::File if is_page(node.path()) => true,
         Kind::File => match file.split('.').next() {
             Some("__main__" | "manage") => true,
             Some("wsgi" | "asgi") => node.children().any(|top| matches!(top.name(), "application" | "app")),
@@ -20,14 +24,28 @@ pub fn is_entry_point(node: Node) -> bool {
             }
             _ => false,
         },
-        Kind::Function => node.parent().is_none() && matches!(node.name(), "main" | "handler" | "lambda_handler"),
+        Kind::Function if node.name() == "init" => language == Some(Language::Go),
+        Kind::Function => {
+            node.parent().is_none()
+                && (matches!(node.name(), "main" | "handler" | "lambda_handler") || is_page(node.path()))
+        }
+        Kind::Method => node.name() == "main" && language == Some(Language::Java),
+        Kind::Class => node.children().any(|member| member.kind() == Kind::Method && is_entry_point(member)),
         _ => false,
     }
 }
 
+/// A component that its framework finds by its place.
+fn is_page(path: &str) -> bool {
+    let (folder, file) = places::split(path);
+    let is_component = matches!(Language::of_path(path), Some(Language::Svelte | Language::Vue | Language::Astro));
+    file.starts_with('+') || (is_component && folder.split('/').any(|name| matches!(name, "pages" | "layouts")))
+}
+
 fn is_used(node: Node) -> bool {
     let is_own = |user: Node| user == node || user.ancestors().any(|outer| outer == node);
-    node.incoming().any(|edge| edge.kind != EdgeKind::Cites && !is_own(node.graph().node(edge.from)))
+    node.incoming()
+        .any(|edge| !matches!(edge.kind, EdgeKind::Cites | EdgeKind::Extends) && !is_own(node.graph().node(edge.from)))
 }
 
 /// What a module exports, no other file uses, and no package offers.
@@ -43,7 +61,14 @@ pub fn unused_exports(graph: &Graph) -> Vec<Node<'_>> {
 pub fn unimported_files(graph: &Graph) -> Vec<Node<'_>> {
     let files =
         graph.files().filter(|file| file.is_code() && !file.is_auxiliary() && !file.is_entry()).map(|file| file.node());
-    files.filter(|&file| file.incoming().all(|edge| !edge.kind.is_import()) && !is_entry_point(file)).collect()
+    // Files of one Go or Java package use each other without imports.
+    let is_used_by_another = |file: Node| {
+        let mut uses = file.with_members().into_iter().flat_map(Node::incoming);
+        uses.any(|edge| {
+            edge.kind.is_import() || (edge.is_trusted() && graph.node(edge.from).file().id != file.file().id)
+        })
+    };
+    files.filter(|&file| !is_used_by_another(file) && !is_entry_point(file)).collect()
 }
 
 /// Functions, methods and types that nothing uses, and that nothing outside the graph's sight is likely to.
@@ -65,10 +90,12 @@ pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
                     || (node.kind() == Kind::Class && node.outgoing().any(|edge| edge.kind == EdgeKind::Inherits))
                     || node.has_outside_supertype()
             }
-            (Kind::Method, Some(class)) if class.kind() == Kind::Class => !is_own_affair(*node, class, &signatures),
+            (Kind::Method, Some(class)) if matches!(class.kind(), Kind::Class | Kind::Extension) => {
+                is_entry_point(*node) || !is_own_affair(*node, class, &signatures)
+            }
             _ => true,
         };
-        !(is_hook || is_ambient || is_reachable_from_outside || node.is_decorated())
+        !(is_hook || is_ambient || is_reachable_from_outside || node.is_decorated() || node.is_test())
     };
     let files = graph.files().take_while(|_| !cancelled()).filter(|file| !file.is_auxiliary());
     let all = files.flat_map(|file| file.definitions()).filter(|&node| !node.kind().is_data() && !is_used(node));
@@ -82,13 +109,17 @@ fn is_public(node: Node) -> bool {
 
 /// Whether only code that we can see could call a method.
 fn is_own_affair<'g>(method: Node<'g>, class: Node<'g>, signatures: &Signatures<'g>) -> bool {
-    let lineage = || std::iter::once(class).chain(hierarchy::overridden(class).into_iter().map(|base| base.node));
+    let bases =
+        || hierarchy::overridden(class).into_iter().map(|base| base.node).filter(|_| class.kind() == Kind::Class);
+    let lineage = || std::iter::once(class).chain(bases());
     let overrides = method.outgoing().any(|edge| edge.kind == EdgeKind::Overrides);
     // A mixin overrides the methods of whatever it is mixed with.
     let mixed_with = || hierarchy::subtypes(class).into_iter().flat_map(|subtype| hierarchy::overridden(subtype.node));
     let has_namesake = |other: Node| other != class && other.children().any(|member| member.name() == method.name());
-    !overrides
-        && (method.is_private() || !(class.is_decorated() || is_public(class)))
+    // In Go, outside code may call any public method through an interface of its own.
+    let is_open = method.file().language() == Some(Language::Go) && !method.is_private();
+    !(overrides || is_open)
+        && (method.is_private() || !(class.is_decorated() || is_public(class.extended())))
         && signatures.fitted_by(method).is_empty()
         && !mixed_with().any(|base| has_namesake(base.node))
         && !lineage().any(Node::has_outside_supertype)

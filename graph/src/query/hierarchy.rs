@@ -28,7 +28,9 @@ fn closure<'g>(start: Node<'g>, kinds: &[EdgeKind], upwards: bool) -> Vec<Subtyp
             }
         };
         if upwards {
-            node.outgoing().for_each(|edge| visit(edge, edge.to));
+            let whole = node.extended();
+            let parts = std::iter::once(whole).chain(whole.extensions());
+            parts.flat_map(Node::outgoing).for_each(|edge| visit(edge, edge.to));
         } else {
             node.incoming().for_each(|edge| visit(edge, edge.from));
         }
@@ -37,7 +39,7 @@ fn closure<'g>(start: Node<'g>, kinds: &[EdgeKind], upwards: bool) -> Vec<Subtyp
     }
 }
 
-/// All that extends, implements or overrides a node, and the constants that are declared to have its type.
+/// All that extends, implements or overrides a node, and the constants and types that fit it.
 pub fn subtypes(node: Node<'_>) -> Vec<Subtype<'_>> {
     closure(node, &[EdgeKind::Inherits, EdgeKind::Overrides, EdgeKind::Conforms], false)
 }
@@ -49,7 +51,8 @@ pub fn overriders(method: Node<'_>) -> Vec<Subtype<'_>> {
 
 /// The methods that one overrides, or the types that one extends, however indirectly.
 pub fn overridden(node: Node<'_>) -> Vec<Subtype<'_>> {
-    closure(node, &[EdgeKind::Overrides, EdgeKind::Inherits], true)
+    let kinds = [EdgeKind::Overrides, EdgeKind::Inherits, EdgeKind::Conforms];
+    closure(node, &kinds[..if node.kind().is_type() { 3 } else { 2 }], true)
 }
 
 /// Tells whether a call may run this override of its target.
@@ -60,7 +63,7 @@ pub(super) fn may_dispatch_to(method: Node<'_>) -> impl Fn(&Edge) -> bool {
         Dispatch::Never => false,
         Dispatch::Within(receiver) => method.parent().is_some_and(|holder| {
             let is_literal = !holder.kind().is_type();
-            is_literal || bases.iter().any(|base| base.node.id == receiver)
+            is_literal || holder.extended().id == receiver || bases.iter().any(|base| base.node.id == receiver)
         }),
     }
 }
@@ -95,7 +98,8 @@ impl<'g> Signatures<'g> {
 
     /// Those that a method would fill, in the interfaces that its class has all the methods of and doesn't name.
     pub fn fitted_by(&self, method: Node<'g>) -> Vec<Node<'g>> {
-        let class = method.parent().filter(|class| class.kind() == Kind::Class && method.kind() == Kind::Method);
+        let is_structural = method.file().language() != Some(crate::Language::Java) && method.kind() == Kind::Method;
+        let class = method.parent().filter(|class| class.kind() == Kind::Class && is_structural);
         let Some((class, namesakes)) = class.zip(self.0.get(method.name())) else { return Vec::new() };
         let lineage: Vec<Node> =
             std::iter::once(class).chain(overridden(class).into_iter().map(|base| base.node)).collect();

@@ -37,7 +37,7 @@ struct Tally {
 pub fn hubs<'g>(graph: &'g Graph, measure: HubMeasure, cancelled: Cancelled) -> Vec<Hub<'g>> {
     let is_candidate = |node: &Node| match node.kind() {
         Kind::File => measure == HubMeasure::Importers,
-        Kind::Field | Kind::Property | Kind::Constructor => false,
+        Kind::Field | Kind::Property | Kind::Constructor | Kind::Extension => false,
         _ if measure == HubMeasure::Dependents && node.name().ends_with("__") => false,
         // A closure is used under the name of whatever holds it, which is counted too.
         _ if measure == HubMeasure::Dependents => node.parent().is_none_or(|parent| !parent.kind().is_function()),
@@ -46,23 +46,24 @@ pub fn hubs<'g>(graph: &'g Graph, measure: HubMeasure, cancelled: Cancelled) -> 
     let counts = |kind: EdgeKind| match measure {
         HubMeasure::Importers => kind == EdgeKind::Imports,
         HubMeasure::Callers => kind == EdgeKind::Calls,
-        HubMeasure::Dependents => !kind.is_import() && kind != EdgeKind::Overrides,
+        HubMeasure::Dependents => !kind.is_import() && !matches!(kind, EdgeKind::Overrides | EdgeKind::Extends),
     };
     // One pass in the order of storage. Edges are sorted by their source, so a user's and a file's are adjacent.
     let mut tallies = vec![Tally::default(); graph.nodes().len()];
     for file in graph.files().take_while(|_| !cancelled()).filter(|file| !file.is_test()) {
-        let first = file.node().id.0;
+        let (first, has_tests) = (file.node().id.0, file.definitions().any(Node::is_test));
         for edge in file.edges().filter(|edge| counts(edge.kind) && edge.is_trusted() && edge.from != edge.to) {
+            if has_tests && graph.node(edge.from).is_test() {
+                continue;
+            }
             let tally = &mut tallies[edge.to.0 as usize];
             tally.files += u32::from(tally.after_last_user <= first);
             tally.count += u32::from(tally.after_last_user <= edge.from.0);
             tally.after_last_user = edge.from.0 + 1;
         }
     }
-    let used = graph
-        .nodes()
-        .zip(tallies)
-        .filter(|(node, tally)| tally.count > 0 && is_candidate(node) && !node.file().is_test());
+    let used =
+        graph.nodes().zip(tallies).filter(|(node, tally)| tally.count > 0 && is_candidate(node) && !node.is_test());
     let mut hubs: Vec<Hub> =
         used.map(|(node, tally)| Hub { node, count: tally.count as usize, files: tally.files as usize }).collect();
     hubs.sort_by_key(|hub| Reverse((hub.count, hub.files)));
@@ -83,7 +84,7 @@ pub fn fan_out<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Hub<'g>> {
         (files > 0).then_some(Hub { node, count: callees.len(), files })
     };
     let functions =
-        graph.nodes().take_while(|_| !cancelled()).filter(|node| node.kind().is_function() && !node.file().is_test());
+        graph.nodes().take_while(|_| !cancelled()).filter(|node| node.kind().is_function() && !node.is_test());
     let mut hubs: Vec<Hub> = functions.filter_map(hub).collect();
     hubs.sort_by_key(|hub| Reverse((hub.count, hub.files)));
     hubs

@@ -70,8 +70,7 @@ pub fn impact<'g>(changed: &[Node<'g>], depth: u32, cancelled: Cancelled) -> Vec
         }
     }
     let mut affected: Vec<Affected> = all.into_values().collect();
-    affected
-        .sort_by_key(|found| (!found.is_direct, found.depth, found.node.file().is_test(), found.via, found.node.id));
+    affected.sort_by_key(|found| (!found.is_direct, found.depth, found.node.is_test(), found.via, found.node.id));
     affected
 }
 

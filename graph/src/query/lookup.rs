@@ -38,7 +38,7 @@ impl<'g> Reading<'g> {
         candidates.sort_by_cached_key(|node| {
             let is_local = node.ancestors().any(|outer| outer.kind().is_function());
             (
-                node.file().is_auxiliary(),
+                node.file().is_auxiliary() || node.is_test(),
                 is_local,
                 node.kind().is_data(),
                 node.parent().is_some(),
@@ -177,9 +177,13 @@ fn split_name(asked: &str) -> (Vec<&str>, &str) {
     let private = asked.find(".#");
     let at = computed.or(private).or_else(|| asked.rfind(['.', '#']).filter(|&at| at > 0 && !asked.starts_with('[')));
     match at.and_then(|at| Some((asked.get(..at)?, asked.get(at + 1..)?))) {
-        Some((qualifiers, name)) => {
-            (qualifiers.split('.').filter(|part| !matches!(*part, "prototype" | "self" | "this" | "")).collect(), name)
-        }
+        Some((qualifiers, name)) => (
+            qualifiers
+                .split('.')
+                .filter(|part| !matches!(*part, "prototype" | "self" | "this" | "crate" | ""))
+                .collect(),
+            name,
+        ),
         None => (Vec::new(), asked),
     }
 }
@@ -195,8 +199,12 @@ fn symbols<'g>(nodes: impl Iterator<Item = Node<'g>>, asked: &str) -> Vec<Node<'
     let (qualifiers, name) = split_name(asked);
     let is_named = |node: &Node| (node.name() == name && is_qualified_by(*node, &qualifiers)) || node.name() == asked;
     let mut found: Vec<Node> = nodes.filter(|node| is_named(node) && !node.is_file()).collect();
+    // Java names a constructor as its class.
+    let classes: Vec<Node> = found.iter().copied().filter(|node| node.kind().is_type()).collect();
+    found
+        .retain(|node| node.kind() != Kind::Constructor || node.parent().is_none_or(|class| !classes.contains(&class)));
     // Fields, namespaces and headings share their names with much else, and are meant only where nothing else is.
-    for minor in [Kind::Section, Kind::Field, Kind::Namespace] {
+    for minor in [Kind::Section, Kind::Extension, Kind::Field, Kind::Namespace] {
         if found.iter().any(|node| node.kind() != minor) {
             found.retain(|node| node.kind() != minor);
         }
@@ -209,7 +217,7 @@ fn inherited<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     let (qualifiers, name) = split_name(asked);
     let classes = qualifiers.last().map(|class| symbols(graph.nodes(), class)).unwrap_or_default();
     let nearest = |class| {
-        super::overridden(class).into_iter().find_map(|base| base.node.children().find(|member| member.name() == name))
+        super::overridden(class).into_iter().find_map(|base| base.node.members().find(|member| member.name() == name))
     };
     distinct(classes.into_iter().filter_map(nearest).collect())
 }
@@ -231,7 +239,7 @@ fn corrected<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
     let distance = |node: Node| {
         let name = if is_path { places::split(node.name()).1 } else { node.name() };
         let is_near = node.is_file() == is_path
-            && node.kind() != Kind::Section
+            && !matches!(node.kind(), Kind::Section | Kind::Extension)
             && name.len().abs_diff(wanted.len()) <= allowed + 4;
         let letters = if is_near { folded(name) } else { return None };
         let distance =
@@ -268,7 +276,9 @@ fn corrected<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
 
 /// The shortest names that hold the asked one.
 fn containing<'g>(graph: &'g Graph, wanted: &str) -> Vec<Node<'g>> {
-    let is_major = |node: &Node| wanted.len() > 3 && (node.kind().is_function() || node.kind().is_type());
+    let is_major = |node: &Node| {
+        wanted.len() > 3 && (node.kind().is_function() || node.kind().is_type()) && node.kind() != Kind::Extension
+    };
     let mut found: Vec<Node> =
         graph.nodes().filter(is_major).filter(|node| folded(node.name()).contains(wanted)).collect();
     found.sort_by_key(|node| (node.file().is_auxiliary(), node.name().len()));
@@ -296,7 +306,11 @@ fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
                 || has(module_path(node.path()), word)
         };
         let is_code = node.file().is_code();
-        if in_name == 0 || !is_code || node.kind() == Kind::Field || !wanted.iter().all(around) {
+        if in_name == 0
+            || !is_code
+            || matches!(node.kind(), Kind::Field | Kind::Extension | Kind::Constructor)
+            || !wanted.iter().all(around)
+        {
             return None;
         }
         let unasked = words::parts(own).count().saturating_sub(in_name);

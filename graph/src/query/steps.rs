@@ -40,7 +40,7 @@ impl Via {
         match kind {
             EdgeKind::Calls => Via::Calls,
             EdgeKind::Inherits | EdgeKind::Overrides => Via::Inherits,
-            EdgeKind::References | EdgeKind::Conforms | EdgeKind::Cites => Via::References,
+            EdgeKind::References | EdgeKind::Conforms | EdgeKind::Extends | EdgeKind::Cites => Via::References,
             EdgeKind::Imports | EdgeKind::ImportsName | EdgeKind::ReexportsName | EdgeKind::ReexportsAll => {
                 Via::Imports
             }
@@ -151,7 +151,7 @@ fn cost_of(edge: &Edge) -> u32 {
 
 /// What it costs to pass a node: everything reaches a hub, so a route through one says little.
 fn toll(node: Node) -> u32 {
-    (node.incoming().len() + 1).ilog2() + IN_TEST * u32::from(node.file().is_test())
+    (node.incoming().len() + 1).ilog2() + IN_TEST * u32::from(node.is_test())
 }
 
 impl GraphBase for Steps<'_, '_> {

@@ -11,9 +11,9 @@ use crate::FileId;
 
 /// A call as it is written.
 #[derive(Clone, Copy)]
-struct Site<'a> {
-    at: At,
-    arguments: &'a [ExprId],
+pub(super) struct Site<'a> {
+    pub(super) at: At,
+    pub(super) arguments: &'a [ExprId],
     types: List,
     constructs: bool,
 }
@@ -30,7 +30,7 @@ pub(super) type Signatures<'a> = SmallVec<[Signature<'a>; 2]>;
 
 impl<'a> Session<'a> {
     /// The site of a call, and what it calls.
-    fn site(&mut self, at: At) -> Option<(Site<'a>, Value<'a>)> {
+    pub(super) fn site(&mut self, at: At) -> Option<(Site<'a>, Value<'a>)> {
         let facts = self.facts(at.file);
         let expr = facts.expr(at.expr);
         let (Expr::Call { callee, arguments, types } | Expr::New { callee, arguments, types }) = expr else {
@@ -57,8 +57,10 @@ impl<'a> Session<'a> {
     /// The function whose built-in method of one of these names the expression is.
     pub(super) fn function_behind(&mut self, at: At, methods: &[Name]) -> Option<At> {
         let Expr::Member { object, name, .. } = self.facts(at.file).expr(at.expr) else { return None };
-        (methods.contains(&name) && matches!(self.value(at.to(object)), Value::Function(..) | Value::Overloads(_)))
-            .then(|| at.to(object))
+        (methods.contains(&name)
+            && self.dialect.type_space == Space::Value
+            && matches!(self.value(at.to(object)), Value::Function(..) | Value::Overloads(_)))
+        .then(|| at.to(object))
     }
 
     /// What a call with no arguments gives.
@@ -70,7 +72,7 @@ impl<'a> Session<'a> {
 
     fn apply(&mut self, callee: Value<'a>, site: Site<'a>) -> Value<'a> {
         match callee {
-            Value::Outside if site.constructs => return callee,
+            Value::Outside(_) if site.constructs => return callee,
             Value::Class(&instance) if self.own_static(callee, Name::CONSTRUCT).is_none() => {
                 return self.construct(instance, site);
             }
@@ -79,6 +81,7 @@ impl<'a> Session<'a> {
                 return self.bounded(|session| session.apply(whole, site)).unwrap_or(Value::Unknown);
             }
             Value::Alias(_) => return self.instantiate(callee, &[]),
+            Value::Outside(name) if name != super::value::UNNAMED => return callee,
             Value::Intersection(parts) => {
                 // A class with a namespace or assigned members merged into it.
                 if let Some(&class) = parts.iter().find(|part| matches!(part, Value::Class(_))) {
@@ -103,7 +106,7 @@ impl<'a> Session<'a> {
 
     /// `Promise.all([a, b])` and `gather(a, b)` keep each result in its place, which no signature of a prelude can say.
     fn awaited_together(&mut self, signature: Signature<'a>, site: Site<'a>) -> Option<Value<'a>> {
-        let def = signature.function.def.filter(|_| signature.file == self.prelude)?;
+        let def = signature.function.def.filter(|_| signature.file == self.prelude && !self.dialect.has_overloads)?;
         let (wrapper, promises): (_, Values) = match (&*self.facts(self.prelude).definition(def).name, site.arguments) {
             ("all", &[list]) => match self.value(site.at.to(list)) {
                 Value::Tuple(promises) => ("Promise", promises.into()),
@@ -120,15 +123,15 @@ impl<'a> Session<'a> {
 
     /// Outside code that is handed one of our classes, as in `container.get(Mailer)`, nearly always gives an instance.
     fn looked_up(&mut self, callee: Value<'a>, site: Site<'a>) -> Option<Value<'a>> {
-        let &first = site.arguments.first().filter(|_| matches!(callee, Value::Outside | Value::Opaque))?;
-        let is_name =
-            matches!(self.facts(site.at.file).expr(first), Expr::Same(_) | Expr::Class(_) | Expr::Imported { .. });
+        let &first = site.arguments.first().filter(|_| matches!(callee, Value::Outside(_) | Value::Opaque))?;
+        let is_name = !self.dialect.has_extensions
+            && matches!(self.facts(site.at.file).expr(first), Expr::Same(_) | Expr::Class(_) | Expr::Imported { .. });
         let Value::Class(&instance @ Value::Instance(shape, _)) = is_name.then(|| self.value(site.at.to(first)))?
         else {
             return None;
         };
         self.effort.inferred = true;
-        (shape.file != self.prelude).then(|| self.intersection(&[instance, Value::Outside]))
+        (shape.file != self.prelude).then(|| self.intersection(&[instance, Value::OUTSIDE]))
     }
 
     fn own_static(&mut self, class: Value<'a>, name: Name) -> Option<Value<'a>> {
@@ -154,9 +157,10 @@ impl<'a> Session<'a> {
         self.instantiate(self.class_of(instance), &own.iter().map(bound).collect::<Values>())
     }
 
-    /// Python's older type variables are not listed on the function that uses them.
+    /// Python's older type variables, and those of an `impl`, are not listed on the function that uses them.
     fn is_generic(&mut self, signature: Signature<'a>) -> bool {
-        self.dialect.shares_statics || !self.facts(signature.file).list(signature.function.type_parameters).is_empty()
+        self.dialect.has_unlisted_parameters
+            || !self.facts(signature.file).list(signature.function.type_parameters).is_empty()
     }
 
     pub(super) fn in_signature(&mut self, signature: Signature<'a>, expr: ExprId) -> Value<'a> {
@@ -205,6 +209,9 @@ impl<'a> Session<'a> {
     /// The first overload that the arguments fit, else the first that takes as many, else the last.
     fn choose(&mut self, callee: Value<'a>, site: Site<'a>) -> Option<Signature<'a>> {
         let signatures = self.signatures(callee, site.constructs);
+        if self.dialect.has_overloads {
+            return self.best_overloads(signatures, site).first().copied();
+        }
         if signatures.len() < 2 {
             return signatures.first().copied();
         }
@@ -239,16 +246,16 @@ impl<'a> Session<'a> {
     fn accepts(&mut self, declared: Value<'a>, argument: Value<'a>) -> bool {
         match (declared, argument) {
             (Value::Nothing, _) => !argument.is_known(),
-            (Value::Parameter(at), Value::Function(..) | Value::Instance(..) | Value::Outside) => {
+            (Value::Parameter(at), Value::Function(..) | Value::Instance(..) | Value::Outside(_)) => {
                 let bound = self.bound(at);
                 matches!(bound, Value::Parameter(_) | Value::Union(_)) || self.accepts(bound, argument)
             }
             (Value::Function(..), Value::Instance(..)) | (Value::Instance(..), Value::Function(..)) => {
                 !self.signatures(declared, false).is_empty() && !self.signatures(argument, false).is_empty()
             }
-            (Value::Function(..), Value::Outside | Value::Tuple(_))
-            | (Value::Outside | Value::Tuple(_), Value::Function(..)) => false,
-            (Value::Instance(wanted, _), Value::Instance(..) | Value::Outside) => {
+            (Value::Function(..), Value::Outside(_) | Value::Tuple(_))
+            | (Value::Outside(_) | Value::Tuple(_), Value::Function(..)) => false,
+            (Value::Instance(wanted, _), Value::Instance(..) | Value::Outside(_)) => {
                 let facts = self.facts(wanted.file);
                 let is_class = facts
                     .shape(wanted.id)
@@ -261,7 +268,12 @@ impl<'a> Session<'a> {
     }
 
     /// The declared type of the parameter that an argument goes to.
-    fn declared_for(&mut self, signature: Signature<'a>, site: Site<'a>, position: usize) -> Option<Value<'a>> {
+    pub(super) fn declared_for(
+        &mut self,
+        signature: Signature<'a>,
+        site: Site<'a>,
+        position: usize,
+    ) -> Option<Value<'a>> {
         let parameter = match site.arguments.get(position).map(|&argument| self.facts(site.at.file).expr(argument)) {
             Some(Expr::Keyword { name, .. }) => signature.parameters.iter().find(|parameter| parameter.name == name),
             _ => at_position(signature.parameters, position),
@@ -288,7 +300,8 @@ impl<'a> Session<'a> {
         if bindings.is_empty() {
             for position in (0..site.arguments.len()).filter(|&position| Some(position) != asking) {
                 let Some(declared) = self.declared_for(signature, site, position) else { continue };
-                let is_callback = declared.alternatives().iter().any(|one| matches!(one, Value::Function(..)));
+                let is_callback = declared.alternatives().iter().any(|one| matches!(one, Value::Function(..)))
+                    || matches!(self.facts(site.at.file).expr(site.arguments[position]), Expr::Function(_) if self.dialect.has_overloads);
                 if self.may_hold_parameters(declared)
                     && !(is_callback && asking.is_some_and(|asking| position > asking))
                 {

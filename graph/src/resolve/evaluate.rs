@@ -68,7 +68,7 @@ impl<'a> Session<'a> {
         match at.expr {
             ExprId::UNKNOWN => return Value::Unknown,
             ExprId::NOTHING => return Value::Nothing,
-            ExprId::PRIMITIVE => return Value::Outside,
+            ExprId::PRIMITIVE => return Value::OUTSIDE,
             _ => {}
         }
         match self.values.get(&at) {
@@ -103,13 +103,19 @@ impl<'a> Session<'a> {
         match self.facts(at.file).expr(at.expr) {
             Expr::Unknown => Value::Unknown,
             Expr::Nothing => Value::Nothing,
-            Expr::Primitive => Value::Outside,
+            Expr::Primitive => Value::OUTSIDE,
+            Expr::Foreign(name) => Value::Outside(name),
+            Expr::Refined { value, by } => self.refined(at.to(value), at.to(by)),
             Expr::Same(value) | Expr::Named { value, .. } | Expr::Keyword { value, .. } => self.value(at.to(value)),
             Expr::Inferred(value) => {
                 self.effort.inferred = true;
                 self.value(at.to(value))
             }
-            Expr::Free { .. } | Expr::Builtin(_) | Expr::Imported { .. } | Expr::Member { .. } => {
+            Expr::Free { .. }
+            | Expr::Builtin(_)
+            | Expr::Imported { .. }
+            | Expr::Member { .. }
+            | Expr::Scoped { .. } => {
                 let slots = self.slots(at);
                 self.contents(&slots)
             }
@@ -119,7 +125,7 @@ impl<'a> Session<'a> {
             Expr::Expected { call, position, result } => self.expected(at.to(call), position as usize, at.to(result)),
             Expr::Lookup { .. } | Expr::Conditional { .. } => self.operate(at, &[]),
             Expr::Ours(value) => Some(self.value(at.to(value)))
-                .filter(|value| !matches!(value, Value::Outside))
+                .filter(|value| !matches!(value, Value::Outside(_)))
                 .unwrap_or(Value::Unknown),
             Expr::ParameterOf { function, position } => {
                 let function = self.value(at.to(function));
@@ -197,6 +203,44 @@ impl<'a> Session<'a> {
         }
     }
 
+    fn refined(&mut self, value: At, by: At) -> Value<'a> {
+        let value = self.value(value);
+        if self.is_settled(value, 3) {
+            return value;
+        }
+        let by = self.value(by);
+        self.filled(value, by, 3)
+    }
+
+    /// A type parameter of the prelude is one that a call could not bind, as that of `Vec::new()`.
+    fn is_settled(&self, value: Value<'a>, depth: u8) -> bool {
+        match value {
+            Value::Parameter(at) => at.file != self.prelude,
+            Value::Instance(_, env) => depth == 0 || env.iter().all(|&(_, inner)| self.is_settled(inner, depth - 1)),
+            Value::Tuple(items) => depth == 0 || items.iter().all(|&inner| self.is_settled(inner, depth - 1)),
+            _ => value.is_known(),
+        }
+    }
+
+    fn filled(&self, value: Value<'a>, by: Value<'a>, depth: u8) -> Value<'a> {
+        match (value, by) {
+            (Value::Instance(shape, env), Value::Instance(other, more))
+                if shape == other && env.len() == more.len() && depth > 0 =>
+            {
+                let pairs =
+                    env.iter().zip(more).map(|(&(at, own), &(_, more))| (at, self.filled(own, more, depth - 1)));
+                Value::Instance(shape, self.keep(&pairs.collect::<Vec<_>>()))
+            }
+            (Value::Tuple(items), Value::Tuple(more)) if items.len() == more.len() && depth > 0 => {
+                Value::Tuple(self.keep(
+                    &items.iter().zip(more).map(|(&own, &more)| self.filled(own, more, depth - 1)).collect::<Values>(),
+                ))
+            }
+            _ if self.is_settled(value, 0) || !by.is_known() => value,
+            _ => by,
+        }
+    }
+
     fn index(&mut self, object: Value<'a>, position: Option<u8>) -> Value<'a> {
         match (object, position) {
             (Value::Tuple(items), Some(position)) if usize::from(position) < items.len() => {
@@ -235,7 +279,7 @@ impl<'a> Session<'a> {
 
     pub(super) fn awaited(&mut self, promise: Value<'a>) -> Value<'a> {
         match promise {
-            Value::Outside => Value::Opaque,
+            Value::Outside(_) if self.dialect.dereference.is_none() => Value::Opaque,
             _ => self.own_member(promise, Name::AWAITED).unwrap_or(promise),
         }
     }
@@ -256,7 +300,7 @@ impl<'a> Session<'a> {
 /// What comes out of a value whose workings are unknown.
 pub(super) fn vague_result(source: Value<'_>) -> Value<'_> {
     match source {
-        Value::Outside | Value::Opaque => Value::Opaque,
+        Value::Outside(_) | Value::Opaque => Value::Opaque,
         Value::Nothing => Value::Nothing,
         _ => Value::Unknown,
     }

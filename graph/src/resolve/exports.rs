@@ -2,9 +2,10 @@
 
 use quorum_syntax::{Expr, Family, ImportId, Name, ShapeId, Space};
 use rustc_hash::FxHashSet;
+use smallvec::smallvec;
 
 use super::Session;
-use super::members::Slot;
+use super::members::{Slot, Slots};
 use super::value::{At, Value};
 use crate::FileId;
 use crate::modules::{Linked, Module};
@@ -13,6 +14,11 @@ impl<'a> Session<'a> {
     pub(super) fn linked(&mut self, file: FileId, import: ImportId) -> Linked {
         if file == self.prelude {
             return Linked::Outside;
+        }
+        if self.family == Family::Java {
+            let package = Name::of(&self.facts(file).imports[import.0 as usize].specifier);
+            let is_ours = !self.offering(package, "").is_empty();
+            return if is_ours { Linked::Module(Module::Package(package)) } else { Linked::Outside };
         }
         let (linked, reads) = self.program.link(file, import, self.family);
         self.reads.extend(reads);
@@ -23,7 +29,7 @@ impl<'a> Session<'a> {
         match self.linked(file, import) {
             Linked::Module(module) => Value::Module(module),
             Linked::Prelude => Value::Module(Module::File(self.prelude)),
-            Linked::Outside => Value::Outside,
+            Linked::Outside => Value::OUTSIDE,
             Linked::Dangling => Value::Unknown,
         }
     }
@@ -40,16 +46,24 @@ impl<'a> Session<'a> {
     }
 
     /// A name that the file doesn't bind.
-    pub(super) fn free(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
-        let starred = if self.family == Family::Python { self.starred(file, name, space) } else { Slot::Missing };
-        if matches!(starred, Slot::Member(..)) { starred } else { self.builtin(name, space) }
+    pub(super) fn free(&mut self, file: FileId, name: Name, space: Space) -> Slots<'a> {
+        let starred = match self.family {
+            _ if file == self.prelude => Slot::Missing,
+            Family::Go => return self.free_in_go(file, name),
+            Family::Rust => return smallvec![self.free_in_rust(file, name, space)],
+            Family::Python => self.starred(file, name, space),
+            Family::Script | Family::Java => Slot::Missing,
+        };
+        smallvec![if matches!(starred, Slot::Member(..)) { starred } else { self.builtin(name, space) }]
     }
 
     pub(super) fn builtin(&mut self, name: Name, space: Space) -> Slot<'a> {
-        self.own_export(self.prelude, name, space).unwrap_or(Slot::Value(Value::Outside))
+        let outside =
+            if space == Space::Type && self.dialect.has_overloads { Value::Outside(name) } else { Value::OUTSIDE };
+        self.own_export(self.prelude, name, space).unwrap_or(Slot::Value(outside))
     }
 
-    fn own_export(&mut self, file: FileId, name: Name, space: Space) -> Option<Slot<'a>> {
+    pub(super) fn own_export(&mut self, file: FileId, name: Name, space: Space) -> Option<Slot<'a>> {
         self.exports_read.insert((file, name));
         self.facts(file)
             .member(ShapeId::MODULE, name, space)
@@ -96,6 +110,8 @@ impl<'a> Session<'a> {
             return Slot::Value(Value::Opaque);
         }
         match (self.family, name) {
+            (Family::Rust, _) => self.in_module(file, name, space),
+            (Family::Go | Family::Java, _) => Slot::Missing,
             // A default import of CommonJS is the module itself.
             (Family::Script, Name::DEFAULT) => Slot::Value(Value::Module(module)),
             (Family::Script, _) => self.starred(file, name, space),
@@ -133,7 +149,7 @@ impl<'a> Session<'a> {
                         Value::Module(Module::File(next)) if next != self.prelude => {
                             pending.extend((next != file && seen.insert(next)).then_some(next));
                         }
-                        _ => missing = Slot::Value(Value::Outside),
+                        _ => missing = Slot::Value(Value::OUTSIDE),
                     }
                 }
             }

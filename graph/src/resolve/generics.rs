@@ -71,7 +71,7 @@ impl<'a> Session<'a> {
                 let parts: Values = parts.iter().map(|&part| self.instantiate(part, arguments)).collect();
                 self.intersection(&parts)
             }
-            Value::Parameter(_) | Value::Outside | Value::Opaque | Value::Nothing => target,
+            Value::Parameter(_) | Value::Outside(_) | Value::Opaque | Value::Nothing => target,
             // What `new` gives, for a JavaScript constructor function.
             _ => self.own_member(target, quorum_syntax::Name::of("prototype")).unwrap_or(Value::Unknown),
         }
@@ -184,6 +184,14 @@ impl<'a> Session<'a> {
                     .zip(arguments)
                     .for_each(|(&one, &argument)| session.unify_within(one, argument, bindings, levels));
             }
+            // A lambda stands for an interface's one method.
+            (Value::Instance(..), Value::Function(..) | Value::Overloads(_) | Value::Class(_))
+                if session.dialect.has_overloads =>
+            {
+                let method = session.member(declared, quorum_syntax::Name::CALL, quorum_syntax::Space::Value);
+                let method = if let Value::Overloads(&[first, ..]) = method { first } else { method };
+                session.unify_within(method, argument, bindings, levels);
+            }
             (Value::Instance(shape, env), _) => match session.upcast(argument, shape) {
                 Some(actual) => {
                     for &(parameter, inner) in env {
@@ -199,7 +207,12 @@ impl<'a> Session<'a> {
                 let Some(&wanted) = session.signatures(declared, false).first() else { return };
                 let wanted = session.in_signature(wanted, wanted.function.returns);
                 if session.may_hold_parameters(wanted) {
-                    let actual = session.result_of(argument);
+                    let actual = match session.signatures(argument, false).first() {
+                        Some(&given) if session.dialect.has_overloads && !matches!(argument, Value::Class(_)) => {
+                            session.in_signature(given, given.function.returns)
+                        }
+                        _ => session.result_of(argument),
+                    };
                     session.unify_within(wanted, actual, bindings, levels);
                 }
             }
@@ -217,10 +230,12 @@ impl<'a> Session<'a> {
         levels: u8,
     ) {
         let members = self.facts(shape.file).members(shape.id);
-        if !matches!(argument, Value::Instance(..) | Value::Class(_))
-            || members.len() > MAX_COMPARED_MEMBERS
-            || shape.file == self.prelude
-        {
+        let is_compared = match self.dialect.has_overloads {
+            // Types are nominal there, but for the literal that `Iterator<Item = T>` is made with.
+            true => self.is_literal(shape),
+            false => matches!(argument, Value::Instance(..) | Value::Class(_)) && shape.file != self.prelude,
+        };
+        if !is_compared || members.len() > MAX_COMPARED_MEMBERS {
             return;
         }
         for member in members {

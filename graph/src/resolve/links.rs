@@ -1,13 +1,13 @@
 //! Turns each reference of a file into edges.
 
-use quorum_syntax::{DefId, Expr, Family, ImportId, Kind, Name, Reference, Role, ShapeId, Space};
+use quorum_syntax::{Expr, Family, ImportId, Kind, Name, Reference, Role, ShapeId};
 
 use super::evaluate::Effort;
 use super::members::Slot;
 use super::targets::{Target, Targets};
 use super::value::{At, ShapeRef, Value};
 use super::{Link, Resolution, Session, Symbol};
-use crate::modules::{Linked, Module};
+use crate::modules::Linked;
 use crate::{Dispatch, EdgeKind, FileId, Provenance, Unresolved};
 
 /// A call of a value that may be any of more functions than this is no sure call of any.
@@ -31,6 +31,7 @@ impl<'a> Session<'a> {
         }
         for (import, id) in facts.imports.iter().zip((0..).map(ImportId)) {
             match self.linked(file, id) {
+                Linked::Module(_) if self.family == Family::Go => self.link_package(file, id, &mut out),
                 Linked::Module(_) => {}
                 linked => out.outside_imports.push((import.clone(), linked == Linked::Dangling)),
             }
@@ -39,7 +40,7 @@ impl<'a> Session<'a> {
         out
     }
 
-    fn link(&self, reference: &Reference, to: Symbol, kind: EdgeKind) -> Link {
+    pub(super) fn link(&self, reference: &Reference, to: Symbol, kind: EdgeKind) -> Link {
         let provenance = if self.effort.inferred { Provenance::Inferred } else { Provenance::Extracted };
         let Reference { owner: from, line: site, in_handler, is_deferred, .. } = *reference;
         Link {
@@ -65,13 +66,14 @@ impl<'a> Session<'a> {
         let targets = match (reference.role, self.facts(at.file).expr(at.expr)) {
             (Role::Conform, Expr::Type { target, .. }) => self.targets(at.to(target)),
             (Role::Conform, _) => Targets::new(),
-            (Role::Inherit, _) => self.through_aliases(at).0,
+            (Role::Inherit | Role::Extend, _) => self.through_aliases(at).0,
             _ => self.targets(at),
         };
         for target in targets {
             let kind = match (reference.role, target.kind) {
                 (Role::Read, Kind::Property) => EdgeKind::Calls,
                 (Role::Inherit, _) => EdgeKind::Inherits,
+                (Role::Extend, _) => EdgeKind::Extends,
                 (Role::Override, _) => EdgeKind::Overrides,
                 (Role::Conform, Kind::Interface | Kind::Type) => EdgeKind::Conforms,
                 _ => EdgeKind::References,
@@ -96,8 +98,33 @@ impl<'a> Session<'a> {
     }
 
     fn link_call(&mut self, reference: &Reference, written: At, out: &mut Resolution) {
+        let site = self.site(written).filter(|_| self.dialect.has_overloads);
+        let written = match self.facts(written.file).expr(written.expr) {
+            Expr::Call { callee, .. } | Expr::New { callee, .. } if site.is_some() => written.to(callee),
+            _ => written,
+        };
         let at = self.function_behind(written, &[Name::of("call"), Name::of("apply")]).unwrap_or(written);
         let (mut named, mut aliases) = self.through_aliases(at);
+        if let Some((site, callee @ (Value::Function(..) | Value::Overloads(_)))) = site
+            && named.iter().all(|target| target.kind.is_function())
+        {
+            named = self.overloads_called(callee, site);
+            if named.is_empty() {
+                return;
+            }
+        } else if self.family == Family::Java && named.len() > 1 {
+            named.truncate(1);
+        }
+        // An anonymous class implements an interface, and a variant is only data.
+        let is_run = |target: &Target| match (self.family, target.kind) {
+            (Family::Java | Family::Go, Kind::Interface) => false,
+            (Family::Rust, Kind::Field) => !matches!(site, Some((_, Value::Function(..)))),
+            _ => true,
+        };
+        let (run, only_named): (Targets, Targets) = named.iter().copied().partition(is_run);
+        if run.is_empty() && !only_named.is_empty() {
+            return out.links.extend(only_named.iter().map(|it| self.link(reference, it.symbol, EdgeKind::References)));
+        }
         // A field that was copied to a local variable is not what the call names.
         if !matches!(self.facts(at.file).expr(at.expr), Expr::Member { .. }) {
             named.retain(|target| target.kind != Kind::Field);
@@ -135,10 +162,25 @@ impl<'a> Session<'a> {
             out.unresolved.extend(self.why_unresolved(at, value).map(|why| (*reference, why)));
         } else if held.is_empty()
             && named.iter().all(|target| target.kind == Kind::Field)
-            && !matches!(value, Value::Outside)
+            && !matches!(value, Value::Outside(_))
         {
             out.unresolved.push((*reference, Unresolved::Value));
         }
+    }
+
+    /// The definitions that a call's arguments pick.
+    fn overloads_called(&mut self, callee: Value<'a>, site: super::calls::Site<'a>) -> Targets {
+        let signatures = self.signatures(callee, false);
+        let (best, mut targets) = (self.best_overloads(signatures, site), Targets::new());
+        let Some(&first) = best.first() else { return targets };
+        let inferred = self.effort.inferred;
+        let is_sure = best[1..].iter().all(|&other| self.take_the_same(first, other));
+        self.effort.inferred = inferred || !is_sure;
+        // In Java the first overrides the others. In Rust they are for other configurations.
+        for signature in best.iter().take(if self.family == Family::Java { 1 } else { usize::MAX }) {
+            self.add_target(signature.file, signature.function.def, None, &mut targets);
+        }
+        targets
     }
 
     /// A call on a union of interfaces names the same signature in each. It is a call of the one that is not optional.
@@ -167,7 +209,8 @@ impl<'a> Session<'a> {
             Value::Super(_) => Dispatch::Never,
             // `Base.method(self)` names the very method.
             Value::Class(Value::Instance(..))
-                if matches!(self.targets(callee.to(object))[..], [Target { kind: Kind::Class, .. }]) =>
+                if self.family != Family::Rust
+                    && matches!(self.targets(callee.to(object))[..], [Target { kind: Kind::Class, .. }]) =>
             {
                 Dispatch::Never
             }
@@ -192,6 +235,7 @@ impl<'a> Session<'a> {
                     && facts.members(ShapeId::MODULE).is_empty();
                 is_script.then_some(Unresolved::Global)
             }
+            Expr::Scoped { .. } => None,
             Expr::Member { .. } => {
                 let slots = self.slots(callee);
                 let why = |slot: &Slot| match *slot {
@@ -200,13 +244,13 @@ impl<'a> Session<'a> {
                     Slot::Value(_) => None,
                     Slot::Missing => Some(Unresolved::Missing),
                     Slot::Member(at, _) => {
-                        (at.file != self.prelude && !matches!(value, Value::Outside)).then_some(Unresolved::Value)
+                        (at.file != self.prelude && !matches!(value, Value::Outside(_))).then_some(Unresolved::Value)
                     }
                 };
                 slots.iter().map(why).collect::<Option<Vec<_>>>()?.first().copied()
             }
             _ => match value {
-                Value::Outside => None,
+                Value::Outside(_) => None,
                 Value::Function(file, ..) | Value::Class(&Value::Instance(ShapeRef { file, .. }, _))
                     if file == self.prelude =>
                 {
@@ -216,81 +260,5 @@ impl<'a> Session<'a> {
                 _ => Some(Unresolved::Value),
             },
         }
-    }
-
-    fn link_import(&mut self, reference: &Reference, at: At, out: &mut Resolution) {
-        let expr = self.facts(at.file).expr(at.expr);
-        let module = match expr {
-            Expr::Module(import) => self.module(at.file, import),
-            // `from package import name` imports the submodule of that name, if that is what it is.
-            Expr::Imported { import, name, .. } if self.family == Family::Python => {
-                match (self.module(at.file, import), self.value(at)) {
-                    (Value::Module(package), Value::Module(named)) if self.is_submodule(package, name, named) => {
-                        Value::Module(named)
-                    }
-                    (module, _) => module,
-                }
-            }
-            _ => Value::Unknown,
-        };
-        self.effort.inferred = false;
-        if let Value::Module(Module::File(file)) = module
-            && file != self.prelude
-            && file != at.file
-        {
-            let kind = if reference.role == Role::ReexportAll { EdgeKind::ReexportsAll } else { EdgeKind::Imports };
-            // The statement is the site, however many lines its names take.
-            let site = match expr {
-                Expr::Imported { import, .. } => self.facts(at.file).imports[import.0 as usize].line,
-                _ => reference.line,
-            };
-            out.links.push(Link { from: None, site, ..self.link(reference, Symbol { file, def: None }, kind) });
-        }
-        let kind = if reference.role == Role::Reexport { EdgeKind::ReexportsName } else { EdgeKind::ImportsName };
-        for target in self.targets(at).into_iter().filter(|target| target.symbol.file != at.file) {
-            out.links.push(Link { from: None, ..self.link(reference, target.symbol, kind) });
-        }
-    }
-
-    fn is_submodule(&mut self, package: Module, name: Name, module: Module) -> bool {
-        matches!(self.submodule(package, name), Slot::Value(Value::Module(submodule)) if submodule == module)
-    }
-
-    /// Links each method to the nearest one of its name in each base and interface.
-    fn link_overrides(&mut self, shape: ShapeRef, out: &mut Resolution) {
-        let facts = self.facts(shape.file);
-        let declared = facts.shape(shape.id);
-        let supertypes = facts.list(declared.bases).iter().chain(facts.list(declared.interfaces));
-        for &supertype in supertypes.filter(|_| declared.def.is_some()) {
-            for member in facts.members(shape.id).iter().filter(|member| member.name != self.dialect.constructor) {
-                self.effort = Effort::for_one_reference();
-                let at = At { file: shape.file, expr: member.value };
-                let Some(method) = self.own_method(at, declared.def).filter(|_| member.space == Space::Value) else {
-                    continue;
-                };
-                let supertype = self.value(at.to(supertype));
-                let (slots, mut overridden) = (self.find(supertype, member.name, member.space), Targets::new());
-                self.add_slot_targets(&slots, &mut overridden);
-                let line = facts.definition(method).line;
-                let reference = Reference {
-                    role: Role::Override,
-                    owner: Some(method),
-                    expr: member.value,
-                    name: None,
-                    line,
-                    in_handler: false,
-                    is_deferred: false,
-                };
-                out.links.extend(overridden.iter().map(|base| self.link(&reference, base.symbol, EdgeKind::Overrides)));
-            }
-        }
-    }
-
-    fn own_method(&mut self, member: At, holder: Option<DefId>) -> Option<DefId> {
-        let target = self
-            .targets(member)
-            .into_iter()
-            .find(|target| target.kind.is_function() && target.symbol.file == member.file)?;
-        target.symbol.def.filter(|&def| self.facts(member.file).definition(def).parent == holder)
     }
 }

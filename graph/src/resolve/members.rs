@@ -1,10 +1,11 @@
 //! Looking up a member: in an instance and its bases, a class, a union, a type parameter's bound.
 
-use quorum_syntax::{Expr, Name, Space};
+use quorum_syntax::{Expr, Family, Name, Space};
 use smallvec::{SmallVec, smallvec};
 
 use super::Session;
 use super::value::{At, Env, ShapeRef, Value, Values};
+use crate::modules::Module;
 
 const MAX_LINEAGE: usize = 64;
 /// A table with more entries than this is data, not a choice among a few functions.
@@ -22,6 +23,10 @@ pub(super) enum Slot<'a> {
 
 pub(super) type Slots<'a> = SmallVec<[Slot<'a>; 2]>;
 
+pub(super) fn has_member(slots: &[Slot]) -> bool {
+    slots.iter().any(|slot| matches!(slot, Slot::Member(..)))
+}
+
 impl<'a> Session<'a> {
     /// Where a name, an import or a member access leads.
     pub(super) fn slots(&mut self, at: At) -> Slots<'a> {
@@ -31,8 +36,9 @@ impl<'a> Session<'a> {
                 self.find(object, name, space)
             }
             Expr::Imported { import, name, space } => smallvec![self.imported(at.file, import, name, space)],
-            Expr::Free { name, space } => smallvec![self.free(at.file, name, space)],
-            Expr::Builtin(name) => smallvec![self.builtin(name, Space::Value)],
+            Expr::Free { name, space } => self.free(at.file, name, space),
+            Expr::Scoped { holders, name, space } => self.scoped(at, holders, name, space),
+            Expr::Builtin(name) => smallvec![self.builtin(name, self.dialect.type_space)],
             _ => Slots::new(),
         }
     }
@@ -47,7 +53,14 @@ impl<'a> Session<'a> {
             Slot::Missing => Value::Unknown,
         };
         let values: Values = slots.iter().map(content).collect();
-        if let [only] = values[..] { only } else { self.union(&values) }
+        let is_function = |value: &Value| matches!(value, Value::Function(..) | Value::Overloads(_));
+        match values[..] {
+            [only] => only,
+            [_, ..] if self.dialect.has_overloads && values.iter().all(is_function) => {
+                Value::Overloads(self.keep(&values))
+            }
+            _ => self.union(&values),
+        }
     }
 
     pub(super) fn member(&mut self, object: Value<'a>, name: Name, space: Space) -> Value<'a> {
@@ -58,18 +71,50 @@ impl<'a> Session<'a> {
     /// A member that some source declares.
     pub(super) fn own_member(&mut self, object: Value<'a>, name: Name) -> Option<Value<'a>> {
         let slots = self.find(object, name, Space::Value);
-        slots.iter().any(|slot| matches!(slot, Slot::Member(..))).then(|| self.contents(&slots))
+        has_member(&slots).then(|| self.contents(&slots))
     }
 
     pub(super) fn find(&mut self, object: Value<'a>, name: Name, space: Space) -> Slots<'a> {
+        match (self.dialect.dereference, object) {
+            (Some(_), Value::Union(all)) => all.iter().flat_map(|&one| self.find(one, name, space)).collect(),
+            (Some(target), _) => self.find_through(object, name, space, target),
+            (None, _) => self.find_directly(object, name, space),
+        }
+    }
+
+    pub(super) fn find_directly(&mut self, object: Value<'a>, name: Name, space: Space) -> Slots<'a> {
         self.find_for(object, object, name, space)
     }
 
     /// `receiver` is what `this` becomes in the member.
-    fn find_for(&mut self, object: Value<'a>, receiver: Value<'a>, name: Name, space: Space) -> Slots<'a> {
+    pub(super) fn find_for(&mut self, object: Value<'a>, receiver: Value<'a>, name: Name, asked: Space) -> Slots<'a> {
+        let space = if asked == Space::Static && self.dialect.shares_statics { Space::Value } else { asked };
         let found = self.bounded(|session| match object {
-            Value::Unknown | Value::Opaque | Value::Nothing | Value::Outside => smallvec![Slot::Value(object)],
+            Value::Unknown | Value::Opaque | Value::Nothing => smallvec![Slot::Value(object)],
+            Value::Outside(_) => match session.find_extension(object, receiver, name, space) {
+                found if !found.is_empty() => found,
+                // Whatever outside path leads to it, a name of the prelude is taken to be the prelude's.
+                _ if asked == Space::Type && session.dialect.has_overloads => smallvec![session.builtin(name, space)],
+                _ if asked == Space::Static && session.family == Family::Rust => {
+                    smallvec![session.builtin(name, space)]
+                }
+                _ => smallvec![Slot::Value(Value::OUTSIDE)],
+            },
+            Value::Module(package @ (Module::Package(_) | Module::Folder(..))) if session.family != Family::Python => {
+                session.in_package(package, name, space)
+            }
             Value::Module(module) => smallvec![session.export(module, name, space)],
+            Value::Alias(_) if session.dialect.has_extensions => {
+                let instance = session.instantiate(object, &[]);
+                session.find_for(instance, instance, name, asked)
+            }
+            Value::Instance(shape, env) if session.family == Family::Java && space == Space::Value => {
+                session.find_overloads(shape, env, 0, receiver, name)
+            }
+            Value::Super(shape) if session.family == Family::Java && space == Space::Value => {
+                let this = session.this_of(shape);
+                session.find_overloads(shape, &[], 1, this, name)
+            }
             Value::Instance(shape, env) => session.find_inherited(shape, env, 0, receiver, name, space),
             Value::Super(shape) => {
                 let this = session.this_of(shape);
@@ -77,7 +122,12 @@ impl<'a> Session<'a> {
                 session.or_else(found, |session| session.find_inherited(shape, &[], 1, this, name, Space::Static))
             }
             Value::Class(&instance) => {
-                let space = if session.dialect.shares_statics { Space::Value } else { Space::Static };
+                // `Shape::Circle { radius }` names a variant where a type would stand.
+                let space = match session.family {
+                    Family::Rust => Space::Value,
+                    _ if session.dialect.shares_statics => space,
+                    _ => Space::Static,
+                };
                 session.find_for(instance, instance, name, space)
             }
             Value::Parameter(_) | Value::Pending(..) => {
@@ -96,7 +146,7 @@ impl<'a> Session<'a> {
             Value::Function(..) | Value::Overloads(_) if name == Name::of("bind") => {
                 smallvec![Slot::Value(Value::Opaque)]
             }
-            Value::Function(..) | Value::Overloads(_) => smallvec![Slot::Value(Value::Outside)],
+            Value::Function(..) | Value::Overloads(_) => smallvec![Slot::Value(Value::OUTSIDE)],
             Value::Alias(_) => smallvec![Slot::Missing],
         });
         found.unwrap_or_else(|| smallvec![Slot::Value(Value::Unknown)])
@@ -134,9 +184,17 @@ impl<'a> Session<'a> {
                 continue;
             };
             let Some(member) = self.facts(holder.file).member(holder.id, name, space) else {
+                if self.dialect.has_extensions {
+                    let extended =
+                        if holder == shape { Value::Instance(shape, env) } else { self.substitute(ancestor, env) };
+                    let added = self.find_extension(extended, receiver, name, space);
+                    if !added.is_empty() {
+                        return added;
+                    }
+                }
                 // The prelude declares only a few of each type's members.
                 if holder.file == self.prelude && matches!(found[..], [Slot::Missing]) {
-                    found = smallvec![Slot::Value(Value::Outside)];
+                    found = smallvec![Slot::Value(Value::OUTSIDE)];
                 }
                 continue;
             };
@@ -158,6 +216,35 @@ impl<'a> Session<'a> {
             }
         }
         found
+    }
+
+    /// Every method of a name in a shape's lineage from position `skip` on, the nearest first.
+    fn find_overloads(
+        &mut self,
+        shape: ShapeRef,
+        env: Env<'a>,
+        skip: usize,
+        receiver: Value<'a>,
+        name: Name,
+    ) -> Slots<'a> {
+        let (mut found, mut missing) = (Slots::new(), Slot::Missing);
+        let is_inherited = name != self.dialect.constructor;
+        for &ancestor in self.lineage(shape).iter().take(if is_inherited { usize::MAX } else { 1 }).skip(skip) {
+            match ancestor {
+                Value::Instance(holder, _)
+                    if let Some(member) = self.facts(holder.file).member(holder.id, name, Space::Value) =>
+                {
+                    let holder_env = match self.substitute(ancestor, env) {
+                        Value::Instance(_, inherited) if holder != shape => inherited,
+                        _ => env,
+                    };
+                    found.push(self.slot(holder, member.value, holder_env, receiver));
+                }
+                Value::Instance(holder, _) if holder.file != self.prelude => {}
+                _ => missing = Slot::Value(Value::OUTSIDE),
+            }
+        }
+        if found.is_empty() { smallvec![missing] } else { found }
     }
 
     /// Whether a member is a method, a property or a field with an annotation.
@@ -192,7 +279,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn sequence_of(&mut self, items: &[Value<'a>]) -> Value<'a> {
-        let sequence = self.builtin(self.dialect.sequence, Space::Value);
+        let sequence = self.builtin(self.dialect.sequence, self.dialect.type_space);
         let (sequence, element) = (self.contents(&[sequence]), self.union(items));
         self.instantiate(sequence, &[element])
     }
@@ -260,6 +347,7 @@ impl<'a> Session<'a> {
                 let is_wanted = |ancestor: &&Value| matches!(ancestor, Value::Instance(shape, _) if *shape == wanted);
                 let supertypes = match session.lineage(shape).iter().find(is_wanted) {
                     Some(&ancestor) => smallvec![ancestor],
+                    None if session.dialect.has_extensions => session.traits_of(value),
                     None => session.values_of(at, interfaces),
                 };
                 supertypes.into_iter().find_map(|supertype| {
@@ -276,6 +364,7 @@ impl<'a> Session<'a> {
                 session.upcast(sequence, wanted)
             }
             Value::Intersection(parts) => parts.iter().find_map(|&part| session.upcast(part, wanted)),
+            Value::Outside(_) => session.traits_of(value).into_iter().find_map(|it| session.upcast(it, wanted)),
             _ => None,
         })?
     }
@@ -284,8 +373,8 @@ impl<'a> Session<'a> {
     pub(super) fn narrow(&mut self, value: Value<'a>, to: Value<'a>) -> Value<'a> {
         let Value::Instance(shape, _) = to else {
             let could_be_outside =
-                !value.is_known() || value.alternatives().iter().any(|one| matches!(one, Value::Outside));
-            return if matches!(to, Value::Outside) && !could_be_outside { value } else { to };
+                !value.is_known() || value.alternatives().iter().any(|one| matches!(one, Value::Outside(_)));
+            return if matches!(to, Value::Outside(_)) && !could_be_outside { value } else { to };
         };
         let fitting: Values =
             value.alternatives().iter().copied().filter(|&one| self.upcast(one, shape).is_some()).collect();

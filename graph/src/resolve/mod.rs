@@ -4,12 +4,18 @@
 //! threads, and not on which other files were resolved before it.
 
 mod calls;
+mod crates;
 mod evaluate;
 mod exports;
+mod extensions;
 mod generics;
+mod imports;
 mod links;
 mod members;
 mod operations;
+mod overloads;
+mod overrides;
+mod packages;
 mod targets;
 mod value;
 
@@ -61,6 +67,9 @@ pub fn resolve(program: &Program, file: FileId) -> Resolution {
     let mut session = Session {
         program,
         arena: &arena,
+        file,
+        blocks: FxHashMap::default(),
+        parents: FxHashMap::default(),
         family,
         dialect: family.dialect(),
         prelude: program.prelude(family),
@@ -87,6 +96,8 @@ pub fn resolve(program: &Program, file: FileId) -> Resolution {
 struct Session<'a> {
     program: &'a Program<'a>,
     arena: &'a Bump,
+    /// The one that is being resolved.
+    file: FileId,
     family: Family,
     dialect: &'static Dialect,
     prelude: FileId,
@@ -98,6 +109,8 @@ struct Session<'a> {
     values: FxHashMap<At, evaluate::Memo<'a>>,
     lineages: FxHashMap<ShapeRef, &'a [Value<'a>]>,
     exports: FxHashMap<(Module, Name, Space), members::Slot<'a>>,
+    blocks: FxHashMap<extensions::Blocks, &'a [ShapeRef]>,
+    parents: FxHashMap<FileId, Option<(Value<'a>, FileId)>>,
     effort: evaluate::Effort,
 }
 

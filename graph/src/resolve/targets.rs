@@ -34,7 +34,9 @@ impl<'a> Session<'a> {
                 Expr::Named { def, value } => session.add_target(at.file, Some(def), Some(at.to(value)), found),
                 Expr::Function(id) => session.add_target(at.file, facts.function(id).def, None, found),
                 Expr::Class(id) | Expr::Object(id) => session.add_target(at.file, facts.shape(id).def, None, found),
-                Expr::Same(inner) | Expr::Narrowed { value: inner, .. } => session.add_targets(at.to(inner), found),
+                Expr::Same(inner) | Expr::Narrowed { value: inner, .. } | Expr::Refined { value: inner, .. } => {
+                    session.add_targets(at.to(inner), found)
+                }
                 Expr::Inferred(inner) => {
                     session.effort.inferred = true;
                     session.add_targets(at.to(inner), found);
@@ -91,7 +93,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn add_target(&mut self, file: FileId, def: Option<DefId>, holds: Option<At>, found: &mut Targets) {
+    pub(super) fn add_target(&mut self, file: FileId, def: Option<DefId>, holds: Option<At>, found: &mut Targets) {
         let symbol = Symbol { file, def };
         if let Some(def) = def.filter(|_| file != self.prelude && found.iter().all(|known| known.symbol != symbol)) {
             found.push(Target { symbol, kind: self.facts(file).definition(def).kind, holds });

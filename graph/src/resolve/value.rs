@@ -1,6 +1,6 @@
 //! What the resolver knows of a value.
 
-use quorum_syntax::{ExprId, FunctionId, ShapeId};
+use quorum_syntax::{ExprId, FunctionId, Name, ShapeId};
 use smallvec::SmallVec;
 
 use super::Session;
@@ -8,6 +8,7 @@ use crate::FileId;
 use crate::modules::Module;
 
 const MAX_UNION: usize = 12;
+pub(super) const UNNAMED: Name = Name(0);
 
 /// An expression in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,8 +41,8 @@ pub(super) enum Value<'a> {
     /// Came out of outside code, which may have passed on something of ours.
     Opaque,
     Nothing,
-    /// Of a type that is not ours.
-    Outside,
+    /// Of a type that is not ours, with that type's name where a language can use it.
+    Outside(Name),
     Module(Module),
     Instance(ShapeRef, Env<'a>),
     /// The class of that instance.
@@ -62,6 +63,8 @@ pub(super) enum Value<'a> {
 }
 
 impl<'a> Value<'a> {
+    pub(super) const OUTSIDE: Value<'a> = Value::Outside(UNNAMED);
+
     pub(super) fn is_known(self) -> bool {
         !matches!(self, Value::Unknown | Value::Opaque | Value::Nothing)
     }
@@ -89,6 +92,7 @@ impl<'a> Value<'a> {
             (Value::Module(a), Value::Module(b)) => a == b,
             (Value::Class(a), Value::Class(b)) => a.resembles(*b, depth),
             (Value::Super(a), Value::Super(b)) => a == b,
+            (Value::Outside(a), Value::Outside(b)) => a == b,
             (Value::Function(a_file, a, _), Value::Function(b_file, b, _)) => (a_file, a) == (b_file, b),
             (Value::Pending(a, _), Value::Pending(b, _))
             | (Value::Alias(a), Value::Alias(b))
@@ -110,7 +114,7 @@ impl<'a> Session<'a> {
     pub(super) fn class_of(&self, instance: Value<'a>) -> Value<'a> {
         match instance {
             Value::Union(all) => self.union(&all.iter().map(|&one| self.class_of(one)).collect::<Values>()),
-            Value::Unknown | Value::Opaque | Value::Nothing | Value::Outside => instance,
+            Value::Unknown | Value::Opaque | Value::Nothing | Value::Outside(_) => instance,
             _ => Value::Class(self.arena.alloc(instance)),
         }
     }
@@ -130,7 +134,7 @@ impl<'a> Session<'a> {
             }
         }
         match (&known[..], vague) {
-            ([], _) | ([Value::Outside], Value::Unknown | Value::Opaque) => vague,
+            ([], _) | ([Value::Outside(_)], Value::Unknown | Value::Opaque) => vague,
             (&[only], _) => only,
             _ => Value::Union(self.keep(&known)),
         }

@@ -7,7 +7,7 @@ mod script_modules;
 mod script_types;
 
 use expect_test::Expect;
-use quorum_graph::{EdgeKind, FileId, Language, Loader, Node, Program, Provenance, Source};
+use quorum_graph::{EdgeKind, FileId, Language, Loader, Node, Program, Provenance, ReadKey, Source};
 use quorum_syntax::Facts;
 
 struct Files(Vec<(String, Facts)>);
@@ -27,18 +27,24 @@ fn check_kinds(kinds: &[EdgeKind], fixture: &str, expected: Expect) {
     let mut files: Vec<(&str, &str)> =
         fixture.split("//- ").skip(1).map(|file| file.split_once('\n').unwrap()).collect();
     files.sort();
-    let source = |&(path, text): &(&'_ str, &str)| {
-        (Language::from_extension(path.rsplit('.').next().unwrap()), text.lines().count() as u32)
+    let language = |path: &str| Language::of_path(path);
+    let facts = |&(path, text): &(&str, &str)| {
+        (text.to_owned(), language(path).map(|it| quorum_syntax::extract(it, text).facts).unwrap_or_default())
     };
-    let sources: Vec<Source> =
-        files.iter().map(|file| Source { path: file.0, language: source(file).0, lines: source(file).1 }).collect();
-    let facts = |(source, (_, text)): (&Source, &(&str, &str))| {
-        (
-            text.to_string(),
-            source.language.map(|language| quorum_syntax::extract(language, text).facts).unwrap_or_default(),
-        )
-    };
-    let loader = Files(sources.iter().zip(&files).map(facts).collect());
+    let loader = Files(files.iter().map(facts).collect());
+    let offers: Vec<_> = files
+        .iter()
+        .zip(&loader.0)
+        .map(|((path, _), (_, facts))| ReadKey::offers(path, language(path), facts))
+        .collect();
+    let sources: Vec<Source> = (files.iter().zip(&offers))
+        .map(|(&(path, text), offers)| Source {
+            path,
+            language: language(path),
+            lines: text.lines().count() as u32,
+            offers,
+        })
+        .collect();
     let program = Program::new(&sources, "root", &loader);
     let resolutions: Vec<_> =
         (0..files.len() as u32).map(|file| Some(quorum_graph::resolve(&program, FileId(file)))).collect();

@@ -22,6 +22,7 @@ impl Builder<'_> {
             parent: self.parent,
             start_line: whole.line().min(line),
             end_line: whole.end_line().max(line),
+            test: self.in_test,
             private: name.starts_with(['_', '#']),
             ..Definition::new(name[..name.floor_char_boundary(MAX_NAME_BYTES)].to_owned(), kind, line)
         });
@@ -78,6 +79,10 @@ impl Builder<'_> {
     /// Adds a star import or export to a module or namespace.
     pub(crate) fn add_base(&mut self, shape: ShapeId, base: crate::ExprId, line: u32) {
         self.refer_at(crate::Role::ReexportAll, base, None, line);
+        self.add_star(shape, base);
+    }
+
+    pub(crate) fn add_star(&mut self, shape: ShapeId, base: crate::ExprId) {
         self.stars.push((shape, base));
     }
 

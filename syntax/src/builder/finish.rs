@@ -9,6 +9,7 @@ impl Builder<'_> {
     pub(crate) fn finish(mut self) -> Extraction {
         self.close_overloads();
         self.list_stars();
+        self.list_offers();
         for (scope, name, value) in std::mem::take(&mut self.scopes.late_assignments) {
             if let Some(id) = self.scopes.look_up(scope, name, Space::Value) {
                 self.binding(id).elsewhere.push(value);

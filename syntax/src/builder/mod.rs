@@ -1,5 +1,6 @@
 //! The part of extraction that all languages share: it collects facts while a language walks its tree.
 
+mod declared;
 mod definitions;
 mod finish;
 mod flow;
@@ -25,7 +26,7 @@ pub(crate) type Exprs = SmallVec<[ExprId; 4]>;
 const MAX_ALTERNATIVES: usize = 8;
 
 pub(crate) struct Builder<'t> {
-    tree: &'t Tree<'t>,
+    pub(crate) tree: &'t Tree<'t>,
     pub(crate) facts: Facts,
     /// The definition that references are attributed to.
     pub(crate) owner: Option<DefId>,
@@ -34,6 +35,8 @@ pub(crate) struct Builder<'t> {
     pub(crate) in_handler: bool,
     /// Whether imports here are for the type checker alone.
     pub(crate) types_only: bool,
+    /// Whether what is defined here is only for tests.
+    pub(crate) in_test: bool,
     pub(crate) docstrings: Vec<Range<u32>>,
     pub(crate) import_statements: Vec<Range<u32>>,
     scopes: scopes::Scopes,
@@ -42,6 +45,7 @@ pub(crate) struct Builder<'t> {
     overloads: FxHashMap<BindingId, functions::Overloads>,
     import_ids: FxHashMap<String, ImportId>,
     stars: Vec<(ShapeId, ExprId)>,
+    offers: Vec<(Name, ExprId)>,
 }
 
 impl<'t> Builder<'t> {
@@ -55,6 +59,7 @@ impl<'t> Builder<'t> {
             parent: None,
             in_handler: false,
             types_only: false,
+            in_test: false,
             docstrings: Vec::new(),
             import_statements: Vec::new(),
             scopes: scopes::Scopes::new(),
@@ -63,6 +68,7 @@ impl<'t> Builder<'t> {
             overloads: FxHashMap::default(),
             import_ids: FxHashMap::default(),
             stars: Vec::new(),
+            offers: Vec::new(),
         };
         let module = builder.shape(None);
         debug_assert_eq!(module, ShapeId::MODULE);

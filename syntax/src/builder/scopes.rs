@@ -18,6 +18,8 @@ pub(crate) enum ScopeKind {
     /// Its names are hidden from the functions inside it, as in a Python class.
     Class,
     Block,
+    /// Its names hold only from their declarations on, and are found by [`Builder::local`] alone.
+    Locals,
 }
 
 struct Scope {
@@ -102,8 +104,14 @@ impl Scopes {
             let (scope, binding) = (self.get(id), *self.by_name.get(&(id, name, space))?);
             // A class's body sees what it has assigned, but not the fields that its methods set.
             let in_class_body = || scope.body == body && self.bindings[binding.0 as usize].current.is_some();
-            (scope.kind != ScopeKind::Class || in_class_body()).then_some(binding)
+            (scope.kind != ScopeKind::Locals && (scope.kind != ScopeKind::Class || in_class_body())).then_some(binding)
         })
+    }
+
+    pub(super) fn local(&self, name: Name) -> Option<BindingId> {
+        let around = std::iter::successors(Some(self.current), |&scope| self.get(scope).parent);
+        let mut locals = around.filter(|&id| self.get(id).kind == ScopeKind::Locals);
+        locals.find_map(|id| self.by_name.get(&(id, name, Space::Value)).copied())
     }
 
     /// Whether the binding belongs to the function that is being walked.
@@ -182,6 +190,17 @@ impl Builder<'_> {
         let binding = self.declare(self.members_of(shape), name, space);
         self.binding(binding).current = Some(value);
         binding
+    }
+
+    /// Makes a shape's members names of the current scope too.
+    pub(crate) fn bind_members_here(&mut self, shape: ShapeId) {
+        let members = self.scopes.bindings.iter().filter(|binding| binding.scope == self.members_of(shape));
+        let members: Vec<_> = members.filter_map(|binding| Some((binding.name, binding.current?))).collect();
+        for (name, value) in members {
+            let binding = self.declare(self.scope(), name, Space::Value);
+            self.binding(binding).notable = true;
+            self.refine(binding, value);
+        }
     }
 
     /// Records that some method stores a value in a member.

@@ -21,6 +21,11 @@ pub(crate) static DIALECT: Dialect = Dialect {
     advance: &[Name::of("__next__"), Name::of("__anext__")],
     sequence: Name::of("tuple"),
     shares_statics: true,
+    has_unlisted_parameters: true,
+    type_space: crate::Space::Value,
+    has_overloads: false,
+    has_extensions: false,
+    dereference: None,
 };
 
 static GRAMMAR: LazyLock<Grammar> =

@@ -5,6 +5,7 @@ mod classes;
 mod expressions;
 mod functions;
 mod jsdoc;
+mod markup;
 mod masking;
 mod modules;
 mod objects;
@@ -18,7 +19,8 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::{BindingId, Builder};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, ExprId, Extraction, Language, Name, ShapeId};
+use crate::{Dialect, ExprId, Extraction, Language, Name, ShapeId, Space};
+pub(crate) use markup::extract_component;
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.d.ts"),
@@ -28,6 +30,11 @@ pub(crate) static DIALECT: Dialect = Dialect {
     advance: &[],
     sequence: Name::of("Array"),
     shares_statics: false,
+    has_unlisted_parameters: false,
+    type_space: Space::Value,
+    has_overloads: false,
+    has_extensions: false,
+    dereference: None,
 };
 
 const TOKENS: &[&str] = &[
@@ -63,22 +70,30 @@ pub(crate) fn extract(language: Language, source: &str) -> Extraction {
         source,
         &masking::masked(source),
     );
-    let mut script = Script {
-        b: Builder::new(&tree, false),
-        is_javascript: language == Language::JavaScript,
-        this: This::default(),
-        exports: ShapeId::MODULE,
-        exports_everything: false,
-        expected_result: Hint::NONE,
-        expandos: FxHashMap::default(),
-        pending_decorators: Vec::new(),
-    };
-    if let Some(root) = tree.root() {
-        script.statements(root);
+    let mut script = Script::new(&tree, language == Language::JavaScript);
+    tree.root().map(|root| script.statements(root));
+    script.finish()
+}
+
+impl<'t> Script<'t> {
+    fn new(tree: &'t Tree<'t>, is_javascript: bool) -> Script<'t> {
+        Script {
+            b: Builder::new(tree, false),
+            is_javascript,
+            this: This::default(),
+            exports: ShapeId::MODULE,
+            exports_everything: false,
+            expected_result: Hint::NONE,
+            expandos: FxHashMap::default(),
+            pending_decorators: Vec::new(),
+        }
     }
-    let mut extraction = script.b.finish();
-    modules::mark_exports(&mut extraction.facts);
-    extraction
+
+    fn finish(self) -> Extraction {
+        let mut extraction = self.b.finish();
+        modules::mark_exports(&mut extraction.facts);
+        extraction
+    }
 }
 
 struct Script<'t> {

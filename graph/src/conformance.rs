@@ -1,0 +1,78 @@
+//! In Go, a type implements every interface whose methods it has. This is redone after every update, as guesses are.
+
+use quorum_syntax::{Kind, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Edge, EdgeKind, GraphBuilder, GraphData, NodeId, Provenance, places};
+
+/// A method's name and the hash of its types.
+type Signature = (Name, u32);
+
+pub(crate) fn add_conformances(builder: &mut GraphBuilder) {
+    let data = &builder.data;
+    let sets = method_sets(data);
+    let is_interface = |id: NodeId| data.nodes[id.0 as usize].kind == Kind::Interface;
+    let mut having: FxHashMap<Signature, Vec<NodeId>> = FxHashMap::default();
+    for (&id, methods) in sets.iter().filter(|(id, _)| !is_interface(**id)) {
+        methods.keys().for_each(|&signature| having.entry(signature).or_default().push(id));
+    }
+    let mut edges = Vec::new();
+    let mut add = |kind, from: NodeId, to| {
+        let edge = Edge::new(kind, from, data.nodes[from.0 as usize].line, to);
+        edges.push(Edge { provenance: Provenance::Inferred, by_name: true, ..edge });
+    };
+    for (&interface, wanted) in sets.iter().filter(|(id, _)| is_interface(**id)) {
+        let fewest = wanted.keys().map(|it| having.get(it).map_or(&[][..], Vec::as_slice)).min_by_key(|all| all.len());
+        for &candidate in fewest.unwrap_or_default() {
+            let filled = wanted.iter().map(|(signature, &open)| Some((*sets[&candidate].get(signature)?, open)));
+            let Some(filled) = filled.collect::<Option<Vec<(NodeId, NodeId)>>>() else { continue };
+            add(EdgeKind::Conforms, candidate, interface);
+            // A struct that embeds an interface only passes its methods on.
+            let has_body = |method: NodeId| !is_interface(data.nodes[method.0 as usize].parent);
+            filled
+                .into_iter()
+                .filter(|&(method, _)| has_body(method))
+                .for_each(|(method, open)| add(EdgeKind::Overrides, method, open));
+        }
+    }
+    edges.into_iter().for_each(|edge| builder.add_edge(edge));
+}
+
+/// Each type's methods, with those of all that it embeds.
+fn method_sets(data: &GraphData) -> FxHashMap<NodeId, FxHashMap<Signature, NodeId>> {
+    let methods = data.nodes.iter().zip((0..).map(NodeId)).filter(|(node, _)| node.signature != 0);
+    let mut declared: FxHashMap<NodeId, Vec<(Signature, NodeId)>> = FxHashMap::default();
+    for (node, id) in methods {
+        // A private name is another name in every package.
+        let package = if node.private { places::split(data.name(data.files[node.file.0 as usize].node)).0 } else { "" };
+        let signature = (Name::of(data.name(id)).within(Name::of(package)), node.signature);
+        declared.entry(node.parent).or_default().push((signature, id));
+    }
+    if declared.is_empty() {
+        return FxHashMap::default();
+    }
+    let is_go =
+        |id: NodeId| data.files[data.nodes[id.0 as usize].file.0 as usize].language == Some(crate::Language::Go);
+    let mut parts: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Extends && is_go(edge.from)) {
+        parts.entry(edge.to).or_default().push(edge.from);
+    }
+    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Inherits && is_go(edge.from)) {
+        parts.entry(edge.from).or_default().push(edge.to);
+    }
+    let set_of = |&id: &NodeId| {
+        let (mut queue, mut seen, mut set, mut next) = (vec![id], FxHashSet::default(), FxHashMap::default(), 0);
+        while let Some(part) = queue.get(next).copied() {
+            declared
+                .get(&part)
+                .into_iter()
+                .flatten()
+                .for_each(|&(signature, method)| _ = set.entry(signature).or_insert(method));
+            queue.extend(parts.get(&part).into_iter().flatten().filter(|&&inner| seen.insert(inner)));
+            next += 1;
+        }
+        (id, set)
+    };
+    let types = declared.keys().filter(|id| data.nodes[id.0 as usize].kind != Kind::Extension).chain(parts.keys());
+    types.map(set_of).collect()
+}

@@ -1,0 +1,194 @@
+//! Methods that are declared apart from their type, and those that a value lends by dereferencing.
+
+use quorum_syntax::{Expr, ExprId, Family, Kind, Name, Space};
+use smallvec::{SmallVec, smallvec};
+
+use super::Session;
+use super::generics::Bindings;
+use super::members::{Slot, Slots, has_member};
+use super::value::{At, Env, ShapeRef, UNNAMED, Value, Values};
+use crate::places;
+
+const MAX_DEREFERENCES: usize = 5;
+
+/// Which blocks of methods are searched.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Blocks {
+    Of(ShapeRef),
+    /// Those of a type that is not ours.
+    Named(Name),
+    /// The repository's that are for every type.
+    General,
+    /// The prelude's that are.
+    Builtin,
+}
+
+impl<'a> Session<'a> {
+    fn blocks(&mut self, which: Blocks) -> &'a [ShapeRef] {
+        if let Some(known) = self.blocks.get(&which) {
+            return known;
+        }
+        let (name, folder) = match which {
+            Blocks::Of(shape) => {
+                let facts = self.facts(shape.file);
+                let definition = facts.shape(shape.id).def.map(|def| facts.definition(def));
+                let Some(definition) = definition.filter(|it| it.kind != Kind::Namespace) else { return &[] };
+                (Name::of(&definition.name), places::split(self.path(shape.file)).0)
+            }
+            Blocks::Named(name) => (name, ""),
+            Blocks::General | Blocks::Builtin => (Name::ANY_TYPE, ""),
+        };
+        let name = name.within(Name::EXTENSIONS);
+        let mut files = if which == Blocks::Builtin { SmallVec::new() } else { self.offering(name, folder) };
+        files.retain(|file| self.can_see(*file));
+        files.extend((which != Blocks::General).then_some(self.prelude));
+        let mut blocks = Vec::new();
+        for at in files.into_iter().flat_map(|file| self.offered_by(file, name)).collect::<Vec<_>>() {
+            if let Expr::Object(id) = self.facts(at.file).expr(at.expr) {
+                blocks.push(ShapeRef { file: at.file, id });
+            }
+        }
+        let blocks = self.keep(&blocks);
+        self.blocks.insert(which, blocks);
+        blocks
+    }
+
+    fn blocks_for(&mut self, object: Value<'a>) -> &'a [ShapeRef] {
+        match object {
+            Value::Instance(shape, _) if self.dialect.has_extensions => self.blocks(Blocks::Of(shape)),
+            Value::Outside(name) if name != UNNAMED && self.family == Family::Rust => self.blocks(Blocks::Named(name)),
+            _ => &[],
+        }
+    }
+
+    /// What a block's type parameters stand for, if it is for this value.
+    fn applied(&mut self, block: ShapeRef, object: Value<'a>) -> Option<Env<'a>> {
+        let (this, inferred) = (self.facts(block.file).shape(block.id).this, self.effort.inferred);
+        let subject = self.value(At { file: block.file, expr: this });
+        self.effort.inferred = inferred;
+        let subject = subject.alternatives().iter().copied().find(|&subject| match subject {
+            Value::Parameter(at) => self.is_within_bound(object, at),
+            _ => subject.is_known() && could_be_same(subject, object, 3),
+        })?;
+        let mut bindings = Bindings::new();
+        self.unify(subject, object, &mut bindings);
+        Some(self.keep(&bindings))
+    }
+
+    /// A bound that is outside can't be checked.
+    fn is_within_bound(&mut self, object: Value<'a>, parameter: At) -> bool {
+        let bound = self.bound(parameter);
+        let bounds = if let Value::Intersection(all) = bound { all } else { std::slice::from_ref(&bound) };
+        bounds.iter().all(|&bound| match bound {
+            Value::Instance(shape, _) if self.facts(shape.file).shape(shape.id).def.is_some() => {
+                self.upcast(object, shape).is_some()
+            }
+            _ => true,
+        })
+    }
+
+    /// The traits that a value's type implements.
+    pub(super) fn traits_of(&mut self, object: Value<'a>) -> Values<'a> {
+        let blocks = self.blocks_for(object);
+        blocks.iter().flat_map(|&block| self.traits_in(block, object)).collect()
+    }
+
+    fn traits_in(&mut self, block: ShapeRef, object: Value<'a>) -> Values<'a> {
+        let traits = self.facts(block.file).shape(block.id).interfaces;
+        let has_any = !self.facts(block.file).list(traits).is_empty();
+        let Some(env) = has_any.then(|| self.applied(block, object)).flatten() else { return Values::new() };
+        let traits = self.values_of(At { file: block.file, expr: ExprId::UNKNOWN }, traits);
+        traits.into_iter().map(|declared| self.substitute(declared, env)).collect()
+    }
+
+    pub(super) fn find_extension(
+        &mut self,
+        object: Value<'a>,
+        receiver: Value<'a>,
+        name: Name,
+        space: Space,
+    ) -> Slots<'a> {
+        let blocks = if space == Space::Value { self.blocks_for(object) } else { &[] };
+        self.find_in_blocks(blocks, object, receiver, name)
+    }
+
+    /// A type's own methods, else those that it has for traits, else those that the traits provide.
+    fn find_in_blocks(&mut self, blocks: &[ShapeRef], object: Value<'a>, receiver: Value<'a>, name: Name) -> Slots<'a> {
+        let (mut own, mut for_traits) = (Slots::new(), Slots::new());
+        for &block in blocks {
+            let facts = self.facts(block.file);
+            if let Some(member) = facts.member(block.id, name, Space::Value)
+                && let Some(env) = self.applied(block, object)
+            {
+                let is_own = facts.list(facts.shape(block.id).interfaces).is_empty();
+                if is_own { &mut own } else { &mut for_traits }
+                    .push(Slot::Member(At { file: block.file, expr: member.value }, env));
+            }
+        }
+        if let Some(found) = [own, for_traits].into_iter().find(|found| !found.is_empty()) {
+            return found;
+        }
+        for &block in blocks {
+            for provider in self.traits_in(block, object) {
+                let found = if let Value::Outside(_) = provider {
+                    Slots::new()
+                } else {
+                    self.find_for(provider, receiver, name, Space::Value)
+                };
+                if has_member(&found) {
+                    return found;
+                }
+            }
+        }
+        Slots::new()
+    }
+
+    /// A member of a value, of what it dereferences to, or of every type.
+    pub(super) fn find_through(&mut self, object: Value<'a>, name: Name, space: Space, target: Name) -> Slots<'a> {
+        let first = self.find_directly(object, name, space);
+        let is_item = matches!(first[..], [Slot::Value(Value::Module(_) | Value::Instance(..))]);
+        let is_of_value =
+            matches!(space, Space::Value | Space::Static | Space::Field) && !matches!(object, Value::Module(_));
+        if has_member(&first) || is_item || !is_of_value || !object.is_known() {
+            return first;
+        }
+        let mut current = if let Value::Class(&instance) = object { instance } else { object };
+        let general = |session: &mut Self, which, object| {
+            let blocks = if space == Space::Field { &[] } else { session.blocks(which) };
+            Some(session.find_in_blocks(blocks, object, object, name)).filter(|found| !found.is_empty())
+        };
+        if let Some(found) = general(self, Blocks::Builtin, current) {
+            return found;
+        }
+        let mut chain: Values = smallvec![current];
+        while chain.len() <= MAX_DEREFERENCES && space != Space::Static {
+            let lent = self.find_directly(current, target, Space::Value);
+            if !has_member(&lent) {
+                break;
+            }
+            current = self.contents(&lent);
+            let found = self.find_directly(current, name, space);
+            if has_member(&found) || !current.is_known() {
+                return found;
+            }
+            chain.push(current);
+        }
+        let is_bare_parameter = matches!(first[..], [Slot::Value(Value::Unknown)]);
+        // What is left was derived, or is an outside trait's.
+        let outside = smallvec![Slot::Value(if is_bare_parameter { Value::Unknown } else { Value::OUTSIDE })];
+        chain.into_iter().find_map(|object| general(self, Blocks::General, object)).unwrap_or(outside)
+    }
+}
+
+/// False only where two types plainly differ.
+pub(super) fn could_be_same(a: Value, b: Value, depth: u8) -> bool {
+    match (a, b) {
+        _ if depth == 0 => true,
+        (Value::Instance(a, a_env), Value::Instance(b, b_env)) => {
+            a == b && a_env.iter().zip(b_env).all(|(a, b)| could_be_same(a.1, b.1, depth - 1))
+        }
+        (Value::Outside(a), Value::Outside(b)) => a == b || a == UNNAMED || b == UNNAMED,
+        (Value::Instance(..), Value::Outside(_)) | (Value::Outside(_), Value::Instance(..)) => false,
+        _ => true,
+    }
+}

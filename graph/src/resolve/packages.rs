@@ -1,0 +1,108 @@
+//! Names that are found without naming a file: in a package of Go or Java, or among what Rust's files offer.
+
+use quorum_syntax::{Expr, ExprId, Family, List, Name, ShapeId, Space};
+use smallvec::{SmallVec, smallvec};
+
+use super::Session;
+use super::members::{Slot, Slots};
+use super::value::{At, Value};
+use crate::modules::Module;
+use crate::{FileId, ReadKey, places};
+
+impl<'a> Session<'a> {
+    /// The prelude's path is empty.
+    pub(super) fn path(&self, file: FileId) -> &'a str {
+        self.program.source(file).map_or("", |source| source.path)
+    }
+
+    /// The files that offer a name. In Go, only those of one folder do.
+    pub(super) fn offering(&mut self, name: Name, folder: &str) -> SmallVec<[FileId; 4]> {
+        let key = ReadKey::offer(self.family, folder, name);
+        self.reads.insert(key);
+        self.program.offering(key).collect()
+    }
+
+    /// What a file offers under a name.
+    pub(super) fn offered_by(&mut self, file: FileId, name: Name) -> impl Iterator<Item = At> + use<'a> {
+        let (facts, member) = (self.facts(file), self.own_export(file, name, Space::Shared));
+        let all = match member {
+            Some(Slot::Member(at, _)) if let Expr::Tuple(all) = facts.expr(at.expr) => facts.list(all),
+            _ => &[],
+        };
+        all.iter().map(move |&expr| At { file, expr })
+    }
+
+    /// The file that offers a name and lies nearest to the one that is being resolved.
+    pub(super) fn nearest_offer(&mut self, name: Name) -> Option<Slot<'a>> {
+        let (from, files) = (self.path(self.file), self.offering(name, ""));
+        let nearest = files.into_iter().rev().max_by_key(|&file| places::closeness(self.path(file), from))?;
+        self.offered_by(nearest, name).next().map(|at| Slot::Member(at, &[]))
+    }
+
+    /// A member of a package. Go may have one for each build configuration.
+    pub(super) fn in_package(&mut self, package: Module, name: Name, space: Space) -> Slots<'a> {
+        let found = match package {
+            Module::Package(package) if space == Space::Type => {
+                self.nearest_offer(name.within(package)).into_iter().collect()
+            }
+            Module::Folder(inside, length) => {
+                self.in_folder(&self.path(inside)[..length as usize], name.within(Name::PACKAGE))
+            }
+            _ => Slots::new(),
+        };
+        if found.is_empty() { smallvec![Slot::Missing] } else { found }
+    }
+
+    fn in_folder(&mut self, folder: &str, name: Name) -> Slots<'a> {
+        let files = self.offering(name, folder);
+        let visible: SmallVec<[FileId; 4]> = files.into_iter().filter(|&file| self.can_see(file)).collect();
+        visible.into_iter().flat_map(|file| self.offered_by(file, name)).map(|at| Slot::Member(at, &[])).collect()
+    }
+
+    /// Go builds a test file only into the tests of its own folder.
+    pub(super) fn can_see(&self, file: FileId) -> bool {
+        let (own, other) = (self.path(self.file), self.path(file));
+        !other.ends_with("_test.go") || (own.ends_with("_test.go") && places::split(own).0 == places::split(other).0)
+    }
+
+    fn own_expr(&mut self, file: FileId, name: Name) -> Expr {
+        match self.own_export(file, name, Space::Value) {
+            Some(Slot::Member(at, _)) => self.facts(file).expr(at.expr),
+            _ => Expr::Unknown,
+        }
+    }
+
+    /// A name that a Go file doesn't bind: its package's, a dot import's, or that of a package that it imports.
+    pub(super) fn free_in_go(&mut self, file: FileId, name: Name) -> Slots<'a> {
+        let facts = self.facts(file);
+        let Expr::Foreign(package) = self.own_expr(file, Name::PACKAGE) else { return smallvec![Slot::Missing] };
+        let found = self.in_folder(places::split(self.path(file)).0, name.within(package));
+        if !found.is_empty() {
+            return found;
+        }
+        let stars = facts.shape(ShapeId::MODULE).bases;
+        let starred = self.scoped(At { file, expr: ExprId::UNKNOWN }, stars, name, Space::Value);
+        let Expr::Tuple(imports) = self.own_expr(file, Name::IMPORTS) else { return starred };
+        for package in self.values_of(At { file, expr: ExprId::UNKNOWN }, imports) {
+            if let (Value::Module(Module::Folder(inside, length)), [Slot::Value(_)]) = (package, &starred[..])
+                && !self.offering(name.within(Name::MODULES), &self.path(inside)[..length as usize]).is_empty()
+            {
+                return smallvec![Slot::Value(package)];
+            }
+        }
+        starred
+    }
+
+    /// In the first of the holders that has the name, or else in the prelude.
+    pub(super) fn scoped(&mut self, at: At, holders: List, name: Name, space: Space) -> Slots<'a> {
+        for &holder in self.facts(at.file).list(holders) {
+            let holder = self.value(at.to(holder));
+            let found = self.find(holder, name, space);
+            if found.iter().any(|slot| matches!(slot, Slot::Member(..))) {
+                return found;
+            }
+        }
+        let is_type = space == Space::Type || self.family == Family::Go;
+        smallvec![if is_type { self.builtin(name, space) } else { Slot::Value(Value::Opaque) }]
+    }
+}

@@ -1,0 +1,80 @@
+//! Methods, constructors and lambdas.
+
+use super::Java;
+use super::classes::Body;
+use crate::builder::{ScopeKind, Signature};
+use crate::tree::Node;
+use crate::{ExprId, Kind, Name, Parameter};
+
+impl<'t> Java<'t> {
+    pub(super) fn method(&mut self, body: &mut Body, node: Node<'t>, kind: Kind) {
+        let Some(name) = node.field("name") else { return };
+        let def = self.define(kind, name, node);
+        let (outer, mut signature) = (self.b.enter(Some(def)), Signature::new(Some(def)));
+        self.annotations(node);
+        self.b.end_header(Some(def), node.field("body").map_or(node.end_line(), Node::line));
+        self.in_scope(ScopeKind::Block, |java| {
+            signature.type_parameters = java.type_parameters(node);
+            signature.returns = java.type_of(node.field("type"));
+            node.child("throws").into_iter().for_each(|throws| java.walk(throws));
+            let parameters = java.parameters(node);
+            signature.parameters.extend(parameters.iter().map(|&(.., parameter)| parameter));
+            java.run(node, parameters.into_iter().map(|(name, value, _)| (name, value)), signature.returns);
+        });
+        self.b.leave(outer);
+        let name = if kind == Kind::Constructor { super::DIALECT.constructor } else { Name::of(name.text()) };
+        body.methods.push((name, self.b.function(signature)));
+    }
+
+    /// Each with its name, and what it holds.
+    pub(super) fn parameters(&mut self, owner: Node<'t>) -> Vec<(Node<'t>, ExprId, Parameter)> {
+        let parameter = |node: Node<'t>| {
+            self.annotations(node);
+            let rest = node.kind() == "spread_parameter";
+            let name = node.child("variable_declarator").unwrap_or(node).field("name")?;
+            let declared = self.type_of(node.children().find(|part| part.kind() != "modifiers"));
+            let declared = self.array_of(declared, node.field("dimensions"));
+            let value = if rest { self.b.builtin("Array", &[declared]) } else { declared };
+            Some((name, value, Parameter { optional: rest, rest, ..Parameter::required(name.text(), declared) }))
+        };
+        owner.items("parameters").filter_map(parameter).collect()
+    }
+
+    pub(super) fn lambda(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
+        let written: Vec<(Node, ExprId)> = match node.field("parameters") {
+            Some(list) if list.kind() == "formal_parameters" => {
+                self.parameters(node).into_iter().map(|(name, value, _)| (name, value)).collect()
+            }
+            Some(name) if name.kind() == "identifier" => vec![(name, ExprId::UNKNOWN)],
+            _ => node.items("parameters").map(|name| (name, ExprId::UNKNOWN)).collect(),
+        };
+        let mut signature = Signature::new(None);
+        let mut variables = Vec::new();
+        for (position, (name, declared)) in written.into_iter().enumerate() {
+            let value = if declared == ExprId::UNKNOWN { self.b.parameter_of(expected, position) } else { declared };
+            signature.parameters.push(Parameter::required(name.text(), declared));
+            variables.push((name, value));
+        }
+        let result = self.b.result_of(expected);
+        signature.returns = self.run(node, variables.into_iter(), result);
+        self.b.function(signature)
+    }
+
+    /// Walks a body, and gives what it returns.
+    fn run(&mut self, node: Node<'t>, variables: impl Iterator<Item = (Node<'t>, ExprId)>, result: ExprId) -> ExprId {
+        let outer = (std::mem::replace(&mut self.result, result), std::mem::take(&mut self.returned));
+        self.in_scope(ScopeKind::Locals, |java| {
+            variables.for_each(|(name, value)| java.b.declare_local(name.text(), value));
+            match node.field("body") {
+                Some(block) if matches!(block.kind(), "block" | "constructor_body") => java.statement(block),
+                value => {
+                    let value = java.hinted(value, result);
+                    java.returned.push(value);
+                }
+            }
+        });
+        let returned = self.b.union(&self.returned);
+        (self.result, self.returned) = outer;
+        returned
+    }
+}

@@ -1,0 +1,152 @@
+//! The facts of Java. A name that is no variable is looked up in the classes around it, then in imports and packages.
+
+mod classes;
+mod expressions;
+mod methods;
+mod statements;
+mod types;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::builder::{Builder, ScopeId, ScopeKind};
+use crate::tree::{Grammar, Node, Tree};
+use crate::{Dialect, Expr, ExprId, Extraction, Language, List, Name, Role, ShapeId, Space};
+
+pub(crate) static DIALECT: Dialect = Dialect {
+    prelude: include_str!("prelude.java.txt"),
+    prelude_language: Language::Java,
+    constructor: Name::of("<init>"),
+    iterate: &[Name::of("iterator")],
+    advance: &[Name::of("next")],
+    sequence: Name::of("Array"),
+    shares_statics: true,
+    has_unlisted_parameters: false,
+    type_space: Space::Type,
+    has_overloads: true,
+    has_extensions: false,
+    dereference: None,
+};
+
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+    let tokens = ["static", "public", "private", "new", "+", "!", "==", "!=", "<", ">", "<=", ">=", "&&", "||"];
+    Grammar::new(tree_sitter_java::LANGUAGE.into(), &tokens, &["string_literal"])
+});
+
+pub(crate) fn extract(source: &str) -> Extraction {
+    let tree = Tree::parse(&GRAMMAR, source, source.as_bytes());
+    let mut java = Java {
+        b: Builder::new(&tree, false),
+        package: "",
+        levels: Vec::new(),
+        result: ExprId::UNKNOWN,
+        returned: Vec::new(),
+    };
+    java.b.expose_scope_as(ShapeId::MODULE);
+    if let Some(root) = tree.root() {
+        java.file(root);
+    }
+    java.b.finish()
+}
+
+struct Java<'t> {
+    b: Builder<'t>,
+    package: &'t str,
+    /// The file, then each class around what is being walked.
+    levels: Vec<Level<'t>>,
+    /// What the current method or lambda should return, and what it does.
+    result: ExprId,
+    returned: Vec<ExprId>,
+}
+
+struct Level<'t> {
+    /// A class's name and shape.
+    class: Option<(&'t str, ShapeId)>,
+    /// Where names are looked up from here, the nearest first.
+    holders: List,
+    known: FxHashMap<(Name, Space), ExprId>,
+}
+
+impl<'t> Java<'t> {
+    fn file(&mut self, root: Node<'t>) {
+        let declaration = root.child("package_declaration");
+        self.package = declaration.and_then(|node| node.children().last()).map_or("", Node::text);
+        self.b.offer(Name::of(self.package), ExprId::NOTHING);
+        let mut holders = vec![self.b.add(Expr::Object(ShapeId::MODULE)), self.package_named(self.package, 1)];
+        for import in root.children().filter(|node| node.kind() == "import_declaration") {
+            holders.extend(self.import(import));
+        }
+        self.levels.push(Level { class: None, holders: self.b.list(&holders), known: FxHashMap::default() });
+        let is_head =
+            |node: &Node| matches!(node.kind(), "import_declaration" | "package_declaration" | "module_declaration");
+        root.children().filter(|node| !is_head(node)).for_each(|node| self.statement(node));
+    }
+
+    fn package_named(&mut self, name: &str, line: u32) -> ExprId {
+        let import = self.b.import(name, line);
+        self.b.add(Expr::Module(import))
+    }
+
+    /// The class that `a.b.Outer.Inner` names. By custom, the first name with a capital is the first class.
+    fn qualified_class(&mut self, text: &str, line: u32) -> Option<ExprId> {
+        let capital =
+            text.match_indices('.').map(|(at, _)| at).find(|at| text[at + 1..].starts_with(char::is_uppercase));
+        let (package, classes) = text.split_at(capital.or(text.rfind('.'))?);
+        let mut names = classes[1..].split('.').map(str::trim);
+        let package = self.package_named(package, line);
+        let (holders, name) = (self.b.list(&[package]), Name::of(names.next()?));
+        let outermost = self.b.add(Expr::Scoped { holders, name, space: Space::Type });
+        Some(names.fold(outermost, |outer, name| self.b.member_in(outer, name, Space::Type)))
+    }
+
+    /// Returns what a wildcard imports from.
+    fn import(&mut self, node: Node<'t>) -> Option<ExprId> {
+        self.b.import_statements.push(node.range());
+        let (path, line) = (node.first()?, node.line());
+        if node.child("asterisk").is_some() {
+            if !path.text().contains(char::is_uppercase) {
+                return Some(self.package_named(path.text(), line));
+            }
+            let class = self.qualified_class(path.text(), line)?;
+            self.b.refer_at(Role::Import, class, None, line);
+            return Some(class);
+        }
+        let name = path.field("name")?;
+        let values = if node.has_token("static") {
+            let class = self.qualified_class(path.field("scope")?.text(), line)?;
+            [Space::Value, Space::Field, Space::Type]
+                .map(|space| (space, self.b.member_in(class, name.text(), space)))
+                .to_vec()
+        } else {
+            vec![(Space::Type, self.qualified_class(path.text(), line)?)]
+        };
+        for (space, value) in values {
+            self.b.refer(Role::Import, value, name);
+            let binding = self.b.declare(ScopeId::MODULE, Name::of(name.text()), space);
+            let earlier = self.b.binding(binding).current().unwrap_or(ExprId::UNKNOWN);
+            let value = self.b.either(earlier, value);
+            self.b.refine(binding, value);
+        }
+        None
+    }
+
+    fn scoped(&mut self, name: &str, space: Space) -> ExprId {
+        let (name, Some(level)) = (Name::of(name), self.levels.last_mut()) else { return ExprId::UNKNOWN };
+        let holders = level.holders;
+        *level.known.entry((name, space)).or_insert_with(|| self.b.add(Expr::Scoped { holders, name, space }))
+    }
+
+    /// The class that is being walked, or the one of this name around it.
+    fn enclosing(&self, name: Option<&str>) -> Option<ShapeId> {
+        let mut classes = self.levels.iter().rev().filter_map(|level| level.class);
+        classes.find(|(own, _)| name.is_none_or(|name| name == *own)).map(|(_, shape)| shape)
+    }
+
+    fn in_scope<T>(&mut self, kind: ScopeKind, walk: impl FnOnce(&mut Self) -> T) -> T {
+        self.b.open_scope(kind);
+        let result = walk(self);
+        self.b.close_scope();
+        result
+    }
+}

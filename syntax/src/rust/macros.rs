@@ -1,0 +1,84 @@
+//! Macros. None is expanded, but what is handed to one is parsed as expressions, or else as statements and items.
+
+use super::Rust;
+use crate::builder::Exprs;
+use crate::tree::{Node, Tree};
+use crate::{ExprId, Kind, Name, Role, Space};
+
+/// What these are given is not run where it stands.
+const QUOTING: [&str; 7] =
+    ["quote", "quote_spanned", "parse_quote", "parse_quote_spanned", "stringify", "cfg", "Token"];
+const AS_LIST: [&str; 2] = ["[", "];"];
+const AS_BLOCK: [&str; 2] = ["{", "}"];
+const MAX_NESTING: usize = 6;
+
+fn last_name(invocation: Node<'_>) -> Option<Node<'_>> {
+    invocation.field("macro").map(|path| path.field("name").unwrap_or(path))
+}
+
+pub(super) fn graft_arguments(tree: &mut Tree, source_bytes: usize) {
+    // Text in nested macros is parsed once for each.
+    let (mut first, mut budget) = (0, 3 * source_bytes);
+    for _ in 0..MAX_NESTING {
+        let is_code = |node: &Node| last_name(*node).is_some_and(|name| !QUOTING.contains(&name.text()));
+        let invocations = tree.nodes_from(first).filter(|node| node.kind() == "macro_invocation").filter(is_code);
+        let arguments = invocations.filter_map(|node| node.child("token_tree")).filter(|it| it.text().len() > 2);
+        let arguments: Vec<_> = arguments.map(|it| (it.range(), it.text().starts_with('{'))).collect();
+        first += tree.nodes_from(first).len();
+        for (range, has_braces) in arguments {
+            let Some(left) = budget.checked_sub(range.len()) else { return };
+            budget = left;
+            tree.graft(
+                range.start + 1..range.end - 1,
+                if has_braces { &[AS_BLOCK, AS_LIST] } else { &[AS_LIST, AS_BLOCK] },
+            );
+        }
+    }
+}
+
+impl<'t> Rust<'t> {
+    /// The list or the block that an invocation's arguments were parsed as.
+    pub(super) fn arguments_of(&self, invocation: Node<'t>) -> Option<Node<'t>> {
+        let root = self.b.tree.grafted(invocation.child("token_tree")?.range().start + 1)?;
+        let is_frame = |statement: &Node| statement.kind() == "expression_statement" && root.children().count() == 1;
+        Some(root.first().filter(is_frame).and_then(Node::first).unwrap_or(root))
+    }
+
+    fn name_macro(&mut self, invocation: Node<'t>) {
+        invocation.field("macro").map(|path| self.path(path, Space::Macro, Role::Call));
+    }
+
+    /// One that stands among items, and may declare more.
+    pub(super) fn item_macro(&mut self, invocation: Node<'t>) {
+        self.name_macro(invocation);
+        self.arguments_of(invocation).into_iter().for_each(|inside| self.items(inside));
+    }
+
+    pub(super) fn expression_macro(&mut self, invocation: Node<'t>) -> ExprId {
+        self.name_macro(invocation);
+        let values: Exprs = match self.arguments_of(invocation) {
+            Some(list) if list.kind() == "array_expression" => {
+                list.children().map(|it| self.optional(Some(it))).collect()
+            }
+            other => [self.optional(other)].into_iter().collect(),
+        };
+        let first = values.first().copied().unwrap_or(ExprId::UNKNOWN);
+        match last_name(invocation).map_or("", Node::text) {
+            "vec" | "smallvec" => self.b.builtin("Vec", &[first]),
+            "dbg" | "pin" => first,
+            "ready" => self.b.member_in(first, "Ready.0", Space::Field),
+            "try" | "tri" => self.b.member(first, "__try__"),
+            "format" => self.b.foreign("String"),
+            "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => ExprId::NOTHING,
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    pub(super) fn macro_definition(&mut self, node: Node<'t>, head: &super::items::Head<'t>) {
+        let Some(name) = node.field("name") else { return };
+        let def = self.define(Kind::Function, name, node, head);
+        let function = self.b.function(crate::builder::Signature::new(Some(def)));
+        self.bind(name.text(), Space::Macro, function, true);
+        self.b.offer(Name::of(name.text()).within(Name::MACROS), function);
+    }
+}
