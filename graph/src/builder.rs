@@ -43,7 +43,7 @@ impl GraphBuilder {
     ) -> NodeId {
         let (file, node) = (FileId(self.data.files.len() as u32), NodeId(self.data.nodes.len() as u32));
         let (is_test, is_auxiliary) = (places::is_test(path), places::is_auxiliary(path));
-        let stem = places::split(path).1.split('.').next().unwrap_or_default();
+        let stem = places::component_name(path);
         let path = self.span(path);
         let count = definitions.len() as u32;
         self.data.files.push(FileRecord {

@@ -38,6 +38,15 @@ pub fn is_auxiliary(path: &str) -> bool {
     is_test(path) || path.contains(".min.") || split(path).0.split('/').any(|part| AUXILIARY_FOLDERS.contains(&part))
 }
 
+/// What a component is called: by its file or, if that is an index, by its folder.
+pub(crate) fn component_name(path: &str) -> &str {
+    let (folder, name) = split(path);
+    match name.split('.').next().unwrap_or(name) {
+        "index" if !folder.is_empty() => split(folder).1,
+        stem => stem,
+    }
+}
+
 /// A path's folder, which is empty for the root, and its last name.
 pub(crate) fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))

@@ -117,7 +117,9 @@ impl Treatment {
             Some(extension) if let Some(&language) = settings.extensions.get(extension) => Treatment::Parse(language),
             Some("json") => Treatment::Manifest,
             _ if matches!(name, "go.mod" | "Cargo.toml") => Treatment::Manifest,
-            Some(extension) if OTHER_PROSE.contains(&extension) || language_without_grammar(name).is_some() => Treatment::Words,
+            Some(extension) if OTHER_PROSE.contains(&extension) || language_without_grammar(name).is_some() => {
+                Treatment::Words
+            }
             Some(extension) => Language::from_extension(extension).map_or(Treatment::Listed, Treatment::Parse),
             None if matches!(name, "README" | "CONTRIBUTING" | "CHANGELOG") => Treatment::Words,
             None => Treatment::Listed,

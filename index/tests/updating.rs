@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use quorum_index::{Repository, Snapshot, terms};
 
 /// Each file, and what it may hold.
-const FILES: [(&str, &[&str]); 16] = [
+const FILES: [(&str, &[&str]); 25] = [
     (
         "main.py",
         &[
@@ -66,6 +66,39 @@ const FILES: [(&str, &[&str]); 16] = [
     ),
     ("base.json", &[r#"{"compilerOptions": {"paths": {"~/*": ["deep/*"]}}}"#, "{}"]),
     ("deep/package.json", &[r#"{"name": "kit", "main": "x.js"}"#]),
+    ("go/go.mod", &["module shop", "module other"]),
+    (
+        "go/main.go",
+        &["package main\nimport \"shop/till\"\ntype Opener interface { Open() }\nfunc main() { till.New().Open() }"],
+    ),
+    (
+        "go/till/till.go",
+        &["package till\ntype Till struct{}\nfunc New() *Till { return nil }", "package till\nfunc New() Drawer {}"],
+    ),
+    (
+        "go/till/open.go",
+        &["package till\nfunc (t *Till) Open() {}", "package till\ntype Drawer int\nfunc (d Drawer) Open() {}"],
+    ),
+    (
+        "A.java",
+        &[
+            "package p; class A extends B { void go() { run(1); new C().run(); } }",
+            "package q; class C { void run() {} }",
+        ],
+    ),
+    (
+        "B.java",
+        &[
+            "package p; class B { void run(int n) {} }",
+            "package p; class B { void run(long n) {} } class C { void run() {} }",
+        ],
+    ),
+    (
+        "src/lib.rs",
+        &["mod a; mod b; pub struct S; fn go(s: S) { s.run(); a::f() }", "mod b; pub use b::*; pub struct S;"],
+    ),
+    ("src/a.rs", &["pub fn f() { super::b::g() }", "impl crate::S { pub fn run(&self) {} } pub use crate::b::g as f;"]),
+    ("src/b.rs", &["pub fn g() {}", "trait T { fn run(&self) {} } impl T for crate::S {}"]),
     (".gitignore", &["lib.ts", "pkg/sub/", "deep"]),
 ];
 
@@ -94,7 +127,7 @@ fn change() -> impl Strategy<Value = (usize, Option<usize>, bool)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn updating_equals_rebuilding(changes in proptest::collection::vec(change(), 10)) {

@@ -100,7 +100,10 @@ fn verdict(changed: &[Node], affected: &[Affected]) -> String {
         counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
     match counts.len() {
         0 => format!("Nothing else in this repository uses {what}."),
-        _ => format!("{what} is used directly in {}: {}.", counted(files.len(), "file"), counts.join(", ")),
+        _ => {
+            let verb = if changed.len() == 1 { "is" } else { "are" };
+            format!("{what} {verb} used directly in {}: {}.", counted(files.len(), "file"), counts.join(", "))
+        }
     }
 }
 

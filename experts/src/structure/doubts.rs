@@ -1,7 +1,7 @@
 //! The calls that might belong in an answer, and that the graph can't place.
 
 use quorum_graph::query::{self, Via};
-use quorum_graph::{EdgeKind, Kind, Name, Node, Unresolved};
+use quorum_graph::{EdgeKind, Kind, Language, Name, Node, Unresolved};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
@@ -17,7 +17,12 @@ impl<'a> Asked<'a> {
         if names.is_empty() || self.graph.is_foreign() {
             return (None, None);
         }
-        let calls = self.graph.unresolved_calls().filter(|call| call.name.is_some_and(|name| names.contains(&name)));
+        let family = |node: Node| node.file().language().and_then(Language::family);
+        let spelt: FxHashSet<_> = callable.iter().map(|&node| (Name::of(node.name()), family(node))).collect();
+        let calls = self.graph.unresolved_calls().filter(|call| {
+            let name = call.name.filter(|name| names.contains(name));
+            name.is_some_and(|name| spelt.contains(&(name, family(self.graph.node(call.from)))))
+        });
         let mut open: Vec<(Node, u32)> = calls.map(|call| (self.graph.node(call.from), call.site)).collect();
         let is_guessed = |caller: Node, line| {
             caller.outgoing().any(|edge| {

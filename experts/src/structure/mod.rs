@@ -31,7 +31,11 @@ pub(crate) struct Asked<'a> {
 
 impl<'a> Asked<'a> {
     pub(crate) fn new(graph: &'a Graph, request: &'a Request, cancelled: Cancelled<'a>) -> Asked<'a> {
-        Asked { graph, request, cancelled, subjects: Subjects::read(graph, request) }
+        let mut subjects = Subjects::read(graph, request);
+        if request.sub_query.relation == Relation::Path {
+            subjects.prefer_connected(graph, cancelled);
+        }
+        Asked { graph, request, cancelled, subjects }
     }
 
     /// Follows as many edges as the question needs.

@@ -1,7 +1,7 @@
 //! How a question's names are read, and how that is said.
 
 use quorum_classifier::Relation;
-use quorum_graph::query::{Match, Reading, look_up};
+use quorum_graph::query::{Cancelled, Match, Reading, fitting, look_up, routes};
 use quorum_graph::{File, Graph, Node};
 
 use super::located;
@@ -9,6 +9,7 @@ use crate::wording::{listed, tally};
 use crate::{Place, Request, Subject};
 
 const MAX_CANDIDATES: usize = 50;
+const CLOSE_FITS: usize = 4;
 
 pub(super) struct Subjects<'g>(pub(super) Vec<(&'g str, Reading<'g>)>);
 
@@ -27,6 +28,26 @@ impl<'g> Subjects<'g> {
             (asked.as_str(), reading)
         };
         Subjects(request.sub_query.names.iter().map(read).collect())
+    }
+
+    /// Where a path's end is given in words, and the best fit leads nowhere, takes a close one that does.
+    pub(super) fn prefer_connected(&mut self, graph: &'g Graph, cancelled: Cancelled) {
+        let is_in_words =
+            |(asked, reading): &(&str, Reading)| asked.contains(' ') && reading.matched == Match::Corrected;
+        let [from, to] = &mut self.0[..] else { return };
+        if !(is_in_words(from) || is_in_words(to)) || !routes(from.1.meant(), to.1.meant(), cancelled).is_empty() {
+            return;
+        }
+        let [starts, goals] = [&*from, &*to].map(|end| match is_in_words(end) {
+            true => fitting(graph, end.0).filter(|node| node.kind().is_function()).take(CLOSE_FITS).collect(),
+            false => end.1.meant().to_vec(),
+        });
+        if let Some(route) = routes(&starts, &goals, cancelled).first().filter(|route| route.is_calls()) {
+            let goal = route.hops.last().map_or(route.start, |hop| hop.node);
+            for (end, node) in [(from, route.start), (to, goal)].into_iter().filter(|(end, _)| is_in_words(end)) {
+                end.1.candidates = vec![node];
+            }
+        }
     }
 
     /// All that the names mean.

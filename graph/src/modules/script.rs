@@ -40,8 +40,10 @@ impl<'a> Layout<'a> {
         let is_alias = ["@/", "~/", "#"].iter().any(|start| specifier.starts_with(start));
         match file {
             Some(file) => Linked::Module(Module::File(file)),
+            // SvelteKit writes this file for each route.
+            None if specifier.starts_with("./$types") => Linked::Outside,
             None if is_relative || is_alias => Linked::Dangling,
-            None if specifier == "react" => Linked::Prelude,
+            None if matches!(specifier, "react" | "vue" | "pinia") => Linked::Prelude,
             None => Linked::Outside,
         }
     }

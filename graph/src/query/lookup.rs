@@ -293,8 +293,15 @@ fn is_same_word(a: &str, b: &str) -> bool {
             || (short.len() > 3 && matches!(&long[short.len()..], "s" | "es" | "r" | "er" | "ing" | "d" | "ed")))
 }
 
-/// "the mail queue" is `MailQueue`, or `Queue` in `mail/`, or the file `mail/queue.ts`.
-fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
+/// How well something fits some words. The least is the best.
+type Fit = (bool, usize, usize, usize, bool);
+
+/// The definitions that have all these words in or around their names, the best first.
+pub fn fitting<'g>(graph: &'g Graph, words: &str) -> impl Iterator<Item = Node<'g>> {
+    fits(graph, words).into_iter().map(|(_, node)| node).filter(|node| !node.is_file() && !node.file().is_auxiliary())
+}
+
+fn fits<'g>(graph: &'g Graph, asked: &str) -> Vec<(Fit, Node<'g>)> {
     let wanted: Vec<&str> = words::parts(asked).collect();
     let fit = |node: Node<'g>| {
         let own = if node.is_file() { places::split(module_path(node.path())).1 } else { node.name() };
@@ -320,10 +327,15 @@ fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
     };
     let mut fits: Vec<_> = graph.nodes().filter_map(fit).collect();
     fits.sort_by_key(|(rank, _)| *rank);
+    fits
+}
+
+/// "the mail queue" is `MailQueue`, or `Queue` in `mail/`, or the file `mail/queue.ts`.
+fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
+    let fits = fits(graph, asked);
     if fits.is_empty() {
         // The words may be a name with a few others around it.
-        let named = wanted
-            .iter()
+        let named = words::parts(asked)
             .map(|word| symbols(graph.nodes(), word))
             .filter(|found| found.iter().any(|node| !node.kind().is_data() && node.kind() != Kind::Section));
         let suggestions = named.flatten().take(MAX_SUGGESTIONS).collect();

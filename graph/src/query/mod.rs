@@ -20,7 +20,7 @@ pub use exposure::published_at;
 pub use hierarchy::{Signatures, Subtype, overridden, overriders, subtypes};
 pub use hubs::{Hub, HubMeasure, fan_out, hubs};
 pub use impact::{Affected, Call, callers, impact};
-pub use lookup::{Match, Reading, look_up};
+pub use lookup::{Match, Reading, fitting, look_up};
 pub use route::{Hop, Reach, Route, reach, routes};
 pub use steps::Via;
 

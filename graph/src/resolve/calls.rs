@@ -1,6 +1,6 @@
 //! Calls: which signature one picks, what it gives, and what it expects of its arguments.
 
-use quorum_syntax::{Expr, ExprId, Function, List, Name, Parameter, Space};
+use quorum_syntax::{Expr, ExprId, Family, Function, List, Name, Parameter, Space};
 use smallvec::SmallVec;
 
 use super::Session;
@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
             _ => {}
         }
         let Some(signature) = self.choose(callee, site) else {
-            return self.looked_up(callee, site).unwrap_or(vague_result(callee));
+            return self.looked_up(callee, site).unwrap_or_else(|| self.result_from_outside(callee, site));
         };
         if let Some(all) = self.awaited_together(signature, site) {
             return all;
@@ -102,6 +102,18 @@ impl<'a> Session<'a> {
         }
         let bindings = self.infer(signature, signature.function.type_parameters, signature.file, site, None);
         self.substitute(result, self.keep(&bindings))
+    }
+
+    /// Outside Go code can give one of our types only as a type argument, and so only if it was handed one.
+    fn result_from_outside(&mut self, callee: Value<'a>, site: Site<'a>) -> Value<'a> {
+        let is_plain = self.family == Family::Go
+            && matches!(callee, Value::Outside(_))
+            && self.facts(site.at.file).list(site.types).is_empty()
+            && site
+                .arguments
+                .iter()
+                .all(|&it| matches!(self.value(site.at.to(it)), Value::Outside(_) | Value::Nothing));
+        if is_plain { Value::OUTSIDE } else { vague_result(callee) }
     }
 
     /// `Promise.all([a, b])` and `gather(a, b)` keep each result in its place, which no signature of a prelude can say.

@@ -1,6 +1,6 @@
 //! An expression's value: memoised, safe against cycles, and bounded.
 
-use quorum_syntax::{Expr, ExprId, List, Name, ShapeId, Space};
+use quorum_syntax::{Expr, ExprId, Family, List, Name, ShapeId, Space};
 
 use super::Session;
 use super::value::{At, ShapeRef, Value, Values};
@@ -247,6 +247,8 @@ impl<'a> Session<'a> {
                 items[usize::from(position)]
             }
             (Value::Tuple(items), _) => self.union(items),
+            // One of the several results of an outside function.
+            (Value::Outside(_), Some(_)) if self.family == Family::Go => Value::OUTSIDE,
             // `Box[int]` in Python is still the class.
             (Value::Class(_) | Value::Nothing, _) => object,
             _ => match self.call_method(object, Name::INDEX) {

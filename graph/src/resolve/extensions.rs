@@ -7,6 +7,7 @@ use super::Session;
 use super::generics::Bindings;
 use super::members::{Slot, Slots, has_member};
 use super::value::{At, Env, ShapeRef, UNNAMED, Value, Values};
+use crate::modules::Module;
 use crate::places;
 
 const MAX_DEREFERENCES: usize = 5;
@@ -118,6 +119,7 @@ impl<'a> Session<'a> {
         for &block in blocks {
             let facts = self.facts(block.file);
             if let Some(member) = facts.member(block.id, name, Space::Value)
+                && self.is_in_scope(block)
                 && let Some(env) = self.applied(block, object)
             {
                 let is_own = facts.list(facts.shape(block.id).interfaces).is_empty();
@@ -135,12 +137,31 @@ impl<'a> Session<'a> {
                 } else {
                     self.find_for(provider, receiver, name, Space::Value)
                 };
-                if has_member(&found) {
+                if has_member(&found) && self.is_in_scope(block) {
                     return found;
                 }
             }
         }
         Slots::new()
+    }
+
+    /// A block for every type would claim each call of its methods' names, were its trait not needed in scope.
+    fn is_in_scope(&mut self, block: ShapeRef) -> bool {
+        let (shape, at) = (self.facts(block.file).shape(block.id), At { file: block.file, expr: ExprId::UNKNOWN });
+        if [self.file, self.prelude].contains(&block.file)
+            || !matches!(self.value(at.to(shape.this)), Value::Parameter(_))
+        {
+            return true;
+        }
+        self.values_of(at, shape.interfaces).into_iter().all(|implemented| {
+            let Value::Instance(shape, _) = implemented else { return true };
+            let facts = self.facts(shape.file);
+            let Some(name) = facts.shape(shape.id).def.map(|def| Name::of(&facts.definition(def).name)) else {
+                return true;
+            };
+            self.facts(self.file).references.iter().any(|reference| reference.name == Some(name))
+                || matches!(self.export(Module::File(self.file), name, Space::Type), Slot::Member(..))
+        })
     }
 
     /// A member of a value, of what it dereferences to, or of every type.

@@ -129,7 +129,10 @@ impl<'a> Session<'a> {
         if !matches!(self.facts(at.file).expr(at.expr), Expr::Member { .. }) {
             named.retain(|target| target.kind != Kind::Field);
         }
-        aliases.extend(self.split_off_twins(&mut named));
+        // In Go, such twins are for different builds.
+        if self.family != Family::Go {
+            aliases.extend(self.split_off_twins(&mut named));
+        }
         let dispatch = self.dispatch(at, &named);
         out.links.extend(aliases.iter().map(|alias| self.link(reference, alias.symbol, EdgeKind::References)));
         let calls = |session: &Self, targets: &[Target]| -> Vec<Link> {

@@ -2,7 +2,11 @@
 //!
 //! An edge is written `from kind to`, where an end is `path:name`, with `?` after what is inferred.
 
+mod components;
+mod go;
+mod java;
 mod python;
+mod rust;
 mod script_modules;
 mod script_types;
 

@@ -47,6 +47,12 @@ pub(super) fn is_public(node: Node) -> bool {
     node.child("visibility_modifier").is_some()
 }
 
+/// The `B` of `a::B<T>` or `dyn B`.
+fn last_name(written: Node<'_>) -> Node<'_> {
+    let plain = written.field("type").or(written.field("trait")).unwrap_or(written);
+    plain.field("name").unwrap_or(plain)
+}
+
 /// The children of a list, each with the attributes before it.
 pub(super) fn with_heads(list: Node<'_>) -> impl Iterator<Item = (Node<'_>, Head<'_>)> {
     let mut head = Head::default();
@@ -143,6 +149,9 @@ impl<'t> Rust<'t> {
             _ => return None,
         };
         let def = self.define(kind, name, node, head);
+        if let (Kind::Type, Some(body)) = (kind, node.field("type")) {
+            self.aliases.insert(name.text(), last_name(body).text());
+        }
         if kind.is_function() {
             return Some((name.text(), self.function(node, def)));
         }
@@ -201,14 +210,13 @@ impl<'t> Rust<'t> {
 
     fn impl_item(&mut self, node: Node<'t>) {
         let Some(written) = node.field("type").map(super::types::bare) else { return };
-        let plain = written.field("type").or(written.field("trait")).unwrap_or(written);
-        let name = plain.field("name").unwrap_or(plain);
+        let name = last_name(written);
         let is_parameter =
             node.items("type_parameters").any(|it| it.field("name").is_some_and(|it| it.text() == name.text()));
         let key = match written.kind() {
             _ if is_parameter => Name::ANY_TYPE,
             "array_type" => super::DIALECT.sequence,
-            _ => Name::of(name.text()),
+            _ => Name::of(self.aliases.get(name.text()).unwrap_or(&name.text())),
         };
         let shown = if written.kind() == "array_type" { written } else { name };
         let (def, shape) = self.b.extension(&shown.text().replace(['\r', '\n'], ""), key, shown, node);

@@ -57,6 +57,7 @@ pub(crate) fn extract(source: &str) -> Extraction {
         public: Vec::new(),
         imported: Default::default(),
         roots: Vec::new(),
+        aliases: Default::default(),
     };
     rust.b.expose_scope_as(ShapeId::MODULE);
     if let Some(root) = tree.root() {
@@ -82,6 +83,8 @@ struct Rust<'t> {
     imported: rustc_hash::FxHashSet<crate::builder::BindingId>,
     /// The first names of `use` paths, where those may be crates.
     roots: Vec<(ExprId, Node<'t>, bool)>,
+    /// The name of the type that each alias so far stands for.
+    aliases: rustc_hash::FxHashMap<&'t str, &'t str>,
 }
 
 impl Rust<'_> {

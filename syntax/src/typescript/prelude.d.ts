@@ -124,6 +124,13 @@ export function createContext<T>(value?: T): Provided<T>
 export function useContext<T>(context: Provided<T>): T
 export default { useRef, useState, useMemo, useCallback, memo, createContext, useContext, ...outside }
 
+// Vue's and Pinia's wrappers, likewise.
+export function ref<T>(first?: T): { value: T }
+export function shallowRef<T>(first?: T): { value: T }
+export function computed<T>(make: () => T): { value: T }
+export function reactive<T>(state: T): T
+export function defineStore<T>(id: string, setup: (() => T) | { actions: T }): () => T
+
 // Methods of the platform's other types. A call of such a name on an unknown value is not guessed to be ours.
 interface Common {
   has; delete; clear; join; includes; indexOf; lastIndexOf; fill; flat; call; apply; bind; toString; valueOf; toJSON

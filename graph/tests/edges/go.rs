@@ -1,0 +1,76 @@
+//! Go: its packages, embedding, and interfaces that are fitted without saying so.
+
+use expect_test::expect;
+use quorum_graph::EdgeKind;
+
+use crate::{check_calls, check_kinds};
+
+#[test]
+fn packages_span_files_and_modules() {
+    check_calls(
+        r#"
+//- api/go.mod
+module example.com/api
+//- api/main.go
+package main
+import (
+    "net/http"
+    db "example.com/store/v2/rows"
+)
+func main() {
+    table, err := db.Open()
+    if err == nil { table.Close() }
+    answer, _ := http.Get("x")
+    answer.Body.Close()
+}
+//- store/go.mod
+module example.com/store/v2
+//- store/rows/open.go
+package rows
+func Open() (*Table, error) { return blank(), nil }
+//- store/rows/table.go
+package rows
+type Table struct{}
+func blank() *Table { return &Table{} }
+func (t *Table) Close() {}
+"#,
+        expect![[""]],
+    );
+}
+
+#[test]
+fn embedding_lends_methods() {
+    check_calls(
+        r#"
+//- a.go
+package a
+type Lock struct{}
+func (Lock) Hold() {}
+func (Lock) Name() {}
+type Door struct{ *Lock }
+func (Door) Name() {}
+func shut(doors map[string][]Door) {
+    for _, door := range doors["front"] { door.Hold(); door.Name(); door.Lock.Name() }
+}
+"#,
+        expect![[""]],
+    );
+}
+
+#[test]
+fn a_type_that_fits_an_interface_is_inferred_to_implement_it() {
+    check_kinds(
+        &[EdgeKind::Calls, EdgeKind::Inherits, EdgeKind::Overrides, EdgeKind::Conforms],
+        r#"
+//- a.go
+package a
+type Sender interface { Send(text string) error }
+type Mail struct{}
+func (m *Mail) Send(body string) error { return nil }
+type Parcel struct{}
+func (p Parcel) Send(weight int) error { return nil }
+func notify(s Sender) { s.Send("") }
+"#,
+        expect![[""]],
+    );
+}
