@@ -22,7 +22,12 @@ export function total() {}
 {#each items as item}<Badge />{/each}
 <button on:click={() => pay()}>{total()}</button>
 "#,
-        expect![[""]],
+        expect![[r#"
+            src/routes/+page.svelte:+page calls src/lib/Badge/index.svelte:Badge
+            src/routes/+page.svelte:+page calls src/lib/cart.ts:total
+            src/routes/+page.svelte:+page calls src/routes/+page.svelte:pay
+            src/routes/+page.svelte:pay calls src/lib/cart.ts:total
+        "#]],
     );
 }
 
@@ -44,7 +49,12 @@ const cart = useCart();
 function reset() { cart.clear(); }
 </script>
 "#,
-        expect![[""]],
+        expect![[r#"
+            src/App.vue:App calls src/App.vue:reset
+            src/App.vue:App calls src/PriceTag.vue:PriceTag
+            src/App.vue:cart calls src/store.ts:useCart
+            src/App.vue:reset calls src/store.ts:useCart.clear ?
+        "#]],
     );
 }
 
@@ -65,6 +75,10 @@ const posts = latest();
 ---
 <Card title={dated()} />
 "#,
-        expect![[""]],
+        expect![[r#"
+            src/pages/about.astro:about calls src/Card.astro:Card
+            src/pages/about.astro:about calls src/posts.ts:dated
+            src/pages/about.astro:posts calls src/posts.ts:latest
+        "#]],
     );
 }

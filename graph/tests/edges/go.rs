@@ -34,7 +34,12 @@ type Table struct{}
 func blank() *Table { return &Table{} }
 func (t *Table) Close() {}
 "#,
-        expect![[""]],
+        expect![[r#"
+            api/main.go:main calls store/rows/open.go:Open
+            api/main.go:main calls store/rows/table.go:Table.Close
+            store/rows/open.go:Open calls store/rows/table.go:blank
+            store/rows/table.go:blank calls store/rows/table.go:Table
+        "#]],
     );
 }
 
@@ -53,7 +58,12 @@ func shut(doors map[string][]Door) {
     for _, door := range doors["front"] { door.Hold(); door.Name(); door.Lock.Name() }
 }
 "#,
-        expect![[""]],
+        expect![[r#"
+            Door inherits Lock
+            shut calls Lock.Hold
+            shut calls Lock.Name
+            shut calls Door.Name
+        "#]],
     );
 }
 
@@ -71,6 +81,10 @@ type Parcel struct{}
 func (p Parcel) Send(weight int) error { return nil }
 func notify(s Sender) { s.Send("") }
 "#,
-        expect![[""]],
+        expect![[r#"
+            Mail references Sender ?
+            Mail.Send overrides Sender.Send ?
+            notify calls Sender.Send
+        "#]],
     );
 }

@@ -24,7 +24,12 @@ public class Order { public static class Line { public void total() {} } }
 package util;
 public class Texts { public static void clip(String text) {} }
 "#,
-        expect![[""]],
+        expect![[r#"
+            src/app/Main.java:Main.run calls src/app/Helper.java:Helper.help
+            src/app/Main.java:Main.run calls src/model/Order.java:Order.Line
+            src/app/Main.java:Main.run calls src/model/Order.java:Order.Line.total
+            src/app/Main.java:Main.run calls src/util/Texts.java:Texts.clip
+        "#]],
     );
 }
 
@@ -42,7 +47,12 @@ class A {
     void count() { of(1).done(); }
 }
 "#,
-        expect![[""]],
+        expect![[r#"
+            A.text calls Text.done
+            A.text calls A.of
+            A.count calls Count.done
+            A.count calls A.of
+        "#]],
     );
 }
 
@@ -64,6 +74,13 @@ class Service {
     }
 }
 "#,
-        expect![[""]],
+        expect![[r#"
+            Orders inherits Repository
+            Orders.all overrides Repository.all
+            Service.run calls Repository.all
+            Service.run calls Order.ship
+            Service.run calls Order.paid
+            Service.run.run calls Order.log
+        "#]],
     );
 }

@@ -29,7 +29,13 @@ pub fn lend() {}
 pub fn count() {}
 pub fn restock() {}
 "#,
-        expect![[""]],
+        expect![[r#"
+            app/src/main.rs:main calls app/src/report.rs:print
+            app/src/main.rs:main calls core/src/shelf/mod.rs:lend
+            app/src/main.rs:main calls core/src/shelf/mod.rs:count
+            app/src/main.rs:main calls core/src/shelf/mod.rs:restock
+            app/src/report.rs:print calls app/src/main.rs:title
+        "#]],
     );
 }
 
@@ -46,7 +52,16 @@ fn concrete() { Book::new().price(); Book.doubled(); }
 fn bounded<P>(item: &P) where P: Price { item.price(); }
 fn boxed(item: Box<dyn Price>) { item.doubled(); }
 "#,
-        expect![[""]],
+        expect![[r#"
+            Price.doubled calls Price.price
+            Book.new calls Book.blank
+            Book inherits Price
+            concrete calls Price.doubled
+            concrete calls Book.new
+            concrete calls Book.price
+            bounded calls Price.price
+            boxed calls Price.doubled
+        "#]],
     );
 }
 
@@ -70,7 +85,13 @@ fn all(shared: Arc<Mutex<Vec<Loan>>>, event: &Event, text: String) -> Result<(),
     Ok(())
 }
 "#,
-        expect![[""]],
+        expect![[r#"
+            all calls Loan.a
+            all calls find
+            all calls Loan.b
+            all calls Loan.c
+            all calls Loan.d
+        "#]],
     );
 }
 
@@ -89,7 +110,10 @@ fn go(feed: outside::Feed) { feed.twice() }
 //- without.rs
 fn go(feed: outside::Feed) { feed.twice() }
 "#,
-        expect![[""]],
+        expect![[r#"
+            ext.rs:T inherits ext.rs:Twice
+            with.rs:go calls ext.rs:Twice.twice
+        "#]],
     );
 }
 
@@ -103,6 +127,8 @@ type Names = Table<String>;
 impl Names { fn sorted(&self) {} }
 fn go(names: Table<String>) { names.sorted() }
 "#,
-        expect![[""]],
+        expect![[r#"
+            go calls Names.sorted
+        "#]],
     );
 }
