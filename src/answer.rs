@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::{Class, CodePath, Provenance, Subject, Via};
+use crate::{Class, CodePath, Item, Provenance, Subject, Via};
 
 /// The answer to one question.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -23,6 +23,12 @@ pub struct Answer {
     pub omitted: usize,
     /// The chains that were asked for, the best first.
     pub paths: Vec<CodePath>,
+    /// For a diff, the definitions that it changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed: Option<Vec<Item>>,
+    /// The tests to run, for a diff or where they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tests: Option<Vec<Item>>,
     /// Whatever else is structured, such as unresolved calls.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
@@ -30,7 +36,7 @@ pub struct Answer {
     /// What failed, was skipped or was cut short.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// The root that was searched. Paths are relative to it.
+    /// The root that was searched, or the folder that holds a group. A path with no `repo` beside it starts there.
     pub repo: String,
     /// Whether the index matched the disk.
     pub fresh: bool,
@@ -42,6 +48,9 @@ pub struct Answer {
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Hit {
+    /// In a group, the root of its repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repo: Option<String>,
     /// Its file. A commit or a page may have none.
     pub path: Option<String>,
     /// The first line of its range.
@@ -87,6 +96,12 @@ pub struct Hit {
     /// Whether it uses what was asked about itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub direct: Option<bool>,
+    /// For a diff's direct sites, whether the diff has edited them all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub touched: Option<bool>,
+    /// What people and agents have noted on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<HitNote>,
     /// A commit's hash.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
@@ -110,6 +125,38 @@ pub struct Hit {
     /// Whether an expert marked it as exact.
     #[serde(skip)]
     pub(crate) is_exact: bool,
+}
+
+/// A note, as it appears with a hit.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct HitNote {
+    /// What `quorum note` knows it by.
+    pub id: String,
+    /// What it says.
+    pub text: String,
+    /// Who wrote it.
+    pub author: String,
+    /// Its labels.
+    pub tags: Vec<String>,
+    /// When it was last written, in UTC.
+    pub at: String,
+    /// Whether the code has changed since.
+    pub changed: bool,
+    /// The file that it is on, if it is on no symbol.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+}
+
+impl Answer {
+    /// The repository and the path of each place that it names, but for those in its report.
+    pub(crate) fn places(&mut self) -> impl Iterator<Item = (&mut Option<String>, &mut String)> {
+        let hits = self.hits.iter_mut().filter_map(|hit| Some((&mut hit.repo, hit.path.as_mut()?)));
+        let hops = self.paths.iter_mut().flat_map(|path| &mut path.hops).map(|hop| (&mut hop.repo, &mut hop.path));
+        let named = self.subjects.iter_mut().flat_map(|it| &mut it.candidates).map(|it| (&mut it.repo, &mut it.path));
+        let items = self.changed.iter_mut().chain(&mut self.tests).flatten().map(|it| (&mut it.repo, &mut it.path));
+        hits.chain(hops).chain(named).chain(items)
+    }
 }
 
 /// The source that a hit shows.

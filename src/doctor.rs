@@ -86,7 +86,11 @@ impl Router {
                 None => general.extend((failure.is_none() && !general.contains(warning)).then(|| warning.clone())),
             }
         }
-        let is_silent = failure.is_none() && remarks.is_empty() && answer.hits.is_empty() && name.is_some();
+        let is_silent = failure.is_none()
+            && remarks.is_empty()
+            && answer.hits.is_empty()
+            && name.is_some()
+            && !slot.expert.is_sparse();
         remarks.extend(
             is_silent.then(|| format!("It had no hits for \"{question}\". Check that it covers this repository.")),
         );

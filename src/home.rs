@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Error;
 
-/// The folders for the index, the receipts and the user's config.
+/// The folders for the index, the receipts, the notes and the user's config.
 #[derive(Clone, Debug)]
 pub struct Home {
     pub(crate) cache: PathBuf,
@@ -39,6 +39,10 @@ impl Home {
 
     pub(crate) fn receipts(&self) -> PathBuf {
         self.data.join("receipts.db")
+    }
+
+    pub(crate) fn notes(&self) -> PathBuf {
+        self.data.join("notes.db")
     }
 
     pub(crate) fn config_file(&self) -> PathBuf {

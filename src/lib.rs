@@ -38,11 +38,12 @@ mod export;
 mod fusion;
 mod home;
 mod mcp;
+mod notes;
 mod render;
 mod router;
 mod status;
 
-pub use answer::{Answer, ExpertReceipt, ExpertStatus, Hit, Receipt};
+pub use answer::{Answer, ExpertReceipt, ExpertStatus, Hit, HitNote, Receipt};
 pub use async_trait::async_trait;
 #[doc(hidden)]
 pub use cli::run_command_line;
@@ -51,7 +52,8 @@ pub use error::Error;
 pub use home::Home;
 pub use quorum_classifier::{Class, Relation, SubQuery, Text};
 pub use quorum_experts::{
-    Candidate, CodePath, Expert, ExpertError, Hop, Options, PathKind, Place, Reply, Request, Subject, Vendors, Work,
+    Candidate, CodePath, Expert, ExpertError, Hop, Item, Options, PathKind, Place, Reply, Request, Subject, Vendors,
+    Work,
 };
 pub use quorum_graph::Provenance;
 pub use quorum_graph::query::{Match, Via};

@@ -17,6 +17,9 @@ use crate::{Error, Router};
 pub(crate) struct Status {
     /// The root that is searched.
     repo: String,
+    /// For a group, each repository with its count of files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    repos: Vec<Member>,
     /// Whether the index matches the disk. It is false while the index is being built.
     fresh: bool,
     /// While it is being built: how many files are done, and how many there are.
@@ -43,6 +46,12 @@ pub(crate) struct Status {
     orphans: Vec<String>,
     experts: Vec<Configured>,
     warnings: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Member {
+    repo: String,
+    files: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -74,7 +83,14 @@ impl Router {
             experts: configured.collect(),
             ..Status::default()
         };
-        match self.refreshed(door.patience().map(|patience| tokio::time::Instant::now() + patience)).await {
+        let index = self.refreshed(door.patience().map(|patience| tokio::time::Instant::now() + patience)).await;
+        for (root, prefix) in repository.roots().into_iter().filter(|_| !repository.members().is_empty()) {
+            let count = |index: std::sync::Arc<Snapshot>| {
+                index.graph().files().filter(|it| it.path().starts_with(&prefix)).count()
+            };
+            status.repos.push(Member { repo: root.display().to_string(), files: index.snapshot().map_or(0, count) });
+        }
+        match index {
             IndexState::Ready(refreshed) => {
                 status.describe(&refreshed.snapshot);
                 status.warnings.extend(refreshed.unsaved.map(|error| error.to_string()));
@@ -82,6 +98,7 @@ impl Router {
             IndexState::Building => status.progress = self.progress.get().map(|step| [step.done, step.total]),
             IndexState::Failed(cause) => return Err(Error::Failed(cause)),
         }
+        status.warnings.extend(self.missing());
         Ok(status)
     }
 
@@ -101,7 +118,7 @@ impl Router {
             let failure = if built.is_ok() { started.await.err() } else { built.err() };
             status.warnings.extend(failure.map(|cause| format!("{} ({}): {cause}", slot.id, slot.vendor)));
         }
-        if status.warnings.is_empty() { Ok(status) } else { Err(Error::Failed(status.warnings.join("\n"))) }
+        if status.warnings == self.missing() { Ok(status) } else { Err(Error::Failed(status.warnings.join("\n"))) }
     }
 }
 
@@ -141,7 +158,8 @@ impl Status {
     pub(crate) fn text(&self, ink: Ink) -> String {
         let mut out = vec![ink.strong(match (self.fresh, self.progress) {
             (true, _) => format!(
-                "{} is indexed: {}, {}, {}.",
+                "{}{} is indexed: {}, {}, {}.",
+                if self.repos.is_empty() { "" } else { "This group in " },
                 self.repo,
                 counted(self.files, "file"),
                 counted(self.definitions, "definition"),
@@ -152,6 +170,7 @@ impl Status {
             }
             (false, None) => format!("{} is being indexed. Until then, only text is searched.", self.repo),
         })];
+        out.extend(self.repos.iter().map(|it| format!("  {}  {}", ink.place(&it.repo), counted(it.files, "file"))));
         if self.fresh {
             let languages = self.languages.iter().map(|(language, files)| format!("{files} {language}"));
             out.push(if self.languages.is_empty() {

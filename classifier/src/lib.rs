@@ -3,6 +3,7 @@
 //! A question is first tried as a literal form: a regex, a path, a pasted error. If it is English, three things vote:
 //! a cue, which is a phrase that may stand anywhere in it; loose signs, which add up; and its overall shape.
 
+mod change;
 mod class;
 mod cues;
 mod evidence;
@@ -67,6 +68,7 @@ fn read(question: &str, only: Option<Class>) -> Classification {
     }
     match found.class {
         Class::History => past::add_past(&mut found.sub_query, question, &tokens),
+        Class::BlastRadius | Class::CrossRepoImpact => change::refine(found.class, &mut found.sub_query, &tokens),
         Class::Docs => {
             let library = tokens.iter().find(|token| vocabulary::is_library(token));
             found.sub_query.library = library.map(|token| token.text.to_owned());

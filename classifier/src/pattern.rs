@@ -7,7 +7,7 @@
 //! | `a?` | that, or nothing |
 //! | `!a\|b` | nothing, where none of these words comes next |
 //! | `$`, `$code`, `$file`, `$folder`, `$lib` | a name; one that is plainly code; a path; a folder; a well-known library |
-//! | `$version`, `$hash` | such as `v2.1`; a commit's hash |
+//! | `$version`, `$hash`, `$route` | such as `v2.1`; a commit's hash; such as `POST /orders` |
 //! | `$service`, `$record` | such as `billing-service`; such as `ADR-7` |
 //! | `$word`, `$year`, `$sentence` | any word with a meaning of its own; a year; several words in quotes |
 //! | `..`, `...` | up to three tokens of the sentence; any number of tokens |
@@ -101,6 +101,7 @@ fn fits(element: &str, token: &Token) -> bool {
         "$" => token.is_code() || (token.is_name() && token.text.contains(char::is_lowercase)),
         "$code" => token.is_code(),
         "$file" => token.is_file(),
+        "$route" => token.text.starts_with('/') || token.text.contains(" /"),
         "$folder" => token.is_file() && !token.text.rsplit('/').next().is_some_and(|last| last.contains('.')),
         "$service" => ["-service", "-svc", "-api", "-app", "-frontend", "-backend", "-worker"]
             .iter()

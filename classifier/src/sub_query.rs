@@ -24,6 +24,9 @@ pub struct SubQuery {
     /// The outside library that a question about documentation names, if it is a well-known one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub library: Option<String>,
+    /// For a question about the working tree's changes, what they are compared with. The default is `HEAD`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
     #[doc(hidden)]
     #[serde(skip)]
     pub past: Option<crate::Past>,
@@ -40,6 +43,7 @@ impl SubQuery {
             depth: None,
             count: None,
             library: None,
+            revision: None,
             past: None,
         }
     }
@@ -80,6 +84,14 @@ pub enum Relation {
     Path,
     /// What depends on it, by depth.
     Impact,
+    /// What the working tree's changes affect.
+    Changes,
+    /// The tests that reach it or, with no name, the working tree's changes.
+    Tests,
+    /// The most used symbols that no test reaches.
+    UntestedHubs,
+    /// Routes, commands and `main`s.
+    EntryPoints,
     /// The most imported files.
     FileHubs,
     /// The most used symbols.

@@ -107,6 +107,13 @@ fn next(rest: &str) -> (&str, bool, &str, &str) {
     {
         chunk = &rest[..4 + chunk_end(number)];
     }
+    // So is `POST /orders`.
+    let is_verb = ["get", "post", "put", "patch", "delete", "head", "options", "any"]
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(chunk));
+    if let Some(path) = rest[chunk.len()..].strip_prefix(" /").filter(|_| is_verb) {
+        chunk = &rest[..chunk.len() + 2 + chunk_end(path)];
+    }
     // `a->b` is three tokens.
     if let Some((at, arrow)) = ["-->", "->", "→"].iter().find_map(|arrow| Some((chunk.find(arrow)?, arrow))) {
         chunk = &chunk[..if at == 0 { arrow.len() } else { at }];
@@ -130,6 +137,7 @@ fn shape(text: &str, has_parentheses: bool, starts_sentence: bool) -> Shape {
     let is_code = has_parentheses
         || text.contains(['_', '$', '@', '#', '(', '[', '<', '\\', '=', '*'])
         || text.contains("::")
+        || text.contains(" /")
         || (text.starts_with(['-', '.', '/']) && text.contains(char::is_alphabetic))
         || (has_hump && !is_plural_acronym)
         || is_numbered

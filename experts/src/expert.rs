@@ -17,6 +17,18 @@ pub trait Expert: Send + Sync {
         false
     }
 
+    /// Whether it answers from Quorum's index alone, which covers a whole group. Else each repository gets its own.
+    #[doc(hidden)]
+    fn serves_groups(&self) -> bool {
+        false
+    }
+
+    /// Whether it is normal for it to have nothing on a question about the most used symbol.
+    #[doc(hidden)]
+    fn is_sparse(&self) -> bool {
+        false
+    }
+
     /// Spawns, loads or warms up. It runs before the first call and outside its deadline, and again if it failed.
     async fn prepare(&self) -> Result<(), ExpertError> {
         Ok(())

@@ -1,12 +1,15 @@
 //! The `Expert` trait, and its vendors: a folder for each slot, a file for each vendor.
 
+mod change;
 mod command;
+mod each_member;
 mod expert;
 mod graph;
 mod grep;
 mod history;
 mod http;
 mod mcp;
+pub mod notes;
 mod program;
 mod reply;
 mod request;
@@ -17,7 +20,8 @@ mod symbol;
 mod vendors;
 pub mod wording;
 
+pub use each_member::EachMember;
 pub use expert::{Expert, ExpertError, Work, work};
-pub use reply::{Candidate, CodePath, Hop, PathKind, Place, Reply, Subject};
+pub use reply::{Candidate, CodePath, Hop, Item, PathKind, Place, Reply, Subject};
 pub use request::{Context, Request, Scope, request};
 pub use vendors::{Options, Setting, Vendors, construct, option_schemas, options};

@@ -23,6 +23,12 @@ pub struct Reply {
     /// Chains from one thing to another, the best first.
     #[serde(default)]
     pub paths: Vec<CodePath>,
+    /// For a diff, the definitions that it changes.
+    #[serde(default)]
+    pub changed: Option<Vec<Item>>,
+    /// The tests to run, where they were asked for.
+    #[serde(default)]
+    pub tests: Option<Vec<Item>>,
     /// Whatever else is structured.
     #[serde(default)]
     pub report: Option<serde_json::Value>,
@@ -72,6 +78,8 @@ pub struct Candidate {
     pub provenance: Option<Provenance>,
     /// Whether it uses what was asked about itself.
     pub direct: Option<bool>,
+    /// For a diff's direct sites, whether the diff has edited them all.
+    pub touched: Option<bool>,
     /// A commit's hash.
     pub commit: Option<String>,
     /// The commit's author.
@@ -93,6 +101,30 @@ impl Candidate {
     }
 }
 
+/// A changed definition or a test. With no name, it is a whole file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Item {
+    /// In a group, the root of its repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repo: Option<String>,
+    /// Its file.
+    pub path: String,
+    /// Its plain name.
+    pub name: Option<String>,
+    /// Its full name.
+    pub qualified: Option<String>,
+    /// The line of its name or, if it was removed, where that was.
+    pub line: u32,
+    /// `added`, `body`, `signature`, `removed`, `renamed` or `moved`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<String>,
+    /// Its earlier `path:name`, if it was renamed or moved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub was: Option<String>,
+}
+
 /// How one name was read.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -111,6 +143,9 @@ pub struct Subject {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Place {
+    /// In a group, the root of its repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repo: Option<String>,
     /// Its file.
     pub path: String,
     /// The line of its name.
@@ -145,7 +180,7 @@ pub enum PathKind {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Hop {
-    /// The root of its repository, if that is not the one asked about.
+    /// In a group, the root of its repository.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repo: Option<String>,
     /// Its file.

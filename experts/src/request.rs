@@ -1,10 +1,10 @@
 //! What an expert is asked.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet};
-use quorum_classifier::{Class, Classification, SubQuery};
+use quorum_classifier::{Class, Classification, Relation, SubQuery};
 use quorum_index::{Repository, Snapshot};
 use serde::Serialize;
 
@@ -36,6 +36,11 @@ impl Request {
     /// Whether hits in this file are wanted.
     pub fn is_in_scope(&self, path: &str) -> bool {
         self.context.scope.as_ref().is_none_or(|scope| scope.holds(path))
+    }
+
+    pub(crate) fn is_about_changes(&self) -> bool {
+        let relation = self.sub_query.relation;
+        relation == Relation::Changes || (relation == Relation::Tests && self.sub_query.names.is_empty())
     }
 
     pub(crate) fn index(&self) -> Result<&Snapshot, ExpertError> {
@@ -73,11 +78,14 @@ pub struct Scope {
     glob: String,
     set: GlobSet,
     is_negated: bool,
+    /// In a group, a glob may also start from any repository's root.
+    repository: Arc<Repository>,
 }
 
 impl Scope {
     /// A leading `!` turns the set inside out.
-    pub fn new(glob: &str, root: &Path) -> Result<Scope, globset::Error> {
+    pub fn new(glob: &str, repository: &Arc<Repository>) -> Result<Scope, globset::Error> {
+        let root = repository.root();
         let (is_negated, pattern) = glob.strip_prefix('!').map_or((false, glob), |rest| (true, rest));
         let pattern = pattern
             .strip_prefix(&*root.to_string_lossy())
@@ -93,11 +101,17 @@ impl Scope {
         let forms =
             [format!("{pattern}/**"), pattern.replace('[', "[[]") + "/**", pattern.replace('[', "[[]"), pattern];
         let globs = forms.iter().rev().map(|form| GlobBuilder::new(form).literal_separator(true).build());
-        Ok(Scope { glob: glob.to_owned(), set: GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?, is_negated })
+        Ok(Scope {
+            glob: glob.to_owned(),
+            set: GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?,
+            is_negated,
+            repository: Arc::clone(repository),
+        })
     }
 
     /// Whether a file is in it.
     pub fn holds(&self, path: &str) -> bool {
-        self.set.is_match(path) != self.is_negated
+        let in_member = || self.repository.member_of(path).is_some_and(|(_, inner)| self.set.is_match(inner));
+        (self.set.is_match(path) || in_member()) != self.is_negated
     }
 }

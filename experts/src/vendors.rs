@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Expert, command, graph, grep, history, mcp, semantic, symbol};
+use crate::{Expert, command, graph, grep, history, mcp, notes, semantic, symbol};
 
 type Constructor = Box<dyn Fn(&Options) -> Result<Arc<dyn Expert>, String> + Send + Sync>;
 type Describer = fn(&mut SchemaGenerator) -> Schema;
@@ -33,6 +33,7 @@ impl Default for Vendors {
             .built_in("graphify", graph::graphify)
             .built_in("scip", graph::scip)
             .built_in("git", |NoSettings {}, _| Ok(history::Git))
+            .built_in("notes", |NoSettings {}, options| Ok(notes::Notes(options.setting.notes.clone())))
             .built_in("command", command::Command::new)
             .built_in("mcp", mcp::Mcp::new)
     }
@@ -93,6 +94,8 @@ pub struct Setting {
     pub repo: PathBuf,
     /// Where it may keep what can be made again.
     pub cache: PathBuf,
+    /// The file of notes.
+    pub notes: PathBuf,
 }
 
 /// Options as a config file gave them.

@@ -4,6 +4,7 @@ use quorum_syntax::{Difference, Mention};
 
 use crate::edge::Citation;
 use crate::resolve::Symbol;
+use crate::wiring::{Holder, WireRecord};
 use crate::{
     Edge, File, FileId, Graph, GraphBuilder, GraphData, NodeId, OutsideImport, Program, Resolution, UnresolvedCall,
 };
@@ -81,6 +82,7 @@ pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous:
     crate::conformance::add_conformances(&mut builder);
     crate::guess::add_guesses(&mut builder, program);
     crate::citations::add_citations(&mut builder);
+    crate::wiring::add_wiring(&mut builder);
     builder.finish()
 }
 
@@ -109,6 +111,9 @@ fn add_resolved(builder: &mut GraphBuilder, file: FileId, resolution: &Resolutio
             in_handler: reference.in_handler,
         });
     }
+    let placed = |Holder { at, local }| Some(Holder { at: node(at), local });
+    let wires = resolution.wires.iter().filter_map(|wire| wire.clone().map(placed));
+    builder.data.wires.extend(wires.map(|wire| WireRecord { file, wire }));
     for (import, is_dangling) in &resolution.outside_imports {
         builder.add_outside_import(OutsideImport {
             file,
@@ -131,5 +136,7 @@ fn add_kept(builder: &mut GraphBuilder, file: FileId, old: File, moved_to: &[Opt
     for call in old.unresolved_calls() {
         moved(call.from).into_iter().for_each(|from| builder.add_unresolved(UnresolvedCall { from, ..call }));
     }
+    let wires = old.wires().filter_map(|wire| wire.map(|Holder { at, local }| Some(Holder { at: moved(at)?, local })));
+    builder.data.wires.extend(wires.map(|wire| WireRecord { file, wire }));
     old.outside_imports().for_each(|import| builder.add_outside_import(OutsideImport { file, ..import }));
 }

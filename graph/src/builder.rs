@@ -94,6 +94,13 @@ impl GraphBuilder {
         node
     }
 
+    /// A route's whole path is known only once all files are.
+    pub(crate) fn name_route(&mut self, id: NodeId, name: &str) {
+        if self.data.nodes[id.0 as usize].kind == Kind::Route {
+            self.data.nodes[id.0 as usize].name = self.span(name);
+        }
+    }
+
     /// Adds an edge.
     pub fn add_edge(&mut self, edge: Edge) {
         self.data.edges.push(edge);

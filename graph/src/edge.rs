@@ -75,6 +75,10 @@ pub enum EdgeKind {
     ReexportsAll,
     /// Prose names a definition, or any file names a decision record.
     Cites,
+    /// A route runs its handler.
+    Handles,
+    /// A client's call reaches a route.
+    Requests,
 }
 
 impl EdgeKind {
@@ -86,6 +90,8 @@ impl EdgeKind {
             EdgeKind::Inherits => "inherits",
             EdgeKind::Overrides => "overrides",
             EdgeKind::Cites => "cites",
+            EdgeKind::Handles => "handles",
+            EdgeKind::Requests => "requests",
             EdgeKind::References
             | EdgeKind::Conforms
             | EdgeKind::Extends

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use quorum_syntax::{Damage, Definition, Kind, Language};
+use quorum_syntax::{Damage, Definition, Kind, Language, Wire, WireKind};
 use rkyv::rancor::{Infallible, ResultExt, Strategy};
 use rkyv::{Archive, Deserialize, Serialize};
 
 use crate::edge::Citation;
-use crate::{Edge, FileId, NodeId, UnresolvedCall};
+use crate::wiring::{Holder, WireRecord};
+use crate::{Edge, Entry, FileId, NodeId, UnresolvedCall};
 
 /// A graph that is ready to be archived. [`GraphBuilder`](crate::GraphBuilder) makes one.
 #[derive(Archive, Serialize, Default)]
@@ -29,6 +30,10 @@ pub struct GraphData {
     pub(crate) citations: Vec<Citation>,
     /// Sorted by file.
     pub(crate) outside_imports: Vec<OutsideImportRecord>,
+    /// Sorted by file. They too are kept for updates.
+    pub(crate) wires: Vec<WireRecord>,
+    /// Sorted by path.
+    pub(crate) entries: Vec<Entry>,
     pub(crate) is_foreign: bool,
 }
 
@@ -180,6 +185,20 @@ impl Graph {
         edges.filter(|edge| edge.kind == crate::EdgeKind::ReexportsName).map(|edge| self.node(edge.to))
     }
 
+    /// Every route and command, in the order of their paths.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> {
+        self.entries.iter().map(native)
+    }
+
+    /// The definitions that declare a database table, or have SQL that names it.
+    pub(crate) fn users_of_table(&self, name: &str) -> impl Iterator<Item = Node<'_>> {
+        let wires = self.wires.iter().map(|record| &record.wire);
+        let naming = wires.filter(move |wire| {
+            wire.text.eq_ignore_ascii_case(name) && native::<WireKind>(&wire.kind) == WireKind::Table
+        });
+        naming.map(|wire| self.node(native(&wire.holder.at)))
+    }
+
     /// Every import that leads to no file here.
     pub fn outside_imports(&self) -> impl Iterator<Item = OutsideImport<'_>> {
         self.outside_imports.iter().map(|record| self.outside_import(record))
@@ -267,7 +286,9 @@ impl<'g> File<'g> {
         let mut inner: Vec<Node> =
             self.definitions().filter(|node| !matches!(node.kind(), Kind::Field | Kind::Namespace)).collect();
         // Of two with the same lines, the first is the outer one, which a reader means by that line.
-        inner.sort_by_key(|node| Reverse((node.lines().len(), node.kind() == Kind::Extension, node.id)));
+        inner.sort_by_key(|node| {
+            Reverse((node.lines().len(), node.kind() == Kind::Extension, node.kind() != Kind::Route, node.id))
+        });
         let mut table = vec![self.node().id; inner.iter().map(|node| node.end_line() as usize + 1).max().unwrap_or(0)];
         inner.iter().for_each(|node| table[node.start_line() as usize..=node.end_line() as usize].fill(node.id));
         move |line| table.get(line as usize).map_or(self.node(), |&id| self.graph.node(id))
@@ -285,6 +306,12 @@ impl<'g> File<'g> {
         let (all, nodes) = (&self.graph.citations, self.node_ids());
         let [start, end] = [nodes.start, nodes.end].map(|node| all.partition_point(|citation| citation.from.0 < node));
         all[start..end].iter().map(native)
+    }
+
+    pub(crate) fn wires(self) -> impl Iterator<Item = Wire<Holder>> {
+        let all = &self.graph.wires;
+        let own = all[all.partition_point(|record| record.file.0 < self.id.0)..].iter();
+        own.take_while(move |record| record.file.0 == self.id.0).map(|record| native(&record.wire))
     }
 
     /// Whether it is source in a language that has a graph.
@@ -326,9 +353,9 @@ impl<'g> Node<'g> {
         self.graph.text(&self.record.name)
     }
 
-    /// Its name after those of the definitions around it. A section needs no other name than its title.
+    /// Its name after those of the definitions around it. A section or a route needs no other name than its own.
     pub fn qualified(self) -> String {
-        let outer = self.ancestors().filter(|_| self.kind() != Kind::Section);
+        let outer = self.ancestors().filter(|_| !matches!(self.kind(), Kind::Section | Kind::Route));
         let mut names: Vec<&str> = std::iter::once(self).chain(outer).map(Node::name).collect();
         names.reverse();
         names.join(".")

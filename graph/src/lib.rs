@@ -14,6 +14,7 @@ mod places;
 mod program;
 pub mod query;
 mod resolve;
+mod wiring;
 pub mod words;
 
 pub use assemble::{Previous, assemble};
@@ -23,5 +24,6 @@ pub use graph::{File, Graph, GraphData, Node, OutsideImport, OwnedGraph};
 pub use modules::{ReadKey, is_standard_module};
 pub use places::{is_auxiliary, is_test};
 pub use program::{Loader, Program, Source};
-pub use quorum_syntax::{Damage, DefId, Definition, Kind, Language, Name, Record};
+pub use quorum_syntax::{Damage, DefId, Definition, Family, Kind, Language, Name, Record};
 pub use resolve::{Resolution, resolve};
+pub use wiring::Entry;

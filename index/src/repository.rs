@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::settings::inside;
 use crate::stamp::Stamp;
 use crate::store::Store;
 use crate::update::{Update, Updated};
@@ -14,6 +15,9 @@ const MAX_ATTEMPTS: usize = 3;
 
 /// Is told how many files are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// What some files hold in place of what is on the disk. None stands for no file.
+pub type Overlay = std::collections::BTreeMap<String, Option<Vec<u8>>>;
 
 /// Why there is no index.
 #[derive(Debug, thiserror::Error)]
@@ -76,6 +80,27 @@ impl Repository {
         &self.root
     }
 
+    /// For a group, the paths of its repositories from the root. Else none.
+    pub fn members(&self) -> &[String] {
+        &self.settings.members
+    }
+
+    /// The repository of the group that a path is in, and the path from there.
+    pub fn member_of<'p>(&self, path: &'p str) -> Option<(&str, &'p str)> {
+        let holding = self.members().iter().filter_map(|member| Some((member.as_str(), inside(path, member)?)));
+        holding.max_by_key(|(member, _)| member.len())
+    }
+
+    /// Each repository's absolute root, with what stands before its own paths in the index's.
+    pub fn roots(&self) -> Vec<(PathBuf, String)> {
+        let members = self.members().iter().map(String::as_str).chain(self.members().is_empty().then_some(""));
+        let with_prefix = |member: &str| match member {
+            "" => (self.root.clone(), String::new()),
+            _ => (self.root.join(member), format!("{member}/")),
+        };
+        members.map(with_prefix).collect()
+    }
+
     /// Where all indexes are stored.
     pub fn cache(&self) -> &Path {
         &self.cache
@@ -108,7 +133,7 @@ impl Repository {
     /// Checks the disk, and builds or updates the index if it has to. Only then does it wait for other writers.
     pub fn refresh(&self, progress: Progress) -> Result<Refreshed, Error> {
         let current = |snapshot: &Option<Arc<Snapshot>>| {
-            let snapshot = snapshot.clone().filter(|snapshot| snapshot.is_current(&self.root))?;
+            let snapshot = snapshot.clone().filter(|snapshot| snapshot.is_current(&self.root, &self.settings))?;
             Some(Refreshed { snapshot, changed: Some(0), unsaved: None })
         };
         let seen = self.latest();
@@ -122,7 +147,7 @@ impl Repository {
             return Ok(refreshed);
         }
 
-        let Updated { data, changed, .. } = self.update(previous.as_deref(), progress)?;
+        let Updated { data, changed, .. } = self.update(previous.as_deref(), &Overlay::new(), progress)?;
         let _span = tracing::debug_span!("store").entered();
         let stored = lock.and_then(|lock| Ok((self.store.publish(&data, &self.root)?, lock)));
         let (snapshot, _lock, unsaved) = match stored {
@@ -138,11 +163,26 @@ impl Repository {
         Ok(Refreshed { snapshot, changed: previous.map(|_| changed), unsaved })
     }
 
-    fn update(&self, previous: Option<&Snapshot>, progress: Progress) -> Result<Updated, Error> {
+    /// The index as it would be with other contents for some files. It is not stored.
+    pub fn with_overlay(&self, current: &Snapshot, overlay: &Overlay) -> Result<Snapshot, Error> {
+        Snapshot::of(&self.update(Some(current), overlay, &|_, _| {})?.data).ok_or(Error::TooLarge)
+    }
+
+    fn update(&self, previous: Option<&Snapshot>, overlay: &Overlay, progress: Progress) -> Result<Updated, Error> {
         // Its own threads: extraction needs deep stacks, and grep must not queue behind a long build.
         let threads = rayon::ThreadPoolBuilder::new().stack_size(quorum_syntax::STACK_BYTES).build()?;
-        let update = Update { root: &self.root, settings: &self.settings, store: &self.store, previous, progress };
-        let mut attempts = (0..MAX_ATTEMPTS).map(|_| threads.install(|| update.run(self.scan(previous))));
+        let update =
+            Update { root: &self.root, settings: &self.settings, store: &self.store, previous, progress, overlay };
+        let listing = || {
+            let mut listing = self.scan(previous);
+            if !overlay.is_empty() {
+                listing.files.retain(|path| !overlay.contains_key(path));
+                listing.files.extend(overlay.iter().filter(|(_, bytes)| bytes.is_some()).map(|(path, _)| path.clone()));
+                listing.files.sort();
+            }
+            listing
+        };
+        let mut attempts = (0..MAX_ATTEMPTS).map(|_| threads.install(|| update.run(listing())));
         attempts.find(|updated| !updated.was_overtaken).ok_or(Error::Overtaken)
     }
 }

@@ -61,12 +61,14 @@ struct Scanner<'a> {
     home: &'a Path,
     /// The config's rules, which outrank all others.
     overrides: Gitignore,
-    known: FxHashMap<String, (Folder, Entries)>,
+    known: &'a FxHashMap<String, (Folder, Entries)>,
     known_at: i64,
 }
 
-pub(crate) fn outer_rules_digest(root: &Path) -> u64 {
-    Rules::above(root).map_or(0, |rules| rules.digest())
+/// It also changes when a repository of a group comes or goes.
+pub(crate) fn outer_rules_digest(root: &Path, settings: &Settings) -> u64 {
+    let of_top = |top: &Path| Rules::above(top).map_or(u64::from(top.is_dir()), |rules| rules.digest());
+    settings.tops().fold(0, |digest, top| digest.rotate_left(7) ^ of_top(&root.join(top)))
 }
 
 pub(crate) fn nested_digest(folder: &Path) -> Option<u64> {
@@ -75,13 +77,16 @@ pub(crate) fn nested_digest(folder: &Path) -> Option<u64> {
 
 pub(crate) fn scan(root: &Path, home: &Path, settings: &Settings, previous: Option<&Snapshot>) -> Listing {
     let scanned_at = nanoseconds(SystemTime::now());
-    let rules = Rules::above(root);
-    let outer_rules = rules.as_ref().map_or(0, |rules| rules.digest());
+    let outer_rules = outer_rules_digest(root, settings);
     let previous = previous.filter(|previous| previous.data().outer_rules == outer_rules);
     let known_at = previous.map_or(0, |previous| previous.data().scanned_at.to_native());
-    let overrides = ignore_rules::compiled(root, settings.ignore.iter().map(String::as_str));
-    let scanner = Scanner { root, home, overrides, known: previous.map(known_entries).unwrap_or_default(), known_at };
-    let mut listing = scanner.visit("", rules, false, 0);
+    let known = previous.map(known_entries).unwrap_or_default();
+    let scan_top = |top: &str| {
+        let absolute = root.join(top);
+        let overrides = ignore_rules::compiled(&absolute, settings.ignore.iter().map(String::as_str));
+        Scanner { root, home, overrides, known: &known, known_at }.visit(top, Rules::above(&absolute), false, 0)
+    };
+    let mut listing = settings.tops().map(scan_top).reduce(Listing::merge).unwrap_or_default();
     listing.files.par_sort_unstable();
     listing.folders.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     listing.passed_over.sort_unstable();

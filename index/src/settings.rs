@@ -13,6 +13,8 @@ pub struct Settings {
     pub ignore: Vec<String>,
     /// The language of files with each extension, given without its dot.
     pub extensions: BTreeMap<String, Language>,
+    /// For a group of repositories, their paths from the folder that holds them all. Nothing else there is read.
+    pub members: Vec<String>,
 }
 
 impl Settings {
@@ -22,7 +24,23 @@ impl Settings {
         self.ignore.iter().find_map(|line| builder.add_line(None, line).err()).map(|error| error.to_string())
     }
 
+    /// The folders that a scan starts from.
+    pub(crate) fn tops(&self) -> impl Iterator<Item = &str> {
+        let is_inner =
+            |member: &&str| self.members.iter().any(|outer| outer != member && inside(member, outer).is_some());
+        self.members
+            .iter()
+            .map(String::as_str)
+            .filter(move |it| !is_inner(it))
+            .chain(self.members.is_empty().then_some(""))
+    }
+
     pub(crate) fn digest(&self) -> u64 {
         rustc_hash::FxBuildHasher.hash_one(self)
     }
+}
+
+/// A path as seen from a folder around it.
+pub(crate) fn inside<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }

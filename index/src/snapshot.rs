@@ -181,7 +181,7 @@ impl Snapshot {
     }
 
     /// Whether the disk is provably as it was. This only stats; it lists no folder and reads no source.
-    pub(crate) fn is_current(&self, root: &Path) -> bool {
+    pub(crate) fn is_current(&self, root: &Path, settings: &crate::Settings) -> bool {
         let data = self.data();
         let scanned_at = data.scanned_at.to_native();
         let is_same = |stamp: Stamp, path: &Path| stamp.vouches_for(Stamp::at(path), scanned_at);
@@ -202,6 +202,6 @@ impl Snapshot {
                         .is_none_or(|digest| scan::nested_digest(&path) == Some(digest.to_native()))
             })
         };
-        data.outer_rules == scan::outer_rules_digest(root) && same_files() && same_folders()
+        data.outer_rules == scan::outer_rules_digest(root, settings) && same_files() && same_folders()
     }
 }

@@ -196,7 +196,7 @@ fn chunks(definitions: &[Definition], lines: u32) -> (Vec<Chunk>, Vec<u32>) {
         let is_chunk = match definition.kind {
             Kind::Field | Kind::Namespace | Kind::Extension => false,
             Kind::Section => true,
-            Kind::Variable => is_long,
+            Kind::Variable | Kind::Route => is_long,
             _ => is_long || !is_inner,
         };
         if is_chunk && chunks.len() < MAX_CHUNKS {

@@ -17,7 +17,7 @@ use crate::snapshot::{FileState, SnapshotData};
 use crate::stamp::Stamp;
 use crate::store::Store;
 use crate::terms::{self, Terms};
-use crate::{MAX_INDEXED_BYTES, Progress, Settings, Skip, Snapshot, decode};
+use crate::{MAX_INDEXED_BYTES, Overlay, Progress, Settings, Skip, Snapshot, decode};
 
 pub(crate) struct Update<'a> {
     pub(crate) root: &'a Path,
@@ -25,6 +25,7 @@ pub(crate) struct Update<'a> {
     pub(crate) store: &'a Store,
     pub(crate) previous: Option<&'a Snapshot>,
     pub(crate) progress: Progress<'a>,
+    pub(crate) overlay: &'a Overlay,
 }
 
 pub(crate) struct Updated {
@@ -63,7 +64,7 @@ impl Loader for Files<'_> {
         let entry = &self.entries[file.0 as usize];
         entry.facts.get_or_init(|| {
             let parse_again = || {
-                let bytes = read(&self.update.root.join(&self.paths[file.0 as usize])).ok()?;
+                let bytes = self.update.read(&self.paths[file.0 as usize]).ok()?;
                 let is_same = ContentHash::of(&bytes, entry.language) == entry.state.hash;
                 is_same.then(|| self.update.content(&bytes, entry.state.hash, entry.language).ok()).flatten()
             };
@@ -74,15 +75,7 @@ impl Loader for Files<'_> {
     }
 
     fn text(&self, file: FileId) -> Option<String> {
-        read(&self.update.root.join(&self.paths[file.0 as usize])).ok().map(|bytes| decode(&bytes).into_owned())
-    }
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, Skip> {
-    match fs::symlink_metadata(path) {
-        Ok(metadata) if metadata.len() > MAX_INDEXED_BYTES => Err(Skip::TooLarge),
-        Ok(metadata) if metadata.is_file() => fs::read(path).map_err(|_| Skip::Unreadable),
-        _ => Err(Skip::Unreadable),
+        self.update.read(&self.paths[file.0 as usize]).ok().map(|bytes| decode(&bytes).into_owned())
     }
 }
 
@@ -132,6 +125,18 @@ impl Update<'_> {
         Updated { data, changed, was_overtaken }
     }
 
+    fn read(&self, path: &str) -> Result<Vec<u8>, Skip> {
+        if let Some(bytes) = self.overlay.get(path) {
+            return bytes.clone().filter(|bytes| bytes.len() as u64 <= MAX_INDEXED_BYTES).ok_or(Skip::TooLarge);
+        }
+        let path = self.root.join(path);
+        match fs::symlink_metadata(&path) {
+            Ok(metadata) if metadata.len() > MAX_INDEXED_BYTES => Err(Skip::TooLarge),
+            Ok(metadata) if metadata.is_file() => fs::read(path).map_err(|_| Skip::Unreadable),
+            _ => Err(Skip::Unreadable),
+        }
+    }
+
     fn entry(&self, path: &str) -> Entry {
         let treatment = Treatment::of(path, self.settings);
         let old = self.previous.and_then(|previous| previous.graph().file_at(path).map(|file| (previous, file)));
@@ -153,10 +158,12 @@ impl Update<'_> {
         let old_state = old.map(|(previous, file)| (previous.state(file.id), previous.data().scanned_at.to_native()));
         let is_vouched_for =
             old_state.as_ref().is_some_and(|(state, at)| state.stamp.is_some_and(|old| old.vouches_for(stamp, *at)));
-        if is_vouched_for || matches!(treatment, Treatment::Listed | Treatment::Manifest) {
+        if (is_vouched_for && !self.overlay.contains_key(path))
+            || matches!(treatment, Treatment::Listed | Treatment::Manifest)
+        {
             return kept(stamp).unwrap_or_else(|| fresh(ContentHash::default(), None));
         }
-        let bytes = match read(&absolute) {
+        let bytes = match self.read(path) {
             Ok(bytes) => bytes,
             Err(skip) => return fresh(ContentHash::default(), Some(skip)),
         };

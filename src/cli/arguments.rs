@@ -37,9 +37,12 @@ const SYMBOL: &str = "A name, Class.method, a file, path:name or path:line";
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub(super) command: Command,
-    /// The folder to search [default: the enclosing git repository, else the working directory]
+    /// The folder to search; repeat it to search several [default: the enclosing git repository, else the working directory]
     #[arg(long, global = true, value_name = "DIR")]
-    pub(super) repo: Option<PathBuf>,
+    pub(super) repo: Vec<PathBuf>,
+    /// Search the repositories that the config lists under this name
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(super) group: Option<String>,
     /// A config file to lay over the built-in one and your own
     #[arg(long, global = true, value_name = "FILE")]
     pub(super) config: Option<PathBuf>,
@@ -86,11 +89,16 @@ pub(super) enum Command {
         #[command(flatten)]
         size: Size,
     },
-    /// Show what a change to a symbol would affect, by depth
-    #[command(after_help = "Examples:\n  quorum affected Cart.total\n  quorum affected src/money.ts --depth 1")]
+    /// Show what a change would affect, by depth: one to a symbol, or those in the working tree
+    #[command(
+        after_help = "Examples:\n  quorum affected Cart.total\n  quorum affected --diff\n  quorum affected --diff main --format markdown"
+    )]
     Affected {
-        #[arg(help = SYMBOL)]
-        symbol: String,
+        #[arg(help = SYMBOL, required_unless_present = "diff")]
+        symbol: Option<String>,
+        /// Take the working tree's changes since HEAD, or since the merge base with REV
+        #[arg(long, value_name = "REV", conflicts_with = "symbol")]
+        diff: Option<Option<String>>,
         /// How many steps to follow
         #[arg(long, default_value_t = 3, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
         depth: u32,
@@ -108,6 +116,9 @@ pub(super) enum Command {
     },
     /// Describe the code base on one screen
     Overview(Size),
+    /// Show the HTTP routes, the commands and the programs
+    #[command(visible_alias = "routes")]
+    EntryPoints(Size),
     /// Show the groups of files that belong together, and how they depend on each other
     Communities(Size),
     /// Show the files that import each other in a circle
@@ -116,11 +127,14 @@ pub(super) enum Command {
     DeadCode(Size),
     /// Show how sure the graph is, with the edges most in need of a review
     Diagnose(Size),
+    /// Keep notes on symbols and files, which then appear with their hits
+    #[command(subcommand, after_help = super::notes::EXAMPLES)]
+    Note(super::notes::Command),
     /// Build or update all that the experts need, to the end. Other commands update only the index
     Index,
     /// Say what is indexed, and what was skipped
     Status,
-    /// Remove the indexes of folders that are gone, and unused facts. Receipts stay
+    /// Remove the indexes of folders that are gone, and unused facts. Receipts and notes stay
     Clean,
     /// Print the graph for other programs
     #[command(after_help = "Example:\n  quorum export --format edges | jq 'select(.kind == \"calls\")'")]
@@ -154,7 +168,7 @@ pub(super) enum Command {
         #[arg(long)]
         schema: bool,
     },
-    /// Serve `search` and `status` to an agent, over MCP on stdio
+    /// Serve `search` and a few other tools to an agent, over MCP on stdio
     #[command(after_help = "Example:\n  claude mcp add quorum -- quorum mcp")]
     Mcp,
 }
@@ -170,6 +184,17 @@ pub(super) struct Size {
     /// The most text to print, at four bytes a token. It doesn't cut JSON
     #[arg(long, value_name = "TOKENS", default_value_t = DEFAULT_TOKENS, value_parser = RangedU64ValueParser::<usize>::new().range(MIN_TOKENS as u64..))]
     pub(super) budget: usize,
+    /// The form of the answer. Markdown suits a pull request's comment
+    #[arg(long, value_enum, default_value_t)]
+    pub(super) format: Form,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub(super) enum Form {
+    #[default]
+    Text,
+    Json,
+    Markdown,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

@@ -3,6 +3,7 @@
 mod arguments;
 mod bakeoff;
 mod classify;
+mod notes;
 mod output;
 mod receipts;
 mod waiting;
@@ -19,7 +20,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::router::{Door, IndexState};
 use crate::{Class, Config, Error, Home, Query, Relation, Router, SubQuery, Vendors, render};
-use arguments::{Arguments, Command, Format, HubMeasure, Size};
+use arguments::{Arguments, Command, Form, Format, HubMeasure, Size};
 use output::Output;
 use waiting::{interrupted, with_progress};
 
@@ -63,7 +64,16 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
     let (config, vendors) = (Config::load(&home, arguments.config.as_deref())?, Vendors::default());
     let output = Output::new(arguments.json);
     let is_mcp = matches!(arguments.command, Command::Mcp);
-    let router = || Router::new(root(arguments.repo.as_deref(), is_mcp)?, &config, &vendors, &home);
+    let grouped = arguments.group.as_deref().map(|name| config.group(name)).transpose()?;
+    let folders = [&arguments.repo[..], grouped.unwrap_or_default()].concat();
+    let router = || match folders.is_empty() {
+        true => Router::new(root(None, is_mcp)?, &config, &vendors, &home),
+        false => Router::of_group(&folders, &config, &vendors, &home),
+    };
+    let only = || match &folders[..] {
+        [_, _, ..] => Err(Error::Usage("this command takes one repository. Give one --repo.".to_owned())),
+        few => Ok(few.first().map(PathBuf::as_path)),
+    };
     let check_config = || config.experts(&vendors, Path::new("."), &home).map(drop);
     let (query, size) = match arguments.command {
         Command::Search { words, class, experts, size } => {
@@ -73,9 +83,16 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
             (primitive("explain", Class::TypedSymbol, Relation::Explanation, vec![symbol]), size)
         }
         Command::Path { from, to, size } => (primitive("path", Class::PathQuery, Relation::Path, vec![from, to]), size),
-        Command::Affected { symbol, depth, size } => {
-            let mut query = primitive("affected", Class::BlastRadius, Relation::Impact, vec![symbol]);
-            query.sub_query.iter_mut().for_each(|sub_query| sub_query.depth = Some(depth));
+        Command::Affected { symbol, diff, depth, size } => {
+            let revision = diff.flatten();
+            let mut query = match symbol {
+                Some(symbol) => primitive("affected", Class::BlastRadius, Relation::Impact, vec![symbol]),
+                None => {
+                    let command = format!("affected --diff {}", revision.as_deref().unwrap_or_default());
+                    primitive(command.trim_end(), Class::BlastRadius, Relation::Changes, Vec::new())
+                }
+            };
+            query.sub_query.iter_mut().for_each(|it| (it.depth, it.revision) = (Some(depth), revision.clone()));
             (query, size)
         }
         Command::Hubs { by, size } => {
@@ -87,6 +104,11 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
             (shape("hubs", relation), size)
         }
         Command::Overview(size) => (shape("overview", Relation::Overview), size),
+        Command::EntryPoints(size) => (shape("entry-points", Relation::EntryPoints), size),
+        Command::Note(command) => {
+            let router = router()?;
+            return with_progress(&router.progress, notes::run(command, &router, output)).await;
+        }
         Command::Communities(size) => (shape("communities", Relation::Communities), size),
         Command::Cycles(size) => (shape("cycles", Relation::Cycles), size),
         Command::DeadCode(size) => (shape("dead-code", Relation::DeadCode), size),
@@ -97,13 +119,7 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Export { format: Format::Edges, ambiguous } => return export(&router()?, ambiguous).await,
         Command::Mcp => return crate::mcp::serve(router()?, interrupted()).await,
         Command::Bakeoff(bakeoff) => {
-            return bakeoff::run(
-                bakeoff,
-                &|| root(arguments.repo.as_deref(), false),
-                (&config, &vendors, &home),
-                output,
-            )
-            .await;
+            return bakeoff::run(bakeoff, &|| root(only()?, false), (&config, &vendors, &home), output).await;
         }
         Command::Doctor => {
             let router = router()?;
@@ -114,7 +130,7 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Classify => return check_config().and_then(|()| classify::run()),
         Command::Receipts(receipts) => {
             // The receipts of a folder outlive it.
-            let repo = arguments.repo.clone().map(|repo| canonical(repo.clone()).unwrap_or(repo).display().to_string());
+            let repo = only()?.map(|repo| canonical(repo.to_owned()).unwrap_or(repo.to_owned()).display().to_string());
             return check_config().and_then(|()| receipts::run(receipts, repo, &home, output));
         }
     };
@@ -136,15 +152,17 @@ fn shape(command: &str, relation: Relation) -> Query {
 async fn search(
     router: &Router,
     query: Query,
-    Size { limit, scope, budget }: Size,
-    output: Output,
+    Size { limit, scope, budget, format }: Size,
+    mut output: Output,
 ) -> Result<(), Error> {
+    output.is_json |= format == Form::Json;
     match with_progress(
         &router.progress,
         router.search(Query { limit, scope, door: Door::Cli, ..query }, interrupted()),
     )
     .await
     {
+        Ok(answer) if format == Form::Markdown => output.report(&answer, |_| render::comment(&answer, budget)),
         Ok(answer) => output.report(&answer, |ink| render::text(&answer, budget, ink)),
         // A program still wants to see what became of each expert.
         Err(Error::NoAnswer(answer)) => output.report(&answer, |_| String::new()).and(Err(Error::NoAnswer(answer))),

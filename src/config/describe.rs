@@ -28,7 +28,10 @@ impl Config {
         }
         let extensions = self.index.extensions.iter().map(|(extension, it)| (extension.clone(), it.as_str().into()));
         let index = json!({"ignore": self.index.ignore, "extensions": extensions.collect::<Map<_, _>>()});
-        json!({"experts": experts, "gate": gate, "fusion": {"k": self.k}, "index": index})
+        let folders =
+            |group: &Vec<std::path::PathBuf>| group.iter().map(|it| it.display().to_string()).collect::<Value>();
+        let groups: Map<_, _> = self.groups.iter().map(|(name, group)| (name.clone(), folders(group))).collect();
+        json!({"experts": experts, "gate": gate, "fusion": {"k": self.k}, "index": index, "groups": groups})
     }
 }
 

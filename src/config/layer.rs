@@ -17,7 +17,7 @@ const MAX_BYTES: u64 = 1 << 20;
 /// `null` removes a slot, a class's row of the gate, or a weight.
 #[derive(Deserialize, Default, JsonSchema)]
 #[schemars(title = "Quorum config")]
-#[serde(default, deny_unknown_fields, expecting = "an object with `experts`, `gate`, `fusion` or `index`")]
+#[serde(default, deny_unknown_fields, expecting = "an object with keys such as `experts` and `gate`")]
 pub(super) struct Layer {
     #[serde(rename = "$schema")]
     _schema: Option<String>,
@@ -27,6 +27,8 @@ pub(super) struct Layer {
     pub(super) gate: BTreeMap<Class, Option<BTreeMap<String, Option<f64>>>>,
     pub(super) fusion: Option<Fusion>,
     pub(super) index: Index,
+    /// Repositories that `--group NAME` searches together. Their paths are relative to this file.
+    pub(super) groups: BTreeMap<String, Option<Vec<PathBuf>>>,
 }
 
 #[derive(Deserialize, Default, JsonSchema)]

@@ -27,6 +27,7 @@ pub struct Config {
     pub(crate) gate: BTreeMap<Class, BTreeMap<String, f64>>,
     pub(crate) k: f64,
     pub(crate) index: Settings,
+    groups: BTreeMap<String, Vec<PathBuf>>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +44,13 @@ pub(crate) struct Slot {
 
 impl Default for Config {
     fn default() -> Config {
-        let empty = Config { slots: BTreeMap::new(), gate: BTreeMap::new(), k: 0.0, index: Settings::default() };
+        let empty = Config {
+            slots: BTreeMap::new(),
+            gate: BTreeMap::new(),
+            k: 0.0,
+            index: Settings::default(),
+            groups: BTreeMap::new(),
+        };
         let source = Source {
             name: "the built-in config".to_owned(),
             folder: PathBuf::from("."),
@@ -71,7 +78,7 @@ impl Config {
     }
 
     fn merged(mut self, source: Source, checks_gate: bool) -> Result<Config, Error> {
-        let (Layer { experts, gate, fusion, index, .. }, source) = (source.parse()?, Arc::new(source));
+        let (Layer { experts, gate, fusion, index, groups, .. }, source) = (source.parse()?, Arc::new(source));
         for (id, layer) in experts {
             let old = self.slots.remove(&id);
             let is_known = old.is_some() || self.gate.values().any(|row| row.contains_key(&id));
@@ -119,6 +126,17 @@ impl Config {
             }
         }
         self.merge_index(index, &source)?;
+        for (name, folders) in groups {
+            match folders {
+                None => _ = self.groups.remove(&name),
+                Some(none) if none.is_empty() => {
+                    return Err(source.error(&["groups", &name], "a group lists at least one folder"));
+                }
+                Some(folders) => {
+                    _ = self.groups.insert(name, folders.iter().map(|it| source.folder.join(it)).collect())
+                }
+            }
+        }
         self.k = fusion.and_then(|fusion| fusion.k).unwrap_or(self.k);
         if self.k < 0.0 {
             Err(source.error(&["fusion", "k"], "k can't be negative. The usual value is 60"))
@@ -147,6 +165,16 @@ impl Config {
         self.index.fault().map_or(Ok(()), |fault| Err(source.error(&["index", "ignore"], fault)))
     }
 
+    pub(crate) fn group(&self, name: &str) -> Result<&[PathBuf], Error> {
+        self.groups.get(name).map(Vec::as_slice).ok_or_else(|| {
+            let known = Some(quoted(self.groups.keys().map(String::as_str))).filter(|known| !known.is_empty());
+            let way_out = known.map_or(r#"Add one, such as {"groups": {"shop": ["web", "api"]}}"#.to_owned(), |it| {
+                format!("It has {it}")
+            });
+            Error::Usage(format!("the config has no group `{name}`. {way_out}."))
+        })
+    }
+
     fn slot_names(&self) -> String {
         quoted(self.slots.keys().map(String::as_str))
     }
@@ -159,7 +187,14 @@ impl Config {
             let (folder, repo, cache) = (slot.source.folder.clone(), root.to_owned(), home.cache.clone());
             let options = quorum_experts::options(
                 values,
-                quorum_experts::Setting { slot: id.clone(), folder, folders: slot.folders.clone(), repo, cache },
+                quorum_experts::Setting {
+                    slot: id.clone(),
+                    folder,
+                    folders: slot.folders.clone(),
+                    repo,
+                    cache,
+                    notes: home.notes(),
+                },
             );
             match quorum_experts::construct(vendors, &slot.vendor, &options) {
                 Some(built) => built.map_err(|cause| {

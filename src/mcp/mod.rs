@@ -16,10 +16,14 @@ use tokio::io::AsyncRead;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use crate::notes::{Draft, Filter};
 use crate::render::{self, Ink};
 use crate::router::Door;
 use crate::{Error, Router};
-use tools::SearchArguments;
+use tools::{NoteAction, NoteArguments, SearchArguments};
+
+/// Under the 8 KB past which some clients move a result to a file.
+const LISTED_NOTE_BYTES: usize = 7_000;
 
 /// How long searches get to end their programs and store their receipts, once the client has gone.
 const WIND_DOWN: std::time::Duration = std::time::Duration::from_secs(1);
@@ -89,9 +93,13 @@ impl ServerHandler for Server {
         let outcome = match &*request.name {
             "search" => self.search(Value::Object(request.arguments.unwrap_or_default()), context.ct).await,
             "status" => self.status().await,
+            "note" => {
+                let client = context.peer.peer_info().map(|info| info.client_info.name.clone());
+                self.note(Value::Object(request.arguments.unwrap_or_default()), client).await
+            }
             other => {
                 return Err(ErrorData::invalid_params(
-                    format!("there is no tool `{other}`. The tools are search and status."),
+                    format!("there is no tool `{other}`. The tools are search, status and note."),
                     None,
                 ));
             }
@@ -109,6 +117,32 @@ impl Server {
         // Some clients show the model only the one form, and some only the other, so each is cut on its own.
         let structured = render::fit(&answer, budget, |answer| serde_json::to_vec(answer).map_or(0, |json| json.len()));
         both_forms(render::text(&answer, budget, Ink::NONE), &structured)
+    }
+
+    async fn note(&self, arguments: Value, client: Option<String>) -> Result<CallToolResult, Error> {
+        let bad = |cause: &dyn std::fmt::Display| {
+            Error::Usage(format!(
+                r#"{cause}. Call again, such as with {{"action": "add", "on": ["Cart.total"], "text": "…"}}."#
+            ))
+        };
+        let NoteArguments { action, on, text, tags, author, id } =
+            serde_path_to_error::deserialize(arguments).map_err(|error| bad(&error))?;
+        let id = id.ok_or_else(|| Error::Usage("`id` is missing. The action `list` gives each note's.".to_owned()));
+        let mut listing = match action {
+            NoteAction::Add => {
+                self.router
+                    .add_note(Draft { on, text, tags, author: author.or(client).or(Some("agent".to_owned())) })
+                    .await?
+            }
+            NoteAction::Edit => self.router.edit_note(&id?, Draft { on, text, tags, author }).await?,
+            NoteAction::Remove => self.router.remove_note(&id?).await?,
+            NoteAction::List => {
+                let words = on.into_iter().chain(text).collect();
+                self.router.list_notes(Filter { words, tags: tags.unwrap_or_default(), orphaned: false }).await?
+            }
+        };
+        listing.shorten(LISTED_NOTE_BYTES);
+        both_forms(listing.text(Ink::NONE), &listing)
     }
 
     async fn status(&self) -> Result<CallToolResult, Error> {

@@ -25,6 +25,8 @@ const SEARCH: &str = "Answers any question about this code base, with numbered s
     - One hop: `who calls charge`, `what implements Gateway`, `who imports Money`\n\
     - A chain of calls: `how does checkout reach charge`\n\
     - Impact, before an edit: `what breaks if I change Money`\n\
+    - After an edit: `what do my changes break`, `which tests should I run`\n\
+    - A flow: `what happens on POST /orders`, `list the routes`\n\
     - Structure: `overview of the architecture`, `hubs`, `import cycles`, `dead code`\n\
     - A topic: `how are failed payments retried`\n\
     The first line is the verdict. Any name in an answer is valid in the next question; write `path:line` to pick one of several. \
@@ -32,6 +34,10 @@ const SEARCH: &str = "Answers any question about this code base, with numbered s
 
 const STATUS: &str = "Says which folder is searched, what is indexed, and which files were skipped or parsed only in part. \
     Use it when `search` misses something that should be there, or says that it is still indexing.";
+
+const NOTE: &str = "Remembers what you learnt about a symbol or a file, for later sessions and other agents. \
+    A note appears with its symbol in every later `search`, and follows it through edits and moves. \
+    Put one on several symbols to name a concept, such as \"the auth flow\". Note what the code can't say: a reason, a trap, a decision.";
 
 const LIMITS: std::ops::RangeInclusive<usize> = 1..=500;
 /// Clients refuse a result of much more than this.
@@ -71,6 +77,27 @@ impl SearchArguments {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum NoteAction {
+    Add,
+    List,
+    Edit,
+    Remove,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NoteArguments {
+    pub(super) action: NoteAction,
+    #[serde(default)]
+    pub(super) on: Vec<String>,
+    pub(super) text: Option<String>,
+    pub(super) tags: Option<Vec<String>>,
+    pub(super) author: Option<String>,
+    pub(super) id: Option<String>,
+}
+
 pub(super) fn all(router: &Router) -> Vec<Tool> {
     let slots: Vec<&str> = router.slots.iter().map(|slot| slot.id.as_str()).collect();
     let search = json!({
@@ -85,9 +112,23 @@ pub(super) fn all(router: &Router) -> Vec<Tool> {
         },
         "required": ["question"],
     });
+    let note = json!({
+        "type": "object",
+        "properties": {
+            "action": {"type": "string", "enum": ["add", "list", "edit", "remove"]},
+            "on": {"type": "array", "items": {"type": "string"}, "description": "Symbols or files: a name, Class.method or path:line."},
+            "text": {"type": "string", "description": "The note. For list, words that it must have."},
+            "tags": {"type": "array", "items": {"type": "string"}},
+            "author": {"type": "string"},
+            "id": {"type": "string", "description": "For edit and remove."},
+        },
+        "required": ["action"],
+    });
+    let writes = ToolAnnotations::with_title("Notes on code").read_only(false).destructive(true).open_world(false);
     vec![
         tool::<Answer>("search", "Search the code base", SEARCH, search),
         tool::<Status>("status", "Index status", STATUS, json!({"type": "object", "properties": {}})),
+        Tool::new("note", NOTE, object(note)).with_annotations(writes),
     ]
 }
 

@@ -76,6 +76,12 @@ fn keep_report(answer: &mut Answer, items: usize) {
         fields.extend(cuts);
     }
     answer.report.iter_mut().for_each(|report| shorten(report, items));
+    for (name, list) in [("changed", &mut answer.changed), ("tests", &mut answer.tests)] {
+        if let Some(list) = list.as_mut().filter(|list| list.len() > items) {
+            answer.report.get_or_insert_default()[format!("{name}_omitted")] = (list.len() - items).into();
+            list.truncate(items);
+        }
+    }
 }
 
 fn keep_hits(answer: &mut Answer, hits: usize) {
@@ -138,7 +144,9 @@ fn keep_prose(answer: &mut Answer, bytes: usize) {
     if answer.report.as_ref().is_some_and(|report| report.to_string().len() > bytes) {
         answer.report = Some(serde_json::json!({"cut": "by the budget"}));
     }
-    let of_hits = answer.hits.iter_mut().flat_map(|hit| [&mut hit.text, &mut hit.signature]).flatten();
+    let of_hits = answer.hits.iter_mut().flat_map(|hit| {
+        [&mut hit.text, &mut hit.signature].into_iter().flatten().chain(hit.notes.iter_mut().map(|note| &mut note.text))
+    });
     let of_experts = answer.receipt.experts.iter_mut().filter_map(|expert| expert.error.as_mut());
     let of_subjects = answer.subjects.iter_mut().map(|subject| &mut subject.asked);
     let all = [&mut answer.summary, &mut answer.question]

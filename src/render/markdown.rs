@@ -5,7 +5,9 @@ use super::plain;
 pub(crate) fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '\n' => " ".to_owned(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '#' | '$' => format!("\\{c}"),
+        // Else it would notify whoever has that name.
+        '@' => "@\u{200b}".to_owned(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '#' | '$' | '!' => format!("\\{c}"),
         _ => c.to_string(),
     };
     plain(text).chars().map(escape).collect()
@@ -17,4 +19,19 @@ pub(crate) fn table(headings: &[String], rows: &[Vec<String>]) -> String {
         (0..headings.len()).map(|column| if super::table::is_numeric(rows, column) { "--:" } else { "---" }.to_owned());
     let row = |cells: &[String]| line(cells.iter().map(|cell| escaped(cell)).collect());
     [row(headings), line(rule.collect())].into_iter().chain(rows.iter().map(|cells| row(cells))).collect()
+}
+
+/// More backticks than any run in the text has.
+fn fence(text: &str, least: usize) -> String {
+    "`".repeat(text.split(|c| c != '`').map(|run| run.len() + 1).max().unwrap_or(0).max(least))
+}
+
+pub(crate) fn code(text: &str) -> String {
+    let (fence, space) = (fence(text, 1), if text.contains('`') { " " } else { "" });
+    format!("{fence}{space}{}{space}{fence}", plain(text).replace('\n', " "))
+}
+
+pub(crate) fn fenced(text: &str, language: &str) -> String {
+    let fence = fence(text, 3);
+    format!("{fence}{language}\n{}\n{fence}\n", plain(text))
 }

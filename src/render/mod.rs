@@ -1,6 +1,7 @@
 //! An answer as text, and either form cut to a budget.
 
 mod budget;
+mod comment;
 mod ink;
 pub(crate) mod markdown;
 mod table;
@@ -14,5 +15,12 @@ use crate::Answer;
 
 /// The text form, within the budget. Colour takes none of it.
 pub(crate) fn text(answer: &Answer, tokens: usize, ink: Ink) -> String {
-    text::render(&fit(answer, tokens, |answer| text::render(answer, Ink::NONE).len()), ink)
+    text::render(
+        &fit(&crate::router::group::joined(answer), tokens, |answer| text::render(answer, Ink::NONE).len()),
+        ink,
+    )
+}
+
+pub(crate) fn comment(answer: &Answer, tokens: usize) -> String {
+    comment::render(&fit(&crate::router::group::joined(answer), tokens, |answer| comment::render(answer).len()))
 }

@@ -1,8 +1,8 @@
 //! The text form: the verdict, then numbered source, then one line of receipt.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use quorum_experts::wording::counted;
+use quorum_experts::wording::{counted, listed};
 
 use super::Ink;
 use crate::answer::{Form, Hit};
@@ -42,6 +42,7 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
         );
         add_hits(&mut out, section, ink);
     }
+    add_notes(&mut out, answer, ink);
     if answer.omitted > 0 {
         out.push(ink.faint(format_args!(
             "… {} cut. To see more, raise the limit or the budget, or give a scope.",
@@ -51,6 +52,25 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
     out.extend(answer.warnings.iter().map(|warning| ink.warning(format_args!("! {warning}"))));
     out.push(ink.faint(footer(answer)));
     out.join("\n") + "\n"
+}
+
+/// A note on several hits stands once.
+fn add_notes(out: &mut Vec<String>, answer: &Answer, ink: Ink) {
+    let mut seen = HashSet::new();
+    for note in answer.hits.iter().flat_map(|hit| &hit.notes).filter(|note| seen.insert(&note.id)) {
+        let holders = answer.hits.iter().filter_map(|hit| Some((hit, hit.notes.iter().find(|it| it.id == note.id)?)));
+        let on = holders.map(|(hit, note)| {
+            let name = note.file.as_deref().or(hit.qualified.as_deref()).unwrap_or_default();
+            format!("{name}{}", if note.changed { " (changed since)" } else { "" })
+        });
+        let by = format!("({}, {}, {})", note.author, note.at.get(..10).unwrap_or_default(), note.id);
+        out.push(format!(
+            "{} {} {}",
+            ink.strong(format_args!("Note on {}:", listed(on, 6))),
+            ink.plain(&note.text),
+            ink.faint(by)
+        ));
+    }
 }
 
 fn add_hits(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
@@ -147,7 +167,7 @@ fn join<const N: usize>(columns: [String; N]) -> String {
 fn marks(hit: &Hit) -> String {
     let via = hit
         .via
-        .filter(|via| !matches!(via, Via::Calls | Via::Imports) && (*via == Via::Dispatch || hit.direct != Some(true)))
+        .filter(|via| !matches!(via, Via::Calls | Via::Imports) && (*via <= Via::Requests || hit.direct != Some(true)))
         .map(Via::as_str);
     let is_in_heading = |tag: &&str| hit.group.as_ref().is_some_and(|group| group.starts_with(tag));
     let provenance = hit.provenance.filter(|sure| *sure != Provenance::Extracted).map(Provenance::as_str);

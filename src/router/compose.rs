@@ -25,8 +25,8 @@ pub(super) struct Voter<'a> {
     pub(super) dropped: usize,
 }
 
-pub(super) fn compose(run: &Run, polled: Polled, k: f64, receipt: &mut Receipt) -> Result<Answer, Error> {
-    let Polled { request, context, index, refresh_ms, calls } = &polled;
+pub(super) fn compose(run: &Run, polled: &Polled, k: f64, receipt: &mut Receipt) -> Result<Answer, Error> {
+    let Polled { request, context, index, refresh_ms, calls } = polled;
     let mut locator = Locator::new(context);
     let voter = |call| {
         let reply = Call::reply(call)?;
@@ -61,7 +61,7 @@ pub(super) fn compose(run: &Run, polled: Polled, k: f64, receipt: &mut Receipt) 
     let answer = Answer {
         question: request.question.clone(),
         class: request.class,
-        summary: summary(&polled, &voters, &hits),
+        summary: summary(polled, &voters, &hits),
         subjects: replies()
             .map(|reply| &reply.subjects)
             .find(|subjects| !subjects.is_empty())
@@ -70,10 +70,12 @@ pub(super) fn compose(run: &Run, polled: Polled, k: f64, receipt: &mut Receipt) 
         hits,
         omitted,
         paths,
+        changed: replies().find_map(|reply| reply.changed.clone()),
+        tests: replies().find_map(|reply| reply.tests.clone()),
         report: replies()
             .find_map(|reply| reply.report.clone())
             .map(|report| if report.is_object() { report } else { serde_json::json!({"value": report}) }),
-        warnings: warnings(&polled, &voters),
+        warnings: warnings(polled, &voters),
         repo: receipt.repo.clone(),
         fresh: matches!(index, IndexState::Ready(_)),
         receipt: answer::Receipt {
@@ -84,7 +86,7 @@ pub(super) fn compose(run: &Run, polled: Polled, k: f64, receipt: &mut Receipt) 
         },
     };
     receipt.refresh_ms = *refresh_ms;
-    ledger::record(receipt, &answer, calls, &voters, &fused);
+    ledger::record(receipt, &answer, &context.repository, calls, &voters, &fused);
 
     let bad_question = calls.iter().filter_map(Call::failure).find(|(class, _)| *class == ExpertError::BAD_QUESTION);
     match bad_question.filter(|_| answer.hits.is_empty()) {
@@ -123,6 +125,7 @@ fn hit(fused: &Fused<Key>, place: usize, voters: &[Voter], context: &Context, so
         via: said().find_map(|said| said.via),
         provenance: said().find_map(|said| said.provenance),
         direct: said().find_map(|said| said.direct),
+        touched: said().filter_map(|said| said.touched).min(),
         text: said().find_map(|said| said.text.clone()),
         author: said().find_map(|said| said.author.clone()),
         date: said().find_map(|said| said.date.clone()),
@@ -287,7 +290,8 @@ fn warnings(polled: &Polled, voters: &[Voter]) -> Vec<String> {
         Class::History if !is_answered("history") => {
             warnings.push("No `history` expert answered, so these hits are today's code only.".to_owned())
         }
-        Class::CrossRepoImpact => warnings.push("Only this repository was searched.".to_owned()),
+        Class::CrossRepoImpact if polled.context.repository.members().len() < 2 => warnings
+            .push("Only this repository was searched. Repeat --repo, or give a --group, to search several.".to_owned()),
         _ => {}
     }
     warnings

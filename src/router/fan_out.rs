@@ -71,7 +71,7 @@ impl Slot {
 pub(super) enum Ending {
     Gated,
     NotReady,
-    Answered(Reply),
+    Answered(Box<Reply>),
     TimedOut,
     Failed(ExpertError),
 }
@@ -83,7 +83,7 @@ impl Ending {
 
     fn of(joined: Result<Result<Reply, ExpertError>, JoinError>) -> Ending {
         match joined.map_err(JoinError::try_into_panic) {
-            Ok(Ok(reply)) => Ending::Answered(reply),
+            Ok(Ok(reply)) => Ending::Answered(Box::new(reply)),
             Ok(Err(error)) => Ending::Failed(error),
             Err(Ok(panic)) => {
                 let text = panic

@@ -67,7 +67,14 @@ pub(super) fn opening(run: &Run, root: &Path) -> Receipt {
     }
 }
 
-pub(super) fn record(receipt: &mut Receipt, answer: &Answer, calls: &[Call], voters: &[Voter], fused: &[Fused<Key>]) {
+pub(super) fn record(
+    receipt: &mut Receipt,
+    answer: &Answer,
+    group: &quorum_index::Repository,
+    calls: &[Call],
+    voters: &[Voter],
+    fused: &[Fused<Key>],
+) {
     let expert_call = |call: &Call| {
         let voter = voters.iter().find(|voter| voter.call.slot.id == call.slot.id);
         let (error_class, error) = call.failure().map(|(class, text)| (class.to_owned(), text)).unzip();
@@ -85,9 +92,20 @@ pub(super) fn record(receipt: &mut Receipt, answer: &Answer, calls: &[Call], vot
             error,
         }
     };
+    let member = |hit: &Hit| {
+        hit.path.as_deref().and_then(|path| group.member_of(path)).map(|(member, path)| (member, path.to_owned()))
+    };
     let top_hit = |(hit, fused): (&Hit, &Fused<Key>)| TopHit {
-        repo: answer.repo.clone(),
-        location: hit.commit.clone().or(hit.url.clone()).or(hit.path.clone()).unwrap_or_default(),
+        repo: member(hit)
+            .filter(|it| !it.0.is_empty())
+            .map_or(answer.repo.clone(), |it| group.root().join(it.0).display().to_string()),
+        location: hit
+            .commit
+            .clone()
+            .or(hit.url.clone())
+            .or(member(hit).map(|it| it.1))
+            .or(hit.path.clone())
+            .unwrap_or_default(),
         line: hit.line,
         name: hit.qualified.clone(),
         score: hit.score,

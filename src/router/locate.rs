@@ -73,7 +73,10 @@ impl<'c> Locator<'c> {
             return vec![vote(key, Vec::new(), Form::Signature)];
         }
         let in_scope = |path: &String| self.context.scope.as_ref().is_none_or(|scope| scope.holds(path));
-        let is_here = candidate.repo.as_ref().is_none_or(|repo| Path::new(repo) == self.context.repository.root());
+        let is_here = candidate
+            .repo
+            .as_ref()
+            .is_none_or(|repo| self.context.repository.roots().iter().any(|(root, _)| root == Path::new(repo)));
         let Some(path) =
             candidate.path.as_deref().and_then(|path| inside(self.context, path)).filter(in_scope).filter(|_| is_here)
         else {
@@ -146,5 +149,9 @@ pub(super) fn inside(context: &Context, path: &str) -> Option<String> {
         .ok()?
         .components()
         .map(|name| if let Component::Normal(name) = name { name.to_str() } else { None });
-    names.collect::<Option<Vec<_>>>().filter(|names| !names.contains(&".git")).map(|names| names.join("/"))
+    names
+        .collect::<Option<Vec<_>>>()
+        .filter(|names| !names.contains(&".git"))
+        .map(|names| names.join("/"))
+        .filter(|path| context.repository.members().is_empty() || context.repository.member_of(path).is_some())
 }

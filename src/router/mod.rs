@@ -4,19 +4,19 @@ mod compose;
 mod excerpts;
 mod fan_out;
 mod freshness;
+pub(crate) mod group;
 mod ledger;
 mod locate;
 mod progress;
 mod query;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use quorum_classifier::Classification;
 use quorum_experts::{Context, Scope};
-use quorum_index::Repository;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
@@ -29,7 +29,7 @@ pub(crate) use progress::{Progress, Step};
 pub use query::Query;
 pub(crate) use query::{Door, MAX_QUESTION_BYTES};
 
-/// Answers questions about one repository. It can serve many at once.
+/// Answers questions about a repository. It can serve many at once.
 pub struct Router {
     pub(crate) slots: Vec<Arc<Slot>>,
     pub(crate) gate: BTreeMap<Class, BTreeMap<String, f64>>,
@@ -37,6 +37,10 @@ pub struct Router {
     pub(crate) index: Arc<Freshness>,
     pub(crate) progress: Progress,
     ledger: Arc<Ledger>,
+    /// The file of notes.
+    pub(crate) notes: PathBuf,
+    /// Why some of a group's folders were left out.
+    missing: Vec<String>,
 }
 
 /// What is known of a run before its experts are asked.
@@ -59,8 +63,18 @@ struct Polled {
 impl Router {
     /// A router for the folder `repo`. It checks the config; the index is built by the first question.
     pub fn new(repo: impl AsRef<Path>, config: &Config, vendors: &Vendors, home: &Home) -> Result<Router, Error> {
-        let repository = Repository::open(repo.as_ref(), &home.cache, config.index.clone())?;
-        let experts = config.experts(vendors, repository.root(), home)?;
+        Router::of_group(&[repo.as_ref().to_owned()], config, vendors, home)
+    }
+
+    /// One that searches several folders at once, or just one.
+    pub(crate) fn of_group(
+        folders: &[PathBuf],
+        config: &Config,
+        vendors: &Vendors,
+        home: &Home,
+    ) -> Result<Router, Error> {
+        let (repository, missing) = group::open(folders, config, home)?;
+        let experts = group::experts(&repository, config, vendors, home)?;
         Ok(Router {
             slots: config
                 .slots
@@ -72,6 +86,8 @@ impl Router {
             k: config.k,
             index: Arc::new(Freshness::new(repository)),
             progress: Progress::default(),
+            notes: home.notes(),
+            missing,
             ledger: Arc::new(Ledger::new(home.receipts())),
         })
     }
@@ -93,7 +109,10 @@ impl Router {
         let span = tracing::info_span!("run", id = run.id, class = %run.read.class);
         let mut receipt = ledger::opening(&run, self.index.repository.root());
         let mut outcome = match self.poll(&run, &cancel).instrument(span.clone()).await {
-            Ok(polled) => span.in_scope(|| compose::compose(&run, polled, self.k, &mut receipt)),
+            Ok(polled) => match span.in_scope(|| compose::compose(&run, &polled, self.k, &mut receipt)) {
+                Ok(answer) => Ok(self.finished(answer, &polled).await),
+                Err(error) => Err(error),
+            },
             Err(error) => Err(error),
         };
         if cancel.is_cancelled() {
@@ -112,6 +131,20 @@ impl Router {
         outcome
     }
 
+    /// A sentence for each folder of the group that can't be searched.
+    pub(crate) fn missing(&self) -> Vec<String> {
+        self.missing.iter().cloned().chain(group::gone(&self.index.repository)).collect()
+    }
+
+    async fn finished(&self, mut answer: Answer, polled: &Polled) -> Answer {
+        if let Some(index) = &polled.context.index {
+            self.attach_notes(&mut answer, index).await;
+        }
+        answer.warnings.extend(self.missing());
+        group::split(&mut answer, &self.index.repository);
+        answer
+    }
+
     async fn poll(&self, run: &Run<'_>, cancel: &CancellationToken) -> Result<Polled, Error> {
         let query = run.query;
         query.check()?;
@@ -123,7 +156,7 @@ impl Router {
                 root.display()
             )));
         }
-        let scope = query.scope.as_deref().map(|glob| Scope::new(glob, root)).transpose();
+        let scope = query.scope.as_deref().map(|glob| Scope::new(glob, &self.index.repository)).transpose();
         let scope = scope.map_err(|error| {
             Error::Usage(format!("the scope is not a valid glob: {error}. Try one such as src/**/*.ts."))
         })?;

@@ -120,6 +120,7 @@ impl Query {
                 | Relation::SymbolHubs
                 | Relation::CallHubs
                 | Relation::FanOut
+                | Relation::UntestedHubs
                 | Relation::Overview
         );
         self.limit.or(read.sub_query.count).unwrap_or(if is_ranking { RANKED_LIMIT } else { LISTED_LIMIT })

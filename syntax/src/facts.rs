@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rkyv::{Archive, Deserialize, Serialize};
 
-use crate::{Expr, ExprId, List, Name, Space};
+use crate::{Expr, ExprId, List, Name, Space, Wire};
 
 /// An index into [`Facts::definitions`].
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,6 +38,8 @@ pub struct Facts {
     pub references: Vec<Reference>,
     /// The symbols that a document names, the decision records that any file cites, and the new names of re-exports.
     pub mentions: Vec<Mention>,
+    /// What frameworks join by strings.
+    pub wires: Vec<Wire>,
     /// All expressions.
     pub exprs: Vec<Expr>,
     /// Functions and function types, named or not.
@@ -137,6 +139,8 @@ pub enum Kind {
     Section,
     /// Methods that stand apart from their type, under its name.
     Extension,
+    /// The call that registers a handler, with the code in its arguments. The graph names it.
+    Route,
 }
 
 impl Kind {
@@ -157,6 +161,7 @@ impl Kind {
             Kind::Field => "field",
             Kind::Section => "section",
             Kind::Extension => "impl",
+            Kind::Route => "route",
         }
     }
 
@@ -294,6 +299,8 @@ pub enum Role {
     Conform,
     /// The owner is a method of an object literal, and fills this member of the literal's declared type.
     Override,
+    /// The owner is a route that runs it.
+    Handle,
     /// Imports it.
     Import,
     /// Imports it only to export it again.

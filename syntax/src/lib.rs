@@ -17,6 +17,7 @@ mod python;
 mod rust;
 mod tree;
 mod typescript;
+mod wiring;
 
 use std::ops::Range;
 
@@ -29,6 +30,7 @@ pub use facts::{
 pub use language::{Dialect, Family, Language};
 pub use mentions::Record;
 pub use name::Name;
+pub use wiring::{Operand, VERBS, Wire, WireKind};
 
 /// The stack that a thread needs to extract a file nested to the limit.
 pub const STACK_BYTES: usize = 64 << 20;

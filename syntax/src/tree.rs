@@ -82,7 +82,7 @@ struct Slot {
 
 pub(crate) struct Tree<'s> {
     grammar: &'static Grammar,
-    source: &'s str,
+    pub(crate) source: &'s str,
     slots: Vec<Slot>,
     /// The roots of the parts that were parsed on their own, by where they start.
     grafts: FxHashMap<u32, u32>,

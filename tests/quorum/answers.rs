@@ -13,7 +13,7 @@ fn a_path_shows_each_hop_with_its_source() {
         src/lending/notices.py:9   Channel.send  dispatches to its override
         src/lending/notices.py:14  Email.send    deliver_mail(reader.address, text)
         src/lending/notices.py:27  deliver_mail
-        -- path-query · graph, symbol; grep, history, semantic gated · fresh · receipt ID
+        -- path-query · graph, symbol; grep, history, notes, semantic gated · fresh · receipt ID
     "#]]
     .assert_eq(&Project::fixture("lending").text(&["search", "how does Desk.remind reach deliver_mail"]));
 }
@@ -76,7 +76,7 @@ fn a_name_gives_its_definition_first_and_then_its_mentions() {
         tests/test_fines.py
           3  from lending.fines import fine_for
           9  test_fines_are_capped  assert fine_for(loan, date(2024, 1, 1)) == 600
-        -- identifier · grep, symbol; graph, history, semantic gated · fresh · receipt ID
+        -- identifier · grep, symbol; graph, history, notes, semantic gated · fresh · receipt ID
     "#]]
     .assert_eq(&Project::fixture("lending").text(&["search", "fine_for"]));
 }
@@ -135,7 +135,7 @@ fn a_shared_name_is_answered_for_each_definition() {
 
         Email.send (src/lending/notices.py:13):
         src/lending/notices.py:19  UrgentEmail.send  super().send(reader, text.upper())
-        -- typed-symbol · symbol; graph, grep, history, semantic gated · fresh · receipt ID
+        -- typed-symbol · symbol; graph, grep, history, notes, semantic gated · fresh · receipt ID
     "#]].assert_eq(&Project::fixture("lending").text(&["search", "who calls send", "--experts", "symbol"]));
 }
 
@@ -175,6 +175,8 @@ fn a_blast_radius_goes_by_depth() {
     expect![[r#"
         fine_for (src/lending/fines.py:9) is used directly in 3 files: 3 calls, 1 import.
         Through those, 2 more definitions may behave differently: 1 at depth 2, 1 at depth 3. That includes 1 test file.
+        It breaks 1 flow:
+          main, where total_owed (src/lending/fines.py:15) uses fine_for
         No call of that name stayed unresolved.
 
         Direct uses, which may need an edit:
@@ -195,7 +197,7 @@ fn a_blast_radius_goes_by_depth() {
 
         Other mentions:
         src/lending/fines.py:9  fine_for  def fine_for(loan: Loan, today: date) -> int:
-        -- blast-radius · graph, grep, symbol; history, semantic gated · fresh · receipt ID
+        -- blast-radius · graph, grep, symbol; history, notes, semantic gated · fresh · receipt ID
     "#]]
     .assert_eq(&project.text(&["search", "what breaks if I change fine_for"]));
     let rings = |answer: Value| -> Vec<Value> {

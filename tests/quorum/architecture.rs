@@ -54,7 +54,7 @@ fn a_cycle_shows_its_imports_and_says_whether_they_run_on_loading() {
         Cycle 2, of 2 files, closed only by type-only or deferred imports:
         c.ts:1  import type { D } from './d';
         d.ts:1  import { C } from './c';
-        -- architecture-shape · graph; grep, history, semantic, symbol gated · fresh · receipt ID
+        -- architecture-shape · graph; grep, history, notes, semantic, symbol gated · fresh · receipt ID
     "#]]
     .assert_eq(&project.text(&["search", "are there any circular imports?"]));
 }
@@ -106,7 +106,7 @@ fn an_overview_fits_on_one_screen() {
         src/search/router.ts:7  SearchRouter  [2 dependents in 2 files]
         src/store/receipts.ts:5  Outcome  [2 dependents in 2 files]
         src/verify/ladder.ts:5  LadderResult  [2 dependents in 2 files]
-        -- architecture-shape · graph; grep, history, semantic, symbol gated · fresh · receipt ID
+        -- architecture-shape · graph; grep, history, notes, semantic, symbol gated · fresh · receipt ID
     "#]]
     .assert_eq(&Project::fixture("harness").text(&["overview"]));
 }

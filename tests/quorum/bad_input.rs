@@ -35,7 +35,7 @@ fn a_bad_option() {
     let project = Project::fixture("lending");
     project
         .run(&["search", "x", "--experts", "grep,oracle"])
-        .refuses(2, &["`oracle`", "graph, grep, history, semantic, symbol"]);
+        .refuses(2, &["`oracle`", "graph, grep, history, notes, semantic, symbol"]);
     project.run(&["search", "x", "--class", "vague"]).refuses(2, &["vague", "blast-radius"]);
     project.run(&["search", "x", "--scope", "{a"]).refuses(2, &["the scope is not a valid glob"]);
     project.run(&["search", "x", "--limit", "0"]).refuses(2, &["--limit"]);

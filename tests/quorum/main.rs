@@ -6,17 +6,21 @@ mod bad_input;
 mod bakeoff;
 mod budget;
 mod cache;
+mod changes;
 #[cfg(unix)]
 mod command_vendor;
 mod config;
 #[cfg(unix)]
 mod faults;
 mod files;
+mod flows;
+mod groups;
 mod history;
 mod library;
 #[cfg(unix)]
 mod limits;
 mod mcp;
+mod notes;
 mod receipts;
 mod study;
 mod support;

@@ -60,11 +60,22 @@ async fn both_doors_give_the_same_answer() {
 }
 
 #[tokio::test]
-async fn the_tools_are_few_small_and_read_only() {
+async fn the_tools_are_few_and_small_and_only_note_writes() {
     let tools = Client::of(&Project::fixture("lending")).await.0.list_all_tools().await.unwrap();
-    assert_eq!(tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>(), ["search", "status"]);
-    assert!(tools.iter().all(|tool| tool.output_schema.is_some() && tool.annotations.as_ref().unwrap().read_only_hint == Some(true)));
-    assert!(serde_json::to_string(&tools).unwrap().len() < 8_000);
+    assert_eq!(tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>(), ["search", "status", "note"]);
+    assert!(tools[..2].iter().all(|tool| tool.output_schema.is_some() && tool.annotations.as_ref().unwrap().read_only_hint == Some(true)));
+    assert!(serde_json::to_string(&tools).unwrap().len() < 12_000);
+}
+
+#[tokio::test]
+async fn an_agent_s_note_comes_back_with_its_next_search() {
+    let project = Project::fixture("lending");
+    let client = Client::ready(&project).await;
+    let added = client.data("note", json!({"action": "add", "on": ["days_late"], "text": "Counts weekends."})).await;
+    says(&client.data("search", json!({"question": "days_late"})).await["hits"][0]["notes"], "Counts weekends.");
+    assert!(text(&client.call("note", json!({"action": "remove"})).await).contains("`id` is missing"));
+    client.data("note", json!({"action": "remove", "id": added["notes"][0]["id"]})).await;
+    assert_eq!(client.data("note", json!({"action": "list"})).await["notes"], json!([]));
 }
 
 #[tokio::test]

@@ -78,6 +78,7 @@ pub(super) const DOCUMENTS: &[Group] = &[docs(&[
     "adr|adrs|rfc for|on|about|that|explains|covers|says",
     "what does $ say",
     "getting started",
+    "^ any|list|show|find|search|my|our|what? me? the|my|our? notes on|about|for|mentioning|tagged",
 ])];
 
 pub(super) const LIBRARIES: &[Group] = &[docs(&[

@@ -9,6 +9,28 @@ const fn shape(relation: Relation, patterns: &'static [&'static str]) -> Group {
 
 pub(super) const SHAPE: &[Group] = &[
     shape(
+        Relation::UntestedHubs,
+        &[
+            "hubs|functions|symbols|classes|code .. no|without|lack|lacks|lacking|missing any|a? test|tests",
+            "hubs|functions|symbols|classes|code .. untested|uncovered",
+            "hubs|functions|symbols|classes|code .. not|aren't|isn't|never tested|covered",
+            "untested .. hubs|functions|symbols|classes|code",
+        ],
+    ),
+    shape(
+        Relation::EntryPoints,
+        &[
+            "^ list|show|enumerate me? all? the|our? http|api|rest|cli? routes|endpoints|commands %",
+            "^ what|which http|api|rest|cli? routes|endpoints|commands are there|defined|exposed|available|registered",
+            "^ what|which http|api|rest|cli? routes|endpoints|commands exist",
+            "^ what|which http|api|rest|cli? routes|endpoints|commands does|do .. have|expose|serve|offer|define",
+            "^ what are all? the|our http|api|rest|cli? routes|endpoints %",
+            "^ all the? http|api|rest? routes|endpoints %",
+            "entry points of|in|to|into|for this|the",
+            "main|all|the|list entry points|entrypoints %",
+        ],
+    ),
+    shape(
         Relation::Diagnosis,
         &[
             "edges|links|relationships ... uncertain|unsure|ambiguous|inferred|doubtful|confidence|dangling|unresolved|guessed|guesses",
@@ -119,8 +141,6 @@ pub(super) const SHAPE: &[Group] = &[
             "repo|repository|codebase|project|monorepo|code|base is? structured|organized|organised|laid|layered|architected",
             "the architecture %",
             "^ architecture|overview %",
-            "entry points of|in|to|into|for this|the",
-            "main|all|the entry points|entrypoints %",
             "architecture|overview|tour of $folder %",
             "what does this|the repo|repository|codebase|project do %",
             "what is this repo|repository|codebase|project about? %",
@@ -134,6 +154,24 @@ pub(super) const SHAPE: &[Group] = &[
 const fn impact(patterns: &'static [&'static str]) -> Group {
     Group { class: Class::BlastRadius, relation: Relation::Impact, patterns }
 }
+
+/// These come before history, which has the same words for changes that are committed.
+pub(super) const OWN_CHANGES: &[Group] = &[impact(&[
+    "my|our|these|uncommitted|unstaged|staged|pending .. changes|change|edits|diff|patch|pr|branch ... break|breaks|affect|affects|impact|touch|safe|risky",
+    "break|breaks|affected|impact|impacted|risk|risky|safe|radius ... my|our|these|uncommitted|unstaged|staged|pending .. changes|edits|diff|patch|pr|branch",
+    "^ did|have i|we break|broken anything",
+    "^ what did|have i|we break|broken %",
+    "^ which|what tests|specs .. run|rerun|re-run %",
+    "^ which|what tests|specs cover|exercise|reach|hit {}",
+    "^ tests|specs to run %",
+])];
+
+/// These come before the mechanisms, which are also "handled".
+pub(super) const ROUTES: &[Group] = &[Group {
+    class: Class::PathQuery,
+    relation: Relation::Path,
+    patterns: &["how is|does a|the? $route .. handled|served|processed|work"],
+}];
 
 pub(super) const IMPACT: &[Group] = &[impact(&[
     "blast radius of|for? {}",
@@ -213,6 +251,11 @@ pub(super) const PATHS: &[Group] = &[Group {
         "call|execution|control chain|path|flow|tree|stack|trace starting|beginning? from|at|of|for {$}",
         "^ trace|follow|walk ... from|of|through {$}",
         "^ trace {$} %",
-        "what happens on|for|after|when a|we? get|post|put|delete|patch $code",
+        "what happens|runs on|for|after|when|at|during .. $route",
+        "how does|do {$} work|flow|run end-to-end|e2e",
+        "how does|do {$} work|flow|run end to end",
+        "how does|do {$} work|flow|run from? start to finish",
+        "what happens when i|we|you run|call {$} %",
+        "^ flow of|for|from {$} %",
     ],
 }];

@@ -23,8 +23,10 @@ struct Group {
 const GROUPS: &[&[Group]] = &[
     plain::ORDERS,
     plain::TEXT_SEARCHES,
+    graph::ROUTES,
     plain::MECHANISMS,
     elsewhere::OTHER_REPOSITORIES,
+    graph::OWN_CHANGES,
     elsewhere::HISTORY,
     elsewhere::DOCUMENTS,
     graph::SHAPE,

@@ -26,6 +26,10 @@ pub(crate) struct Ripgrep;
 
 #[async_trait]
 impl Expert for Ripgrep {
+    fn serves_groups(&self) -> bool {
+        true
+    }
+
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
         off_thread(move || {
             let listed;
@@ -69,6 +73,7 @@ impl<'a> Search<'a> {
     fn answer(&self) -> Result<Reply, ExpertError> {
         let sub_query = &self.request.sub_query;
         match (&sub_query.text, sub_query.relation) {
+            (_, Relation::Changes | Relation::Tests) => Ok(Reply::default()),
             (Some(Text::Regex(regex)), _) => self.lines(std::slice::from_ref(regex), ANYWHERE, &format!("/{regex}/")),
             (Some(Text::Glob(glob)), _) => self.glob(glob),
             (Some(Text::Literal(text)), _) => self.literal(text),
@@ -183,7 +188,7 @@ impl<'a> Search<'a> {
     }
 
     fn glob(&self, glob: &str) -> Result<Reply, ExpertError> {
-        let scope = Scope::new(glob, self.haystack.root).map_err(|error| {
+        let scope = Scope::new(glob, &self.request.context.repository).map_err(|error| {
             ExpertError::new(
                 ExpertError::BAD_QUESTION,
                 format!("the glob {glob} is not valid: {}. Mend it, or put it in double quotes.", error.kind()),

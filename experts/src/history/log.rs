@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::Instant;
 
 use crate::ExpertError;
@@ -50,6 +50,15 @@ pub(crate) struct Printed {
     pub(crate) is_whole: bool,
 }
 
+impl Printed {
+    /// For output that is of no use in part.
+    pub(crate) fn whole(self) -> Result<Vec<u8>, ExpertError> {
+        let cut =
+            || ExpertError::new("git", "git was too slow, or printed over 16 MB. Raise `deadline_ms` in the config.");
+        self.is_whole.then_some(self.bytes).ok_or_else(cut)
+    }
+}
+
 impl<'r> Checkout<'r> {
     /// None if the folder is in no repository.
     pub(crate) async fn open(root: &'r Path, give_up: Instant) -> Result<Option<Checkout<'r>>, ExpertError> {
@@ -65,6 +74,16 @@ impl<'r> Checkout<'r> {
     }
 
     pub(crate) async fn run(&self, arguments: &[impl AsRef<str>]) -> Result<Printed, ExpertError> {
+        self.run_with(arguments, b"", &[]).await
+    }
+
+    /// With this on its input, and these keys of its config made empty.
+    pub(crate) async fn run_with(
+        &self,
+        arguments: &[impl AsRef<str>],
+        input: &[u8],
+        blanked: &[String],
+    ) -> Result<Printed, ExpertError> {
         let mut command = tokio::process::Command::new("git");
         command.arg("-C").arg(self.root).arg("--no-pager").args(OVERRIDES.iter().flat_map(|setting| ["-c", setting]));
         command.args(arguments.iter().map(AsRef::as_ref));
@@ -75,6 +94,11 @@ impl<'r> Checkout<'r> {
             ("GIT_OPTIONAL_LOCKS", "0"),
             ("GIT_FLUSH", "1"),
         ]);
+        // Unlike `-c`, this takes a key with any characters in it.
+        for (at, key) in blanked.iter().enumerate() {
+            command.env(format!("GIT_CONFIG_KEY_{at}"), key).env(format!("GIT_CONFIG_VALUE_{at}"), "");
+            command.env("GIT_CONFIG_COUNT", blanked.len().to_string());
+        }
         // In a git hook, these would point at another repository.
         ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().for_each(|name| _ = command.env_remove(name));
         let mut running = Running::start(command).map_err(|error| {
@@ -89,11 +113,14 @@ impl<'r> Checkout<'r> {
             while stdout.read_buf(&mut bytes).await.map_err(drop)? > 0 {}
             if stdout.limit() == 0 { Err(()) } else { Ok(()) }
         };
+        let stdin = running.0.stdin().take();
+        // A command that ends early says why on its own.
+        let write = async { stdin.ok_or(())?.write_all(input).await.or(Ok(())) };
         let no_secrets = Secrets::default();
         let complaint = async { Ok(last_words(stderr, &no_secrets).await) };
         let exit = async { running.0.inner_mut().wait().await.map_err(drop) };
-        match tokio::time::timeout_at(self.give_up, async { tokio::try_join!(read, complaint, exit) }).await {
-            Ok(Ok(((), complaint, status))) if !status.success() => {
+        match tokio::time::timeout_at(self.give_up, async { tokio::try_join!(write, read, complaint, exit) }).await {
+            Ok(Ok(((), (), complaint, status))) if !status.success() => {
                 Err(ExpertError::new("git", format!("git failed ({status}){complaint}")))
             }
             ended => Ok(Printed { bytes, is_whole: matches!(ended, Ok(Ok(_))) }),
@@ -102,9 +129,7 @@ impl<'r> Checkout<'r> {
 
     /// For a command that prints little, and is of no use in part.
     pub(crate) async fn line(&self, arguments: &[&str]) -> Result<String, ExpertError> {
-        let printed = self.run(arguments).await?;
-        let late = || ExpertError::new("git", "git was too slow. Raise `deadline_ms` in the config.");
-        printed.is_whole.then(|| String::from_utf8_lossy(&printed.bytes).trim_end().to_owned()).ok_or_else(late)
+        Ok(String::from_utf8_lossy(&self.run(arguments).await?.whole()?).trim_end().to_owned())
     }
 
     /// The hash of the commit that a name means.

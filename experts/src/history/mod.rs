@@ -5,5 +5,4 @@ mod log;
 mod verdict;
 
 pub(crate) use git::Git;
-#[cfg(feature = "milvus")]
 pub(crate) use log::Checkout;

@@ -11,6 +11,10 @@ pub(crate) struct Bm25;
 
 #[async_trait]
 impl Expert for Bm25 {
+    fn serves_groups(&self) -> bool {
+        true
+    }
+
     fn needs_index(&self) -> bool {
         true
     }

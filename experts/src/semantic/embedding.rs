@@ -75,6 +75,10 @@ impl Embedding {
 
 #[async_trait]
 impl Expert for Embedding {
+    fn serves_groups(&self) -> bool {
+        true
+    }
+
     fn needs_index(&self) -> bool {
         true
     }

@@ -8,7 +8,7 @@ use super::{Asked, located, site, sites_in};
 use crate::wording::{counted, listed};
 use crate::{Candidate, Reply};
 
-const DEFAULT_DEPTH: u32 = 3;
+pub(super) const DEFAULT_DEPTH: u32 = 3;
 
 impl Asked<'_> {
     pub(super) fn blast_radius(&self) -> Reply {
@@ -26,11 +26,30 @@ impl Asked<'_> {
         let is_of_files = changed.iter().all(|node| node.is_file());
         let (report, unresolved) =
             self.unresolved(&changed.iter().flat_map(|node| node.with_members()).collect::<Vec<_>>());
-        let lines =
-            [Some(verdict(&changed, &affected)), further(&affected, depth), self.exposure(&changed), unresolved];
+        let (flows, flow_lines) = self.flows_broken_by(&changed, &[]);
+        let mut report = report.unwrap_or_else(|| serde_json::json!({}));
+        report["flows"] = flows.into();
+        let (report, by_member) = (Some(report), self.by_member(&affected));
+        let lines = [
+            Some(verdict(&changed, &affected)),
+            by_member,
+            further(&affected, depth),
+            flow_lines,
+            self.exposure(&changed),
+            unresolved,
+        ];
         let mut hits: Vec<Candidate> = affected.iter().map(|found| hit(found, is_of_files)).collect();
         hits.sort_by_key(|hit| hit.tier);
         Reply { summary: Some(lines.into_iter().flatten().collect::<Vec<_>>().join("\n")), report, ..Reply::new(hits) }
+    }
+
+    fn by_member(&self, affected: &[Affected]) -> Option<String> {
+        let repository = &self.request.context.repository;
+        let is_in =
+            |member: &str, found: &Affected| repository.member_of(found.node.path()).is_some_and(|it| it.0 == member);
+        let count = |member: &String| format!("{} in {member}", affected.iter().filter(|it| is_in(member, it)).count());
+        (repository.members().len() > 1)
+            .then(|| format!("Affected: {}.", listed(repository.members().iter().map(count), 20)))
     }
 
     /// Whether code that the graph can't see may use the symbol.
@@ -52,7 +71,7 @@ impl Asked<'_> {
     }
 }
 
-fn hit(found: &Affected, is_of_files: bool) -> Candidate {
+pub(super) fn hit(found: &Affected, is_of_files: bool) -> Candidate {
     let (tier, group) = match (found.is_direct, found.via) {
         (true, Via::Imports) if !is_of_files => (3, "Imports, to edit if it is renamed or moved".to_owned()),
         (true, _) if found.node.is_test() => (2, "Direct uses in tests".to_owned()),
@@ -92,6 +111,8 @@ fn verdict(changed: &[Node], affected: &[Affected]) -> String {
     };
     let counts = [
         (sites(&|via| via <= Via::Dispatch), "call"),
+        (sites(&|via| via == Via::Handles), "route"),
+        (sites(&|via| via == Via::Requests), "request"),
         (sites(&|via| via == Via::Inherits), "subtype or override"),
         (sites(&|via| via == Via::References), "other use"),
         (sites(&|via| via == Via::Imports), "import"),

@@ -80,6 +80,16 @@ impl<'a> Asked<'a> {
             .map(|subtype| located(subtype.node))
             .collect();
         let mut lines = vec![
+            line(
+                "Serves",
+                self.graph
+                    .entries()
+                    .filter(|it| it.node == node.id && node.kind() != Kind::Route)
+                    .map(|it| it.name())
+                    .collect(),
+            ),
+            line("Handled by", targets(EdgeKind::Handles)),
+            line("Requested at", sites(EdgeKind::Requests)),
             line("Extends", targets(EdgeKind::Inherits)),
             line("Overrides", targets(EdgeKind::Overrides)),
             line(if node.kind().is_function() { "Overridden by" } else { "Extended or implemented by" }, below),

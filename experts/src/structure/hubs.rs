@@ -17,6 +17,11 @@ impl Asked<'_> {
             Relation::FanOut => {
                 (query::fan_out(self.graph, self.cancelled), "functions by how many definitions they call", "callee")
             }
+            Relation::UntestedHubs => {
+                let (mut hubs, is_tested) = (by(HubMeasure::Dependents), query::tested(self.graph, self.cancelled));
+                hubs.retain(|hub| !is_tested[hub.node.id.0 as usize] && !hub.node.file().is_auxiliary());
+                (hubs, "symbols that no test reaches, by how many definitions use them", "dependent")
+            }
             _ => (by(HubMeasure::Dependents), "symbols by how many definitions use them", "dependent"),
         };
         let (functions, types) =
@@ -34,6 +39,7 @@ impl Asked<'_> {
                 top.node.qualified(),
                 counted(top.count, noun)
             ),
+            None if self.request.sub_query.relation == Relation::UntestedHubs => "A test reaches every symbol that anything uses.".to_owned(),
             None => "There are no hubs: nothing in the graph depends on anything else. `status` says which languages have one.".to_owned(),
         };
         let hit = |(hub, place): (&query::Hub, u32)| {

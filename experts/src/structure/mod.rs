@@ -2,20 +2,23 @@
 
 mod architecture;
 mod blast;
+mod change;
 mod dead_code;
 mod definitions;
 mod diagnosis;
 mod doubts;
+mod flows;
 mod hubs;
 mod neighbours;
 mod paths;
 mod subjects;
+mod test_plan;
 
 use quorum_classifier::{Class, Relation};
 use quorum_graph::query::Cancelled;
 use quorum_graph::{File, Graph, Node};
 
-use crate::{Candidate, Reply, Request};
+use crate::{Candidate, Item, Reply, Request};
 use subjects::Subjects;
 
 /// The tier of text that matches exactly: after the definitions that were asked for, and before guesses.
@@ -44,8 +47,20 @@ impl<'a> Asked<'a> {
         let reply = match self.request.sub_query.relation {
             Relation::Path => self.path(),
             Relation::Impact => self.blast_radius(),
+            _ if self.request.is_about_changes() => Reply {
+                summary: Some(
+                    "A diff needs the graph of both its sides, which only the built-in vendor has.".to_owned(),
+                ),
+                ..Reply::default()
+            },
+            Relation::Tests => self.tests_of_subjects(),
             _ if is_unknown && self.request.class == Class::ArchitectureShape => Reply::default(),
-            Relation::FileHubs | Relation::SymbolHubs | Relation::CallHubs | Relation::FanOut => self.hubs(),
+            Relation::FileHubs
+            | Relation::SymbolHubs
+            | Relation::CallHubs
+            | Relation::FanOut
+            | Relation::UntestedHubs => self.hubs(),
+            Relation::EntryPoints => self.entry_points(),
             Relation::Communities => self.communities(),
             Relation::Cycles => self.cycles(),
             Relation::DeadCode if self.subjects.meant().iter().any(|node| !node.is_file()) => self.neighbours(),
@@ -63,6 +78,7 @@ impl<'a> Asked<'a> {
             Relation::Mentions => self.chain().unwrap_or_else(|| self.definitions()),
             Relation::Definition | Relation::Explanation => self.definitions(),
             Relation::Members => self.members(),
+            Relation::Changes | Relation::Tests => Reply::default(),
             Relation::Path | Relation::History | Relation::Topic => self.signatures(),
             _ => self.neighbours(),
         })
@@ -104,6 +120,12 @@ pub(crate) fn definition(node: Node) -> Candidate {
         name: inside.map(|node| node.name().to_owned()),
         ..Candidate::default()
     }
+}
+
+fn item(node: Node) -> Item {
+    let inside = (!node.is_file()).then_some(node);
+    let (name, qualified) = (inside.map(|node| node.name().to_owned()), inside.map(Node::qualified));
+    Item { path: node.path().to_owned(), name, qualified, line: node.line(), ..Item::default() }
 }
 
 /// A hit that is some lines in a definition, or at the top level of a file.

@@ -91,8 +91,10 @@ impl Asked<'_> {
     }
 
     fn callers(&self, node: Node) -> Found {
+        let over_http = node.incoming().filter(|edge| matches!(edge.kind, EdgeKind::Handles | EdgeKind::Requests));
+        let calls = query::callers(node).into_iter().map(|call| (call.edge, Some(call.via)));
         let (mut hits, calls, files) =
-            self.sources(query::callers(node).into_iter().map(|call| (call.edge, Some(call.via))));
+            self.sources(calls.chain(over_http.map(|edge| (edge, Some(Via::of(edge.kind))))));
         hits.iter_mut().for_each(|hit| hit.depth = Some(1));
         let base = query::callers(node)
             .into_iter()

@@ -1,7 +1,7 @@
 //! How one thing reaches another, or why it doesn't.
 
+use quorum_graph::Node;
 use quorum_graph::query::{self, Match, Route, Via};
-use quorum_graph::{EdgeKind, Node};
 
 use super::{Asked, definition, located, sites_in};
 use crate::wording::{counted, listed};
@@ -91,38 +91,6 @@ impl<'a> Asked<'a> {
             ),
         }
     }
-
-    /// What one entry point calls, in the order of its source, a few levels deep.
-    fn flow(&self, starts: &[Node]) -> Reply {
-        let (start, most) = (starts[0], self.request.sub_query.depth.unwrap_or(2));
-        let mut hits = vec![Candidate { tier: Some(0), ..definition(start) }];
-        let mut seen = rustc_hash::FxHashSet::from_iter([start.id]);
-        let mut pending = vec![(start, 0, None)];
-        while let Some((node, depth, detail)) = pending.pop().filter(|_| !(self.cancelled)()) {
-            let tier = Some(hits.len() as u32);
-            hits.extend((depth > 0).then(|| Candidate {
-                tier,
-                depth: Some(depth),
-                detail,
-                brief: true,
-                ..definition(node)
-            }));
-            let calls = node.outgoing().filter(|edge| {
-                depth < most && edge.kind == EdgeKind::Calls && edge.is_trusted() && seen.insert(edge.to)
-            });
-            let next: Vec<_> = calls
-                .map(|edge| (self.graph.node(edge.to), depth + 1, Some(format!("from {}:{}", node.name(), edge.site))))
-                .collect();
-            pending.extend(next.into_iter().rev());
-        }
-        let summary = format!(
-            "{} reaches {} within {}. To follow one chain, name its end.",
-            located(start),
-            counted(hits.len() - 1, "definition"),
-            counted(most as usize, "call")
-        );
-        Reply { summary: Some(summary), ..Reply::new(hits) }
-    }
 }
 
 /// A method and its overrides are one thing to ask about.
@@ -147,6 +115,17 @@ fn verdict(route: &Route) -> String {
             end.qualified(),
             counted(count(Via::Calls), "call")
         ),
+        (false, _) if route.hops.iter().all(|hop| hop.via <= Via::Requests) => {
+            let over = Some(count(Via::Requests))
+                .filter(|&it| it > 0)
+                .map(|it| format!(", with {}", counted(it, "HTTP request")));
+            format!(
+                "{start} reaches {} in {}{}.",
+                end.qualified(),
+                counted(route.hops.len(), "step"),
+                over.unwrap_or_default()
+            )
+        }
         (false, _) if count(Via::Imports) == route.hops.len() => {
             format!("{start} reaches {} in {}.", end.qualified(), counted(route.hops.len(), "import"))
         }
@@ -179,6 +158,8 @@ pub(super) fn reply_for(route: &Route, summary: String) -> Reply {
             (hop.site.is_none() && hop.via == Via::Calls, "runs its constructor"),
         ];
         let detail = detail.iter().find(|(applies, _)| *applies).map(|(_, words)| (*words).to_owned());
+        let mut served = (hop.via == Via::Requests).then(|| hop.node.graph().entries()).into_iter().flatten();
+        let detail = detail.or_else(|| served.find(|entry| entry.node == hop.node.id).map(|entry| entry.name()));
         hops.push(Hop {
             via: Some(hop.via),
             site: hop.site,
@@ -193,7 +174,9 @@ pub(super) fn reply_for(route: &Route, summary: String) -> Reply {
         });
         before = hop.node;
     }
-    hits.push(Candidate { tier: Some(hits.len() as u32), brief: true, ..definition(before) });
+    // Across a request, the end is in other code than the asker has open.
+    let brief = route.hops.iter().all(|hop| hop.via != Via::Requests);
+    hits.push(Candidate { tier: Some(hits.len() as u32), brief, ..definition(before) });
     let kind = if route.is_calls() { PathKind::Calls } else { PathKind::Uses };
     Reply { summary: Some(summary), paths: vec![CodePath { kind, hops }], ..Reply::new(hits) }
 }

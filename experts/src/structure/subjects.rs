@@ -77,6 +77,9 @@ impl<'g> Subjects<'g> {
                     reading.candidates[0].qualified()
                 )),
                 (Match::None, _) if is_text => None,
+                (Match::None, true) if asked.contains(" /") && reading.candidates.is_empty() => {
+                    Some(format!("No route here serves {asked}. Ask \"list the routes\" to see those that were found."))
+                }
                 (Match::None, true) if !reading.candidates.is_empty() => {
                     Some(format!("\"{asked}\" may mean {}. Ask again with one of these.", candidates()))
                 }
@@ -101,8 +104,12 @@ impl<'g> Subjects<'g> {
     }
 
     pub(super) fn for_answer(&self) -> Vec<Subject> {
-        let place =
-            |node: &Node| Place { path: node.path().to_owned(), line: node.line(), qualified: node.qualified() };
+        let place = |node: &Node| Place {
+            repo: None,
+            path: node.path().to_owned(),
+            line: node.line(),
+            qualified: node.qualified(),
+        };
         let subject = |(asked, reading): &(&str, Reading)| Subject {
             asked: (*asked).to_owned(),
             matched: reading.matched,

@@ -11,6 +11,10 @@ pub(crate) struct Symbols;
 
 #[async_trait]
 impl Expert for Symbols {
+    fn serves_groups(&self) -> bool {
+        true
+    }
+
     fn needs_index(&self) -> bool {
         true
     }

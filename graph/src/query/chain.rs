@@ -46,7 +46,8 @@ pub fn chain_among<'g>(graph: &'g Graph, names: &[String], cancelled: Cancelled)
     let in_order: Vec<(NodeId, u32)> =
         graph.nodes().filter(runs).map(|node| (node.id, mask(node))).filter(|&(_, mask)| mask != 0).collect();
     let named: FxHashMap<NodeId, u32> = in_order.iter().copied().collect();
-    let steps = Steps { graph, starts: &FxHashSet::default(), uses: false, imports: false, handlers: true, cancelled };
+    let steps =
+        Steps { graph, starts: &FxHashSet::default(), weakest: super::Via::Dispatch, handlers: true, cancelled };
 
     let mut states: Vec<State> = in_order
         .iter()

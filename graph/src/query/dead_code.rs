@@ -98,7 +98,9 @@ pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
         !(is_hook || is_ambient || is_reachable_from_outside || node.is_decorated() || node.is_test())
     };
     let files = graph.files().take_while(|_| !cancelled()).filter(|file| !file.is_auxiliary());
-    let all = files.flat_map(|file| file.definitions()).filter(|&node| !node.kind().is_data() && !is_used(node));
+    let entries: FxHashSet<_> = graph.entries().map(|entry| entry.node).collect();
+    let all = files.flat_map(|file| file.definitions());
+    let all = all.filter(|&node| !node.kind().is_data() && !is_used(node) && !entries.contains(&node.id));
     all.filter(is_candidate).filter(|node| !called_by_name.contains(&Name::of(node.name()))).collect()
 }
 

@@ -37,7 +37,7 @@ struct Tally {
 pub fn hubs<'g>(graph: &'g Graph, measure: HubMeasure, cancelled: Cancelled) -> Vec<Hub<'g>> {
     let is_candidate = |node: &Node| match node.kind() {
         Kind::File => measure == HubMeasure::Importers,
-        Kind::Field | Kind::Property | Kind::Constructor | Kind::Extension => false,
+        Kind::Field | Kind::Property | Kind::Constructor | Kind::Extension | Kind::Route => false,
         _ if measure == HubMeasure::Dependents && node.name().ends_with("__") => false,
         // A closure is used under the name of whatever holds it, which is counted too.
         _ if measure == HubMeasure::Dependents => node.parent().is_none_or(|parent| !parent.kind().is_function()),

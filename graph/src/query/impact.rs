@@ -125,10 +125,10 @@ fn onward(found: &Affected) -> Via {
 }
 
 /// By whom, where, how, and how surely.
-type Use = (NodeId, u32, Via, Provenance);
+pub(super) type Use = (NodeId, u32, Via, Provenance);
 
-fn users(node: Node, is_changed: bool) -> Vec<Use> {
-    let mut users: Vec<_> =
+pub(super) fn users(node: Node, is_changed: bool) -> Vec<Use> {
+    let mut users: Vec<Use> =
         callers(node).iter().map(|Call { edge, via }| (edge.from, edge.site, *via, edge.provenance)).collect();
     let others = node.incoming().filter(|edge| match edge.kind {
         EdgeKind::Calls => false,
@@ -138,9 +138,11 @@ fn users(node: Node, is_changed: bool) -> Vec<Use> {
     });
     users.extend(others.map(|edge| (edge.from, edge.site, Via::of(edge.kind), edge.provenance)));
     // A callback belongs to the function or the constant that it is written in.
-    let holder = node
-        .parent()
-        .filter(|holder| node.kind().is_function() && (holder.kind().is_function() || holder.kind().is_data()));
+    let holder = node.parent().filter(|holder| match node.kind() {
+        // Serving a route changes nothing for the code that registers it, unless that is its test.
+        Kind::Route => node.is_test(),
+        kind => kind.is_function() && (holder.kind().is_function() || holder.kind().is_data()),
+    });
     users.extend(holder.map(|holder| (holder.id, node.line(), Via::References, Provenance::Extracted)));
     users
 }

@@ -52,6 +52,9 @@ impl<'g> Reading<'g> {
 
 /// Reads `name`, `Class.method`, `module.name`, a file, `path:name`, `path:line`, or a few words.
 pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
+    if let Some((matched, found)) = super::entries::named(graph, asked.trim()) {
+        return Reading::new(matched, found);
+    }
     let asked = asked.trim().trim_end_matches("()").replace('\\', "/").replace("::", ".");
     let exact = exactly(graph, &asked);
     if !exact.is_empty() {
@@ -65,7 +68,20 @@ pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
     if Record::parse(&asked).is_some() {
         return Reading::new(Match::None, Vec::new());
     }
-    if asked.contains(' ') { by_words(graph, &asked) } else { corrected(graph, &asked) }
+    let reading = if asked.contains(' ') { by_words(graph, &asked) } else { corrected(graph, &asked) };
+    let table = asked.strip_suffix(" table").filter(|_| reading.matched == Match::None);
+    match table.map(|name| of_table(graph, name)).filter(|users| !users.is_empty()) {
+        Some(users) => Reading::new(Match::Corrected, users),
+        None => reading,
+    }
+}
+
+/// The code that stands for a database table: its model, and what has SQL that names it.
+fn of_table<'g>(graph: &'g Graph, name: &str) -> Vec<Node<'g>> {
+    let model = |node: Node<'g>| node.parent().filter(|_| node.name() == "Meta").unwrap_or(node);
+    let is_model = |node: &Node| node.kind() == Kind::Class && is_same_word(&folded(node.name()), &folded(name));
+    let found = graph.users_of_table(name).map(model).chain(graph.nodes().filter(is_model));
+    distinct(found.filter(|node| !node.is_test() && !node.is_file()).collect())
 }
 
 fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {

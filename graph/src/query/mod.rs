@@ -2,9 +2,12 @@
 
 mod chain;
 mod communities;
+mod coverage;
 mod cycles;
 mod dead_code;
+mod entries;
 mod exposure;
+mod flow;
 mod hierarchy;
 mod hubs;
 mod impact;
@@ -14,9 +17,12 @@ mod steps;
 
 pub use chain::chain_among;
 pub use communities::{Community, communities};
+pub use coverage::{is_test_case, is_test_class, tested, tests_reaching};
 pub use cycles::{Cycle, cycles};
 pub use dead_code::{is_entry_point, unimported_files, unused, unused_exports};
+pub use entries::{BrokenFlow, broken_flows};
 pub use exposure::published_at;
+pub use flow::{Flow, FlowStep, flow};
 pub use hierarchy::{Signatures, Subtype, overridden, overriders, subtypes};
 pub use hubs::{Hub, HubMeasure, fan_out, hubs};
 pub use impact::{Affected, Call, callers, impact};

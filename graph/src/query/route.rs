@@ -35,6 +35,7 @@ impl<'g> Route<'g> {
 }
 
 /// One step of a route.
+#[derive(Clone, Copy)]
 pub struct Hop<'g> {
     /// Where it arrives.
     pub node: Node<'g>,
@@ -57,7 +58,8 @@ fn with_members(ends: &[Node]) -> FxHashSet<NodeId> {
 
 /// The best route, and then any cheaper one that is taken only after an error.
 ///
-/// The best is a chain of calls if there is one, else one of any uses, and avoids error handlers if it can. No route
+/// The best is a chain of calls if there is one, else one that also passes through routes, else one of any uses. It
+/// avoids error handlers if it can. No route
 /// passes through an outside module.
 pub fn routes<'g>(from: &[Node<'g>], to: &[Node<'g>], cancelled: Cancelled) -> Vec<Route<'g>> {
     let Some(graph) = from.first().map(|first| first.graph()) else { return Vec::new() };
@@ -68,14 +70,16 @@ pub fn routes<'g>(from: &[Node<'g>], to: &[Node<'g>], cancelled: Cancelled) -> V
     }
     goals.retain(|goal| !starts.contains(goal));
     let between_files = from.iter().chain(to).all(|end| end.is_file());
-    let cheapest = |uses, handlers| {
-        let steps = Steps { graph, starts: &starts, uses, imports: uses && between_files, handlers, cancelled };
+    let cheapest = |weakest, handlers| {
+        let steps = Steps { graph, starts: &starts, weakest, handlers, cancelled };
         let (_, nodes) = astar(steps, SOURCE, |node| goals.contains(&node), |step| step.cost, |_| 0)?;
         Route::through(steps, &nodes[1..])
     };
-    let found = [false, true].into_iter().find_map(|uses| {
-        let any = cheapest(uses, true)?;
-        let normal = any.hops.iter().any(|hop| hop.in_handler).then(|| cheapest(uses, false)).flatten();
+    let over_http = (graph.entries().len() > 0).then_some(Via::Requests);
+    let passes = [Some(Via::Dispatch), over_http, Some(if between_files { Via::Imports } else { Via::References })];
+    let found = passes.into_iter().flatten().find_map(|weakest| {
+        let any = cheapest(weakest, true)?;
+        let normal = any.hops.iter().any(|hop| hop.in_handler).then(|| cheapest(weakest, false)).flatten();
         Some(normal.into_iter().chain([any]).collect())
     });
     found.unwrap_or_default()
@@ -121,8 +125,7 @@ pub struct Reach<'g> {
 pub fn reach<'g>(from: &[Node<'g>], cancelled: Cancelled) -> Reach<'g> {
     let starts = with_members(from);
     let reached = from.first().map(|first| {
-        let steps =
-            Steps { graph: first.graph(), starts: &starts, uses: false, imports: false, handlers: true, cancelled };
+        let steps = Steps { graph: first.graph(), starts: &starts, weakest: Via::Requests, handlers: true, cancelled };
         Bfs::new(steps, SOURCE).iter(steps).skip(1).map(|id| first.graph().node(id)).collect()
     });
     Reach { nodes: reached.unwrap_or_default(), starts: starts.len() }

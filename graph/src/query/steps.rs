@@ -27,6 +27,10 @@ pub enum Via {
     Calls,
     /// From a method to an override that runs in its place.
     Dispatch,
+    /// From a route to its handler.
+    Handles,
+    /// From a client's call to the route that it asks for.
+    Requests,
     /// Extending, implementing or overriding.
     Inherits,
     /// Any other use.
@@ -36,9 +40,12 @@ pub enum Via {
 }
 
 impl Via {
-    pub(super) fn of(kind: EdgeKind) -> Via {
+    /// The step that an edge of this kind is.
+    pub fn of(kind: EdgeKind) -> Via {
         match kind {
             EdgeKind::Calls => Via::Calls,
+            EdgeKind::Handles => Via::Handles,
+            EdgeKind::Requests => Via::Requests,
             EdgeKind::Inherits | EdgeKind::Overrides => Via::Inherits,
             EdgeKind::References | EdgeKind::Conforms | EdgeKind::Extends | EdgeKind::Cites => Via::References,
             EdgeKind::Imports | EdgeKind::ImportsName | EdgeKind::ReexportsName | EdgeKind::ReexportsAll => {
@@ -52,6 +59,8 @@ impl Via {
         match self {
             Via::Calls => "calls",
             Via::Dispatch => "dispatch",
+            Via::Handles => "handles",
+            Via::Requests => "requests",
             Via::Inherits => "inherits",
             Via::References => "references",
             Via::Imports => "imports",
@@ -85,10 +94,8 @@ pub(super) struct Step {
 pub(super) struct Steps<'g, 'a> {
     pub(super) graph: &'g Graph,
     pub(super) starts: &'a FxHashSet<NodeId>,
-    /// Whether uses other than calls are steps too.
-    pub(super) uses: bool,
-    /// Whether imports are steps too, which they are only between files.
-    pub(super) imports: bool,
+    /// The weakest kind of step that may be taken. Imports are steps only between files.
+    pub(super) weakest: Via,
     /// Whether what runs only after an error is a step too.
     pub(super) handlers: bool,
     pub(super) cancelled: Cancelled<'a>,
@@ -125,10 +132,9 @@ impl Steps<'_, '_> {
                         .filter(|method| hierarchy::may_dispatch_to(method.node)(&edge));
                     overrides.for_each(|method| add(method.node, How::Dispatch(Some(edge)), cost + DISPATCH));
                 }
-                EdgeKind::Imports if self.imports => add(to, How::Edge(edge), cost),
-                kind if self.uses && !kind.is_import() && kind != EdgeKind::Overrides => {
-                    add(to, How::Edge(edge), cost + NO_CALL)
-                }
+                kind if Via::of(kind) > self.weakest => {}
+                EdgeKind::Imports | EdgeKind::Handles | EdgeKind::Requests => add(to, How::Edge(edge), cost),
+                kind if !kind.is_import() && kind != EdgeKind::Overrides => add(to, How::Edge(edge), cost + NO_CALL),
                 _ => {}
             }
         }
@@ -137,9 +143,9 @@ impl Steps<'_, '_> {
         }
         if node.kind() == Kind::Class {
             hierarchy::constructor(node).into_iter().for_each(|constructor| add(constructor, How::Construct, 1));
-        } else if node.kind().is_function() || (self.uses && node.kind().is_data()) {
+        } else if node.kind().is_function() || (self.weakest > Via::Dispatch && node.kind().is_data()) {
             node.children()
-                .filter(|inner| inner.kind().is_function())
+                .filter(|inner| inner.kind().is_function() || inner.kind() == Kind::Route)
                 .for_each(|inner| add(inner, How::Callback, CALLBACK));
         }
     }

@@ -36,6 +36,7 @@ impl<'a> Session<'a> {
                 linked => out.outside_imports.push((import.clone(), linked == Linked::Dangling)),
             }
         }
+        out.wires = self.link_wires(file);
         out.links.sort_unstable();
         out
     }
@@ -66,7 +67,7 @@ impl<'a> Session<'a> {
         let targets = match (reference.role, self.facts(at.file).expr(at.expr)) {
             (Role::Conform, Expr::Type { target, .. }) => self.targets(at.to(target)),
             (Role::Conform, _) => Targets::new(),
-            (Role::Inherit | Role::Extend, _) => self.through_aliases(at).0,
+            (Role::Inherit | Role::Extend | Role::Handle, _) => self.through_aliases(at).0,
             _ => self.targets(at),
         };
         for target in targets {
@@ -74,6 +75,7 @@ impl<'a> Session<'a> {
                 (Role::Read, Kind::Property) => EdgeKind::Calls,
                 (Role::Inherit, _) => EdgeKind::Inherits,
                 (Role::Extend, _) => EdgeKind::Extends,
+                (Role::Handle, _) => EdgeKind::Handles,
                 (Role::Override, _) => EdgeKind::Overrides,
                 (Role::Conform, Kind::Interface | Kind::Type) => EdgeKind::Conforms,
                 _ => EdgeKind::References,
@@ -86,7 +88,7 @@ impl<'a> Session<'a> {
     }
 
     /// The targets once `const alias = original` is seen through, and the aliases on the way.
-    fn through_aliases(&mut self, at: At) -> (Targets, Targets) {
+    pub(super) fn through_aliases(&mut self, at: At) -> (Targets, Targets) {
         let (mut pending, mut ends, mut aliases) = (self.targets(at), Targets::new(), Targets::new());
         while let Some(target) = pending.pop() {
             let holds = target.holds.filter(|_| target.kind.is_data() && aliases.len() < 8);
@@ -97,12 +99,16 @@ impl<'a> Session<'a> {
         (ends, aliases)
     }
 
+    pub(super) fn callee(&mut self, call: At) -> At {
+        match self.facts(call.file).expr(call.expr) {
+            Expr::Call { callee, .. } | Expr::New { callee, .. } => call.to(callee),
+            _ => call,
+        }
+    }
+
     fn link_call(&mut self, reference: &Reference, written: At, out: &mut Resolution) {
         let site = self.site(written).filter(|_| self.dialect.has_overloads);
-        let written = match self.facts(written.file).expr(written.expr) {
-            Expr::Call { callee, .. } | Expr::New { callee, .. } if site.is_some() => written.to(callee),
-            _ => written,
-        };
+        let written = if site.is_some() { self.callee(written) } else { written };
         let at = self.function_behind(written, &[Name::of("call"), Name::of("apply")]).unwrap_or(written);
         let (mut named, mut aliases) = self.through_aliases(at);
         if let Some((site, callee @ (Value::Function(..) | Value::Overloads(_)))) = site

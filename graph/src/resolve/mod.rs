@@ -18,12 +18,14 @@ mod overrides;
 mod packages;
 mod targets;
 mod value;
+mod wires;
 
 use bumpalo::Bump;
-use quorum_syntax::{DefId, Dialect, Facts, Family, Import, Language, Name, Reference, Space};
+use quorum_syntax::{DefId, Dialect, Facts, Family, Import, Language, Name, Reference, Space, Wire};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::modules::Module;
+use crate::wiring::Holder;
 use crate::{Dispatch, EdgeKind, FileId, Program, Provenance, ReadKey, Unresolved};
 use value::{At, ShapeRef, Value};
 
@@ -34,6 +36,7 @@ pub struct Resolution {
     pub(crate) unresolved: Vec<(Reference, Unresolved)>,
     /// Each with whether it dangles.
     pub(crate) outside_imports: Vec<(Import, bool)>,
+    pub(crate) wires: Vec<Wire<Holder<Symbol>>>,
     /// All that was looked at, failed look-ups included. Sorted.
     pub reads: Vec<ReadKey>,
 }

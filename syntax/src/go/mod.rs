@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use crate::builder::{Builder, Exprs, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{DefId, Dialect, Expr, ExprId, Extraction, Language, Name, Role, ShapeId, Space};
+use crate::{DefId, Dialect, Expr, ExprId, Extraction, Family, Language, Name, Role, ShapeId, Space};
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.go.txt"),
@@ -40,7 +40,7 @@ pub(crate) fn extract(source: &str) -> Extraction {
     let (package, imports) = (go.b.add(Expr::Foreign(go.package)), go.b.several(&go.unnamed_imports, Expr::Tuple));
     go.b.bind_member(ShapeId::MODULE, Name::PACKAGE, Space::Value, package);
     go.b.bind_member(ShapeId::MODULE, Name::IMPORTS, Space::Value, imports);
-    go.b.finish()
+    go.b.finish(Family::Go)
 }
 
 struct Go<'t> {

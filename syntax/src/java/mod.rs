@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::{Builder, ScopeId, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, Expr, ExprId, Extraction, Language, List, Name, Role, ShapeId, Space};
+use crate::{Dialect, Expr, ExprId, Extraction, Family, Language, List, Name, Role, ShapeId, Space};
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.java.txt"),
@@ -47,7 +47,7 @@ pub(crate) fn extract(source: &str) -> Extraction {
     if let Some(root) = tree.root() {
         java.file(root);
     }
-    java.b.finish()
+    java.b.finish(Family::Java)
 }
 
 struct Java<'t> {

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use crate::builder::Builder;
 use crate::tree::{Grammar, Node, Tree};
-use crate::{DefId, Dialect, ExprId, Extraction, Language, Name, ShapeId};
+use crate::{DefId, Dialect, ExprId, Extraction, Family, Language, Name, ShapeId};
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.pyi"),
@@ -47,7 +47,7 @@ pub(crate) fn extract(source: &str) -> Extraction {
         python.block(root);
     }
     python.mark_exports();
-    python.b.finish()
+    python.b.finish(Family::Python)
 }
 
 struct Python<'t> {

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use crate::builder::{Builder, ScopeId, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, Expr, ExprId, Extraction, Language, Name, ShapeId, Space};
+use crate::{Dialect, Expr, ExprId, Extraction, Family, Language, Name, ShapeId, Space};
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.rs.txt"),
@@ -91,7 +91,7 @@ impl Rust<'_> {
     fn finish(mut self) -> Extraction {
         self.public.sort_unstable();
         self.b.facts.star_exports = Some(self.public);
-        let mut extraction = self.b.finish();
+        let mut extraction = self.b.finish(Family::Rust);
         let facts = &mut extraction.facts;
         for (root, node, is_of_glob) in self.roots {
             let Expr::Free { name, .. } = facts.expr(root) else { continue };

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::{BindingId, Builder};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, ExprId, Extraction, Language, Name, ShapeId, Space};
+use crate::{Dialect, ExprId, Extraction, Family, Language, Name, ShapeId, Space};
 pub(crate) use markup::extract_component;
 
 pub(crate) static DIALECT: Dialect = Dialect {
@@ -90,7 +90,7 @@ impl<'t> Script<'t> {
     }
 
     fn finish(self) -> Extraction {
-        let mut extraction = self.b.finish();
+        let mut extraction = self.b.finish(Family::Script);
         modules::mark_exports(&mut extraction.facts);
         extraction
     }

@@ -1,0 +1,8 @@
+//! The working tree's changes: which files differ from a commit, and which symbols that touches.
+
+mod base;
+mod lines;
+mod symbols;
+
+pub(crate) use base::Base;
+pub(crate) use symbols::{Change, Changed, Diff};

@@ -1,0 +1,168 @@
+//! From changed lines to changed symbols, on both sides.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use quorum_graph::{File, Graph, Kind, Node, NodeId};
+use quorum_index::Overlay;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::lines::{self, Side};
+
+/// The share of lines that a removed definition and a new one must have in common to be one that was renamed.
+const SIMILAR: f64 = 0.7;
+/// Past this many pairs of removed and added definitions, only those of one file or one name are compared.
+const MAX_PAIRS: usize = 20_000;
+
+/// The gravest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Change {
+    Removed,
+    Renamed,
+    Moved,
+    Signature,
+    Body,
+    Added,
+}
+
+impl Change {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Change::Removed => "removed",
+            Change::Renamed => "renamed",
+            Change::Moved => "moved",
+            Change::Signature => "signature",
+            Change::Body => "body",
+            Change::Added => "added",
+        }
+    }
+}
+
+/// A definition, or a file's own code.
+pub(crate) struct Changed<'g> {
+    pub(crate) change: Change,
+    /// As it is now or, if it was removed, as it was.
+    pub(crate) node: Node<'g>,
+    /// As it was, if it is no longer there by that name.
+    pub(crate) gone: Option<Node<'g>>,
+}
+
+pub(crate) struct Diff<'g> {
+    /// The old and the new version of each file that differs.
+    pub(crate) files: BTreeMap<&'g str, [Side; 2]>,
+    pub(crate) symbols: Vec<Changed<'g>>,
+}
+
+impl<'g> Diff<'g> {
+    pub(crate) fn between(old: &'g Graph, new: &'g Graph, root: &Path, before: &'g Overlay) -> Diff<'g> {
+        let mut diff = Diff { files: BTreeMap::new(), symbols: Vec::new() };
+        let (mut removed, mut added) = (Vec::new(), Vec::new());
+        for (path, bytes) in before {
+            let now = new.file_at(path).and_then(|_| quorum_index::read_inside(root, path));
+            let is_unread = now.is_none() && (bytes.is_none() || root.join(path).symlink_metadata().is_ok());
+            let sides = lines::compare(bytes.as_deref().unwrap_or_default(), now.as_deref().unwrap_or_default());
+            if is_unread
+                || (bytes.is_some() == now.is_some() && sides.iter().all(|side| side.own_lines().next().is_none()))
+            {
+                continue;
+            }
+            let files = [old, new].map(|graph| graph.file_at(path).filter(|file| file.is_code()));
+            let [was, is] = files.map(|file| file.map(keyed).unwrap_or_default());
+            removed.extend(was.iter().filter(|(key, _)| !is.contains_key(*key)).map(|(_, &node)| node));
+            added.extend(is.iter().filter(|(key, _)| !was.contains_key(*key)).map(|(_, &node)| node));
+            if let [Some(old_file), Some(new_file)] = files {
+                let pairs = was.iter().filter_map(|(key, &then)| Some((then, *is.get(key)?)));
+                diff.add_edited(&sides, [old_file, new_file], pairs);
+            }
+            diff.files.insert(path, sides);
+        }
+        diff.add_replaced(outermost(removed), outermost(added));
+        diff.symbols.sort_by_key(|it| (it.change, it.node.is_test(), it.node.path(), it.node.line()));
+        diff
+    }
+
+    fn add_edited(
+        &mut self,
+        sides: &[Side; 2],
+        files: [File<'g>; 2],
+        pairs: impl Iterator<Item = (Node<'g>, Node<'g>)>,
+    ) {
+        let [touched_before, touched] = [0, 1].map(|side| touched(files[side], &sides[side]));
+        for (then, now) in pairs.filter(|(then, now)| touched_before.contains(&then.id) || touched.contains(&now.id)) {
+            let has_head = !now.is_file() && now.kind() != Kind::Route;
+            if has_head && sides[0].signature(then) != sides[1].signature(now) {
+                self.symbols.push(Changed { change: Change::Signature, node: now, gone: None });
+            } else if !sides[0].code(then).eq(sides[1].code(now)) {
+                self.symbols.push(Changed { change: Change::Body, node: now, gone: None });
+            }
+        }
+    }
+
+    fn add_replaced(&mut self, removed: Vec<Node<'g>>, mut added: Vec<Node<'g>>) {
+        let is_small = removed.len() * added.len() <= MAX_PAIRS;
+        for then in removed.iter().copied() {
+            let could_be = |now: &Node| {
+                now.kind() == then.kind() && (is_small || now.name() == then.name() || now.path() == then.path())
+            };
+            let similar = added
+                .iter()
+                .enumerate()
+                .filter(|(_, now)| could_be(now))
+                .map(|(at, &now)| (self.similarity(then, now), at));
+            let best = similar.filter(|(share, _)| *share >= SIMILAR).max_by(|a, b| a.0.total_cmp(&b.0));
+            let (change, node) = match best.map(|(_, at)| added.swap_remove(at)) {
+                Some(now) if now.qualified() == then.qualified() || now.is_file() => (Change::Moved, now),
+                Some(now) => (Change::Renamed, now),
+                None => (Change::Removed, then),
+            };
+            self.symbols.push(Changed { change, node, gone: Some(then) });
+        }
+        self.symbols.extend(added.into_iter().map(|node| Changed { change: Change::Added, node, gone: None }));
+    }
+
+    /// The share of their lines that are the same, but for their own names.
+    fn similarity(&self, then: Node, now: Node) -> f64 {
+        let old: Vec<String> =
+            self.files[then.path()][0].code(then).map(|line| line.trim().replace(then.name(), now.name())).collect();
+        let new: Vec<&str> = self.files[now.path()][1].code(now).map(str::trim).collect();
+        let known: FxHashSet<&str> = new.iter().copied().collect();
+        old.iter().filter(|line| known.contains(line.as_str())).count() as f64 / old.len().max(new.len()).max(1) as f64
+    }
+}
+
+/// A file and its definitions, each by its name and its place among its namesakes.
+fn keyed(file: File<'_>) -> BTreeMap<(String, usize), Node<'_>> {
+    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+    let all = std::iter::once(file.node()).chain(file.definitions().filter(|node| node.kind() != Kind::Extension));
+    let key = |node: Node| {
+        let count = counts.entry(node.qualified()).or_default();
+        *count += 1;
+        (node.qualified(), *count)
+    };
+    all.clone().map(key).zip(all).collect()
+}
+
+/// Those that lie in no other of them. A file stands aside for its definitions.
+fn outermost(mut nodes: Vec<Node>) -> Vec<Node> {
+    let ids: FxHashSet<NodeId> = nodes.iter().map(|node| node.id).collect();
+    nodes.retain(|node| {
+        !(node.ancestors().any(|outer| ids.contains(&outer.id)) || (node.is_file() && node.children().next().is_some()))
+    });
+    nodes
+}
+
+/// The definitions that own a changed line of code. An import changes only what uses it, and that is edited too.
+fn touched(file: File, side: &Side) -> FxHashSet<NodeId> {
+    let (owners, whole) = (file.owners(), file.node());
+    let sites = whole.outgoing().filter(|edge| edge.kind.is_import()).map(|edge| edge.site);
+    let imports: FxHashSet<u32> = sites.chain(file.outside_imports().map(|import| import.line)).collect();
+    let owner = |line: u32| {
+        let owner = owners(line);
+        let field = owner.kind().is_type().then(|| owner.children().find(|it| it.lines().contains(&line))).flatten();
+        let starts = |words: &[&str]| words.iter().any(|word| side.line(line).trim_start().starts_with(word));
+        let is_import = owner.is_file()
+            && (imports.contains(&line) || starts(&["import ", "use ", "package ", "from ", "} from", ")", "}"]));
+        (!side.is_idle(owner, line) && !is_import).then(|| field.unwrap_or(owner).id)
+    };
+    side.own_lines().filter_map(owner).collect()
+}

@@ -1,0 +1,9 @@
+//! Notes: which belong to the repositories that are searched, where their symbols are now, and the vendor `notes`.
+
+mod anchoring;
+mod homes;
+mod search;
+
+pub use anchoring::{Notebook, Placed, Spot, State};
+pub(crate) use search::Notes;
+pub use search::share_of_words;

@@ -1,0 +1,66 @@
+//! The vendor `notes`, which gives the symbols of the notes that have a question's words.
+
+use std::path::PathBuf;
+
+use async_trait::async_trait;
+use quorum_graph::words::parts;
+use quorum_index::terms::stem;
+use quorum_notes::Note;
+use rustc_hash::FxHashSet;
+use tokio_util::sync::CancellationToken;
+
+use super::Notebook;
+use crate::structure::definition;
+use crate::{Candidate, Expert, ExpertError, Reply, Request};
+
+/// A note must have more than this share of a question's words.
+const ENOUGH: f64 = 0.5;
+/// These say how to answer, and not about what.
+const ASKING: [&str; 8] = ["note", "work", "end", "tag", "mention", "list", "search", "explain"];
+
+pub(crate) struct Notes(pub(crate) PathBuf);
+
+/// How many of the words are in a note's text, its tags or the names that it is on.
+pub fn share_of_words(note: &Note, words: &[String]) -> f64 {
+    let names = note.anchors.iter().map(|anchor| anchor.symbol.as_ref().unwrap_or(&anchor.path));
+    let known: FxHashSet<String> =
+        [&note.text].into_iter().chain(&note.tags).chain(names).flat_map(|it| parts(it)).map(stem).collect();
+    let wanted: Vec<String> = words.iter().flat_map(|word| parts(word)).map(stem).collect();
+    wanted.iter().filter(|word| known.contains(*word)).count() as f64 / wanted.len().max(1) as f64
+}
+
+#[async_trait]
+impl Expert for Notes {
+    fn needs_index(&self) -> bool {
+        true
+    }
+
+    fn is_sparse(&self) -> bool {
+        true
+    }
+
+    fn serves_groups(&self) -> bool {
+        true
+    }
+
+    async fn call(&self, request: Request, _: CancellationToken) -> Result<Reply, ExpertError> {
+        let notebook = Notebook { file: &self.0, repository: &request.context.repository, index: request.index()? };
+        let words: Vec<String> =
+            request.sub_query.words.iter().filter(|word| !ASKING.contains(&&*stem(word))).cloned().collect();
+        let mut notes = notebook.notes(|note| share_of_words(note, &words) > ENOUGH).await?;
+        notes.sort_by(|a, b| share_of_words(&b.note, &words).total_cmp(&share_of_words(&a.note, &words)));
+        let mut reply = Reply::default();
+        for placed in &notes {
+            let tier = (share_of_words(&placed.note, &words) == 1.0).then_some(0);
+            reply.hits.extend(
+                placed.spots.iter().filter_map(|spot| spot.node).map(|node| Candidate { tier, ..definition(node) }),
+            );
+            let is_orphaned = placed.spots.iter().all(|spot| spot.node.is_none());
+            reply.warnings.extend(
+                is_orphaned
+                    .then(|| format!("the symbol of note {} is gone. It says: {}", placed.note.id, placed.note.text)),
+            );
+        }
+        Ok(reply)
+    }
+}

@@ -1,0 +1,92 @@
+//! Routes and commands: which one a question means, and which ones a change breaks.
+
+use rustc_hash::FxHashMap;
+
+use super::{Cancelled, Match, Via, impact, is_entry_point};
+use crate::wiring::pattern::Address;
+use crate::{Entry, Graph, Kind, Node, NodeId};
+
+/// A flow that reaches a change only in more steps than this is not named.
+const MAX_STEPS: usize = 12;
+
+/// What `POST /orders/7`, `/orders` or `command sync` means. None if it is written like neither, or is no route's path.
+pub(super) fn named<'g>(graph: &'g Graph, asked: &str) -> Option<(Match, Vec<Node<'g>>)> {
+    let (method, path) = asked.split_once(' ').unwrap_or(("ANY", asked));
+    let (method, nodes) = (method.to_uppercase(), |found: Vec<Entry>| {
+        let mut nodes: Vec<Node> = found.iter().map(|entry| graph.node(entry.node)).collect();
+        nodes.sort_by_key(|node| node.id);
+        nodes.dedup();
+        nodes
+    });
+    if method.eq_ignore_ascii_case(Entry::COMMAND) {
+        let found: Vec<Entry> = graph.entries().filter(|it| it.method == Entry::COMMAND && it.path == path).collect();
+        return (!found.is_empty()).then(|| (Match::Exact, nodes(found)));
+    }
+    if !path.starts_with('/') || !(method == "ANY" || quorum_syntax::VERBS.contains(&&*method)) {
+        return None;
+    }
+    let address = Address::of(path);
+    let best = |method: &str| {
+        let rank = |entry: &Entry| {
+            let is_same = entry.path == path && [method, "ANY"].contains(&&*entry.method);
+            let fit = address.fit(method, entry).or(is_same.then_some((true, 0, true)))?;
+            Some((
+                fit.0,
+                !graph.node(entry.node).is_test(),
+                is_same && method != "ANY",
+                fit.1,
+                fit.2 && method != "ANY",
+            ))
+        };
+        let fitting: Vec<_> = graph.entries().filter_map(|entry| Some((rank(&entry)?, entry))).collect();
+        let best = fitting.iter().map(|(rank, _)| *rank).max()?;
+        Some((best.0, nodes(fitting.into_iter().filter(|(rank, _)| *rank == best).map(|(_, entry)| entry).collect())))
+    };
+    match best(&method) {
+        Some((is_whole, found)) => Some((if is_whole { Match::Exact } else { Match::Corrected }, found)),
+        None if asked.contains(' ') => Some((Match::None, best("ANY").map(|(_, others)| others).unwrap_or_default())),
+        None => None,
+    }
+}
+
+/// An entry point that runs changed code.
+pub struct BrokenFlow<'g> {
+    /// Such as `POST /orders`.
+    pub name: String,
+    /// Where it starts.
+    pub entry: Node<'g>,
+    /// The first step that is changed.
+    pub changed: Node<'g>,
+    /// What leads to that, and on which line. None if the entry point itself is changed.
+    pub before: Option<(Node<'g>, u32)>,
+}
+
+/// The routes, commands and `main`s that reach any of the symbols, the nearest first.
+pub fn broken_flows<'g>(changed: &[Node<'g>], cancelled: Cancelled) -> Vec<BrokenFlow<'g>> {
+    let Some(graph) = changed.first().map(|first| first.graph()) else { return Vec::new() };
+    let mut names: FxHashMap<NodeId, Vec<String>> = FxHashMap::default();
+    graph.entries().for_each(|entry| names.entry(entry.node).or_default().push(entry.name()));
+    let mut frontier: Vec<Node> = changed.iter().flat_map(|node| node.with_members()).collect();
+    let mut causes: FxHashMap<NodeId, _> = frontier.iter().map(|&seed| (seed.id, (seed, None))).collect();
+    let mut flows = Vec::new();
+    for step in 0..=MAX_STEPS {
+        let mut next = Vec::new();
+        for node in frontier.into_iter().take_while(|_| !cancelled()).filter(|node| !node.is_test() && !node.is_file())
+        {
+            let (changed, before) = causes[&node.id];
+            let is_main = node.name() == "main" && node.kind() != Kind::Class && is_entry_point(node);
+            let own = names.remove(&node.id).unwrap_or_default().into_iter().chain(is_main.then(|| node.qualified()));
+            flows.extend(own.map(|name| BrokenFlow { name, entry: node, changed, before }));
+            for (user, site, via, _) in impact::users(node, false) {
+                let (user, is_run) =
+                    (graph.node(user), via <= Via::Requests || node.parent().is_some_and(|it| it.id == user));
+                if (is_run || step == 0 || user.kind() == Kind::Route) && !causes.contains_key(&user.id) {
+                    causes.insert(user.id, (changed, before.or(Some((user, site)))));
+                    next.push(user);
+                }
+            }
+        }
+        frontier = next;
+    }
+    flows
+}

@@ -1,0 +1,85 @@
+//! Notes as JSON Lines, to share or to keep.
+
+use std::collections::BTreeMap;
+
+use quorum_experts::notes::Placed;
+use quorum_notes::{Anchor, Note, Store};
+use serde::Serialize;
+
+use super::{checked, failed, fresh_id};
+use crate::{Error, Router};
+
+#[derive(Default, Serialize)]
+pub(crate) struct Imported {
+    pub(crate) added: usize,
+    pub(crate) updated: usize,
+    /// Those that are here already, as new or newer.
+    pub(crate) kept: usize,
+}
+
+impl Router {
+    /// Each anchor has the path where its symbol is now.
+    pub(crate) async fn export_notes(&self) -> Result<Vec<Note>, Error> {
+        let index = self.whole_index().await?;
+        let exported = |Placed { note, spots }| {
+            let anchor = |spot: &quorum_experts::notes::Spot| Anchor {
+                path: spot.node.map_or(&*spot.path, |node| node.path()).to_owned(),
+                ..note.anchors[spot.anchor].clone()
+            };
+            Note { anchors: spots.iter().map(anchor).collect(), ..note }
+        };
+        Ok(self.notebook(&index).notes(|_| true).await.map_err(failed)?.into_iter().map(exported).collect())
+    }
+
+    /// They become this repository's. One bad line stops all of them.
+    pub(crate) async fn import_notes(&self, source: &str, text: &str) -> Result<Imported, Error> {
+        let mut notes: BTreeMap<String, Note> = BTreeMap::new();
+        for (line, number) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
+            let bad = |cause: &dyn std::fmt::Display| {
+                Error::Usage(format!("{source}:{number}: {cause} Nothing was imported."))
+            };
+            let note: Note = serde_json::from_str(line)
+                .map_err(|error| bad(&format_args!("not a note as `note export` writes it: {error}.")))?;
+            checked(note.text.clone()).map_err(|error| bad(&error))?;
+            if note.id.is_empty() || note.anchors.is_empty() {
+                return Err(bad(&"a note needs an `id` and at least one of `anchors`."));
+            }
+            if notes.get(&note.id).is_none_or(|earlier| earlier.updated <= note.updated) {
+                notes.insert(note.id.clone(), note);
+            }
+        }
+        let index = self.whole_index().await?;
+        let notebook = self.notebook(&index);
+        let ours = notebook.notes(|_| true).await.map_err(failed)?;
+        let all = Store::read(&self.notes).map_err(|error| Error::Failed(error.to_string()))?;
+        let (mut imported, mut written) = (Imported::default(), Vec::new());
+        for mut note in notes.into_values() {
+            let is_copy =
+                |own: &Note| !note.created.is_empty() && (&own.created, &own.text) == (&note.created, &note.text);
+            match ours.iter().find(|own| own.note.id == note.id || is_copy(&own.note)) {
+                Some(own) if own.note.updated >= note.updated => {
+                    imported.kept += 1;
+                    continue;
+                }
+                Some(own) => {
+                    let elsewhere = own
+                        .note
+                        .anchors
+                        .iter()
+                        .enumerate()
+                        .filter(|(at, _)| own.spots.iter().all(|it| it.anchor != *at));
+                    note.anchors.extend(elsewhere.map(|(_, anchor)| anchor.clone()));
+                    (note.id, imported.updated) = (own.note.id.clone(), imported.updated + 1);
+                }
+                // Another repository keeps its own copy.
+                None if all.iter().any(|other| other.id == note.id) => {
+                    (note.id, imported.added) = (fresh_id(), imported.added + 1)
+                }
+                None => imported.added += 1,
+            }
+            written.push(note);
+        }
+        notebook.settle(written.iter_mut().flat_map(|note| &mut note.anchors)).await.map_err(failed)?;
+        self.write_notes(&[], &written).map(|()| imported)
+    }
+}

@@ -1,0 +1,113 @@
+//! Notes, as commands show them.
+
+use quorum_experts::notes::{Placed, State};
+use quorum_experts::wording::counted;
+use serde::Serialize;
+
+use crate::render::Ink;
+
+#[derive(Serialize)]
+pub(crate) struct Listing {
+    summary: String,
+    notes: Vec<Shown>,
+    /// How many more there are.
+    omitted: usize,
+}
+
+#[derive(Serialize)]
+struct Shown {
+    id: String,
+    text: String,
+    author: String,
+    tags: Vec<String>,
+    created: String,
+    updated: String,
+    /// The worst of those of its places.
+    state: State,
+    on: Vec<Place>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    path: String,
+    qualified: Option<String>,
+    line: Option<u32>,
+    state: State,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved_from: Option<String>,
+}
+
+impl Listing {
+    pub(super) fn of(summary: String, notes: Vec<Placed>) -> Listing {
+        let shown = |Placed { note, spots }| {
+            let place = |spot: &quorum_experts::notes::Spot| Place {
+                path: spot.node.map_or(&*spot.path, |node| node.path()).to_owned(),
+                qualified: note.anchors[spot.anchor].symbol.clone(),
+                line: spot.node.map(|node| node.line()),
+                state: spot.state,
+                moved_from: spot.node.filter(|node| node.path() != spot.path).map(|_| spot.path.clone()),
+            };
+            let (on, state) =
+                (spots.iter().map(place).collect(), spots.iter().map(|it| it.state).max().unwrap_or(State::Orphaned));
+            Shown {
+                id: note.id,
+                text: note.text,
+                author: note.author,
+                tags: note.tags,
+                created: note.created,
+                updated: note.updated,
+                state,
+                on,
+            }
+        };
+        Listing { summary, notes: notes.into_iter().map(shown).collect(), omitted: 0 }
+    }
+
+    pub(super) fn counted(notes: Vec<Placed>) -> Listing {
+        let mut listing = Listing::of(counted(notes.len(), "note"), notes);
+        for (state, words) in [(State::Changed, "on code that has changed"), (State::Orphaned, "orphaned")] {
+            let count = listing.notes.iter().filter(|note| note.state == state).count();
+            listing.summary.extend((count > 0).then(|| format!(", {count} {words}")));
+        }
+        listing.summary.push('.');
+        listing
+    }
+
+    /// Keeps the newest notes that fit in so many bytes, and always one.
+    pub(crate) fn shorten(&mut self, bytes: usize) {
+        let sizes = self.notes.iter().rev().scan(0, |total, note| {
+            *total += serde_json::to_vec(note).map_or(0, |json| json.len());
+            Some(*total)
+        });
+        self.omitted = self.notes.len().saturating_sub(sizes.take_while(|&total| total <= bytes).count().max(1));
+        self.notes.drain(..self.omitted);
+    }
+
+    pub(crate) fn text(&self, ink: Ink) -> String {
+        let mut out = vec![ink.strong(&self.summary)];
+        for note in &self.notes {
+            let tags: String = note.tags.iter().map(|tag| format!(" #{tag}")).collect();
+            let by = format!("{}, {}{tags}", note.author, note.updated.get(..10).unwrap_or_default());
+            out.push(format!("\n{}  {}", ink.number(&note.id), ink.faint(by)));
+            out.extend(note.text.lines().map(|line| ink.plain(format_args!("  {line}"))));
+            for place in &note.on {
+                let at = place
+                    .line
+                    .filter(|_| place.qualified.is_some())
+                    .map_or(place.path.clone(), |line| format!("{}:{line}", place.path));
+                let state = match place.state {
+                    State::Current => "",
+                    State::Changed => "  [changed since]",
+                    State::Orphaned => "  [orphaned: it is gone]",
+                };
+                let name = place.qualified.as_ref().map(|name| format!("  {}", ink.name(name))).unwrap_or_default();
+                let moved = place.moved_from.as_ref().map(|from| format!("  [moved from {from}]")).unwrap_or_default();
+                out.push(format!("  on {}{name}{}", ink.place(at), ink.warning(moved + state)));
+            }
+        }
+        out.extend(
+            (self.omitted > 0).then(|| format!("… and {} older. Give words or a tag to narrow them.", self.omitted)),
+        );
+        out.join("\n") + "\n"
+    }
+}
