@@ -26,11 +26,11 @@ fn a_removed_function_leads_with_what_still_uses_it() {
     let project = committed(Project::copy_of("shop"));
     replace(&project, "api/shop/checkout.py", "def price_of(sku):\n    return PRICES[sku]\n", "");
     expect![[r#"
-        1 definition changed since HEAD. Risk is high: 3 uses of what is gone, 0 untouched uses of a changed signature, 4 dependents within depth 3, 0 used definitions with no test.
+        1 definition changed since HEAD. Risk is high: 3 uses of what is gone, 0 untouched uses of a changed signature, 2 dependents within depth 3, 0 used definitions with no test.
         Removed: price_of (was at api/shop/checkout.py:6).
-        Modules: api/shop (3), web/src (2).
+        Modules: api/shop (2), web/src (1).
         It breaks 1 flow:
-          POST /api/v1/orders, where create_order (api/shop/routes.py:11) uses checkout
+          POST /api/v1/orders, where checkout (api/shop/checkout.py:9) uses price_of
         Documents that mention it: api/README.md:3.
         Tests that reach it: 2 in 1 file.
         Run: (cd api && pytest tests/test_orders.py)
@@ -41,23 +41,20 @@ fn a_removed_function_leads_with_what_still_uses_it() {
           3  from shop.checkout import price_of  [price_of; not touched by the diff]
           8  test_tea_has_a_price  assert price_of("tea") == 350  [price_of; not touched by the diff]
 
-        Direct uses, which may behave differently:
-        api/shop/routes.py:11  create_order  return {"id": checkout(body["skus"], print)}  [not touched by the diff]
-
         Depth 2, where only behaviour may change:
-        web/src/orders.ts:4  placeOrder  const reply = await fetch(`${API}/orders`, { method: "POST", body: JSON.stringify({ skus }) });  [requests, INFERRED]
+        api/shop/routes.py:11  create_order  return {"id": checkout(body["skus"], print)}
 
         Depth 3, where only behaviour may change:
-        web/src/CheckoutButton.tsx:5  CheckoutButton.onClick  const order = await placeOrder(skus);  [requests, INFERRED]
+        web/src/orders.ts:4  placeOrder  const reply = await fetch(`${API}/orders`, { method: "POST", body: JSON.stringify({ skus }) });  [requests, INFERRED]
         -- blast-radius · graph, grep 0 hits, symbol 0 hits; history, notes, semantic gated · fresh · receipt ID
     "#]].assert_eq(&project.text(&["search", "What do my changes break?"]));
     expect![[r#"
-        **1 definition changed since HEAD. Risk is high: 3 uses of what is gone, 0 untouched uses of a changed signature, 2 dependents within depth 1, 0 used definitions with no test.**
+        **1 definition changed since HEAD. Risk is high: 3 uses of what is gone, 0 untouched uses of a changed signature, 0 dependents within depth 1, 0 used definitions with no test.**
 
         - Removed: price\_of (was at api/shop/checkout.py:6).
-        - Modules: api/shop (3).
+        - Modules: api/shop (1).
         - It breaks 1 flow:
-          - POST /api/v1/orders, where create\_order (api/shop/routes.py:11) uses checkout
+          - POST /api/v1/orders, where checkout (api/shop/checkout.py:9) uses price\_of
         - Documents that mention it: api/README.md:3.
         - Tests that reach it: 2 in 1 file.
 
@@ -70,10 +67,6 @@ fn a_removed_function_leads_with_what_still_uses_it() {
         - `api/shop/checkout.py:9` in `checkout` · `total = sum(price_of(sku) for sku in skus)` (price\_of; not touched by the diff)
         - `api/tests/test_orders.py:3` · `from shop.checkout import price_of` (price\_of; not touched by the diff)
         - `api/tests/test_orders.py:8` in `test_tea_has_a_price` · `assert price_of("tea") == 350` (price\_of; not touched by the diff)
-
-        #### Direct uses, which may behave differently
-
-        - `api/shop/routes.py:11` in `create_order` · `return {"id": checkout(body["skus"], print)}` (not touched by the diff)
     "#]].assert_eq(&project.text(&["affected", "--diff", "--depth", "1", "--format", "markdown"]));
 }
 
@@ -185,7 +178,13 @@ fn each_runner_gets_its_own_command() {
     let answer = project.ask("which tests should I run if I change target");
     let commands =
         answer["report"]["commands"].as_array().unwrap().iter().map(|it| format!("{}\n", it.as_str().unwrap()));
-    expect![""].assert_eq(&commands.collect::<String>());
+    expect![[r#"
+        python -m unittest "py.test_it's.A"
+        npx jest --runTestsByPath js/lib.test.js
+        cargo test -- tests::runs
+        (cd go && go test ./lib -run '^(TestIt)$')
+        mvn test '-Dtest=LibTest#runs'
+    "#]].assert_eq(&commands.collect::<String>());
 }
 
 #[test]
