@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use quorum_index::{Repository, Snapshot, terms};
 
 /// Each file, and what it may hold.
-const FILES: [(&str, &[&str]); 25] = [
+const FILES: [(&str, &[&str]); 29] = [
     (
         "main.py",
         &[
@@ -99,6 +99,23 @@ const FILES: [(&str, &[&str]); 25] = [
     ),
     ("src/a.rs", &["pub fn f() { super::b::g() }", "impl crate::S { pub fn run(&self) {} } pub use crate::b::g as f;"]),
     ("src/b.rs", &["pub fn g() {}", "trait T { fn run(&self) {} } impl T for crate::S {}"]),
+    (
+        "server.py",
+        &[
+            "from routes import api, PREFIX\napp.include_router(api, prefix=PREFIX)",
+            "import routes\napp.include_router(routes.api, prefix='/v2')",
+        ],
+    ),
+    (
+        "routes.py",
+        &[
+            "PREFIX = '/v1'\napi = APIRouter()\n@api.get('/cart')\ndef cart(): ...",
+            "PREFIX = '/v2'\napi = APIRouter()\n@api.get('/cart')\ndef cart(): ...",
+            "def first(): ...\napi = APIRouter(prefix='/v1')\napi.add_api_route('/cart', first)",
+        ],
+    ),
+    ("test_cart.py", &["def test_cart(client): client.get('/v1/cart')", "def test_cart(other): other.get('/v2/cart')"]),
+    ("conftest.py", &["@fixture\ndef client(): ...", "@fixture(autouse=True)\ndef other(): ..."]),
     (".gitignore", &["lib.ts", "pkg/sub/", "deep"]),
 ];
 
@@ -114,7 +131,7 @@ fn described(snapshot: &Snapshot) -> Vec<String> {
         .unresolved_calls()
         .map(|call| format!("{call:?}"))
         .chain(graph.outside_imports().map(|import| format!("{import:?}")));
-    files.chain(nodes).chain(edges).chain(open).collect()
+    files.chain(nodes).chain(edges).chain(open).chain(graph.entries().map(|entry| format!("{entry:?}"))).collect()
 }
 
 fn indexed(root: &Path, cache: &Path) -> Vec<String> {

@@ -26,7 +26,7 @@ fn a_removed_function_leads_with_what_still_uses_it() {
     let project = committed(Project::copy_of("shop"));
     replace(&project, "api/shop/checkout.py", "def price_of(sku):\n    return PRICES[sku]\n", "");
     expect![[r#"
-        1 definition changed since HEAD. Risk is high: 3 uses of what is gone, 0 untouched uses of a changed signature, 2 dependents within depth 3, 0 used definitions with no test.
+        1 definition changed since HEAD. Risk is high: 3 uses of what is gone, 0 untouched uses of a changed signature, 4 dependents within depth 3, 0 used definitions with no test.
         Removed: price_of (was at api/shop/checkout.py:6).
         Modules: api/shop (2), web/src (1).
         It breaks 1 flow:
@@ -49,7 +49,7 @@ fn a_removed_function_leads_with_what_still_uses_it() {
         -- blast-radius · graph, grep 0 hits, symbol 0 hits; history, notes, semantic gated · fresh · receipt ID
     "#]].assert_eq(&project.text(&["search", "What do my changes break?"]));
     expect![[r#"
-        **1 definition changed since HEAD. Risk is high: 3 uses of what is gone, 0 untouched uses of a changed signature, 0 dependents within depth 1, 0 used definitions with no test.**
+        **1 definition changed since HEAD. Risk is high: 3 uses of what is gone, 0 untouched uses of a changed signature, 2 dependents within depth 1, 0 used definitions with no test.**
 
         - Removed: price\_of (was at api/shop/checkout.py:6).
         - Modules: api/shop (1).
@@ -184,7 +184,8 @@ fn each_runner_gets_its_own_command() {
         cargo test -- tests::runs
         (cd go && go test ./lib -run '^(TestIt)$')
         mvn test '-Dtest=LibTest#runs'
-    "#]].assert_eq(&commands.collect::<String>());
+    "#]]
+    .assert_eq(&commands.collect::<String>());
 }
 
 #[test]

@@ -96,6 +96,31 @@ fn express_mounts_routers_and_a_client_is_no_route() {
 }
 
 #[test]
+fn a_prefix_may_come_from_a_table_or_be_empty_by_default() {
+    check_routes(
+        &[
+            (
+                "pets.js",
+                "const router = require('express').Router();\nrouter.get('/:id', () => {});\nmodule.exports = router;\n",
+            ),
+            (
+                "app.js",
+                "const pets = require('./pets');\nconst app = require('express')();\nconst rows = [{ at: '/cats', use: pets }, { at: '/dogs', use: pets }];\nfor (const row of rows) app.use(row.at, row.use);\n",
+            ),
+            (
+                "urls.py",
+                "prefix = ''\nif SUB:\n    prefix = f'{SUB}/'\ndef home(): ...\nurlpatterns = [path(f'{prefix}home/', home)]\n",
+            ),
+        ],
+        expect![[r#"
+            GET /cats/:id -
+            GET /dogs/:id -
+            ANY /home/ home
+        "#]],
+    );
+}
+
+#[test]
 fn annotations_and_folders_declare_routes_too() {
     check_routes(
         &[

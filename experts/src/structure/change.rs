@@ -78,15 +78,18 @@ impl<'a> Asked<'a> {
             !node.is_file() && !is_tested[node.id.0 as usize] && node.incoming().any(|edge| edge.is_trusted())
         };
         let untested = present(Change::Body).filter(is_untested).count();
+        let dependents =
+            affected.iter().map(|it| it.node).chain(broken.iter().map(|it| it.user).filter(|it| !it.is_file()));
+        let dependents = dependents.map(|node| node.id).collect::<BTreeSet<_>>().len();
         let level = match () {
             _ if broken.len() + stale > 0 => "high",
-            _ if affected.len() > MANY || untested > 0 => "medium",
+            _ if dependents > MANY || untested > 0 => "medium",
             _ => "low",
         };
         let counts = [
             format!("{} of what is gone", counted(broken.len(), "use")),
             format!("{} of a changed signature", counted(stale, "untouched use")),
-            format!("{} within depth {depth}", counted(affected.len(), "dependent")),
+            format!("{} within depth {depth}", counted(dependents, "dependent")),
             format!("{} with no test", counted(untested, "used definition")),
         ];
         let folder = |node: Node<'a>| node.path().rsplit_once('/').map_or(".", |(folder, _)| folder);
@@ -117,7 +120,7 @@ impl<'a> Asked<'a> {
         reply.summary = Some(summary.flatten().collect::<Vec<_>>().join("\n"));
         reply.report = Some(json!({
             "base": base.name,
-            "risk": {"level": level, "uses_of_removed": broken.len(), "untouched_uses_of_signatures": stale, "dependents": affected.len(), "untested": untested},
+            "risk": {"level": level, "uses_of_removed": broken.len(), "untouched_uses_of_signatures": stale, "dependents": dependents, "untested": untested},
             "modules": modules.iter().map(|(folder, _)| folder).collect::<Vec<_>>(),
             "flows": flows,
             "documents": documents.iter().map(|(path, line)| json!({"path": path, "line": line})).collect::<Vec<_>>(),

@@ -40,7 +40,7 @@ impl<'t> Call<'t> {
     }
 }
 
-fn pair<'t>(node: Node<'t>) -> Option<(&'t str, Node<'t>)> {
+pub(super) fn pair<'t>(node: Node<'t>) -> Option<(&'t str, Node<'t>)> {
     let is_pair = matches!(node.kind(), "keyword_argument" | "pair" | "element_value_pair");
     let key = is_pair.then(|| node.first())??;
     Some((key.text().trim_matches(['"', '\'']), node.field("value")?))

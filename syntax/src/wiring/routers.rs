@@ -1,12 +1,15 @@
 //! Which router an expression is, and how routers are put under each other.
 
-use super::calls::{Call, is_path, last_name};
+use super::calls::{Call, is_path, last_name, pair};
 use super::rules::{Act, RULES, Rule};
 use super::scan::{MAX_CHAIN, Scan};
-use super::texts::template;
+use super::texts::{content, is_literal_path, template};
 use super::{Operand, WireKind};
 use crate::tree::Node;
 use crate::{ExprId, Family, Name};
+
+/// How many of the latest objects are searched for the rows of a table of routers.
+const MAX_ROWS: usize = 500;
 
 impl<'t> Scan<'t, '_> {
     /// A variable or a member.
@@ -66,6 +69,9 @@ impl<'t> Scan<'t, '_> {
 
     pub(super) fn mount(&mut self, rule: &Rule, call: Call<'t>, keyword: Option<Node<'t>>) -> Option<()> {
         let (parent, mut children) = (self.router(call.receiver?), call.positional().collect::<Vec<_>>());
+        if self.mount_rows(call, parent, &children).is_some() {
+            return Some(());
+        }
         // `use(guard, router)` has no prefix, and `nest(PREFIX, router)` has.
         let is_constant = |it: &Node| is_path(*it) && !last_name(*it).text().contains(char::is_lowercase);
         let is_prefix = |it: &Node| !is_path(*it) && template(*it).is_some() || is_constant(it);
@@ -77,6 +83,21 @@ impl<'t> Scan<'t, '_> {
             self.add(kind, call.name, "", prefix.as_deref().unwrap_or(""), parent, self.router(child));
         }
         Some(())
+    }
+
+    /// `use(row.path, row.router)`, in a loop over `[{path: "/users", router: users}, …]`.
+    fn mount_rows(&mut self, call: Call<'t>, parent: Operand, arguments: &[Node<'t>]) -> Option<()> {
+        let [prefix, .., child] = *arguments else { return None };
+        let value = |row: Node<'t>, argument: Node| {
+            let key = is_path(argument).then(|| last_name(argument).text())?;
+            row.children().filter_map(pair).find(|(name, _)| *name == key).map(|(_, value)| value)
+        };
+        let row = |&row: &Node<'t>| Some((value(row, prefix).filter(|&it| is_literal_path(it))?, value(row, child)?));
+        let rows: Vec<_> = self.path_records.iter().rev().take(MAX_ROWS).filter_map(row).collect();
+        for &(prefix, child) in &rows {
+            self.add(WireKind::Mount, call.name, "", content(prefix), parent, self.router(child));
+        }
+        (!rows.is_empty()).then_some(())
     }
 
     /// In Go, a function that is handed a group adds its routes to that.

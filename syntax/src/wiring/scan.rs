@@ -30,14 +30,27 @@ pub(super) struct Scan<'t, 'f> {
     pub(super) lists: Vec<(u32, Operand)>,
     /// Go's variables that hold a group of routes.
     pub(super) groups: FxHashSet<&'t str>,
+    /// The objects so far that have a path among their values.
+    pub(super) path_records: Vec<Node<'t>>,
     /// The routes that were defined, each with its end.
     pub(super) routes: Vec<(u32, DefId)>,
 }
 
 pub(crate) fn scan<'t>(tree: &'t Tree<'t>, family: Family, facts: &mut Facts) {
-    let (places, signs, assigned, lists, groups, routes) = Default::default();
-    let mut scan =
-        Scan { source: tree.source, family, facts, places, signs, decorated: None, assigned, lists, groups, routes };
+    let (places, signs, assigned, lists, groups, path_records, routes) = Default::default();
+    let mut scan = Scan {
+        source: tree.source,
+        family,
+        facts,
+        places,
+        signs,
+        decorated: None,
+        assigned,
+        lists,
+        groups,
+        path_records,
+        routes,
+    };
     let rules: Vec<&Rule> = RULES.iter().filter(|rule| rule.family == family).collect();
     for node in tree.nodes_from(0) {
         match node.kind() {
@@ -48,6 +61,9 @@ pub(crate) fn scan<'t>(tree: &'t Tree<'t>, family: Family, facts: &mut Facts) {
             }
             "decorator" if let Some(call) = node.first().filter(|it| it.kind().starts_with("call")) => {
                 scan.decorated = Some(call.range().start);
+            }
+            "object" if node.children().filter_map(calls::pair).any(|(_, value)| texts::is_literal_path(value)) => {
+                scan.path_records.push(node);
             }
             _ if is_string(node) => scan.tables(node),
             _ if let Some((left, right)) = calls::assignment(node) => scan.assignment(left, right),
@@ -105,9 +121,10 @@ impl<'t> Scan<'t, '_> {
             return self.add_here(WireKind::Table, right, "", texts::content(right));
         }
         let is_text = is_string(right) || right.kind().starts_with("binary_");
-        if let Some(text) =
-            (is_text && right.text().contains('/')).then(|| template(right)).flatten().filter(|it| is_address(it))
-        {
+        // A prefix may be empty by default, or start with no slash.
+        let is_prefix = is_text && ["prefix", "Prefix", "PREFIX"].iter().any(|end| left.text().ends_with(end));
+        let text = (is_prefix || is_text && right.text().contains('/')).then(|| template(right)).flatten();
+        if let Some(text) = text.filter(|it| is_prefix || is_address(it)) {
             let constant = self.places().defined(self.facts, left).map(|def| Operand::of(Some(def)));
             constant.into_iter().for_each(|it| self.add(WireKind::Constant, left, "", &text, it, it));
         } else if is_path(left) && Call::of(right).is_some() {

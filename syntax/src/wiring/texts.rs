@@ -16,6 +16,10 @@ pub(super) fn content(node: Node<'_>) -> &str {
     node.text().trim_start_matches(char::is_alphabetic).trim_matches('#').trim_matches(['"', '\'', '`'])
 }
 
+pub(super) fn is_literal_path(node: Node) -> bool {
+    is_string(node) && content(node).starts_with('/')
+}
+
 /// `BASE + "/orders/" + id` is `{BASE}/orders/{id}`. None if it is no string, and no name of one.
 pub(super) fn template(node: Node) -> Option<String> {
     if node.text().len() > MAX_BYTES {
