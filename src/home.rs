@@ -21,7 +21,7 @@ impl Home {
 
     /// The folder that `QUORUM_HOME` names, or else the platform's cache, data and config folders.
     pub fn from_environment() -> Result<Home, Error> {
-        if let Some(folder) = std::env::var_os("QUORUM_HOME").filter(|folder| !folder.is_empty()) {
+        if let Some(folder) = Home::given() {
             return Ok(Home::at(folder));
         }
         let own = |folder: Option<PathBuf>| {
@@ -35,6 +35,10 @@ impl Home {
             data: own(dirs::data_local_dir())?,
             config: own(dirs::config_dir())?,
         })
+    }
+
+    pub(crate) fn given() -> Option<PathBuf> {
+        std::env::var_os("QUORUM_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from)
     }
 
     pub(crate) fn receipts(&self) -> PathBuf {

@@ -35,13 +35,18 @@ mod config;
 mod doctor;
 mod error;
 mod export;
+mod files;
 mod fusion;
 mod home;
+mod map;
 mod mcp;
 mod notes;
 mod render;
 mod router;
+mod setup;
+mod sql;
 mod status;
+mod web;
 
 pub use answer::{Answer, ExpertReceipt, ExpertStatus, Hit, HitNote, Receipt};
 pub use async_trait::async_trait;

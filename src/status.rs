@@ -83,7 +83,7 @@ impl Router {
             experts: configured.collect(),
             ..Status::default()
         };
-        let index = self.refreshed(door.patience().map(|patience| tokio::time::Instant::now() + patience)).await;
+        let index = self.refreshed(door.give_up()).await;
         for (root, prefix) in repository.roots().into_iter().filter(|_| !repository.members().is_empty()) {
             let count = |index: std::sync::Arc<Snapshot>| {
                 index.graph().files().filter(|it| it.path().starts_with(&prefix)).count()

@@ -1,10 +1,6 @@
 //! Notes on symbols, in their own SQLite file.
-//!
-//! They are the user's data. A file that is foreign, damaged or newer is refused, and never overwritten.
 
 mod store;
-
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 pub use store::Store;
@@ -52,16 +48,4 @@ pub struct Anchor {
     /// Whether nothing else had its name, so that a later namesake is the same thing moved.
     #[serde(default)]
     pub was_unique: bool,
-}
-
-/// Why notes could not be read or written.
-#[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "the messages say it")]
-pub enum Error {
-    #[error("cannot use {}: {cause}. Mend or move that file, or set QUORUM_HOME to another folder.", path.display())]
-    File { path: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
-    #[error("{} is another program's database. Move it away, or set QUORUM_HOME to another folder.", path.display())]
-    Foreign { path: PathBuf },
-    #[error("{} was written by a newer Quorum (schema {version}). Upgrade Quorum.", path.display())]
-    Newer { path: PathBuf, version: usize },
 }

@@ -1,86 +1,111 @@
-//! The figures that `quorum receipts` shows.
+//! The figures that `quorum receipts` and the web page show: the file's own views, over a selection of runs.
 
-use serde::Serialize;
+use rusqlite::params;
+use serde::{Deserialize, Serialize};
 
 use crate::receipt::rows;
 use crate::{Error, Receipts};
 
+const FIGURES: &str = include_str!("migrations/2-figures.sql");
+const LATEST_RUNS: u16 = 5;
+const LISTED_ROWS: u32 = 20;
+
 /// Which runs to sum up. The default is all real use, without bakeoffs and check-ups.
-#[derive(Default)]
+#[derive(Default, Deserialize)]
 pub struct Selection {
     /// Only those in this root.
     pub repo: Option<String>,
+    /// Only those through this door.
+    pub door: Option<String>,
+    /// Only those of the last so many hours.
+    pub hours: Option<u32>,
     /// Those of the bakeoff whose id starts so, instead. `last` is the newest.
     pub bakeoff: Option<String>,
     /// Only those of this arm.
     pub arm: Option<String>,
+    /// How many of the latest to list.
+    pub latest: Option<u16>,
 }
 
-/// Stands in for the tables of the same names.
-const SELECTED: &str = "WITH runs AS (
-        SELECT rowid, * FROM main.runs
-        WHERE coalesce(repo = ?1, ?1 IS NULL) AND coalesce(arm = ?3, ?3 IS NULL) AND CASE
-            WHEN ?2 IS NULL THEN door NOT IN ('bakeoff', 'doctor')
-            WHEN ?2 = 'last' THEN bakeoff = (SELECT bakeoff FROM main.runs WHERE door = 'bakeoff' ORDER BY rowid DESC)
-            ELSE substr(bakeoff, 1, length(?2)) = ?2 END),
-    expert_calls AS (SELECT * FROM main.expert_calls WHERE run_id IN (SELECT id FROM runs)),
-    top_hits AS (SELECT * FROM main.top_hits WHERE run_id IN (SELECT id FROM runs))";
+const SELECT: &str = "CREATE TEMP TABLE real_runs AS SELECT rowid AS number, * FROM runs
+    WHERE coalesce(repo = ?1, ?1 IS NULL) AND coalesce(arm = ?3, ?3 IS NULL) AND coalesce(door = ?4, true)
+        AND coalesce(at >= strftime('%Y-%m-%dT%H:%M:%fZ', 'now', -?5 || ' hours'), true) AND CASE
+            WHEN ?2 IS NULL THEN ?4 IS NOT NULL OR door NOT IN ('bakeoff', 'doctor')
+            WHEN ?2 = 'last' THEN bakeoff = (SELECT bakeoff FROM runs WHERE door = 'bakeoff' ORDER BY rowid DESC)
+            ELSE substr(bakeoff, 1, length(?2)) = ?2 END";
+
+/// The finest grain that gives a chart of a readable number of bars.
+const GRAIN: &str = "SELECT CASE WHEN days < 0.1 THEN 'minute' WHEN days < 5 THEN 'hour' ELSE 'day' END
+    FROM (SELECT julianday(max(at)) - julianday(min(at)) AS days FROM real_runs)";
+
+/// A struct with a field for each column that it reads.
+macro_rules! row {
+    ($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Serialize)]
+        pub struct $name { $(pub $field: $type),* }
+
+        impl $name {
+            fn read(row: &rusqlite::Row) -> rusqlite::Result<$name> {
+                Ok($name { $($field: row.get(stringify!($field))?),* })
+            }
+        }
+    };
+}
+
+row! {
+    /// Of the view `run_totals`.
+    Totals { runs: u32, failed: u32, empty: u32, p50_ms: Option<f64>, p95_ms: Option<f64> }
+}
+row! {
+    /// Of `runs_over_time`.
+    Period { grain: String, start: String, runs: u32, failed: u32, p50_ms: f64, p95_ms: f64 }
+}
+row! {
+    /// Of `expert_figures`.
+    ExpertFigures {
+        expert: String, vendor: String, calls: u32, p50_ms: f64, p95_ms: f64, deadline_ms: f64,
+        timeouts: u32, errors: u32, top_hit_share: f64
+    }
+}
+row! {
+    /// Of `expert_errors`.
+    ExpertErrors {
+        expert: String, vendor: String, error_class: Option<String>, calls: u32, last_error: Option<String>, last_run: String
+    }
+}
+row! {
+    /// Of `class_mix`.
+    ClassShare { class: String, runs: u32, share: f64, p50_ms: f64, p95_ms: f64 }
+}
+row! {
+    /// Of `unanswered`.
+    Unanswered { question: String, class: String, runs: u32, last_error: Option<String>, last_run: String }
+}
+row! {
+    /// One of the latest runs.
+    Recent { id: String, at: String, door: String, class: String, outcome: String, question: String, latency_ms: f64, hits: u32 }
+}
 
 /// Some runs, summed up.
 #[derive(Debug, Serialize)]
 pub struct Dashboard {
-    /// How many there are.
-    pub runs: u32,
-    /// How many of them gave no answer.
-    pub failed: u32,
-    /// Each slot and vendor that was ever called.
+    /// Of them all.
+    #[serde(flatten)]
+    pub totals: Totals,
+    /// The oldest first. A period with no run is left out.
+    pub periods: Vec<Period>,
+    /// Each slot and vendor that was called.
     pub experts: Vec<ExpertFigures>,
     /// The commonest first.
+    pub errors: Vec<ExpertErrors>,
+    /// The commonest first.
     pub classes: Vec<ClassShare>,
+    /// The questions that most often got no hit.
+    pub unanswered: Vec<Unanswered>,
     /// The newest first.
     pub recent: Vec<Recent>,
 }
-
-/// One vendor in one slot, over the runs in which it was called.
-#[derive(Debug, Serialize)]
-#[expect(missing_docs, reason = "the names say it")]
-pub struct ExpertFigures {
-    pub expert: String,
-    pub vendor: String,
-    pub calls: u32,
-    pub p50_ms: f64,
-    pub p95_ms: f64,
-    pub timeouts: u32,
-    pub errors: u32,
-    /// Of all runs' top hits, the share that it voted for. Several experts may vote for one hit.
-    pub top_hit_share: f64,
-}
-
-/// One class of questions.
-#[derive(Debug, Serialize)]
-#[expect(missing_docs, reason = "the names say it")]
-pub struct ClassShare {
-    pub class: String,
-    pub runs: u32,
-    pub share: f64,
-    pub p50_ms: f64,
-    pub p95_ms: f64,
-}
-
-/// One of the latest runs.
-#[derive(Debug, Serialize)]
-#[expect(missing_docs, reason = "they are those of a receipt")]
-pub struct Recent {
-    pub id: String,
-    pub at: String,
-    pub class: String,
-    pub outcome: String,
-    pub question: String,
-}
-
-/// Percentiles are by nearest rank, so each is a latency that really occurred.
-const PERCENTILES: &str =
-    "min(latency_ms) FILTER (WHERE place >= 0.50) AS p50, min(latency_ms) FILTER (WHERE place >= 0.95) AS p95";
 
 impl Receipts {
     /// Sums up some runs.
@@ -88,52 +113,46 @@ impl Receipts {
         self.figures(selection).map_err(|cause| self.failed(cause))
     }
 
-    /// The questions that were really asked about a root, the commonest first: the last receipt's id, the text, and how often.
-    pub fn most_asked(&self, repo: &str) -> Result<Vec<(String, String, u32)>, Error> {
-        // A command such as `path A B` is recorded in words that no search would read in the same way.
-        let sql = format!(
-            "{SELECTED} SELECT id, question, count(*), max(rowid) FROM runs
-             WHERE outcome = 'answered' AND class <> 'unknown' AND reason NOT LIKE 'given by%'
-             GROUP BY question ORDER BY 3 DESC, 4 DESC"
-        );
-        rows(&self.database, &sql, [Some(repo), None, None], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))
+    /// Every root that has a receipt.
+    pub fn repos(&self) -> Result<Vec<String>, Error> {
+        rows(&self.database, "SELECT DISTINCT repo FROM runs ORDER BY 1", [], |row| row.get(0))
             .map_err(|cause| self.failed(cause))
     }
 
-    fn figures(&self, Selection { repo, bakeoff, arm }: &Selection) -> rusqlite::Result<Dashboard> {
-        let (database, selection) = (self.database.unchecked_transaction()?, [repo, bakeoff, arm]);
-        let totals = format!("{SELECTED} SELECT count(*), count(*) FILTER (WHERE outcome = 'failed') FROM runs");
-        let (runs, failed) = database.query_row(&totals, selection, |row| Ok((row.get(0)?, row.get(1)?)))?;
-        let by_expert = format!(
-            "{SELECTED} SELECT expert, vendor, count(*), {PERCENTILES}, sum(status = 'timeout'), sum(status = 'error'),
-                    coalesce(1.0 * sum(votes) / (SELECT count(*) FROM top_hits), 0.0)
-             FROM (SELECT *, cume_dist() OVER (PARTITION BY expert, vendor ORDER BY latency_ms) AS place,
-                          (SELECT count(*) FROM votes WHERE run_id = calls.run_id AND expert = calls.expert) AS votes
-                   FROM expert_calls AS calls WHERE status NOT IN ('gated', 'indexing'))
-             GROUP BY expert, vendor"
-        );
-        let experts = rows(&database, &by_expert, selection, |row| {
-            let (expert, vendor, calls, p50_ms, p95_ms, timeouts, errors, top_hit_share) = row.try_into()?;
-            Ok(ExpertFigures { expert, vendor, calls, p50_ms, p95_ms, timeouts, errors, top_hit_share })
-        })?;
-        let by_class = format!(
-            "{SELECTED} SELECT class, count(*), 1.0 * count(*) / (SELECT count(*) FROM runs), {PERCENTILES}
-             FROM (SELECT class, latency_ms, cume_dist() OVER (PARTITION BY class ORDER BY latency_ms) AS place FROM runs)
-             GROUP BY class ORDER BY count(*) DESC, class"
-        );
-        let classes = rows(&database, &by_class, selection, |row| {
-            let (class, runs, share, p50_ms, p95_ms) = row.try_into()?;
-            Ok(ClassShare { class, runs, share, p50_ms, p95_ms })
-        })?;
-        let recent = rows(
-            &database,
-            &format!("{SELECTED} SELECT id, at, class, outcome, question FROM runs ORDER BY rowid DESC LIMIT 5"),
-            selection,
-            |row| {
-                let (id, at, class, outcome, question) = row.try_into()?;
-                Ok(Recent { id, at, class, outcome, question })
-            },
-        )?;
-        Ok(Dashboard { runs, failed, experts, classes, recent })
+    /// The questions that were really asked about a root, the commonest first: the last receipt's id, the text, and how often.
+    pub fn most_asked(&self, repo: &str) -> Result<Vec<(String, String, u32)>, Error> {
+        // A command such as `path A B` is recorded in words that no search would read in the same way.
+        let sql = "SELECT id, question, count(*), max(number) FROM real_runs
+             WHERE repo = ? AND outcome = 'answered' AND class <> 'unknown' AND reason NOT LIKE 'given by%'
+             GROUP BY question ORDER BY 3 DESC, 4 DESC";
+        rows(&self.database, sql, [repo], |row| row.try_into()).map_err(|cause| self.failed(cause))
+    }
+
+    fn figures(
+        &self,
+        Selection { repo, door, hours, bakeoff, arm, latest }: &Selection,
+    ) -> rusqlite::Result<Dashboard> {
+        self.database.pragma_update(None, "temp_store", "MEMORY")?;
+        // Temporary objects hide those of the same name, until this is rolled back.
+        let database = self.database.unchecked_transaction()?;
+        database.execute(SELECT, params![repo, bakeoff, arm, door, hours])?;
+        database.execute_batch(&FIGURES.replace("CREATE VIEW", "CREATE TEMP VIEW"))?;
+        let grain: String = database.query_row(GRAIN, [], |row| row.get(0))?;
+        let unanswered = "SELECT * FROM unanswered ORDER BY runs DESC, last_at DESC LIMIT ?";
+        let recent = "SELECT * FROM real_runs ORDER BY number DESC LIMIT ?";
+        Ok(Dashboard {
+            totals: database.query_row("SELECT * FROM run_totals", [], Totals::read)?,
+            periods: rows(
+                &database,
+                "SELECT * FROM runs_over_time WHERE grain = ? ORDER BY start",
+                [grain],
+                Period::read,
+            )?,
+            experts: rows(&database, "SELECT * FROM expert_figures ORDER BY expert, vendor", [], ExpertFigures::read)?,
+            errors: rows(&database, "SELECT * FROM expert_errors ORDER BY calls DESC", [], ExpertErrors::read)?,
+            classes: rows(&database, "SELECT * FROM class_mix ORDER BY runs DESC, class", [], ClassShare::read)?,
+            unanswered: rows(&database, unanswered, [LISTED_ROWS], Unanswered::read)?,
+            recent: rows(&database, recent, [latest.unwrap_or(LATEST_RUNS)], Recent::read)?,
+        })
     }
 }

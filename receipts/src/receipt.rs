@@ -10,7 +10,7 @@ pub struct Receipt {
     pub id: String,
     /// When it was stored, in UTC. The database sets it.
     pub at: String,
-    /// `cli`, `mcp`, `library`, `bakeoff` or `doctor`.
+    /// `cli`, `mcp`, `web`, `library`, `bakeoff` or `doctor`.
     pub door: String,
     /// The id of the bakeoff that replayed it.
     pub bakeoff: Option<String>,

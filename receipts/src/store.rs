@@ -1,15 +1,22 @@
 //! The receipts file, which many processes may use at once.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use quorum_sqlite::{FileError, QueryError, Schema, Table};
+use rusqlite::{Connection, TransactionBehavior};
 
 use crate::receipt::rows;
-use crate::schema::{self, Holding};
 use crate::{Error, Receipt};
 
-const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+const SCHEMA: Schema = Schema {
+    // "QRMr"
+    application_id: 0x5152_4d72,
+    migrations: &[
+        include_str!("migrations/1.sql"),
+        concat!(include_str!("migrations/2.sql"), include_str!("migrations/2-figures.sql")),
+    ],
+    writes_often: true,
+};
 
 /// An open receipts file.
 pub struct Receipts {
@@ -20,18 +27,21 @@ pub struct Receipts {
 impl Receipts {
     /// Opens the file, which is made or migrated if need be.
     pub fn open(path: &Path) -> Result<Receipts, Error> {
-        let failed = |cause| Error::File { path: path.to_owned(), cause };
-        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|cause| failed(cause.into()))?;
-        let (database, holding) = connect(path).map_err(|cause| failed(cause.into()))?;
-        match holding {
-            Holding::Ours(_) => Ok(Receipts { database, path: path.to_owned() }),
-            Holding::Newer(version) => Err(Error::Newer { path: path.to_owned(), version }),
-            Holding::Foreign => Err(Error::Foreign { path: path.to_owned() }),
-        }
+        Ok(Receipts { database: SCHEMA.open(path)?, path: path.to_owned() })
     }
 
     pub(crate) fn failed(&self, cause: rusqlite::Error) -> Error {
-        Error::File { path: self.path.clone(), cause: cause.into() }
+        FileError::at(&self.path, cause).into()
+    }
+
+    /// Runs one statement that reads. It takes the connection, which can never write again.
+    pub fn query(self, sql: &str) -> Result<Table, Error> {
+        quorum_sqlite::read_only(self.database, sql, &[], Box::new(|| false)).map_err(|error| match error {
+            QueryError::Invalid(_) => Error::Query(format!(
+                "{error}. The tables are runs, expert_calls, top_hits and votes; `PRAGMA table_list` has the views too."
+            )),
+            _ => Error::Query(error.to_string()),
+        })
     }
 
     /// Stores a run, whole or not at all.
@@ -49,6 +59,8 @@ impl Receipts {
         let ready = self.database.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON");
         let deleted = ready.and_then(|()| self.database.execute(sql, (format!("-{days} days"), repo)));
         let deleted = deleted.map_err(|cause| self.failed(cause))?;
+        let emptied = "DELETE FROM bakeoffs WHERE id NOT IN (SELECT bakeoff FROM runs WHERE bakeoff IS NOT NULL)";
+        self.database.execute(emptied, []).map_err(|cause| self.failed(cause))?;
         // If the file can't be shrunk now, later runs fill the freed pages.
         _ = self.database.execute_batch("VACUUM");
         Ok(deleted)
@@ -62,37 +74,6 @@ impl Receipts {
             [] => Err(Error::NoSuchReceipt(prefix.to_owned())),
             [id] => Receipt::select(&self.database, id).map_err(|cause| self.failed(cause)),
             _ => Err(Error::AmbiguousReceipt(prefix.to_owned())),
-        }
-    }
-}
-
-fn connect(path: &Path) -> rusqlite::Result<(Connection, Holding)> {
-    let mut database = Connection::open(path)?;
-    database.busy_timeout(BUSY_TIMEOUT)?;
-    let mut holding = schema::inspect(&database)?;
-    if !matches!(holding, Holding::Ours(_)) {
-        return Ok((database, holding));
-    }
-    // In a write-ahead log this can lose the last runs to a power cut, but never damages the file.
-    database.pragma_update(None, "synchronous", "NORMAL")?;
-    if holding != Holding::CURRENT {
-        use_write_ahead_log(&database)?;
-        holding = schema::migrate(&mut database)?;
-    }
-    Ok((database, holding))
-}
-
-/// Unlike other statements, this one fails at once when another process is doing the same.
-fn use_write_ahead_log(database: &Connection) -> rusqlite::Result<()> {
-    let started = Instant::now();
-    loop {
-        match database.pragma_update(None, "journal_mode", "WAL") {
-            Err(error)
-                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < BUSY_TIMEOUT =>
-            {
-                std::thread::sleep(Duration::from_millis(5));
-            }
-            result => return result,
         }
     }
 }

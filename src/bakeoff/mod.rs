@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Instant;
 
+use quorum_receipts::Receipts;
 use tokio_util::sync::CancellationToken;
 
 use crate::render::{self, DEFAULT_TOKENS, Ink};
@@ -87,7 +88,12 @@ impl Bakeoff<'_> {
             }
             outcomes.push(of_arm);
         }
-        Ok(Report::new(id, self.fixtures, arms, outcomes, warnings))
+        let mut report = Report::new(id, self.fixtures, arms, outcomes, warnings);
+        let json = serde_json::json!(report).to_string();
+        if let Err(error) = Receipts::open(&self.home.receipts()).and_then(|it| it.write_bakeoff(&report.id, &json)) {
+            report.warnings.push(format!("The report was not stored: {error}"));
+        }
+        Ok(report)
     }
 
     fn routers(&self, arm: &Arm) -> Result<BTreeMap<&Path, Router>, Error> {

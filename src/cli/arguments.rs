@@ -13,7 +13,8 @@ Examples:
   quorum search \"how does checkout reach charge\"
   quorum search \"what breaks if I change Cart.total\"
   quorum search \"how are sessions signed\" --repo ~/src/shop
-  quorum mcp --repo ~/src/shop
+  quorum setup claude-code --write
+  quorum ui
 
 State is kept outside the repository, in the platform's folders or in $QUORUM_HOME.
 Exit status: 0 answered (even with no hits), 1 failed, 2 bad usage or config.";
@@ -136,16 +137,12 @@ pub(super) enum Command {
     Status,
     /// Remove the indexes of folders that are gone, and unused facts. Receipts and notes stay
     Clean,
-    /// Print the graph for other programs
-    #[command(after_help = "Example:\n  quorum export --format edges | jq 'select(.kind == \"calls\")'")]
-    Export {
-        /// The form to print it in
-        #[arg(long, value_enum, default_value_t)]
-        format: Format,
-        /// Include the edges that are only one of a few candidates
-        #[arg(long)]
-        ambiguous: bool,
-    },
+    /// Write the graph for other programs: as JSON Lines, SQLite, DOT, Mermaid or an Obsidian vault
+    #[command(after_help = super::export::EXAMPLES)]
+    Export(super::export::Arguments),
+    /// Run SQL that only reads, or a saved query, on the graph
+    #[command(after_help = super::sql::help())]
+    Query(super::sql::Arguments),
     /// Read {"question"} lines on stdin, and write {"question","class"} lines
     #[command(after_help = "Example:\n  echo '{\"question\": \"who calls charge\"}' | quorum classify")]
     Classify,
@@ -169,8 +166,29 @@ pub(super) enum Command {
         schema: bool,
     },
     /// Serve `search` and a few other tools to an agent, over MCP on stdio
-    #[command(after_help = "Example:\n  claude mcp add quorum -- quorum mcp")]
+    #[command(after_help = "A client starts this. `quorum setup CLIENT` tells it how.")]
     Mcp,
+    /// Print the MCP entry for an agent or an editor, or add it to that client's config
+    #[command(after_help = super::setup::EXAMPLES)]
+    Setup(super::setup::Arguments),
+    /// Serve a local web page with search, a map and the dashboards, and print its address
+    Ui {
+        /// The port on 127.0.0.1; 0 picks a free one
+        #[arg(long, value_name = "N", default_value_t = 7867)]
+        port: u16,
+    },
+    /// Print a shell's completions
+    #[command(after_help = "Example:\n  quorum completions bash > ~/.local/share/bash-completion/completions/quorum")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page, or write one for each command into a folder
+    #[command(after_help = "Examples:\n  quorum man | man -l -\n  quorum man ~/.local/share/man/man1")]
+    Man {
+        /// The folder for the pages
+        folder: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -206,13 +224,6 @@ pub(super) enum HubMeasure {
     Callers,
     /// Files, by the files that import them
     Importers,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub(super) enum Format {
-    /// One JSON object for each edge
-    #[default]
-    Edges,
 }
 
 fn class_parser() -> impl TypedValueParser<Value = Class> {

@@ -3,11 +3,16 @@
 mod arguments;
 mod bakeoff;
 mod classify;
+mod export;
+mod manual;
 mod notes;
 mod output;
 mod receipts;
+mod setup;
+mod sql;
 mod waiting;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -18,9 +23,9 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::prelude::*;
 
-use crate::router::{Door, IndexState};
+use crate::router::Door;
 use crate::{Class, Config, Error, Home, Query, Relation, Router, SubQuery, Vendors, render};
-use arguments::{Arguments, Command, Form, Format, HubMeasure, Size};
+use arguments::{Arguments, Command, Form, HubMeasure, Size};
 use output::Output;
 use waiting::{interrupted, with_progress};
 
@@ -56,9 +61,12 @@ pub fn run_command_line() -> ExitCode {
 }
 
 async fn run(arguments: Arguments) -> Result<(), Error> {
-    // This is wanted most when the config is broken.
-    if let Command::Config { schema: true } = arguments.command {
-        return output::pretty(&crate::config::schema(&Vendors::default()));
+    // These need no config, and the schema is wanted most when that is broken.
+    match &arguments.command {
+        Command::Config { schema: true } => return output::pretty(&crate::config::schema(&Vendors::default())),
+        Command::Completions { shell } => return manual::completions(*shell),
+        Command::Man { folder } => return manual::man(folder.as_deref()),
+        _ => {}
     }
     let home = Home::from_environment()?;
     let (config, vendors) = (Config::load(&home, arguments.config.as_deref())?, Vendors::default());
@@ -116,7 +124,17 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Index => return status(&router()?, true, output).await,
         Command::Status => return status(&router()?, false, output).await,
         Command::Clean => return clean(&home, output),
-        Command::Export { format: Format::Edges, ambiguous } => return export(&router()?, ambiguous).await,
+        Command::Export(export) => return export::run(export, &router()?).await,
+        Command::Query(query) => return sql::run(query, &router()?, output).await,
+        Command::Completions { .. } | Command::Man { .. } => return Ok(()),
+        Command::Setup(setup) => {
+            let (group, config) = (arguments.group.as_deref(), arguments.config.as_deref());
+            return setup::run(setup, setup::Passed { repos: &arguments.repo, group, config }, output);
+        }
+        Command::Ui { port } => {
+            let announce = |url: &str| output::write(|out| writeln!(out, "{url}"));
+            return crate::web::serve(router()?, &home, port, interrupted(), announce).await;
+        }
         Command::Mcp => return crate::mcp::serve(router()?, interrupted()).await,
         Command::Bakeoff(bakeoff) => {
             return bakeoff::run(bakeoff, &|| root(only()?, false), (&config, &vendors, &home), output).await;
@@ -188,17 +206,6 @@ fn clean(home: &Home, output: Output) -> Result<(), Error> {
         let total = format!("Freed {:.1} MB, with the facts of {}.\n", bytes as f64 / 1e6, counted(facts, "file"));
         indexes.chain([total]).collect()
     })
-}
-
-async fn export(router: &Router, with_ambiguous: bool) -> Result<(), Error> {
-    match with_progress(&router.progress, router.refreshed(None)).await {
-        IndexState::Ready(refreshed) => {
-            refreshed.unsaved.iter().for_each(output::complain);
-            output::write(|out| crate::export::edges(refreshed.snapshot.graph(), with_ambiguous, out))
-        }
-        IndexState::Failed(cause) => Err(Error::Failed(cause)),
-        IndexState::Building => Err(Error::Cancelled),
-    }
 }
 
 fn canonical(folder: PathBuf) -> Result<PathBuf, Error> {

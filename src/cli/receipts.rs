@@ -2,10 +2,9 @@
 
 use quorum_experts::wording::counted;
 use quorum_receipts::{Dashboard, Receipt, Receipts, Selection};
-use serde_json::{Map, Value};
 
 use super::output::Output;
-use crate::render::{Ink, table};
+use crate::render::{Ink, result_table, table};
 use crate::{Error, Home};
 
 const QUESTION_CHARS: usize = 70;
@@ -38,17 +37,12 @@ pub(super) fn run(arguments: Arguments, repo: Option<String>, home: &Home, outpu
             .report(&serde_json::json!({"deleted": deleted}), |_| format!("Deleted {}.\n", counted(deleted, "receipt")))
     } else if let Some(sql) = sql {
         let result = receipts.query(&sql)?;
-        let objects: Vec<Map<String, Value>> =
-            result.rows.iter().map(|row| result.columns.iter().cloned().zip(row.iter().cloned()).collect()).collect();
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        output.report(&objects, |ink| {
-            table(ink, &result.columns, result.rows.iter().map(|row| row.iter().map(text).collect()))
-        })
+        output.report(&result.objects(), |ink| result_table(ink, &result))
     } else if let Some(id) = id {
         let receipt = receipts.find(&id)?;
         output.report(&receipt, |ink| one(&receipt, ink))
     } else {
-        let dashboard = receipts.dashboard(&Selection { repo, bakeoff, arm })?;
+        let dashboard = receipts.dashboard(&Selection { repo, bakeoff, arm, ..Selection::default() })?;
         output.report(&dashboard, |ink| all(&dashboard, home, ink))
     }
 }
@@ -62,7 +56,7 @@ fn percent(share: f64) -> String {
 }
 
 fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
-    if dashboard.runs == 0 {
+    if dashboard.totals.runs == 0 {
         return "There are no such receipts yet. Every search leaves one, and a bakeoff's are shown by --bakeoff.\n"
             .to_owned();
     }
@@ -87,8 +81,8 @@ fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
     [
         ink.strong(format_args!(
             "{}, {} failed, in {}",
-            counted(dashboard.runs as usize, "run"),
-            dashboard.failed,
+            counted(dashboard.totals.runs as usize, "run"),
+            dashboard.totals.failed,
             home.receipts().display()
         )) + "\n",
         table(

@@ -31,7 +31,7 @@ impl Config {
         let folders =
             |group: &Vec<std::path::PathBuf>| group.iter().map(|it| it.display().to_string()).collect::<Value>();
         let groups: Map<_, _> = self.groups.iter().map(|(name, group)| (name.clone(), folders(group))).collect();
-        json!({"experts": experts, "gate": gate, "fusion": {"k": self.k}, "index": index, "groups": groups})
+        json!({"experts": experts, "gate": gate, "fusion": {"k": self.k}, "index": index, "groups": groups, "queries": self.queries})
     }
 }
 

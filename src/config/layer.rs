@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::sql::SavedQuery;
 use crate::{Class, Error};
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -29,6 +30,8 @@ pub(super) struct Layer {
     pub(super) index: Index,
     /// Repositories that `--group NAME` searches together. Their paths are relative to this file.
     pub(super) groups: BTreeMap<String, Option<Vec<PathBuf>>>,
+    /// SQL on the graph, which `quorum query NAME` runs.
+    pub(super) queries: BTreeMap<String, Option<SavedQuery>>,
 }
 
 #[derive(Deserialize, Default, JsonSchema)]

@@ -12,6 +12,7 @@ use quorum_graph::Language;
 use quorum_index::Settings;
 use serde_json::{Map, Value};
 
+use crate::sql::SavedQuery;
 use crate::{Class, Error, Expert, Home, Vendors};
 pub(crate) use describe::schema;
 use layer::{Layer, Source};
@@ -28,6 +29,7 @@ pub struct Config {
     pub(crate) k: f64,
     pub(crate) index: Settings,
     groups: BTreeMap<String, Vec<PathBuf>>,
+    pub(crate) queries: BTreeMap<String, SavedQuery>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +52,7 @@ impl Default for Config {
             k: 0.0,
             index: Settings::default(),
             groups: BTreeMap::new(),
+            queries: BTreeMap::new(),
         };
         let source = Source {
             name: "the built-in config".to_owned(),
@@ -78,7 +81,7 @@ impl Config {
     }
 
     fn merged(mut self, source: Source, checks_gate: bool) -> Result<Config, Error> {
-        let (Layer { experts, gate, fusion, index, groups, .. }, source) = (source.parse()?, Arc::new(source));
+        let (Layer { experts, gate, fusion, index, groups, queries, .. }, source) = (source.parse()?, Arc::new(source));
         for (id, layer) in experts {
             let old = self.slots.remove(&id);
             let is_known = old.is_some() || self.gate.values().any(|row| row.contains_key(&id));
@@ -136,6 +139,12 @@ impl Config {
                     _ = self.groups.insert(name, folders.iter().map(|it| source.folder.join(it)).collect())
                 }
             }
+        }
+        for (name, query) in queries {
+            match query {
+                None => self.queries.remove(&name),
+                Some(query) => self.queries.insert(name, query),
+            };
         }
         self.k = fusion.and_then(|fusion| fusion.k).unwrap_or(self.k);
         if self.k < 0.0 {

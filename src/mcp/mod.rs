@@ -19,11 +19,12 @@ use tokio_util::task::TaskTracker;
 use crate::notes::{Draft, Filter};
 use crate::render::{self, Ink};
 use crate::router::Door;
+use crate::sql::Statement;
 use crate::{Error, Router};
-use tools::{NoteAction, NoteArguments, SearchArguments};
+use tools::{NoteAction, NoteArguments, QueryArguments, SearchArguments};
 
 /// Under the 8 KB past which some clients move a result to a file.
-const LISTED_NOTE_BYTES: usize = 7_000;
+const LISTED_BYTES: usize = 7_000;
 
 /// How long searches get to end their programs and store their receipts, once the client has gone.
 const WIND_DOWN: std::time::Duration = std::time::Duration::from_secs(1);
@@ -92,6 +93,7 @@ impl ServerHandler for Server {
         let _running = self.calls.token();
         let outcome = match &*request.name {
             "search" => self.search(Value::Object(request.arguments.unwrap_or_default()), context.ct).await,
+            "query" => self.query(Value::Object(request.arguments.unwrap_or_default()), context.ct).await,
             "status" => self.status().await,
             "note" => {
                 let client = context.peer.peer_info().map(|info| info.client_info.name.clone());
@@ -99,7 +101,7 @@ impl ServerHandler for Server {
             }
             other => {
                 return Err(ErrorData::invalid_params(
-                    format!("there is no tool `{other}`. The tools are search, status and note."),
+                    format!("there is no tool `{other}`. The tools are search, status, note and query."),
                     None,
                 ));
             }
@@ -141,8 +143,33 @@ impl Server {
                 self.router.list_notes(Filter { words, tags: tags.unwrap_or_default(), orphaned: false }).await?
             }
         };
-        listing.shorten(LISTED_NOTE_BYTES);
+        listing.shorten(LISTED_BYTES);
         both_forms(listing.text(Ink::NONE), &listing)
+    }
+
+    async fn query(&self, arguments: Value, cancel: CancellationToken) -> Result<CallToolResult, Error> {
+        let QueryArguments { sql, params } = serde_path_to_error::deserialize(arguments).map_err(|error| {
+            Error::Usage(format!(r#"{error}. Call again, such as with {{"sql": "SELECT count(*) FROM symbols"}}."#))
+        })?;
+        let as_text = |(name, value): (String, Value)| (name, value.as_str().map_or(value.to_string(), str::to_owned));
+        let statement =
+            Statement { text: sql, parameters: params.into_iter().map(as_text).collect(), with_ambiguous: false };
+        let mut result = self.router.select(statement, Door::Mcp, cancel).await?;
+        let sizes = result.rows.iter().scan(0, |bytes, row| {
+            *bytes += serde_json::json!(row).to_string().len() + 1;
+            Some(*bytes)
+        });
+        let (all, kept) = (result.rows.len(), sizes.take_while(|&bytes| bytes <= LISTED_BYTES).count());
+        result.rows.truncate(kept);
+        let lines = std::iter::once(serde_json::json!(result.columns))
+            .chain(result.rows.iter().map(|row| serde_json::json!(row)));
+        let cut =
+            (kept < all).then(|| format!("… {} more rows were cut. Narrow the query, or use OFFSET.\n", all - kept));
+        let text: String = lines.map(|line| format!("{line}\n")).chain(cut).collect();
+        both_forms(
+            render::plain(&text),
+            &serde_json::json!({"columns": result.columns, "rows": result.rows, "omitted": all - kept}),
+        )
     }
 
     async fn status(&self) -> Result<CallToolResult, Error> {

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use crate::render::{DEFAULT_TOKENS, MIN_TOKENS};
 use crate::router::{Door, MAX_QUESTION_BYTES};
+use crate::sql::VIEWS;
 use crate::status::Status;
 use crate::{Answer, Class, Error, Query, Router};
 
@@ -38,6 +39,9 @@ const STATUS: &str = "Says which folder is searched, what is indexed, and which 
 const NOTE: &str = "Remembers what you learnt about a symbol or a file, for later sessions and other agents. \
     A note appears with its symbol in every later `search`, and follows it through edits and moves. \
     Put one on several symbols to name a concept, such as \"the auth flow\". Note what the code can't say: a reason, a trap, a decision.";
+
+/// Keeps the list of tools small, however many queries the config names.
+const SAVED_QUERY_BYTES: usize = 500;
 
 const LIMITS: std::ops::RangeInclusive<usize> = 1..=500;
 /// Clients refuse a result of much more than this.
@@ -98,6 +102,25 @@ pub(super) struct NoteArguments {
     pub(super) id: Option<String>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct QueryArguments {
+    pub(super) sql: String,
+    #[serde(default)]
+    pub(super) params: serde_json::Map<String, Value>,
+}
+
+fn query_description(router: &Router) -> String {
+    let saved = router.queries.iter().map(|(name, query)| format!("\n- {name}: {}", query.description));
+    let saved: String = saved.collect();
+    format!(
+        "Runs one read-only SQLite SELECT on the code graph, for counts and joins that `search` can't answer. The views are {VIEWS}. \
+        Edge kinds include calls, imports, inherits, overrides, references and contains. A file is a symbol with no name.{}{}",
+        if saved.is_empty() { "" } else { " In place of SQL, name a saved query:" },
+        &saved[..saved.floor_char_boundary(SAVED_QUERY_BYTES)]
+    )
+}
+
 pub(super) fn all(router: &Router) -> Vec<Tool> {
     let slots: Vec<&str> = router.slots.iter().map(|slot| slot.id.as_str()).collect();
     let search = json!({
@@ -124,20 +147,31 @@ pub(super) fn all(router: &Router) -> Vec<Tool> {
         },
         "required": ["action"],
     });
+    let query = json!({
+        "type": "object",
+        "properties": {
+            "sql": {"type": "string"},
+            "params": {"type": "object", "description": "A value for each :name in it."},
+        },
+        "required": ["sql"],
+    });
     let writes = ToolAnnotations::with_title("Notes on code").read_only(false).destructive(true).open_world(false);
     vec![
         tool::<Answer>("search", "Search the code base", SEARCH, search),
         tool::<Status>("status", "Index status", STATUS, json!({"type": "object", "properties": {}})),
         Tool::new("note", NOTE, object(note)).with_annotations(writes),
+        Tool::new("query", query_description(router), object(query)).with_annotations(reads("SQL on the graph")),
     ]
 }
 
 fn tool<Output: JsonSchema>(name: &'static str, title: &str, description: &'static str, input: Value) -> Tool {
-    let annotations =
-        ToolAnnotations::with_title(title).read_only(true).destructive(false).idempotent(true).open_world(false);
     Tool::new(name, description, object(input))
         .with_raw_output_schema(object(output_schema::<Output>()))
-        .with_annotations(annotations)
+        .with_annotations(reads(title))
+}
+
+fn reads(title: &str) -> ToolAnnotations {
+    ToolAnnotations::with_title(title).read_only(true).destructive(false).idempotent(true).open_world(false)
 }
 
 fn object(schema: Value) -> Arc<JsonObject> {

@@ -7,6 +7,7 @@ use quorum_notes::{Anchor, Note, Store};
 use serde::Serialize;
 
 use super::{checked, failed, fresh_id};
+use crate::router::Door;
 use crate::{Error, Router};
 
 #[derive(Default, Serialize)]
@@ -20,7 +21,7 @@ pub(crate) struct Imported {
 impl Router {
     /// Each anchor has the path where its symbol is now.
     pub(crate) async fn export_notes(&self) -> Result<Vec<Note>, Error> {
-        let index = self.whole_index().await?;
+        let index = self.index_for(Door::Cli).await?;
         let exported = |Placed { note, spots }| {
             let anchor = |spot: &quorum_experts::notes::Spot| Anchor {
                 path: spot.node.map_or(&*spot.path, |node| node.path()).to_owned(),
@@ -48,7 +49,7 @@ impl Router {
                 notes.insert(note.id.clone(), note);
             }
         }
-        let index = self.whole_index().await?;
+        let index = self.index_for(Door::Cli).await?;
         let notebook = self.notebook(&index);
         let ours = notebook.notes(|_| true).await.map_err(failed)?;
         let all = Store::read(&self.notes).map_err(|error| Error::Failed(error.to_string()))?;

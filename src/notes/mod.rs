@@ -3,7 +3,6 @@
 mod exchange;
 mod listing;
 
-use std::sync::Arc;
 
 use quorum_experts::notes::{Notebook, Placed, State, share_of_words};
 use quorum_experts::wording::listed;
@@ -12,6 +11,7 @@ use quorum_graph::query::look_up;
 use quorum_index::Snapshot;
 use quorum_notes::{Anchor, Note, Store};
 
+use crate::router::Door;
 use crate::router::new_id;
 use crate::{Answer, Error, ExpertError, HitNote, Match, Router};
 pub(crate) use listing::Listing;
@@ -97,14 +97,6 @@ impl Router {
         Notebook { file: &self.notes, repository: &self.index.repository, index }
     }
 
-    /// The index, however long it takes to bring up to date.
-    pub(crate) async fn whole_index(&self) -> Result<Arc<Snapshot>, Error> {
-        match self.refreshed(None).await {
-            crate::router::IndexState::Failed(cause) => Err(Error::Failed(cause)),
-            ready => ready.snapshot().ok_or(Error::Cancelled),
-        }
-    }
-
     fn write_notes(&self, removed: &[&str], notes: &[Note]) -> Result<(), Error> {
         Store::open(&self.notes)
             .and_then(|mut store| store.write(removed, notes))
@@ -118,7 +110,7 @@ impl Router {
     }
 
     pub(crate) async fn add_note(&self, draft: Draft) -> Result<Listing, Error> {
-        let (text, index) = (checked(draft.text.unwrap_or_default())?, self.whole_index().await?);
+        let (text, index) = (checked(draft.text.unwrap_or_default())?, self.index_for(Door::Cli).await?);
         if draft.on.is_empty() {
             return Err(Error::Usage("a note is on something. Name a symbol or a file.".to_owned()));
         }
@@ -136,7 +128,7 @@ impl Router {
 
     /// An edit also says that the note holds for the code as it is now.
     pub(crate) async fn edit_note(&self, id: &str, draft: Draft) -> Result<Listing, Error> {
-        let index = self.whole_index().await?;
+        let index = self.index_for(Door::Cli).await?;
         let notebook = self.notebook(&index);
         let Placed { mut note, spots } = one(&notebook, id).await?;
         for spot in &spots {
@@ -156,14 +148,14 @@ impl Router {
 
     /// The note is shown one last time.
     pub(crate) async fn remove_note(&self, id: &str) -> Result<Listing, Error> {
-        let index = self.whole_index().await?;
+        let index = self.index_for(Door::Cli).await?;
         let placed = one(&self.notebook(&index), id).await?;
         self.write_notes(&[&placed.note.id], &[])?;
         Ok(Listing::of(format!("Removed note {}.", placed.note.id), vec![placed]))
     }
 
     pub(crate) async fn list_notes(&self, filter: Filter) -> Result<Listing, Error> {
-        let index = self.whole_index().await?;
+        let index = self.index_for(Door::Cli).await?;
         let fits = |note: &Note| {
             (filter.words.is_empty() || share_of_words(note, &filter.words) == 1.0)
                 && filter.tags.iter().all(|tag| note.tags.contains(tag))

@@ -9,7 +9,7 @@ mod text;
 
 pub(crate) use budget::{DEFAULT_TOKENS, MIN_TOKENS, fit};
 pub(crate) use ink::{Ink, plain};
-pub(crate) use table::table;
+pub(crate) use table::{result_table, table};
 
 use crate::Answer;
 

@@ -23,6 +23,12 @@ pub(crate) fn table(ink: Ink, headings: &[impl AsRef<str>], rows: impl Iterator<
     format!("{}\n{body}{}", ink.strong(head), if body.is_empty() { "" } else { "\n" })
 }
 
+/// What an SQL query gave.
+pub(crate) fn result_table(ink: Ink, result: &quorum_sqlite::Table) -> String {
+    let text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    table(ink, &result.columns, result.rows.iter().map(|row| row.iter().map(text).collect()))
+}
+
 pub(super) fn is_numeric(rows: &[Vec<String>], column: usize) -> bool {
     rows.iter().all(|row| row[column].is_empty() || row[column].trim_end_matches('%').parse::<f64>().is_ok())
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use quorum_index::{Refreshed, Repository, Snapshot};
 use tokio::time::Instant;
 
-use super::Progress;
+use super::{Door, Progress};
+use crate::{Error, Router};
 
 pub(crate) enum IndexState {
     Ready(Refreshed),
@@ -50,6 +51,36 @@ impl Freshness {
             }
         };
         until(give_up, refresh).await.unwrap_or(IndexState::Building)
+    }
+}
+
+impl Router {
+    /// The index, brought up to date, unless the time to give up comes first.
+    pub(crate) async fn refreshed(&self, give_up: Option<Instant>) -> IndexState {
+        self.index.refreshed(give_up, &self.progress).await
+    }
+
+    /// The same, for work that can't go on without it.
+    pub(crate) async fn index_for(&self, door: Door) -> Result<Arc<Snapshot>, Error> {
+        match self.refreshed(door.give_up()).await {
+            IndexState::Ready(Refreshed { snapshot, unsaved, .. }) => {
+                unsaved.iter().for_each(|cause| tracing::warn!("{cause}"));
+                Ok(snapshot)
+            }
+            IndexState::Building => Err(Error::Failed("the index is still being built. Ask again shortly.".to_owned())),
+            IndexState::Failed(cause) => Err(Error::Failed(cause)),
+        }
+    }
+
+    /// Does such work off the async threads.
+    pub(crate) async fn with_index<T: Send + 'static>(
+        &self,
+        door: Door,
+        work: impl FnOnce(&Snapshot) -> Result<T, Error> + Send + 'static,
+    ) -> Result<T, Error> {
+        let index = self.index_for(door).await?;
+        let done = tokio::task::spawn_blocking(move || work(&index)).await;
+        done.map_err(|error| Error::Failed(format!("reading the index failed: {error}")))?
     }
 }
 

@@ -20,6 +20,7 @@ use quorum_experts::{Context, Scope};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
+use crate::sql::SavedQuery;
 use crate::{Answer, Class, Config, Error, Home, Request, Vendors};
 pub(crate) use fan_out::Slot;
 use fan_out::{Call, Ending};
@@ -39,6 +40,7 @@ pub struct Router {
     ledger: Arc<Ledger>,
     /// The file of notes.
     pub(crate) notes: PathBuf,
+    pub(crate) queries: BTreeMap<String, SavedQuery>,
     /// Why some of a group's folders were left out.
     missing: Vec<String>,
 }
@@ -87,6 +89,7 @@ impl Router {
             index: Arc::new(Freshness::new(repository)),
             progress: Progress::default(),
             notes: home.notes(),
+            queries: config.queries.clone(),
             missing,
             ledger: Arc::new(Ledger::new(home.receipts())),
         })
@@ -94,11 +97,6 @@ impl Router {
 
     pub(crate) fn reporting_to(self, progress: Progress) -> Router {
         Router { progress, ..self }
-    }
-
-    /// The index, brought up to date, unless the time to give up comes first.
-    pub(crate) async fn refreshed(&self, give_up: Option<tokio::time::Instant>) -> IndexState {
-        self.index.refreshed(give_up, &self.progress).await
     }
 
     /// Answers a question. Its receipt is stored by the time this returns, whatever the outcome.
@@ -156,13 +154,10 @@ impl Router {
                 root.display()
             )));
         }
-        let scope = query.scope.as_deref().map(|glob| Scope::new(glob, &self.index.repository)).transpose();
-        let scope = scope.map_err(|error| {
-            Error::Usage(format!("the scope is not a valid glob: {error}. Try one such as src/**/*.ts."))
-        })?;
+        let scope = self.scope(query.scope.as_deref())?;
 
         // Experts start up while the index is checked, and both come before the deadlines.
-        let give_up = query.door.patience().map(|patience| tokio::time::Instant::now() + patience);
+        let give_up = query.door.give_up();
         let called = self.slots.iter().zip(&weights);
         let starting: Vec<_> = called.map(|(slot, weight)| weight.map(|_| slot.start())).collect();
         let refresh_started = Instant::now();
@@ -196,6 +191,12 @@ impl Router {
             });
         }
         Ok(Polled { request, context, index, refresh_ms, calls })
+    }
+
+    pub(crate) fn scope(&self, glob: Option<&str>) -> Result<Option<Scope>, Error> {
+        glob.map(|glob| Scope::new(glob, &self.index.repository)).transpose().map_err(|error| {
+            Error::Usage(format!("the scope is not a valid glob: {error}. Try one such as src/**/*.ts."))
+        })
     }
 
     /// The gate: each slot's weight, or None if it is not called.

@@ -41,6 +41,7 @@ pub struct Query {
 pub(crate) enum Door {
     Cli,
     Mcp,
+    Web,
     Library,
     Bakeoff,
     Doctor,
@@ -51,15 +52,16 @@ impl Door {
         match self {
             Door::Cli => "cli",
             Door::Mcp => "mcp",
+            Door::Web => "web",
             Door::Library => "library",
             Door::Bakeoff => "bakeoff",
             Door::Doctor => "doctor",
         }
     }
 
-    /// How long it waits for the index and for experts to start. An agent is better served by a partial answer.
-    pub(crate) fn patience(self) -> Option<Duration> {
-        (self == Door::Mcp).then_some(Duration::from_secs(2))
+    /// When it stops waiting for the index and for experts to start. An agent is better served by a partial answer.
+    pub(crate) fn give_up(self) -> Option<tokio::time::Instant> {
+        (self == Door::Mcp).then(|| tokio::time::Instant::now() + Duration::from_secs(2))
     }
 }
 

@@ -1,0 +1,7 @@
+//! What receipts, notes and graph queries share: files with a versioned schema, and SQL that can only read.
+
+mod opening;
+mod reading;
+
+pub use opening::{FileError, Schema};
+pub use reading::{Cancelled, QueryError, Table, read_only};

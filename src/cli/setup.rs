@@ -1,0 +1,93 @@
+//! `quorum setup`.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::output::{self, Output};
+use crate::Error;
+use crate::setup::{Client, Launch};
+
+pub(super) const EXAMPLES: &str = "\
+Examples:
+  quorum setup claude-code            print the entry, and change nothing
+  quorum setup claude-code --write    add it to this project
+  quorum setup codex --user --write   add it for all your projects
+  quorum setup claude-code --remove";
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The agent or editor
+    client: Client,
+    /// Add the entry to the client's config, and keep the rest of that file
+    #[arg(long)]
+    write: bool,
+    /// Take the entry out of that file
+    #[arg(long)]
+    remove: bool,
+    /// Use your own config of the client, and not the project's
+    #[arg(long)]
+    user: bool,
+}
+
+/// The options of this run that the server is to have too.
+pub(super) struct Passed<'a> {
+    pub(super) repos: &'a [PathBuf],
+    pub(super) group: Option<&'a str>,
+    pub(super) config: Option<&'a Path>,
+}
+
+pub(super) fn run(arguments: Arguments, passed: Passed, output: Output) -> Result<(), Error> {
+    let Arguments { client, write, remove, user } = arguments;
+    let project = || {
+        super::canonical(super::root(
+            passed.repos.first().filter(|_| passed.repos.len() == 1).map(PathBuf::as_path),
+            false,
+        )?)
+    };
+    let file = client.file((!user).then(project).transpose()?.as_deref())?;
+    let entry = (!remove).then(|| passed.launch().map(|launch| client.entry(launch))).transpose()?;
+    let changed = (write || remove) && client.apply(&file, entry.as_ref())?;
+    let text = match (remove, write, changed) {
+        (true, _, true) => format!("Removed Quorum from {}.\n", file.display()),
+        (true, _, false) => format!("Quorum is not in {}.\n", file.display()),
+        (_, true, true) => format!("Added Quorum to {}. Restart the client to use it.\n", file.display()),
+        (_, true, false) => format!("Quorum is in {} already.\n", file.display()),
+        _ => {
+            output::complain(&format_args!("this belongs in {}. Add --write to put it there.", file.display()));
+            client.edited("", entry.as_ref()).map_err(Error::Failed)?.trim().to_owned() + "\n"
+        }
+    };
+    output.report(&json!({"file": file.display().to_string(), "entry": entry, "changed": changed}), |_| {
+        crate::render::plain(&text)
+    })
+}
+
+impl Passed<'_> {
+    fn launch(&self) -> Result<Launch, Error> {
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or(path.to_owned()).display().to_string();
+        let mut options = Vec::new();
+        for repo in self.repos {
+            options.extend(["--repo".to_owned(), super::canonical(repo.clone())?.display().to_string()]);
+        }
+        options.extend(self.group.into_iter().flat_map(|group| ["--group".to_owned(), group.to_owned()]));
+        let names_folder = !options.is_empty();
+        options.extend(self.config.into_iter().flat_map(|config| ["--config".to_owned(), absolute(config)]));
+        let home = crate::Home::given().map(|home| absolute(&home));
+        Ok(Launch { program: program()?, options, names_folder, home })
+    }
+}
+
+/// Its bare name if that finds this very program, as a project's file may be shared with others.
+fn program() -> Result<String, Error> {
+    let own =
+        std::env::current_exe().map_err(|error| Error::Failed(format!("cannot tell where Quorum is: {error}")))?;
+    let (name, folders) =
+        (format!("quorum{}", std::env::consts::EXE_SUFFIX), std::env::var_os("PATH").unwrap_or_default());
+    let first = std::env::split_paths(&folders).find_map(|folder| folder.join(&name).canonicalize().ok());
+    Ok(if first.is_some() && first == own.canonicalize().ok() {
+        "quorum".to_owned()
+    } else {
+        own.display().to_string()
+    })
+}

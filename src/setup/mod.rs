@@ -1,0 +1,129 @@
+//! Quorum's entry in an MCP client's config. The rest of that file is kept as it is, comments included.
+
+mod json;
+mod toml;
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::Error;
+
+/// The entry's key among the client's servers.
+const NAME: &str = "quorum";
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Client {
+    #[value(alias = "claude")]
+    ClaudeCode,
+    #[value(alias = "codex-cli")]
+    Codex,
+    Cursor,
+    #[value(alias = "gemini-cli")]
+    Gemini,
+    Opencode,
+    #[value(alias = "vs-code")]
+    Vscode,
+}
+
+/// How the client is to start the server.
+pub(crate) struct Launch {
+    pub(crate) program: String,
+    /// What follows `mcp`.
+    pub(crate) options: Vec<String>,
+    /// Whether those say what to search.
+    pub(crate) names_folder: bool,
+    /// `QUORUM_HOME`, which some clients would not pass on.
+    pub(crate) home: Option<String>,
+}
+
+impl Client {
+    /// Its file in a project, or else the user's own.
+    pub(crate) fn file(self, project: Option<&Path>) -> Result<PathBuf, Error> {
+        let (in_project, of_user) = match self {
+            Client::ClaudeCode => (".mcp.json", ".claude.json"),
+            Client::Codex => (".codex/config.toml", ".codex/config.toml"),
+            Client::Cursor => (".cursor/mcp.json", ".cursor/mcp.json"),
+            Client::Gemini => (".gemini/settings.json", ".gemini/settings.json"),
+            Client::Opencode => ("opencode.json", ".config/opencode/opencode.json"),
+            Client::Vscode => (".vscode/mcp.json", "Code/User/mcp.json"),
+        };
+        let home = if self == Client::Vscode { dirs::config_dir() } else { dirs::home_dir() };
+        let file = project.map(|root| root.join(in_project)).or(home.map(|home| home.join(of_user)));
+        let file = file.ok_or_else(|| Error::Usage("this user has no home folder. Leave out --user.".to_owned()))?;
+        let file =
+            Some(file.with_extension("jsonc")).filter(|it| self == Client::Opencode && it.exists()).unwrap_or(file);
+        // A repository is untrusted, and could aim the write at any of the user's files.
+        let is_link = |root: &Path| file.ancestors().take_while(|path| *path != root).any(Path::is_symlink);
+        match project.is_some_and(is_link) {
+            true => {
+                Err(Error::Failed(format!("{} is behind a link. Use --user, or edit it yourself.", file.display())))
+            }
+            false => Ok(file),
+        }
+    }
+
+    fn servers_key(self) -> &'static str {
+        match self {
+            Client::ClaudeCode | Client::Cursor | Client::Gemini => "mcpServers",
+            Client::Codex => "mcp_servers",
+            Client::Opencode => "mcp",
+            Client::Vscode => "servers",
+        }
+    }
+
+    pub(crate) fn entry(self, Launch { program, options, names_folder, home }: Launch) -> Value {
+        let mut arguments = [vec!["mcp".to_owned()], options].concat();
+        // Editors need not start a server in the project.
+        if matches!(self, Client::Cursor | Client::Vscode) && !names_folder {
+            arguments.extend(["--repo", "${workspaceFolder}"].map(str::to_owned));
+        }
+        let (mut entry, environment) = match self {
+            Client::Opencode => {
+                (json!({"type": "local", "command": ([vec![program], arguments].concat())}), "environment")
+            }
+            Client::Vscode => (json!({"type": "stdio", "command": program, "args": arguments}), "env"),
+            _ => (json!({"command": program, "args": arguments}), "env"),
+        };
+        home.into_iter().for_each(|home| entry[environment] = json!({"QUORUM_HOME": home}));
+        entry
+    }
+
+    /// A file's text with the entry laid over any that it has, or with none.
+    pub(crate) fn edited(self, text: &str, entry: Option<&Value>) -> Result<String, String> {
+        let (mark, body) = text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |body| (BYTE_ORDER_MARK, body));
+        let edit = if self == Client::Codex { toml::edited } else { json::edited };
+        Ok(edit(body, self.servers_key(), entry)?.map_or(text.to_owned(), |new| format!("{mark}{new}")))
+    }
+
+    /// Whether the file changed. One that held nothing but the entry is removed with it.
+    pub(crate) fn apply(self, file: &Path, entry: Option<&Value>) -> Result<bool, Error> {
+        let failed = |cause: &dyn std::fmt::Display| {
+            Error::Failed(format!(
+                "cannot change {}: {}. It is as it was. Mend it, or edit it yourself.",
+                file.display(),
+                cause.to_string().trim_end()
+            ))
+        };
+        let old = match std::fs::read_to_string(file) {
+            Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
+            read => read.map_err(|cause| failed(&cause))?,
+        };
+        let new = self.edited(&old, entry).map_err(|cause| failed(&cause))?;
+        if new == old {
+            return Ok(false);
+        }
+        if matches!(new.split_whitespace().collect::<String>().as_str(), "" | "{}") && !file.is_symlink() {
+            std::fs::remove_file(file).map_err(|cause| failed(&cause))?;
+            // This fails, as it should, for a folder with anything else in it.
+            _ = file
+                .parent()
+                .filter(|it| it.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")))
+                .map(std::fs::remove_dir);
+            return Ok(true);
+        }
+        crate::files::replace(file, |out| out.write_all(new.as_bytes())).map(|()| true).map_err(|cause| failed(&cause))
+    }
+}

@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const bundles = { Chart: "readonly", cytoscape: "readonly", hljs: "readonly" };
+
+export default [
+  { ignores: ["vendor"] },
+  js.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...bundles } } },
+];

@@ -1,0 +1,89 @@
+// The bakeoffs that were run, and one of them with its arms side by side.
+
+import { get, lazy } from "./api.js";
+import { NO_GRID, chart, series } from "./charts.js";
+import { card, empty, faint, h, link, stop, table, tag, warning } from "./dom.js";
+import { clipped, counted, duration, moment, number } from "./format.js";
+
+/** @type {View} */
+export function bakeoffs() {
+  const content = lazy(async () => {
+    /** @type {BakeoffArm[]} */
+    const all = await get("bakeoffs");
+    const rows = [...Map.groupBy(all, (arm) => arm.bakeoff)].map(([id, arms]) => [
+      stop("bakeoff", { id }, moment(arms[0]?.at ?? "")),
+      h("span", { class: "byline" }, arms.map(({ arm, score }) => h("span", {}, `${arm} `, h("b", {}, score.toFixed(3))))),
+      number(arms[0]?.questions ?? 0),
+    ]);
+    if (rows.length) return h("div", { class: "card" }, table(["When", "Scores", "#Questions"], rows));
+    const command = h("code", {}, "quorum bakeoff questions.jsonl");
+    return empty("No bakeoffs yet", "A bakeoff replays questions with known answers against several configs. Run ", command, ", and it appears here.");
+  });
+  return { title: "Bakeoffs", content: [h("h1", {}, "Bakeoffs"), content] };
+}
+
+/** @type {View} */
+export function bakeoff(params) {
+  const content = lazy(async () => {
+    /** @type {Bakeoff} */
+    const report = await get("bakeoff", { id: params.get("id") ?? "" });
+    const title = h("h1", {}, `${counted(report.arms.length, "arm")} on ${counted(report.questions.length, "question")}`);
+    return [
+      h("div", { class: "verdict" }, h("nav", { class: "trail", "aria-label": "Trail" }, link("bakeoffs", {}, "Bakeoffs")), title, h("p", {}, report.verdict)),
+      report.warnings.slice(0, 5).map(warning),
+      h("div", { class: "pair" }, card("Score by class", byClass(report)), card("Arms", arms(report))),
+      report.comparisons.length > 0 && card("Head to head", comparisons(report)),
+      questions(report, params.has("all")),
+    ];
+  });
+  return { title: "Bakeoff", content };
+}
+
+/** @param {Bakeoff} report */
+function byClass({ arms }) {
+  const labels = Object.keys(arms[0]?.by_class ?? {});
+  return chart("Each arm's score by class of question", 240, () => ({
+    type: "bar",
+    data: {
+      labels,
+      datasets: arms.map((arm, at) => ({ label: arm.name, data: labels.map((kind) => arm.by_class[kind]?.score ?? null), backgroundColor: series(at), maxBarThickness: 28, minBarLength: 2 })),
+    },
+    options: { scales: { x: NO_GRID, y: { min: 0, max: 1, ticks: { stepSize: 0.25 } } } },
+  }));
+}
+
+/** @param {Bakeoff} report */
+function arms({ id, arms }) {
+  const best = Math.max(...arms.map((arm) => arm.score));
+  const rows = arms.map((arm) => [
+    stop("receipts", { bakeoff: id, arm: arm.name }, arm.name),
+    arm.score === best ? tag(arm.score.toFixed(3), "good") : arm.score.toFixed(3),
+    duration(arm.p50_ms), duration(arm.p95_ms), number(arm.errors), number(arm.answer_bytes),
+  ]);
+  return table(["Arm", "#Score", "#p50", "#p95", "#Errors", "#Answer bytes"], rows);
+}
+
+/** @param {Bakeoff} report */
+function comparisons({ comparisons }) {
+  /** @param {number} value */
+  const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(3)}`;
+  const rows = comparisons.map((it) => [it.arm, it.against, it.wins, it.ties, it.losses, signed(it.difference), it.interval.map(signed).join(" to ")]);
+  return table(["Arm", "Against", "#Wins", "#Ties", "#Losses", "#Difference", "#95% interval"], rows);
+}
+
+/** @param {Bakeoff} report @param {boolean} showsAll */
+function questions({ id, arms, questions }, showsAll) {
+  const shown = questions.filter(({ results }) => showsAll || results.some((it) => it.score !== results[0]?.score));
+  /** @param {Outcome} outcome */
+  function cell({ score, note, error, receipt }) {
+    const mark = tag(error ? "error" : score.toFixed(2), error || score === 0 ? "bad" : score < 1 ? "warn" : "good");
+    mark.title = error ?? note;
+    return receipt ? link("receipt", { id: receipt }, mark) : mark;
+  }
+  const rows = shown.map((it) => [clipped(it.question, 140), faint(it.class), ...it.results.map(cell)]);
+  return card(
+    showsAll ? "All questions" : `${counted(shown.length, "question")} on which the arms differ`,
+    rows.length > 0 && table(["Question", "Class", ...arms.map((arm) => `#${arm.name}`)], rows),
+    shown.length < questions.length && link("bakeoff", { id, all: 1 }, `Show all ${questions.length}`),
+  );
+}

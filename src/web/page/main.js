@@ -1,0 +1,72 @@
+// Shows the view that the address names, and handles the keys.
+
+import { abandon, about } from "./api.js";
+import { bakeoff, bakeoffs } from "./bakeoffs.js";
+import { dashboard } from "./dashboard.js";
+import { empty, fill, link } from "./dom.js";
+import { lastName } from "./format.js";
+import { map } from "./map.js";
+import { receipt } from "./receipt.js";
+import { search } from "./search.js";
+import { source } from "./source.js";
+import { eraseDrawings, followTheme } from "./theme.js";
+
+/** Each view, and the tab that it is under. @type {Map<string, [View, string]>} */
+const VIEWS = new Map([
+  ["search", [search, "search"]],
+  ["source", [source, "search"]],
+  ["map", [map, "map"]],
+  ["receipts", [dashboard, "receipts"]],
+  ["receipt", [receipt, "receipts"]],
+  ["bakeoffs", [bakeoffs, "bakeoffs"]],
+  ["bakeoff", [bakeoff, "bakeoffs"]],
+]);
+
+/** @type {View} */
+const unknown = () => ({ title: "No such view", content: empty("There is no such view", link("search", {}, "Ask a question")) });
+
+/** @param {string} selector @returns {HTMLElement[]} */
+const all = (selector) => [...document.querySelectorAll(selector)].filter((it) => it instanceof HTMLElement);
+
+function show() {
+  const [, name, query] = /^#?\/?([^?]*)(.*)$/s.exec(location.hash) ?? [];
+  const [view, tab] = VIEWS.get(name || "search") ?? [unknown, ""];
+  abandon();
+  eraseDrawings();
+  const { title, content } = view(new URLSearchParams(query));
+  document.title = `${title} · Quorum`;
+  all("header nav a").forEach((it) => (it.ariaCurrent = it.getAttribute("href") === `#/${tab}` ? "page" : null));
+  all("main").forEach((main) => fill(main, content).focus({ preventScroll: true }));
+  scrollTo(0, 0);
+  all("[data-focus]")[0]?.focus();
+}
+
+/** @param {number} step */
+function move(step) {
+  const stops = all(".stop").filter((it) => it.checkVisibility());
+  const at = stops.findIndex((it) => it === document.activeElement);
+  stops[at < 0 ? 0 : at + step]?.focus();
+}
+
+/** @type {Map<string, () => void>} */
+const KEYS = new Map([
+  ["/", () => (all("#question")[0] ? all("#question")[0]?.focus() : all(".brand")[0]?.click())],
+  ["j", () => move(1)],
+  ["k", () => move(-1)],
+  ["u", () => all(".trail a").at(-1)?.click()],
+]);
+all("header nav a").forEach((tab) => KEYS.set(tab.ariaKeyShortcuts ?? "", () => tab.click()));
+
+addEventListener("keydown", (event) => {
+  const field = all("input:focus, select:focus")[0];
+  const act = field ? event.key === "Escape" && (() => field.blur()) : KEYS.get(event.key);
+  if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  act();
+});
+addEventListener("hashchange", show);
+all("#theme").forEach(followTheme);
+show();
+
+const { repos } = await about();
+all("#repo").forEach((label) => (fill(label, repos.map(lastName).join(", ")).title = repos.join("\n")));
