@@ -139,6 +139,8 @@ impl Status {
             let reason = file.damage().map(|damage| match damage {
                 Damage::SyntaxError(line) => format!("syntax not understood at line {line}"),
                 Damage::TooDeep(line) => format!("nested over 2,000 deep at line {line}"),
+                Damage::DeepMacros => "macros nested too deep".to_owned(),
+                Damage::OtherMarkup => "its template is not HTML".to_owned(),
                 Damage::TooSlow => "not parsed within 10 s".to_owned(),
             });
             self.partial.extend(reason.map(|reason| Remark { path: file.path().to_owned(), reason }));

@@ -3,10 +3,12 @@
 use crate::tokens::Token;
 use crate::{Class, Relation, SubQuery, names, pattern};
 
-const OWN_CHANGES: [&str; 4] = [
+const OWN_CHANGES: [&str; 6] = [
     "my|our|these|uncommitted|unstaged|staged|pending|local|current .. changes|change|edits|diff|patch|pr|branch|work|modifications",
     "this|the diff|patch|pr|branch|changeset",
     "working tree|copy|directory",
+    "did|have i|we break|broken anything? %",
+    LAST_COMMIT,
     "what|anything i|we|i've|we've have? just? changed|edited|touched|broke|broken",
 ];
 const TESTS: [&str; 3] = [
@@ -15,6 +17,7 @@ const TESTS: [&str; 3] = [
     "is|are ... tested|covered",
 ];
 const OBJECT: &str = "change|changing|edit|editing|remove|removing|rename|renaming|modify|touch|use|uses|call|calls|import|imports|consume|consumes|on|cover|covers|exercise|reach|for {}";
+const LAST_COMMIT: &str = "last|latest|previous commit";
 const BRANCH: &str = "my|our|this|the|current .. branch|pr";
 
 pub(crate) fn refine(class: Class, sub_query: &mut SubQuery, tokens: &[Token]) {
@@ -38,13 +41,16 @@ pub(crate) fn refine(class: Class, sub_query: &mut SubQuery, tokens: &[Token]) {
         object.into_iter().for_each(|name| sub_query.names = vec![name]);
     }
     let is_idle = |name: &String| {
-        name.split(' ').all(|word| matches!(word, "run" | "rerun" | "re-run" | "now" | "first" | "next"))
+        name.split(' ').all(|word| matches!(word, "run" | "rerun" | "re-run" | "need" | "now" | "first" | "next"))
     };
     let is_own = !names_code && (has(&OWN_CHANGES) || (is_of_tests && sub_query.names.iter().all(is_idle)));
     if is_own {
         sub_query.names.clear();
         sub_query.relation = Relation::Changes;
-        sub_query.revision = revision.or(has(&[BRANCH]).then_some("origin/HEAD")).map(str::to_owned);
+        sub_query.revision = revision
+            .or(has(&[BRANCH]).then_some("origin/HEAD"))
+            .or(has(&[LAST_COMMIT]).then_some("HEAD~1"))
+            .map(str::to_owned);
     }
     if is_of_tests {
         sub_query.relation = Relation::Tests;

@@ -100,3 +100,17 @@ proptest! {
         prop_assert_eq!(classify_as(&question, class).class, class);
     }
 }
+
+#[test]
+fn own_changes_are_asked_about_in_many_ways() {
+    for (question, relation, revision) in [
+        ("what tests do I need to run", Relation::Tests, None),
+        ("what did I break", Relation::Changes, None),
+        ("did I break anything?", Relation::Changes, None),
+        ("review my changes", Relation::Changes, None),
+        ("what did my last commit break", Relation::Changes, Some("HEAD~1")),
+    ] {
+        let read = classify(question).sub_query;
+        assert_eq!((read.relation, read.revision.as_deref(), read.names.len()), (relation, revision, 0), "{question}");
+    }
+}

@@ -5,6 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Edge, EdgeKind, GraphBuilder, GraphData, NodeId, Provenance, places};
 
+/// Past this many pairs of an interface and a type, the interfaces that most types would fit are left out.
+const MAX_PAIRS: usize = 500_000;
+
 /// A method's name and the hash of its types.
 type Signature = (Name, u32);
 
@@ -21,9 +24,18 @@ pub(crate) fn add_conformances(builder: &mut GraphBuilder) {
         let edge = Edge::new(kind, from, data.nodes[from.0 as usize].line, to);
         edges.push(Edge { provenance: Provenance::Inferred, by_name: true, ..edge });
     };
-    for (&interface, wanted) in sets.iter().filter(|(id, _)| is_interface(**id)) {
-        let fewest = wanted.keys().map(|it| having.get(it).map_or(&[][..], Vec::as_slice)).min_by_key(|all| all.len());
-        for &candidate in fewest.unwrap_or_default() {
+    let fewest = |wanted: &FxHashMap<Signature, NodeId>| {
+        let candidates = wanted.keys().map(|it| having.get(it).map_or(&[][..], Vec::as_slice));
+        candidates.min_by_key(|all| all.len()).unwrap_or_default()
+    };
+    let mut interfaces: Vec<_> =
+        sets.iter().filter(|(id, _)| is_interface(**id)).map(|(&id, it)| (id, it, fewest(it))).collect();
+    interfaces.sort_by_key(|&(id, _, candidates)| (candidates.len(), id));
+    let mut budget = MAX_PAIRS;
+    for (interface, wanted, candidates) in interfaces {
+        let Some(left) = budget.checked_sub(candidates.len()) else { break };
+        budget = left;
+        for &candidate in candidates {
             let filled = wanted.iter().map(|(signature, &open)| Some((*sets[&candidate].get(signature)?, open)));
             let Some(filled) = filled.collect::<Option<Vec<(NodeId, NodeId)>>>() else { continue };
             add(EdgeKind::Conforms, candidate, interface);

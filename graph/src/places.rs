@@ -25,9 +25,9 @@ const AUXILIARY_FOLDERS: [&str; 19] = [
 
 /// Whether a file holds tests, or what only tests use.
 pub fn is_test(path: &str) -> bool {
-    let (folder, name) = split(path);
+    let name = split(path).1;
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    folder.split('/').any(|part| TEST_FOLDERS.contains(&part))
+    telling_folders(path).any(|part| TEST_FOLDERS.contains(&part))
         || stem.starts_with("test_")
         || matches!(stem, "conftest" | "tests")
         || ["_test", ".test", ".spec", ".test-d", ".e2e", ".e2e-spec"].iter().any(|end| stem.ends_with(end))
@@ -35,14 +35,25 @@ pub fn is_test(path: &str) -> bool {
 
 /// Whether a file is beside the product: tests, examples, benchmarks, fixtures, vendored or deprecated code.
 pub fn is_auxiliary(path: &str) -> bool {
-    is_test(path) || path.contains(".min.") || split(path).0.split('/').any(|part| AUXILIARY_FOLDERS.contains(&part))
+    is_test(path) || path.contains(".min.") || telling_folders(path).any(|part| AUXILIARY_FOLDERS.contains(&part))
+}
+
+/// A path's folders, but for those that spell a Java package, such as `com/example/demo`.
+fn telling_folders(path: &str) -> impl Iterator<Item = &str> {
+    let starts_package = |part: &str| path.ends_with(".java") && matches!(part, "com" | "org" | "net" | "io");
+    let folder = split(path).0;
+    folder
+        .find("main/java/")
+        .map_or(folder, |at| &folder[..at])
+        .split('/')
+        .take_while(move |part| !starts_package(part))
 }
 
 /// What a component is called: by its file or, if that is an index, by its folder.
 pub(crate) fn component_name(path: &str) -> &str {
     let (folder, name) = split(path);
     match name.split('.').next().unwrap_or(name) {
-        "index" if !folder.is_empty() => split(folder).1,
+        "index" if !matches!(split(folder).1, "" | "pages") => split(folder).1,
         stem => stem,
     }
 }

@@ -42,7 +42,7 @@ pub struct Anchor {
     /// Its full name. A file has none.
     #[serde(default)]
     pub symbol: Option<String>,
-    /// A hash of its text, without spacing.
+    /// A hash of its text, without spacing, and for a symbol one of its head.
     #[serde(default)]
     pub fingerprint: String,
     /// Whether nothing else had its name, so that a later namesake is the same thing moved.

@@ -6,7 +6,7 @@ use quorum_experts::notes::Placed;
 use quorum_notes::{Anchor, Note, Store};
 use serde::Serialize;
 
-use super::{checked, failed, fresh_id};
+use super::{checked, elsewhere, failed, fresh_id};
 use crate::router::Door;
 use crate::{Error, Router};
 
@@ -63,13 +63,7 @@ impl Router {
                     continue;
                 }
                 Some(own) => {
-                    let elsewhere = own
-                        .note
-                        .anchors
-                        .iter()
-                        .enumerate()
-                        .filter(|(at, _)| own.spots.iter().all(|it| it.anchor != *at));
-                    note.anchors.extend(elsewhere.map(|(_, anchor)| anchor.clone()));
+                    note.anchors.extend(elsewhere(&own.note, &own.spots));
                     (note.id, imported.updated) = (own.note.id.clone(), imported.updated + 1);
                 }
                 // Another repository keeps its own copy.

@@ -3,8 +3,7 @@
 mod exchange;
 mod listing;
 
-
-use quorum_experts::notes::{Notebook, Placed, State, share_of_words};
+use quorum_experts::notes::{Notebook, Placed, Spot, State, share_of_words};
 use quorum_experts::wording::listed;
 use quorum_graph::Node;
 use quorum_graph::query::look_up;
@@ -83,6 +82,12 @@ fn anchor(notebook: &Notebook, name: &str) -> Result<Anchor, Error> {
     }
 }
 
+/// A note's anchors in repositories that are not searched now, which no command here may touch.
+fn elsewhere(note: &Note, spots: &[Spot]) -> Vec<Anchor> {
+    let others = note.anchors.iter().enumerate().filter(|(at, _)| spots.iter().all(|spot| spot.anchor != *at));
+    others.map(|(_, anchor)| anchor.clone()).collect()
+}
+
 async fn one<'g>(notebook: &Notebook<'g>, id: &str) -> Result<Placed<'g>, Error> {
     let mut found = notebook.notes(|note| !id.is_empty() && note.id.starts_with(id)).await.map_err(failed)?;
     match (found.pop(), found.is_empty()) {
@@ -135,11 +140,8 @@ impl Router {
             spot.node.into_iter().for_each(|node| note.anchors[spot.anchor] = notebook.anchor(node));
         }
         if !draft.on.is_empty() {
-            // Those in repositories that are not searched now stay.
-            let elsewhere =
-                note.anchors.into_iter().enumerate().filter(|(at, _)| spots.iter().all(|it| it.anchor != *at));
             let given = draft.on.iter().map(|name| anchor(&notebook, name));
-            note.anchors = given.chain(elsewhere.map(|(_, anchor)| Ok(anchor))).collect::<Result<_, _>>()?;
+            note.anchors = given.chain(elsewhere(&note, &spots).into_iter().map(Ok)).collect::<Result<_, _>>()?;
         }
         let (text, tags) = (checked(draft.text.unwrap_or(note.text))?, draft.tags.unwrap_or(note.tags));
         let note = Note { text, tags, author: draft.author.unwrap_or(note.author), updated: String::new(), ..note };
@@ -150,8 +152,11 @@ impl Router {
     pub(crate) async fn remove_note(&self, id: &str) -> Result<Listing, Error> {
         let index = self.index_for(Door::Cli).await?;
         let placed = one(&self.notebook(&index), id).await?;
-        self.write_notes(&[&placed.note.id], &[])?;
-        Ok(Listing::of(format!("Removed note {}.", placed.note.id), vec![placed]))
+        let (id, anchors) = (&placed.note.id, elsewhere(&placed.note, &placed.spots));
+        let kept = (!anchors.is_empty()).then(|| Note { anchors, ..placed.note.clone() });
+        self.write_notes(&[id], kept.as_slice())?;
+        let rest = if kept.is_some() { " It stays on its symbols in other repositories." } else { "" };
+        Ok(Listing::of(format!("Removed note {id}.{rest}"), vec![placed]))
     }
 
     pub(crate) async fn list_notes(&self, filter: Filter) -> Result<Listing, Error> {
@@ -166,8 +171,11 @@ impl Router {
     }
 
     pub(crate) async fn attach_notes(&self, answer: &mut Answer, index: &Snapshot) {
-        let may_be_hit =
-            |anchor: &Anchor| anchor.symbol.is_none() || answer.hits.iter().any(|hit| hit.qualified == anchor.symbol);
+        let may_be_hit = |anchor: &Anchor| {
+            let changed = answer.changed.iter().flatten().map(|it| &it.qualified);
+            anchor.symbol.is_none()
+                || answer.hits.iter().map(|hit| &hit.qualified).chain(changed).any(|it| *it == anchor.symbol)
+        };
         let notes = match self.notebook(index).notes(|note| note.anchors.iter().any(may_be_hit)).await {
             Ok(notes) => notes,
             Err(error) => return answer.warnings.push(format!("Notes are left out: {error}")),
@@ -182,7 +190,13 @@ impl Router {
                 };
                 // A file's note goes with the best hit in that file.
                 let holder = in_file().find(|(_, hit)| is_it(hit)).or(in_file().next().filter(|_| node.is_file()));
-                let Some((at, _)) = holder else { continue };
+                let Some((at, _)) = holder else {
+                    // What a diff changes is no hit of its own.
+                    if answer.changed.iter().flatten().any(|it| it.path == node.path() && it.line == node.line()) {
+                        answer.summary += &format!("\nNote on {}: {}", node.qualified(), note.text.replace('\n', " "));
+                    }
+                    continue;
+                };
                 let Note { id, text, author, tags, updated, .. } = note.clone();
                 let (changed, file) = (spot.state == State::Changed, node.is_file().then(|| node.path().to_owned()));
                 answer.hits[at].notes.push(HitNote { id, text, author, tags, at: updated, changed, file });

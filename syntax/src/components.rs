@@ -61,6 +61,11 @@ fn value_of(attribute: Node<'_>) -> Option<Node<'_>> {
     attribute.descendants().find(|part| part.kind() == "attribute_value")
 }
 
+fn has_other_markup(template: Node) -> bool {
+    let mut attributes = template.first().into_iter().flat_map(Node::children);
+    attributes.any(|it| it.text().starts_with("lang=") && value_of(it).is_some_and(|value| value.text() != "html"))
+}
+
 impl Reader {
     fn add(&mut self, markup: impl IntoIterator<Item = Markup>) {
         self.component.markup.extend(markup);
@@ -72,6 +77,7 @@ impl Reader {
         self.add(opened);
         match node.kind() {
             "script_element" => self.script(node),
+            "template_element" if has_other_markup(node) => self.component.damage = Some(Damage::OtherMarkup),
             "frontmatter_js_block" => self.component.scripts.push(node.range()),
             "style_element" | "end_tag" | "each_start" | "snippet_start" | "then_start" | "catch_start" => {}
             "tag_name" => self.tag(node),

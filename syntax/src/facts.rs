@@ -116,6 +116,10 @@ pub enum Damage {
     SyntaxError(u32),
     /// What is nested past the limit, from this line on, was left out.
     TooDeep(u32),
+    /// The arguments of Rust macros that are nested past the limit were left out.
+    DeepMacros,
+    /// A component's template is in a language other than HTML, and was left out.
+    OtherMarkup,
     /// Parsing was given up.
     TooSlow,
 }

@@ -13,6 +13,7 @@ use crate::Damage;
 const MAX_DEPTH: usize = 2_000;
 /// Grafts may lie in grafts, so each gets a part of that.
 const MAX_GRAFT_DEPTH: usize = 200;
+const ERROR_KIND: u16 = u16::MAX;
 const MAX_PARSE_TIME: Duration = Duration::from_secs(10);
 
 /// A grammar, with what to do for each kind of its nodes.
@@ -164,6 +165,8 @@ impl<'s> Tree<'s> {
                 let (start, end) = (place(node.start_byte()), place(node.end_byte()));
                 self.slots.push(Slot { kind, field, start, end, after: index as u32 + 1 });
                 if open.len() == if graft.is_some() { MAX_GRAFT_DEPTH } else { MAX_DEPTH } {
+                    // With its own kind, it would be taken to have the children of that kind.
+                    self.slots[index].kind = ERROR_KIND;
                     self.damage.get_or_insert(Damage::TooDeep(self.lines.at(start)));
                 } else if treatment == Treatment::Named && cursor.goto_first_child() {
                     open.push(index);

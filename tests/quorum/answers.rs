@@ -287,3 +287,18 @@ fn spans_go_to_stderr() {
     );
     serde_json::from_str::<Value>(&output.stdout).unwrap();
 }
+
+#[test]
+fn a_rust_path_may_start_with_its_crate() {
+    let project = Project::with(&[
+        ("Cargo.toml", "[package]\nname = 'shop'\n"),
+        ("src/lib.rs", "pub fn clean() {}\n"),
+        ("store/Cargo.toml", "[package]\nname = 'shop-store'\n"),
+        ("store/src/lib.rs", "pub fn clean() {}\n"),
+    ]);
+    for (name, paths) in [("shop_store::clean", "store/src/lib.rs"), ("shop::clean", "src/lib.rs")] {
+        let subject = &project.json(&["explain", name])["subjects"][0];
+        assert_eq!([&subject["match"], &subject["candidates"][0]["path"]], ["exact", paths]);
+    }
+    assert_ne!(project.json(&["explain", "std::clean"])["subjects"][0]["match"], "exact");
+}

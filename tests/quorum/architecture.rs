@@ -232,3 +232,11 @@ fn calls_that_may_reach_a_method_unseen_are_named() {
     says(&project.ask("how does typed reach work")["summary"], "could hide a path: a.py:7");
     says(&project.ask("how does untyped reach work")["summary"], "could hide a path: a.py:8");
 }
+
+#[test]
+fn a_java_package_named_like_an_example_is_the_product() {
+    let class = "package com.example.demo;\nimport org.slf4j.Logger;\nclass App {\n  public static void main(String[] a) {}\n  private void idle() {}\n}\n";
+    let project = Project::with(&[("src/main/java/com/example/demo/App.java", class)]);
+    assert_eq!(named_by(&project.json(&["dead-code"]), "graph"), ["App.idle"]);
+    assert_eq!(project.json(&["overview"])["report"]["packages"], serde_json::json!(["org.slf4j"]));
+}

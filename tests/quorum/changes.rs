@@ -194,3 +194,60 @@ fn hubs_with_no_test_are_ranked_by_fan_in() {
     let project = Project::with(&[("a.py", code), ("test_a.py", "from a import tested\ndef test_it(): tested()\n")]);
     assert_eq!(named_by(&project.ask("Which hubs have no test?"), "graph"), ["often", "once"]);
 }
+
+/// The lines that an answer gives as using what is gone.
+fn broken_lines(project: &Project) -> Vec<String> {
+    let mut answer = project.json(&["affected", "--diff"]);
+    answer["hits"]
+        .as_array_mut()
+        .unwrap()
+        .retain(|hit| hit["group"].as_str().is_some_and(|it| it.starts_with("Still use")));
+    crate::support::sites(&answer)
+}
+
+#[test]
+fn a_lost_import_or_export_breaks_lines_that_were_not_edited() {
+    let files = [
+        ("a.py", "def keep(): ...\ndef used(): ...\n"),
+        ("b.py", "from a import keep, used\ndef go():\n    keep()\n    used()\n"),
+        ("c.js", "function login() {}\nfunction logout() {}\nmodule.exports = {\n  login,\n  logout,\n};\n"),
+        ("d.js", "const c = require('./c');\nconst enter = () => c.login();\nconst leave = () => c.logout();\n"),
+    ];
+    let project = committed(Project::with(&files));
+    replace(&project, "b.py", "keep, used", "keep");
+    replace(&project, "c.js", "  login,\n", "");
+    assert_eq!(broken_lines(&project), ["b.py:4", "d.js:2"]);
+    replace(&project, "b.py", "import keep\n", "import keep\nfrom outside import used\n");
+    assert_eq!(broken_lines(&project), ["d.js:2"]);
+}
+
+#[test]
+fn a_route_s_new_path_breaks_its_clients() {
+    let project = committed(Project::copy_of("shop"));
+    replace(&project, "api/shop/routes.py", "/orders", "/purchases");
+    assert!(broken_lines(&project).contains(&"web/src/orders.ts:4".to_owned()));
+    says(&project.json(&["affected", "--diff"])["report"]["no_longer_served"], "POST /api/v1/orders");
+}
+
+#[test]
+fn overloads_are_paired_by_their_heads() {
+    let owner = "class Owner {\n  void pet(String name) { a(); }\n  void pet(int id) { b(); }\n}\n";
+    let user = "class User {\n  void go(Owner owner) {\n    owner.pet(\"x\");\n    owner.pet(1);\n  }\n}\n";
+    let project = committed(Project::with(&[("Owner.java", owner), ("User.java", user)]));
+    replace(&project, "Owner.java", "pet(String", "named(String");
+    assert_eq!(listed(&project.json(&["affected", "--diff"]), "changed", "change"), ["renamed Owner.named"]);
+    assert_eq!(broken_lines(&project), ["User.java:3"]);
+}
+
+#[test]
+fn an_override_is_reached_only_by_tests_that_can_make_its_class() {
+    let code = "class Shape:\n    def area(self): ...\nclass Disc(Shape):\n    def area(self): ...\n    def visit_rim(self): ...\nclass Box(Shape):\n    def area(self): ...\ndef total(shape: Shape): return shape.area()\n";
+    let tests = "from shapes import Box, Disc, total\ndef test_disc(): total(Disc())\ndef test_box(): total(Box())\n";
+    let project = Project::with(&[("shapes.py", code), ("test_shapes.py", tests)]);
+    for method in ["Disc.area", "Disc.visit_rim"] {
+        assert_eq!(
+            listed(&project.ask(&format!("which tests cover {method}")), "tests", "path"),
+            ["test_shapes.py test_disc"]
+        );
+    }
+}

@@ -226,3 +226,23 @@ fn a_changed_prefix_moves_the_routes_and_their_requests() {
     project.write("api/shop/main.py", "from shop import routes\napp.include_router(routes.router, prefix='/api/v2')\n");
     assert!(hops(&project.ask("how does placeOrder reach checkout")).is_empty());
 }
+
+#[test]
+fn a_flow_runs_its_own_handler_and_what_is_injected_into_it() {
+    let project = Project::with(&[
+        ("rules.js", "exports.login = {};\n"),
+        ("views.js", "function sign() {}\nconst login = wrap(() => sign());\nmodule.exports = { login };\n"),
+        (
+            "app.js",
+            "const rules = require('./rules');\nconst views = require('./views');\napp.post('/login', check(rules.login), views.login);\n",
+        ),
+        ("api.py", "def user(): ...\nUser = Annotated[str, Depends(user)]\n@app.get('/me')\ndef me(who: User): ...\n"),
+    ]);
+    for question in
+        ["what happens on POST /login", "how does login work end to end", "which handler serves POST /login"]
+    {
+        assert_eq!(hops(&project.ask(question)), ["POST /login", "login", "sign"], "{question}");
+    }
+    assert_eq!(hops(&project.ask("what happens on GET /me")), ["me", "user"]);
+    says(&project.ask("what breaks if I change user")["report"]["flows"], "GET /me");
+}

@@ -72,3 +72,44 @@ fn what_is_past_a_limit_is_refused_by_name() {
     let blob = "WITH RECURSIVE b(x) AS (SELECT 'x' UNION ALL SELECT x || x FROM b) SELECT max(length(x)) FROM b";
     capped(&project, &["receipts", "--sql", blob]).refuses(2, &["too large"]);
 }
+
+#[test]
+fn a_chain_that_the_depth_limit_cuts_at_any_node_is_named_in_every_language() {
+    let project = Project::with(&[]);
+    for (extension, before, after) in [
+        ("py", "def f(a):\n    ", "\n"),
+        ("ts", "function f(a) { ", " }"),
+        ("go", "package p\nfunc f(a A) { ", " }"),
+        ("rs", "fn f(a: A) { ", "; }"),
+        ("java", "class A { void f(A a) { Object x = ", "; } }"),
+    ] {
+        for (name, link) in [("calls", "\n.m()"), ("sums", " + a.b\n")] {
+            let chain = if extension == "go" {
+                link.replace("\n.", ".\n").replace("+ a.b\n", "+\na.b")
+            } else {
+                link.to_owned()
+            };
+            for depth in 1..=2 {
+                let (open, close) = ("(".repeat(depth), ")".repeat(depth));
+                project.write(
+                    &format!("{name}{depth}.{extension}"),
+                    format!("{before}{open}a{}{close}{after}", chain.repeat(2_100)),
+                );
+            }
+        }
+    }
+    let status = answer(&project, &["status"]);
+    assert_eq!(status["partial"].to_string().matches("nested over 2,000").count(), 20, "{}", status["partial"]);
+}
+
+#[test]
+fn callers_say_what_was_read_only_in_part_and_what_runs_unnamed() {
+    let deep = format!("fn g() {{}}\nfn f() {{ {}g(){}; }}\n", "m!(".repeat(9), ")".repeat(9));
+    let project = Project::with(&[
+        ("deep.rs", &deep),
+        ("own.rs", "struct A;\nimpl Drop for A {\n    fn drop(&mut self) {}\n}\n"),
+        ("Page.vue", "<template lang=\"pug\">\nCard(@click=\"go\")\n</template>\n"),
+    ]);
+    says(&answer(&project, &["search", "who calls g"])["summary"], "read only in part: Page.vue, deep.rs");
+    says(&answer(&project, &["search", "who calls A.drop"])["summary"], "may call it unnamed");
+}

@@ -62,7 +62,7 @@ async fn both_doors_give_the_same_answer() {
 #[tokio::test]
 async fn the_tools_are_few_and_small_and_only_note_writes() {
     let tools = Client::of(&Project::fixture("lending")).await.0.list_all_tools().await.unwrap();
-    assert_eq!(tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>(), ["search", "status", "note"]);
+    assert_eq!(tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>(), ["search", "status", "note", "query"]);
     assert!(tools[..2].iter().all(|tool| tool.output_schema.is_some() && tool.annotations.as_ref().unwrap().read_only_hint == Some(true)));
     assert!(serde_json::to_string(&tools).unwrap().len() < 12_000);
 }

@@ -98,3 +98,16 @@ fn a_note_is_never_put_on_a_guess_and_a_strange_file_is_left_alone() {
     says(&project.ask("total")["warnings"], "Notes are left out");
     assert!(fs::read_to_string(project.home.join("notes.db")).unwrap().starts_with("not a database"));
 }
+
+#[test]
+fn a_note_stays_with_its_overload_and_shows_when_a_diff_changes_that() {
+    let owner = |body: &str| {
+        format!("class Owner {{\n  void pet(String name) {{\n  }}\n  void pet(int id) {{\n{body}  }}\n}}\n")
+    };
+    let project = Project::with(&[("Owner.java", &owner(""))]);
+    project.commit("Author", "2024-01-01", "Start");
+    project.text(&["note", "add", "Owner.java:4", "By id."]);
+    project.write("Owner.java", owner("    check();\n"));
+    assert!(project.text(&["note", "list"]).contains("Owner.java:4"));
+    assert!(project.text(&["affected", "--diff"]).contains("Note on Owner.pet: By id."));
+}

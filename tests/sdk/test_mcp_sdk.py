@@ -36,7 +36,7 @@ def test_a_session(mode, tmp_path):
             return tools, answers, await client.call_tool("search", {"question": " "})
 
     tools, answers, refusal = asyncio.run(session())
-    assert list(tools) == ["search", "status", "note"]
+    assert list(tools) == ["search", "status", "note", "query"]
     jsonschema.Draft202012Validator.check_schema(tools["search"].input_schema)
     for answer in answers:
         jsonschema.validate(answer.structured_content, tools["search"].output_schema)

@@ -164,13 +164,16 @@ pub(super) const OWN_CHANGES: &[Group] = &[impact(&[
     "^ which|what tests|specs .. run|rerun|re-run %",
     "^ which|what tests|specs cover|exercise|reach|hit {}",
     "^ tests|specs to run %",
+    "^ which|what tests|specs do|should|must|would i|we .. run|rerun|re-run",
+    "^ review|summarize|summarise|check|analyze|analyse my|our .. changes|edits|diff|patch|pr|branch %",
+    "my|our|the last|latest|previous commit .. break|broke|affect|impact",
 ])];
 
 /// These come before the mechanisms, which are also "handled".
 pub(super) const ROUTES: &[Group] = &[Group {
     class: Class::PathQuery,
     relation: Relation::Path,
-    patterns: &["how is|does a|the? $route .. handled|served|processed|work"],
+    patterns: &["how is|does a|the? $route .. handled|served|processed|work", "handles|serves|handler for|of? $route"],
 }];
 
 pub(super) const IMPACT: &[Group] = &[impact(&[

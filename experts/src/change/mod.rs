@@ -2,7 +2,9 @@
 
 mod base;
 mod lines;
+mod losses;
 mod symbols;
 
 pub(crate) use base::Base;
+pub(crate) use losses::Broken;
 pub(crate) use symbols::{Change, Changed, Diff};

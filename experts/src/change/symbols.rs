@@ -5,7 +5,8 @@ use std::path::Path;
 
 use quorum_graph::{File, Graph, Kind, Node, NodeId};
 use quorum_index::Overlay;
-use rustc_hash::{FxHashMap, FxHashSet};
+use quorum_index::terms::identifiers;
+use rustc_hash::FxHashSet;
 
 use super::lines::{self, Side};
 
@@ -48,6 +49,8 @@ pub(crate) struct Changed<'g> {
 }
 
 pub(crate) struct Diff<'g> {
+    /// The old and the new.
+    pub(super) graphs: [&'g Graph; 2],
     /// The old and the new version of each file that differs.
     pub(crate) files: BTreeMap<&'g str, [Side; 2]>,
     pub(crate) symbols: Vec<Changed<'g>>,
@@ -55,7 +58,7 @@ pub(crate) struct Diff<'g> {
 
 impl<'g> Diff<'g> {
     pub(crate) fn between(old: &'g Graph, new: &'g Graph, root: &Path, before: &'g Overlay) -> Diff<'g> {
-        let mut diff = Diff { files: BTreeMap::new(), symbols: Vec::new() };
+        let mut diff = Diff { graphs: [old, new], files: BTreeMap::new(), symbols: Vec::new() };
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for (path, bytes) in before {
             let now = new.file_at(path).and_then(|_| quorum_index::read_inside(root, path));
@@ -67,12 +70,18 @@ impl<'g> Diff<'g> {
                 continue;
             }
             let files = [old, new].map(|graph| graph.file_at(path).filter(|file| file.is_code()));
-            let [was, is] = files.map(|file| file.map(keyed).unwrap_or_default());
-            removed.extend(was.iter().filter(|(key, _)| !is.contains_key(*key)).map(|(_, &node)| node));
-            added.extend(is.iter().filter(|(key, _)| !was.contains_key(*key)).map(|(_, &node)| node));
+            let [mut was, mut is] = files.map(|file| file.map(by_name).unwrap_or_default());
+            let pairs = take_pairs(&mut was, &mut is, &sides);
+            let count = |symbols: &[Changed], others: [&[Node]; 2]| symbols.len() + others[0].len() + others[1].len();
+            let earlier = count(&diff.symbols, [&removed, &added]);
+            removed.extend(was.into_values().flatten());
+            added.extend(is.into_values().flatten());
             if let [Some(old_file), Some(new_file)] = files {
-                let pairs = was.iter().filter_map(|(key, &then)| Some((then, *is.get(key)?)));
-                diff.add_edited(&sides, [old_file, new_file], pairs);
+                diff.add_edited(&sides, [old_file, new_file], pairs.into_iter());
+                // Loading a module may be all that an import is for.
+                if count(&diff.symbols, [&removed, &added]) == earlier && loses_a_word(old_file.node(), &sides) {
+                    diff.symbols.push(Changed { change: Change::Body, node: new_file.node(), gone: None });
+                }
             }
             diff.files.insert(path, sides);
         }
@@ -130,16 +139,42 @@ impl<'g> Diff<'g> {
     }
 }
 
-/// A file and its definitions, each by its name and its place among its namesakes.
-fn keyed(file: File<'_>) -> BTreeMap<(String, usize), Node<'_>> {
-    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
-    let all = std::iter::once(file.node()).chain(file.definitions().filter(|node| node.kind() != Kind::Extension));
-    let key = |node: Node| {
-        let count = counts.entry(node.qualified()).or_default();
-        *count += 1;
-        (node.qualified(), *count)
-    };
-    all.clone().map(key).zip(all).collect()
+type ByName<'g> = BTreeMap<String, Vec<Node<'g>>>;
+
+/// A file and its definitions.
+fn by_name(file: File<'_>) -> ByName<'_> {
+    let (mut all, definitions) = (ByName::new(), file.definitions().filter(|node| node.kind() != Kind::Extension));
+    std::iter::once(file.node())
+        .chain(definitions)
+        .for_each(|node| all.entry(node.qualified()).or_default().push(node));
+    all
+}
+
+/// Takes out those that both sides have. Namesakes are paired by their heads, and the rest of them in order.
+fn take_pairs<'g>(was: &mut ByName<'g>, is: &mut ByName<'g>, sides: &[Side; 2]) -> Vec<(Node<'g>, Node<'g>)> {
+    let mut pairs = Vec::new();
+    for (name, old) in was {
+        let Some(new) = is.get_mut(name) else { continue };
+        if (2..=MAX_PAIRS).contains(&(old.len() * new.len())) {
+            old.retain(|&then| {
+                let head = sides[0].signature(then);
+                let twin = new.iter().position(|&now| sides[1].signature(now) == head);
+                twin.map(|at| pairs.push((then, new.remove(at)))).is_none()
+            });
+        }
+        let shared = old.len().min(new.len());
+        pairs.extend(old.drain(..shared).zip(new.drain(..shared)));
+    }
+    pairs
+}
+
+/// Whether the old lines of code have a word that the new ones lack.
+fn loses_a_word(file: Node, [old, new]: &[Side; 2]) -> bool {
+    let words = |side, line| identifiers(Side::line(side, line)).map(|(_, word)| word);
+    let (kept, owners): (FxHashSet<&str>, _) =
+        (new.own_lines().flat_map(|line| words(new, line)).collect(), file.file().owners());
+    let mut code = old.own_lines().filter(|&line| !old.is_idle(owners(line), line));
+    code.any(|line| words(old, line).any(|word| !kept.contains(word)))
 }
 
 /// Those that lie in no other of them. A file stands aside for its definitions.
@@ -151,7 +186,7 @@ fn outermost(mut nodes: Vec<Node>) -> Vec<Node> {
     nodes
 }
 
-/// The definitions that own a changed line of code. An import changes only what uses it, and that is edited too.
+/// The definitions that own a changed line of code. An import is part of none.
 fn touched(file: File, side: &Side) -> FxHashSet<NodeId> {
     let (owners, whole) = (file.owners(), file.node());
     let sites = whole.outgoing().filter(|edge| edge.kind.is_import()).map(|edge| edge.site);

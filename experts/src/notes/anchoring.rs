@@ -113,21 +113,33 @@ impl<'g> Notebook<'g> {
             |file: &Node| file.is_file() && file.path().rsplit('.').next() == path.rsplit('.').next() && is_same(file);
         let renamed =
             || anchor.symbol.is_none().then(|| only(self.index.graph().nodes().filter(is_alike).collect()))?;
-        (here.iter().copied().find(is_same).or(here.first().copied()))
-            .or_else(|| only(namesakes.iter().copied().filter(is_same).collect()))
+        let has_same_head =
+            |node: &Node| self.fingerprint(*node).split('-').nth(1) == anchor.fingerprint.split('-').nth(1);
+        if let [first, others @ ..] = &here[..] {
+            let by_head = || only(here.iter().copied().filter(has_same_head).collect());
+            return here.iter().copied().find(is_same).or(others.is_empty().then_some(*first)).or_else(by_head);
+        }
+        only(namesakes.iter().copied().filter(is_same).collect())
             .or_else(|| only(namesakes).filter(|_| anchor.was_unique))
             .or_else(renamed)
     }
 
+    /// A hash of its text and one of its head, which tells it from its overloads after an edit.
     fn fingerprint(&self, node: Node) -> String {
         let bytes = quorum_index::read_inside(self.repository.root(), node.path()).unwrap_or_default();
-        let (text, count) =
-            (quorum_index::decode(&bytes), if node.is_file() { usize::MAX } else { node.lines().len() });
-        let lines = text.lines().skip(node.start_line() as usize - 1).take(count);
-        format!(
-            "{:016x}",
+        let text = quorum_index::decode(&bytes);
+        let hash = |first: u32, last: u32| {
+            let lines = text.lines().take(last as usize).skip(first as usize - 1);
             xxhash_rust::xxh3::xxh3_64(lines.flat_map(str::split_whitespace).collect::<String>().as_bytes())
-        )
+        };
+        match node.is_file() {
+            true => format!("{:016x}", hash(1, u32::MAX)),
+            false => format!(
+                "{:016x}-{:016x}",
+                hash(node.start_line(), node.end_line()),
+                hash(node.line(), node.header_end_line())
+            ),
+        }
     }
 
     /// An anchor for a symbol or a file as it is now. Its path is still the index's: see [`Notebook::settle`].

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use quorum_graph::query::{self, Community, Cycle, HubMeasure};
-use quorum_graph::{File, Node};
+use quorum_graph::{Family, File, Node, OutsideImport};
 use serde_json::{Value, json};
 
 use super::{Asked, definition, located, sites_in};
@@ -107,19 +107,12 @@ impl<'a> Asked<'a> {
         let code: Vec<File> = self.graph.files().filter(|&file| file.is_code() && self.is_wanted(file)).collect();
         let product = || code.iter().filter(|file| !file.is_auxiliary());
         let languages = tally(code.iter().filter_map(|file| file.language()).map(|language| language.as_str()));
-        let package = |specifier: &'a str| {
-            let end = specifier
-                .match_indices(['/', '.'])
-                .nth(usize::from(specifier.starts_with('@')))
-                .map_or(specifier.len(), |(at, _)| at);
-            &specifier[..end]
+        let package = |import: OutsideImport<'a>| {
+            let family = self.graph.file(import.file).language()?.family()?;
+            let is_package = !import.is_dangling && !quorum_graph::is_standard_module(family, import.specifier);
+            Some(package_of(family, import.specifier)).filter(|name| is_package && !matches!(*name, "" | "." | ".."))
         };
-        let outside = product().flat_map(|file| file.outside_imports()).filter(|import| {
-            let family = self.graph.file(import.file).language().and_then(|language| language.family());
-            !import.is_dangling
-                && family.is_some_and(|family| !quorum_graph::is_standard_module(family, import.specifier))
-        });
-        let packages = tally(outside.map(|import| package(import.specifier)));
+        let packages = tally(product().flat_map(|file| file.outside_imports()).filter_map(package));
         let mut entry_points: Vec<Node> = product()
             .flat_map(|file| std::iter::once(file.node()).chain(file.definitions()))
             .filter(|&node| query::is_entry_point(node))
@@ -167,6 +160,16 @@ impl<'a> Asked<'a> {
     }
 }
 
+fn package_of(family: Family, specifier: &str) -> &str {
+    let (separator, parts) = match family {
+        Family::Go => ('/', 3),
+        Family::Java => ('.', 2),
+        Family::Script => ('/', 1 + usize::from(specifier.starts_with('@'))),
+        Family::Python | Family::Rust => ('.', 1),
+    };
+    specifier.match_indices(separator).nth(parts - 1).map_or(specifier, |(at, _)| &specifier[..at])
+}
+
 fn paths<'g>(files: &[File<'g>]) -> Vec<&'g str> {
     files.iter().map(|file| file.path()).collect()
 }
@@ -191,6 +194,12 @@ fn cycles_verdict(all: &[Cycle], on_loading: &[Cycle]) -> String {
         (0, _) => "There is no import cycle.".to_owned(),
         (_, 0) => format!("{found}, and none without type-only and deferred imports."),
         _ if files(all) == files(on_loading) => format!("{found}."),
+        (whole, count) if count > whole => {
+            format!(
+                "{found}, which without type-only and deferred imports fall into {count} among {}.",
+                files(on_loading)
+            )
+        }
         (_, count) => format!("{found}; without type-only and deferred imports, {count} among {}.", files(on_loading)),
     }
 }

@@ -113,7 +113,7 @@ fn verdict(changed: &[Node], affected: &[Affected]) -> String {
         (sites(&|via| via <= Via::Dispatch), "call"),
         (sites(&|via| via == Via::Handles), "route"),
         (sites(&|via| via == Via::Requests), "request"),
-        (sites(&|via| via == Via::Inherits), "subtype or override"),
+        (sites(&|via| via == Via::Inherits), "inheritance"),
         (sites(&|via| via == Via::References), "other use"),
         (sites(&|via| via == Via::Imports), "import"),
     ];

@@ -4,26 +4,17 @@ use std::collections::BTreeSet;
 
 use quorum_classifier::Relation;
 use quorum_graph::query::{self, Affected, Via};
-use quorum_graph::{EdgeKind, Node, Provenance};
-use quorum_index::terms::identifiers;
+use quorum_graph::{EdgeKind, Kind, Node, Provenance};
 use serde_json::json;
 
 use super::{Asked, blast, located, site};
-use crate::change::{Base, Change, Changed, Diff};
+use crate::change::{Base, Broken, Change, Changed, Diff};
 use crate::wording::{counted, listed, tally};
 use crate::{Candidate, Item, Reply};
 
 /// A change that more definitions than this depend on is of medium risk at least.
 const MANY: usize = 20;
 const UNTOUCHED: &str = "not touched by the diff";
-
-/// A line that uses something which is gone.
-pub(super) struct Broken<'g> {
-    pub(super) user: Node<'g>,
-    pub(super) line: u32,
-    pub(super) gone: Node<'g>,
-    via: Via,
-}
 
 impl<'a> Asked<'a> {
     pub(crate) fn change(&self, base: &Base, diff: &Diff<'a>) -> Reply {
@@ -38,15 +29,14 @@ impl<'a> Asked<'a> {
         let unseen: Vec<String> = unseen.map(|path| (*path).to_owned()).collect();
         let others = (!unseen.is_empty())
             .then(|| format!("With no changed definition, so not followed: {}.", listed(unseen.clone(), 6)));
-        if diff.symbols.is_empty() {
+        let (broken, lost_entries) = (diff.broken(), diff.lost_entries());
+        if diff.symbols.is_empty() && broken.is_empty() {
             let verdict = others.map_or(format!("Nothing differs from {}.", base.name), |it| {
                 format!("No definition differs from {}.\n{it}", base.name)
             });
             let report = json!({"base": base.name, "other_files": unseen, "risk": {"level": "low"}, "commands": []});
             return Reply { summary: Some(verdict), tests: Some(Vec::new()), report: Some(report), ..reply };
         }
-        let broken: Vec<Broken> =
-            diff.symbols.iter().filter_map(|it| it.gone).flat_map(|gone| self.broken(gone, diff)).collect();
         let present = |least: Change| {
             diff.symbols.iter().filter(move |it| it.change != Change::Removed && it.change <= least).map(|it| it.node)
         };
@@ -83,7 +73,7 @@ impl<'a> Asked<'a> {
         let dependents = dependents.map(|node| node.id).collect::<BTreeSet<_>>().len();
         let level = match () {
             _ if broken.len() + stale > 0 => "high",
-            _ if dependents > MANY || untested > 0 => "medium",
+            _ if dependents > MANY || untested > 0 || !lost_entries.is_empty() => "medium",
             _ => "low",
         };
         let counts = [
@@ -111,6 +101,7 @@ impl<'a> Asked<'a> {
             .chunk_by(|a, b| a.change == b.change)
             .map(|same| line(label(same[0].change), same.iter().map(described).collect()));
         let summary = std::iter::once(Some(verdict)).chain(by_kind).chain([
+            line("No longer served", lost_entries.clone()),
             others,
             line("Modules", modules.iter().map(|(folder, count)| format!("{folder} ({count})")).collect()),
             flow_lines,
@@ -123,6 +114,7 @@ impl<'a> Asked<'a> {
             "risk": {"level": level, "uses_of_removed": broken.len(), "untouched_uses_of_signatures": stale, "dependents": dependents, "untested": untested},
             "modules": modules.iter().map(|(folder, _)| folder).collect::<Vec<_>>(),
             "flows": flows,
+            "no_longer_served": lost_entries,
             "documents": documents.iter().map(|(path, line)| json!({"path": path, "line": line})).collect::<Vec<_>>(),
             "other_files": unseen,
             "commands": tests.commands,
@@ -142,45 +134,6 @@ impl<'a> Asked<'a> {
         affected
     }
 
-    /// The lines that used a definition which is gone, that still name it, and that have found no other of its name.
-    fn broken(&self, gone: Node<'a>, diff: &Diff<'a>) -> Vec<Broken<'a>> {
-        let mut lines: BTreeSet<(&str, u32, Via)> = BTreeSet::new();
-        let is_use = |kind| !matches!(kind, EdgeKind::Cites | EdgeKind::Extends | EdgeKind::Conforms);
-        for edge in gone.incoming().filter(|edge| edge.is_trusted() && is_use(edge.kind)) {
-            let (path, via) = (gone.graph().node(edge.from).path(), Via::of(edge.kind));
-            match diff.files.get(path).map(|[old, new]| (old.twin(edge.site), new)) {
-                None => _ = lines.insert((path, edge.site, via)),
-                Some((Some(line), _)) => _ = lines.insert((path, line, via)),
-                Some((None, new)) => {
-                    let names_it = |&line: &u32| identifiers(new.line(line)).any(|(_, word)| word == gone.name());
-                    lines.extend(new.own_lines().filter(names_it).map(|line| (path, line, via)));
-                }
-            }
-        }
-        let mut seen = BTreeSet::new();
-        let still_broken = |(path, line, via): (&str, u32, Via)| {
-            let file = self.graph.file_at(path)?;
-            let mut all =
-                std::iter::once(file.node()).chain(file.definitions().filter(|node| node.lines().contains(&line)));
-            let is_found = |node: Node| {
-                let is_namesake = |to: Node| {
-                    to.name() == gone.name() || (gone.kind() == quorum_graph::Kind::Route && to.kind() == gone.kind())
-                };
-                node.outgoing()
-                    .any(|edge| edge.site == line && edge.is_trusted() && is_namesake(self.graph.node(edge.to)))
-            };
-            let is_defined_here =
-                file.definitions().any(|it| it.line() == line && it.name() == gone.name() && via != Via::Inherits);
-            (!all.any(is_found) && !is_defined_here && seen.insert((file.id, line))).then(|| Broken {
-                user: file.owners()(line),
-                line,
-                gone,
-                via,
-            })
-        };
-        lines.into_iter().filter_map(still_broken).collect()
-    }
-
     /// Returns how many uses of a changed signature the diff hasn't touched.
     fn add_direct_hits(&self, hits: &mut Vec<Candidate>, broken: &[Broken], diff: &Diff<'a>) -> usize {
         let direct = |tier, group: &str, user: Node, lines: Vec<u32>, via, what: String| {
@@ -198,7 +151,11 @@ impl<'a> Asked<'a> {
             }
         };
         let group = "Still use what was removed, renamed or moved";
-        hits.extend(broken.iter().map(|it| direct(0, group, it.user, vec![it.line], it.via, it.gone.qualified())));
+        let what = |it: &Broken| match it.via == Via::Requests && it.gone.kind() != Kind::Route {
+            true => format!("the route to {}", it.gone.qualified()),
+            false => it.gone.qualified(),
+        };
+        hits.extend(broken.iter().map(|it| direct(0, group, it.user, vec![it.line], it.via, what(it))));
         let mut stale = 0;
         for changed in diff.symbols.iter().filter(|it| it.change == Change::Signature) {
             for found in

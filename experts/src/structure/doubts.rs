@@ -1,7 +1,7 @@
 //! The calls that might belong in an answer, and that the graph can't place.
 
 use quorum_graph::query::{self, Via};
-use quorum_graph::{EdgeKind, Kind, Language, Name, Node, Unresolved};
+use quorum_graph::{Damage, EdgeKind, File, Kind, Language, Name, Node, Unresolved};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
@@ -49,6 +49,15 @@ impl<'a> Asked<'a> {
                 listed(open.iter().map(|&(caller, line)| site(caller, line)), 6)
             ),
         };
+        let is_cut = |file: &File| file.damage().is_some_and(|it| !matches!(it, Damage::SyntaxError(_)));
+        let cut: Vec<String> = self.graph.files().filter(is_cut).map(|file| file.path().to_owned()).collect();
+        let caveats = [
+            (callable.len() == 1 && runs_unnamed(callable[0])).then(|| {
+                " It implements something from outside, so the language or a library may call it unnamed.".to_owned()
+            }),
+            (!cut.is_empty()).then(|| format!(" More may be in what was read only in part: {}.", listed(cut, 3))),
+        ];
+        let sentence = caveats.into_iter().flatten().fold(sentence, |text, caveat| text + &caveat);
         let sites: Vec<Value> = open
             .iter()
             .take(self.request.limit)
@@ -84,4 +93,14 @@ impl<'a> Asked<'a> {
         sites.dedup();
         sites
     }
+}
+
+/// Such as `Drop::drop` or `AutoCloseable.close`.
+fn runs_unnamed(method: Node) -> bool {
+    let is_marked = match method.file().language() {
+        Some(Language::Rust) => true,
+        Some(Language::Java) => method.is_decorated() && query::overridden(method).is_empty(),
+        _ => false,
+    };
+    is_marked && method.parent().is_some_and(Node::has_outside_supertype)
 }

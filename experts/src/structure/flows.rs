@@ -4,8 +4,8 @@ use quorum_graph::query::{self, BrokenFlow, Flow, Route};
 use quorum_graph::{Entry, Kind, Node};
 use serde_json::{Value, json};
 
-use super::change::Broken;
 use super::{Asked, definition, located, paths, site, sites_in};
+use crate::change::Broken;
 use crate::wording::{counted, listed};
 use crate::{Candidate, Reply};
 
@@ -20,9 +20,12 @@ impl<'a> Asked<'a> {
     pub(super) fn flow(&self, starts: &[Node<'a>]) -> Reply {
         let asked = self.subjects.0[0].0;
         let entries: Vec<Entry> = self.graph.entries().collect();
-        let entry_of = |node: Node| {
-            entries.iter().filter(|it| it.node == node.id).max_by_key(|it| asked.to_uppercase().starts_with(&it.method))
+        let asked_path = asked.rsplit(' ').next().unwrap_or(asked);
+        let likeness = |entry: &&Entry| {
+            let shared = entry.path.bytes().zip(asked_path.bytes()).take_while(|(a, b)| a == b).count();
+            (asked.to_uppercase().starts_with(&entry.method), shared)
         };
+        let entry_of = |node: Node| entries.iter().filter(|it| it.node == node.id).max_by_key(likeness);
         // Of namesakes, the one that the world outside starts is the likeliest.
         let start = starts.iter().copied().find(|&it| entry_of(it).is_some()).unwrap_or(starts[0]);
         let verb = asked.split_once(" /").map(|(verb, _)| verb);
@@ -53,7 +56,8 @@ impl<'a> Asked<'a> {
                 ..definition(step.hop.node)
             });
         }
-        let what = match entry_of(start).filter(|_| start.kind() != Kind::Route) {
+        let what = match entry_of(start) {
+            Some(entry) if start.kind() == Kind::Route => format!("{} ({})", entry.name(), site(start, entry.line)),
             Some(entry) => format!("{} is handled by {}, which", entry.name(), located(start)),
             None => located(start),
         };

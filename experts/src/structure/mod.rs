@@ -24,6 +24,9 @@ use subjects::Subjects;
 /// The tier of text that matches exactly: after the definitions that were asked for, and before guesses.
 pub(crate) const TEXT_TIER: u32 = 1_000_000;
 
+/// Words that ask for all of a flow, and not for the calls from one function.
+const FLOW_WORDS: [&str; 5] = ["end", "end-to-end", "e2e", "finish", "flow"];
+
 /// A question put to a graph.
 pub(crate) struct Asked<'a> {
     graph: &'a Graph,
@@ -37,6 +40,9 @@ impl<'a> Asked<'a> {
         let mut subjects = Subjects::read(graph, request);
         if request.sub_query.relation == Relation::Path {
             subjects.prefer_connected(graph, cancelled);
+            if request.sub_query.words.iter().any(|word| FLOW_WORDS.contains(&&*word.to_lowercase())) {
+                subjects.prefer_route(graph);
+            }
         }
         Asked { graph, request, cancelled, subjects }
     }

@@ -228,7 +228,13 @@ impl Asked<'_> {
             0 => format!("Nothing is declared to {verb} {}.", located(node)),
             _ => format!("These {verb} {}: {counts}.", located(node)),
         };
-        Found { hits, verdict, notes: Vec::new() }
+        let overrides = node.children().flat_map(query::overriders).map(|it| it.node);
+        let is_anonymous =
+            |it: &Node| it.path().ends_with(".java") && it.parent().is_some_and(|it| !it.kind().is_type());
+        let anonymous: Vec<String> = overrides.filter(is_anonymous).map(|it| site(it, it.line())).collect();
+        let note = (!anonymous.is_empty())
+            .then(|| format!("Anonymous classes override its methods at {}.", listed(anonymous, 8)));
+        Found { hits, verdict, notes: note.into_iter().collect() }
     }
 
     fn bases(&self, node: Node) -> Found {

@@ -1,7 +1,7 @@
 //! How a question's names are read, and how that is said.
 
 use quorum_classifier::Relation;
-use quorum_graph::query::{Cancelled, Match, Reading, fitting, look_up, routes};
+use quorum_graph::query::{Cancelled, Match, Reading, fitting, look_up, routes, routes_ending_in};
 use quorum_graph::{File, Graph, Node};
 
 use super::located;
@@ -47,6 +47,16 @@ impl<'g> Subjects<'g> {
             for (end, node) in [(from, route.start), (to, goal)].into_iter().filter(|(end, _)| is_in_words(end)) {
                 end.1.candidates = vec![node];
             }
+        }
+    }
+
+    /// A flow that is named by a plain word starts at the route of that name, if there is one.
+    pub(super) fn prefer_route(&mut self, graph: &'g Graph) {
+        let [(asked, reading)] = &mut self.0[..] else { return };
+        let found = routes_ending_in(graph, asked);
+        if !found.is_empty() && !reading.meant().iter().any(|node| found.contains(node)) {
+            *reading =
+                Reading { matched: if found.len() == 1 { Match::Exact } else { Match::Several }, candidates: found };
         }
     }
 

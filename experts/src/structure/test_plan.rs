@@ -16,6 +16,8 @@ const MAX_SHOWN_BYTES: usize = 1_500;
 pub(super) struct TestPlan<'g> {
     tests: Vec<Node<'g>>,
     pub(super) commands: Vec<String>,
+    /// Shorter ones, which run whole files or packages.
+    wider_commands: Vec<String>,
 }
 
 impl<'a> Asked<'a> {
@@ -28,13 +30,17 @@ impl<'a> Asked<'a> {
 
     pub(super) fn test_plan(&self, changed: &[Node<'a>]) -> TestPlan<'a> {
         let tests = query::tests_reaching(changed, self.cancelled);
+        TestPlan { commands: self.commands(&tests, false), wider_commands: self.commands(&tests, true), tests }
+    }
+
+    fn commands(&self, tests: &[Node<'a>], runs_whole: bool) -> Vec<String> {
         let mut by_project: BTreeMap<(Family, &str), Vec<Node>> = BTreeMap::new();
-        for &test in &tests {
+        for &test in tests {
             let Some(family) = test.file().language().and_then(Language::family) else { continue };
             by_project.entry((family, self.project(test.path(), family))).or_default().push(test);
         }
         let command = |((family, folder), tests): ((Family, &str), Vec<Node>)| {
-            let project = Project { asked: self, folder, tests };
+            let project = Project { asked: self, folder, tests, runs_whole };
             let commands = match family {
                 Family::Python => vec![project.python()],
                 Family::Script => vec![project.script()],
@@ -49,7 +55,7 @@ impl<'a> Asked<'a> {
                 .map(|line| inside.as_ref().map_or(line.clone(), |inside| format!("(cd {inside} && {line})")))
                 .collect::<Vec<_>>()
         };
-        TestPlan { commands: by_project.into_iter().flat_map(command).collect(), tests }
+        by_project.into_iter().flat_map(command).collect()
     }
 
     fn has_file(&self, folder: &str, name: &str) -> bool {
@@ -87,6 +93,7 @@ struct Project<'p, 'g> {
     asked: &'p Asked<'g>,
     folder: &'p str,
     tests: Vec<Node<'g>>,
+    runs_whole: bool,
 }
 
 impl<'g> Project<'_, 'g> {
@@ -108,7 +115,8 @@ impl<'g> Project<'_, 'g> {
     fn folded(&self) -> Vec<Node<'g>> {
         let of_file = |tests: &[Node<'g>]| {
             let file: File = tests[0].file();
-            let is_whole = file.definitions().filter(|&it| query::is_test_case(it)).all(|case| tests.contains(&case));
+            let is_whole = self.runs_whole
+                || file.definitions().filter(|&it| query::is_test_case(it)).all(|case| tests.contains(&case));
             let in_class = |test: &&Node| test.parent().is_some_and(|class| tests.contains(&class));
             if is_whole { vec![file.node()] } else { tests.iter().filter(|it| !in_class(it)).copied().collect() }
         };
@@ -141,6 +149,7 @@ impl<'g> Project<'_, 'g> {
     fn script(&self) -> Vec<String> {
         let uses = |runner: &str| self.imports(runner) || self.mentions("package.json", runner);
         let runner: &[&str] = match () {
+            _ if self.imports("@playwright/test") => &["npx", "playwright", "test"],
             _ if uses("vitest") => &["npx", "vitest", "run"],
             _ if self.imports("node:test") => &["node", "--test"],
             _ if uses("mocha") && !uses("jest") => &["npx", "mocha"],
@@ -150,6 +159,9 @@ impl<'g> Project<'_, 'g> {
     }
 
     fn rust(&self) -> Vec<String> {
+        if self.runs_whole {
+            return words(&["cargo", "test"], []);
+        }
         words(&["cargo", "test", "--"], self.tests.iter().map(|test| test.qualified().replace('.', "::")))
     }
 
@@ -159,8 +171,9 @@ impl<'g> Project<'_, 'g> {
             let package = self.path(test).rsplit_once('/').map_or(".".to_owned(), |(folder, _)| format!("./{folder}"));
             packages.entry(package).or_default().push(test.name());
         }
-        let command = |(package, names): (String, Vec<&str>)| {
-            words(&["go", "test", &package, "-run"], [format!("^({})$", names.join("|"))])
+        let command = |(package, names): (String, Vec<&str>)| match self.runs_whole {
+            true => words(&["go", "test", &package], []),
+            false => words(&["go", "test", &package, "-run"], [format!("^({})$", names.join("|"))]),
         };
         packages.into_iter().map(command).collect()
     }
@@ -207,9 +220,11 @@ impl TestPlan<'_> {
             ),
         };
         let run = |command: &String| format!("\nRun: {command}");
-        match self.commands.iter().map(run).collect::<String>() {
-            short if short.len() <= MAX_SHOWN_BYTES => verdict + &short,
-            _ => verdict + " The commands that run just those are long, and are under `report.commands` in the JSON.",
+        let long = " The commands that run just those are long, and are under `report.commands` in the JSON.";
+        match [&self.commands, &self.wider_commands].map(|commands| commands.iter().map(run).collect::<String>()) {
+            [exact, _] if exact.len() <= MAX_SHOWN_BYTES => verdict + &exact,
+            [_, wider] if wider.len() <= MAX_SHOWN_BYTES => verdict + long + " This runs their whole files." + &wider,
+            _ => verdict + long,
         }
     }
 

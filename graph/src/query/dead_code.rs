@@ -5,6 +5,10 @@ use rustc_hash::FxHashSet;
 use super::{Cancelled, Signatures, hierarchy, published_at};
 use crate::{EdgeKind, Graph, Kind, Language, Name, Node, places};
 
+/// Methods that JavaScript, or Java's serialisation, calls by their name.
+const HOOKS: [&str; 8] =
+    ["toString", "toJSON", "valueOf", "then", "readObject", "writeObject", "readResolve", "writeReplace"];
+
 /// Whether something outside the code, such as a shell or a platform, starts it.
 pub fn is_entry_point(node: Node) -> bool {
     let (file, language) = (places::split(node.path()).1, node.file().language());
@@ -80,7 +84,7 @@ pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
     let is_candidate = |node: &Node<'g>| {
         let is_protocol =
             node.name().starts_with('[') || (node.name().starts_with("__") && node.name().ends_with("__"));
-        let is_hook = is_protocol || matches!(node.name(), "toString" | "toJSON" | "valueOf" | "then");
+        let is_hook = is_protocol || HOOKS.contains(&node.name());
         let is_ambient = node.path().ends_with(".d.ts") || node.path().ends_with(".pyi");
         let is_reachable_from_outside = match (node.kind(), node.parent()) {
             (Kind::Function | Kind::Class | Kind::Interface | Kind::Type | Kind::Enum, None) => {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::flow::is_injected;
 use super::{Cancelled, Match, Via, impact, is_entry_point};
 use crate::wiring::pattern::Address;
 use crate::{Entry, Graph, Kind, Node, NodeId};
@@ -49,6 +50,18 @@ pub(super) fn named<'g>(graph: &'g Graph, asked: &str) -> Option<(Match, Vec<Nod
     }
 }
 
+/// The routes whose path ends in a word, such as `login`. Those that do something come before those that show a form.
+pub fn routes_ending_in<'g>(graph: &'g Graph, word: &str) -> Vec<Node<'g>> {
+    let ends_in_it = |entry: &Entry| {
+        let last = entry.path.rsplit('/').find(|part| part.starts_with(char::is_alphabetic));
+        last.is_some_and(|last| last.replace('-', "_") == word.replace('-', "_")) && !graph.node(entry.node).is_test()
+    };
+    let mut found: Vec<Entry> = graph.entries().filter(|it| it.method != Entry::COMMAND).filter(ends_in_it).collect();
+    found.sort_by_key(|entry| (entry.method != "POST", entry.path.len()));
+    let mut seen = rustc_hash::FxHashSet::default();
+    found.iter().filter(|entry| seen.insert(entry.node)).map(|entry| graph.node(entry.node)).collect()
+}
+
 /// An entry point that runs changed code.
 pub struct BrokenFlow<'g> {
     /// Such as `POST /orders`.
@@ -80,7 +93,9 @@ pub fn broken_flows<'g>(changed: &[Node<'g>], cancelled: Cancelled) -> Vec<Broke
             for (user, site, via, _) in impact::users(node, false) {
                 let (user, is_run) =
                     (graph.node(user), via <= Via::Requests || node.parent().is_some_and(|it| it.id == user));
-                if (is_run || step == 0 || user.kind() == Kind::Route) && !causes.contains_key(&user.id) {
+                if (is_run || is_injected(node, user, site) || step == 0 || user.kind() == Kind::Route)
+                    && !causes.contains_key(&user.id)
+                {
                     causes.insert(user.id, (changed, before.or(Some((user, site)))));
                     next.push(user);
                 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Cancelled, Hop, Via, hierarchy};
-use crate::{EdgeKind, Kind, Node, Provenance, Unresolved};
+use crate::{EdgeKind, Kind, Language, Node, Provenance, Unresolved};
 
 /// A call that may run more overrides than this is not followed into them.
 const MAX_OVERRIDES: usize = 3;
@@ -51,6 +51,14 @@ pub fn flow<'g>(start: Node<'g>, most: u32, skips: &dyn Fn(Node) -> bool, cancel
     flow
 }
 
+/// In Python, what a function's head names may be run for it, as with `Depends(check)` or an alias that holds that.
+pub(super) fn is_injected(used: Node, user: Node, site: u32) -> bool {
+    matches!(used.kind(), Kind::Function | Kind::Variable | Kind::Type)
+        && user.file().language() == Some(Language::Python)
+        && (matches!(user.kind(), Kind::Variable | Kind::Type)
+            || (user.kind().is_function() && site <= user.header_end_line()))
+}
+
 fn next_hops<'g>(node: Node<'g>, dynamic: &mut Vec<(Node<'g>, u32)>) -> Vec<Hop<'g>> {
     let plain = |node, via| Hop {
         node,
@@ -65,14 +73,20 @@ fn next_hops<'g>(node: Node<'g>, dynamic: &mut Vec<(Node<'g>, u32)>) -> Vec<Hop<
     for edge in node.outgoing().filter(|edge| edge.is_trusted()) {
         let to = node.graph().node(edge.to);
         // A route also runs the middleware that it lists.
-        if runs(edge.kind) || (node.kind() == Kind::Route && to.kind().is_function()) {
-            let via = if runs(edge.kind) { Via::of(edge.kind) } else { Via::Handles };
-            hops.push(Hop {
-                site: Some(edge.site),
-                provenance: edge.provenance,
-                in_handler: edge.in_handler,
-                ..plain(to, via)
-            });
+        let hop = |to, via| Hop {
+            site: Some(edge.site),
+            provenance: edge.provenance,
+            in_handler: edge.in_handler,
+            ..plain(to, via)
+        };
+        if runs(edge.kind) {
+            hops.push(hop(to, Via::of(edge.kind)));
+        } else if node.kind() == Kind::Route && to.kind().is_function() {
+            hops.push(hop(to, Via::Handles));
+        } else if edge.kind == EdgeKind::References && is_injected(to, node, edge.site) {
+            let named = to.outgoing().filter(|it| it.kind == EdgeKind::References && to.kind() != Kind::Function);
+            let all = named.map(|it| node.graph().node(it.to)).chain([to]);
+            hops.extend(all.filter(|it| it.kind() == Kind::Function).map(|it| hop(it, Via::References)));
         }
     }
     let is_guessed = |line| node.outgoing().any(|edge| edge.site == line && edge.by_name && edge.is_trusted());

@@ -55,10 +55,14 @@ pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
     if let Some((matched, found)) = super::entries::named(graph, asked.trim()) {
         return Reading::new(matched, found);
     }
+    let in_crate = asked.trim().split_once("::").filter(|(name, _)| name.starts_with(char::is_lowercase));
     let asked = asked.trim().trim_end_matches("()").replace('\\', "/").replace("::", ".");
     let exact = exactly(graph, &asked);
     if !exact.is_empty() {
         return Reading::new(Match::Exact, exact);
+    }
+    if let Some(found) = in_crate.map(|(name, rest)| of_crate(graph, name, rest)).filter(|found| !found.is_empty()) {
+        return Reading::new(Match::Exact, found);
     }
     // `app.py:save` may be a `save` that is only used there.
     let elsewhere = asked.rsplit_once(':').map(|(_, name)| symbols(graph.nodes(), name)).unwrap_or_default();
@@ -69,11 +73,33 @@ pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
         return Reading::new(Match::None, Vec::new());
     }
     let reading = if asked.contains(' ') { by_words(graph, &asked) } else { corrected(graph, &asked) };
-    let table = asked.strip_suffix(" table").filter(|_| reading.matched == Match::None);
+    // A page may have a table of that name too, but a model says that the database's is meant.
+    let table = asked.strip_suffix(" table");
     match table.map(|name| of_table(graph, name)).filter(|users| !users.is_empty()) {
         Some(users) => Reading::new(Match::Corrected, users),
         None => reading,
     }
+}
+
+/// What `name::rest` means, where the name is `crate` or ends like the folder of a crate, as `shop_store` does.
+fn of_crate<'g>(graph: &'g Graph, name: &str, rest: &str) -> Vec<Node<'g>> {
+    let is_in_it = |node: &Node| {
+        let top = places::ancestors(node.path())
+            .find(|it| graph.file_at(format!("{it}/Cargo.toml").trim_start_matches('/')).is_some());
+        let folder = top.map(|top| places::split(top).1.replace('-', "_"));
+        // The folder of the root's own crate has no name here, so any that is not imported from outside may be its.
+        let is_outside = || {
+            matches!(name, "std" | "core" | "alloc") || graph.outside_imports().any(|it| it.specifier.starts_with(name))
+        };
+        name == "crate" || folder.is_some_and(|folder| name.ends_with(&folder) && !(folder.is_empty() && is_outside()))
+    };
+    let mut found: Vec<Node> =
+        exactly(graph, &rest.trim_end_matches("()").replace("::", ".")).into_iter().filter(is_in_it).collect();
+    let is_of_root = |node: &Node| node.path().starts_with("src/");
+    if name != "crate" && !found.iter().all(is_of_root) {
+        found.retain(|node| !is_of_root(node));
+    }
+    found
 }
 
 /// The code that stands for a database table: its model, and what has SQL that names it.

@@ -13,14 +13,15 @@ mod hubs;
 mod impact;
 mod lookup;
 mod route;
+mod selection;
 mod steps;
 
 pub use chain::chain_among;
 pub use communities::{Community, communities};
-pub use coverage::{is_test_case, is_test_class, tested, tests_reaching};
+pub use coverage::{is_test_case, is_test_class, tested};
 pub use cycles::{Cycle, cycles};
 pub use dead_code::{is_entry_point, unimported_files, unused, unused_exports};
-pub use entries::{BrokenFlow, broken_flows};
+pub use entries::{BrokenFlow, broken_flows, routes_ending_in};
 pub use exposure::published_at;
 pub use flow::{Flow, FlowStep, flow};
 pub use hierarchy::{Signatures, Subtype, overridden, overriders, subtypes};
@@ -28,6 +29,7 @@ pub use hubs::{Hub, HubMeasure, fan_out, hubs};
 pub use impact::{Affected, Call, callers, impact};
 pub use lookup::{Match, Reading, fitting, look_up};
 pub use route::{Hop, Reach, Route, reach, routes};
+pub use selection::tests_reaching;
 pub use steps::Via;
 
 /// Says whether the caller has given up, so that a long search can stop.

@@ -1,4 +1,4 @@
-//! Entry points that a framework finds by their file's place: in Next.js, SvelteKit and Django.
+//! Entry points that a framework finds by their file's place: in Next.js, SvelteKit, Astro and Django.
 
 use quorum_syntax::{Kind, VERBS};
 
@@ -33,6 +33,10 @@ pub(super) fn entries(data: &GraphData) -> Vec<Entry> {
         if folder.ends_with("management/commands") {
             entries
                 .extend(ids.clone().filter(|&id| data.name(id) == "handle").map(|id| entry(Entry::COMMAND, stem, id)));
+        }
+        if let Some(path) = path_under(folder, "pages", stem).filter(|_| extension == "astro") {
+            let component = ids.clone().find(|&id| data.name(id) == places::component_name(data.name(file.node)));
+            entries.extend(component.map(|id| entry("GET", &path, id)));
         }
         let is_script = matches!(extension, "ts" | "tsx" | "js" | "jsx" | "svelte");
         for (root, own, wanted, method) in BY_PLACE.into_iter().filter(|rule| is_script && [stem, ""].contains(&rule.1))

@@ -3,7 +3,7 @@
 use super::Rust;
 use crate::builder::Exprs;
 use crate::tree::{Node, Tree};
-use crate::{ExprId, Kind, Name, Role, Space};
+use crate::{Damage, ExprId, Kind, Name, Role, Space};
 
 /// What these are given is not run where it stands.
 const QUOTING: [&str; 7] =
@@ -19,14 +19,17 @@ fn last_name(invocation: Node<'_>) -> Option<Node<'_>> {
 pub(super) fn graft_arguments(tree: &mut Tree, source_bytes: usize) {
     // Text in nested macros is parsed once for each.
     let (mut first, mut budget) = (0, 3 * source_bytes);
-    for _ in 0..MAX_NESTING {
+    for depth in 0..=MAX_NESTING {
         let is_code = |node: &Node| last_name(*node).is_some_and(|name| !QUOTING.contains(&name.text()));
         let invocations = tree.nodes_from(first).filter(|node| node.kind() == "macro_invocation").filter(is_code);
         let arguments = invocations.filter_map(|node| node.child("token_tree")).filter(|it| it.text().len() > 2);
         let arguments: Vec<_> = arguments.map(|it| (it.range(), it.text().starts_with('{'))).collect();
         first += tree.nodes_from(first).len();
         for (range, has_braces) in arguments {
-            let Some(left) = budget.checked_sub(range.len()) else { return };
+            let Some(left) = budget.checked_sub(range.len()).filter(|_| depth < MAX_NESTING) else {
+                tree.damage.get_or_insert(Damage::DeepMacros);
+                return;
+            };
             budget = left;
             tree.graft(
                 range.start + 1..range.end - 1,

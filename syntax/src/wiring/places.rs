@@ -3,9 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Operand;
-use super::calls::last_name;
+use super::calls::{last_name, receiver};
 use crate::tree::Node;
-use crate::{DefId, Definition, Facts, Kind, Name, Role};
+use crate::{DefId, Definition, Expr, ExprId, Facts, Kind, Name, Role};
+
+const MAX_NAMESAKES: usize = 8;
 
 pub(super) struct Places {
     /// The innermost definition of each line.
@@ -39,9 +41,21 @@ impl Places {
 
     /// The reference that a name or a member is.
     pub(super) fn reference(&self, facts: &Facts, path: Node) -> Option<usize> {
-        let name = last_name(path);
-        let on_line = self.references.get(&name.line())?.iter().copied();
-        on_line.into_iter().find(|&at| facts.references[at].name == Some(Name::of(name.text())))
+        let on_receiver = |object: ExprId| {
+            receiver(path).is_some_and(|it| self.namesakes(facts, it).any(|at| facts.references[at].expr == object))
+        };
+        // In `check(rules.login), views.login`, only the receivers tell the two apart.
+        let fits = |&at: &usize| match facts.expr(facts.references[at].expr) {
+            Expr::Member { object, .. } => on_receiver(object),
+            _ => receiver(path).is_none(),
+        };
+        self.namesakes(facts, path).take(MAX_NAMESAKES).find(fits).or(self.namesakes(facts, path).next())
+    }
+
+    fn namesakes(&self, facts: &Facts, path: Node) -> impl Iterator<Item = usize> {
+        let (line, name) = (last_name(path).line(), Name::of(last_name(path).text()));
+        let on_line = self.references.get(&line).into_iter().flatten().copied();
+        on_line.filter(move |&at| facts.references[at].name == Some(name))
     }
 
     pub(super) fn import(&self, facts: &Facts, line: u32) -> Option<usize> {

@@ -1,0 +1,126 @@
+//! The uses that a diff breaks: of what is gone, and of what is still there but can no longer be reached.
+
+use std::collections::BTreeSet;
+
+use quorum_graph::query::Via;
+use quorum_graph::{Edge, EdgeKind, File, Kind, Language, Node, Provenance};
+use quorum_index::terms::identifiers;
+
+use super::Diff;
+
+/// A line that uses something which is gone.
+pub(crate) struct Broken<'g> {
+    pub(crate) user: Node<'g>,
+    pub(crate) line: u32,
+    /// As it was.
+    pub(crate) gone: Node<'g>,
+    pub(crate) via: Via,
+}
+
+fn is_use(edge: &Edge) -> bool {
+    edge.is_trusted() && !matches!(edge.kind, EdgeKind::Cites | EdgeKind::Extends | EdgeKind::Conforms)
+}
+
+fn edges(file: File<'_>) -> impl Iterator<Item = Edge> {
+    std::iter::once(file.node()).chain(file.definitions()).flat_map(Node::outgoing)
+}
+
+impl<'g> Diff<'g> {
+    pub(crate) fn broken(&self) -> Vec<Broken<'g>> {
+        let of_gone = self.symbols.iter().filter_map(|it| it.gone).flat_map(|gone| self.still_using(gone));
+        let mut broken: Vec<Broken> = of_gone.collect();
+        let mut seen: BTreeSet<_> = broken.iter().map(|it| (it.user.file().id, it.line)).collect();
+        let cut_off = self.graphs[0].files().flat_map(|file| self.cut_off(file));
+        broken.extend(cut_off.filter(|it| seen.insert((it.user.file().id, it.line))));
+        broken
+    }
+
+    /// The routes and commands that the old side has and the new lacks.
+    pub(crate) fn lost_entries(&self) -> Vec<String> {
+        let [old, new] = self.graphs.map(|graph| {
+            let served = graph.entries().filter(|entry| !graph.node(entry.node).is_test());
+            served.map(|entry| entry.name()).collect::<BTreeSet<_>>()
+        });
+        old.difference(&new).cloned().collect()
+    }
+
+    /// The lines that used a definition which is gone, that still name it, and that have found no other of its name.
+    fn still_using(&self, gone: Node<'g>) -> Vec<Broken<'g>> {
+        let mut lines: BTreeSet<(&str, u32, Via)> = BTreeSet::new();
+        for edge in gone.incoming().filter(is_use) {
+            let (path, via) = (gone.graph().node(edge.from).path(), Via::of(edge.kind));
+            match self.files.get(path).map(|[old, new]| (old.twin(edge.site), new)) {
+                None => _ = lines.insert((path, edge.site, via)),
+                Some((Some(line), _)) => _ = lines.insert((path, line, via)),
+                Some((None, new)) => {
+                    let names_it = |&line: &u32| identifiers(new.line(line)).any(|(_, word)| word == gone.name());
+                    lines.extend(new.own_lines().filter(names_it).map(|line| (path, line, via)));
+                }
+            }
+        }
+        let was_overloaded = gone.file().language() == Some(Language::Java)
+            && gone
+                .file()
+                .definitions()
+                .any(|it| it != gone && it.parent() == gone.parent() && it.name() == gone.name());
+        let mut seen = BTreeSet::new();
+        let still_broken = |(path, line, via): (&str, u32, Via)| {
+            let file = self.graphs[1].file_at(path)?;
+            // The resolver gives a call the nearest overload that is left, whether or not that fits.
+            let is_as_it_was = self.files.get(path).is_none_or(|[_, new]| new.twin(line).is_some());
+            let is_namesake = |to: Node| match gone.kind() {
+                Kind::Route => to.kind() == Kind::Route,
+                _ => to.name() == gone.name() && !(was_overloaded && is_as_it_was && to.path() == gone.path()),
+            };
+            let is_found =
+                edges(file).any(|it| it.site == line && it.is_trusted() && is_namesake(self.graphs[1].node(it.to)));
+            let is_defined_here =
+                file.definitions().any(|it| it.line() == line && it.name() == gone.name() && via != Via::Inherits);
+            let is_broken = !is_found && !is_defined_here && seen.insert((file.id, line));
+            is_broken.then(|| Broken { user: file.owners()(line), line, gone, via })
+        };
+        lines.into_iter().filter_map(still_broken).collect()
+    }
+
+    /// The unedited lines of an old file that have lost their target with an import, an export or a route's path.
+    fn cut_off(&self, old_file: File<'g>) -> Vec<Broken<'g>> {
+        let ([old, new], sides) = (self.graphs, self.files.get(old_file.path()));
+        let Some(file) = new.file_at(old_file.path()) else { return Vec::new() };
+        let is_firm = |edge: &Edge| is_use(edge) && (!edge.by_name || edge.kind == EdgeKind::Requests);
+        if sides.is_none() && edges(old_file).filter(is_firm).count() <= edges(file).filter(is_firm).count() {
+            return Vec::new();
+        }
+        let [before, now] = [old_file, file].map(|file| {
+            let mut firm: Vec<Edge> = edges(file).filter(is_firm).collect();
+            firm.sort_by_key(|edge| edge.site);
+            firm
+        });
+        let (mut broken, owners) = (Vec::new(), file.owners());
+        for then in before.chunk_by(|a, b| a.site == b.site) {
+            let Some(line) = sides.map_or(Some(then[0].site), |[old, _]| old.twin(then[0].site)) else { continue };
+            let left = &now[now.partition_point(|it| it.site < line)..now.partition_point(|it| it.site <= line)];
+            // A member is lost with any type that can no longer be inferred, which breaks nothing.
+            let is_named =
+                |edge: &Edge| edge.provenance == Provenance::Extracted && old.node(edge.to).parent().is_none();
+            let is_lost = |edge: &&Edge| {
+                let name = old.node(edge.to).name();
+                (edge.kind == EdgeKind::Requests || is_named(edge))
+                    && left.iter().all(|it| new.node(it.to).name() != name)
+                    && !self.is_imported_from_outside(name)
+            };
+            if let Some(edge) = then.iter().find(is_lost).filter(|_| left.len() < then.len()) {
+                broken.push(Broken { user: owners(line), line, gone: old.node(edge.to), via: Via::of(edge.kind) });
+            }
+        }
+        broken
+    }
+
+    /// Whether the diff takes a name from an outside package now.
+    fn is_imported_from_outside(&self, name: &str) -> bool {
+        self.files.iter().any(|(path, [_, new])| {
+            let mut imports = self.graphs[1].file_at(path).into_iter().flat_map(File::outside_imports);
+            imports.any(|import| !import.is_dangling && new.twin(import.line).is_none())
+                && new.own_lines().any(|line| identifiers(new.line(line)).any(|(_, word)| word == name))
+        })
+    }
+}
