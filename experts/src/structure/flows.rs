@@ -61,7 +61,8 @@ impl<'a> Asked<'a> {
             Some(entry) => format!("{} is handled by {}, which", entry.name(), located(start)),
             None => located(start),
         };
-        let dynamic: Vec<String> = flow.dynamic.iter().map(|&(node, line)| site(node, line)).collect();
+        let mut dynamic: Vec<String> = flow.dynamic.iter().map(|&(node, line)| site(node, line)).collect();
+        dynamic.dedup();
         let others = starts.iter().filter(|&&it| it != start).map(|&it| located(it));
         let chain = longest_chain(start, &flow);
         let lines = [

@@ -12,12 +12,21 @@ export function bakeoffs() {
     const all = await get("bakeoffs");
     const rows = [...Map.groupBy(all, (arm) => arm.bakeoff)].map(([id, arms]) => [
       stop("bakeoff", { id }, moment(arms[0]?.at ?? "")),
-      h("span", { class: "byline" }, arms.map(({ arm, score }) => h("span", {}, `${arm} `, h("b", {}, score.toFixed(3))))),
+      h(
+        "span",
+        { class: "byline" },
+        arms.map(({ arm, score }) => h("span", {}, `${arm} `, h("b", {}, score.toFixed(3)))),
+      ),
       number(arms[0]?.questions ?? 0),
     ]);
     if (rows.length) return h("div", { class: "card" }, table(["When", "Scores", "#Questions"], rows));
     const command = h("code", {}, "quorum bakeoff questions.jsonl");
-    return empty("No bakeoffs yet", "A bakeoff replays questions with known answers against several configs. Run ", command, ", and it appears here.");
+    return empty(
+      "No bakeoffs yet",
+      "A bakeoff replays questions with known answers against several configs. Run ",
+      command,
+      ", and it appears here.",
+    );
   });
   return { title: "Bakeoffs", content: [h("h1", {}, "Bakeoffs"), content] };
 }
@@ -27,9 +36,19 @@ export function bakeoff(params) {
   const content = lazy(async () => {
     /** @type {Bakeoff} */
     const report = await get("bakeoff", { id: params.get("id") ?? "" });
-    const title = h("h1", {}, `${counted(report.arms.length, "arm")} on ${counted(report.questions.length, "question")}`);
+    const title = h(
+      "h1",
+      {},
+      `${counted(report.arms.length, "arm")} on ${counted(report.questions.length, "question")}`,
+    );
     return [
-      h("div", { class: "verdict" }, h("nav", { class: "trail", "aria-label": "Trail" }, link("bakeoffs", {}, "Bakeoffs")), title, h("p", {}, report.verdict)),
+      h(
+        "div",
+        { class: "verdict" },
+        h("nav", { class: "trail", "aria-label": "Trail" }, link("bakeoffs", {}, "Bakeoffs")),
+        title,
+        h("p", {}, report.verdict),
+      ),
       report.warnings.slice(0, 5).map(warning),
       h("div", { class: "pair" }, card("Score by class", byClass(report)), card("Arms", arms(report))),
       report.comparisons.length > 0 && card("Head to head", comparisons(report)),
@@ -46,7 +65,13 @@ function byClass({ arms }) {
     type: "bar",
     data: {
       labels,
-      datasets: arms.map((arm, at) => ({ label: arm.name, data: labels.map((kind) => arm.by_class[kind]?.score ?? null), backgroundColor: series(at), maxBarThickness: 28, minBarLength: 2 })),
+      datasets: arms.map((arm, at) => ({
+        label: arm.name,
+        data: labels.map((kind) => arm.by_class[kind]?.score ?? null),
+        backgroundColor: series(at),
+        maxBarThickness: 28,
+        minBarLength: 2,
+      })),
     },
     options: { scales: { x: NO_GRID, y: { min: 0, max: 1, ticks: { stepSize: 0.25 } } } },
   }));
@@ -58,7 +83,10 @@ function arms({ id, arms }) {
   const rows = arms.map((arm) => [
     stop("receipts", { bakeoff: id, arm: arm.name }, arm.name),
     arm.score === best ? tag(arm.score.toFixed(3), "good") : arm.score.toFixed(3),
-    duration(arm.p50_ms), duration(arm.p95_ms), number(arm.errors), number(arm.answer_bytes),
+    duration(arm.p50_ms),
+    duration(arm.p95_ms),
+    number(arm.errors),
+    number(arm.answer_bytes),
   ]);
   return table(["Arm", "#Score", "#p50", "#p95", "#Errors", "#Answer bytes"], rows);
 }
@@ -67,7 +95,15 @@ function arms({ id, arms }) {
 function comparisons({ comparisons }) {
   /** @param {number} value */
   const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(3)}`;
-  const rows = comparisons.map((it) => [it.arm, it.against, it.wins, it.ties, it.losses, signed(it.difference), it.interval.map(signed).join(" to ")]);
+  const rows = comparisons.map((it) => [
+    it.arm,
+    it.against,
+    it.wins,
+    it.ties,
+    it.losses,
+    signed(it.difference),
+    it.interval.map(signed).join(" to "),
+  ]);
   return table(["Arm", "Against", "#Wins", "#Ties", "#Losses", "#Difference", "#95% interval"], rows);
 }
 

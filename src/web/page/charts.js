@@ -11,7 +11,12 @@ export function chart(label, height, configure) {
   const canvas = h("canvas", { role: "img", "aria-label": label });
   drawing(canvas, () => {
     const { defaults } = Chart;
-    Object.assign(defaults, { color: colour("faint"), borderColor: colour("line"), animation: false, maintainAspectRatio: false });
+    Object.assign(defaults, {
+      color: colour("faint"),
+      borderColor: colour("line"),
+      animation: false,
+      maintainAspectRatio: false,
+    });
     defaults.scale.grid.color = colour("line");
     defaults.font.family = getComputedStyle(document.body).fontFamily;
     Object.assign(defaults.plugins.legend, { align: "end" });
@@ -29,7 +34,10 @@ export const series = (at) => colour(`series-${(at % 6) + 1}`);
 export const heightOf = (bars) => 70 + 32 * bars;
 
 export const NO_GRID = { grid: { display: false } };
-export const TIME_TICKS = { callback: (/** @type {string | number} */ value) => duration(Number(value)), maxTicksLimit: 6 };
+export const TIME_TICKS = {
+  callback: (/** @type {string | number} */ value) => duration(Number(value)),
+  maxTicksLimit: 6,
+};
 
 /** Shows each value as a time. */
 export const TIME_TOOLTIP = {

@@ -5,7 +5,12 @@ import { h } from "./dom.js";
 /** Highlighting more would stall the page. */
 const MAX_HIGHLIGHTED_CHARS = 400_000;
 /** @type {Map<string, string>} */
-const LANGUAGES = new Map([["vue", "xml"], ["svelte", "xml"], ["astro", "xml"], ["pyi", "python"]]);
+const LANGUAGES = new Map([
+  ["vue", "xml"],
+  ["svelte", "xml"],
+  ["astro", "xml"],
+  ["pyi", "python"],
+]);
 
 /** The pieces of each line. Only the highlighter's text and class names are taken. @param {string} text @param {string} path */
 function highlighted(text, path) {

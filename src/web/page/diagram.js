@@ -17,27 +17,56 @@ function style() {
     {
       selector: "node",
       style: {
-        ...font, shape: "round-rectangle", width: "data(width)", height: "data(height)", label: "data(label)", color: text,
-        "text-wrap": "wrap", "text-valign": "center", "line-height": 1.3, "background-color": colour("accent-soft"),
-        "border-width": 1, "border-color": accent,
+        ...font,
+        shape: "round-rectangle",
+        width: "data(width)",
+        height: "data(height)",
+        label: "data(label)",
+        color: text,
+        "text-wrap": "wrap",
+        "text-valign": "center",
+        "line-height": 1.3,
+        "background-color": colour("accent-soft"),
+        "border-width": 1,
+        "border-color": accent,
       },
     },
-    { selector: "node.hub", style: { "background-color": colour("warn-soft"), "border-color": colour("warn"), "border-width": 2.5 } },
+    {
+      selector: "node.hub",
+      style: { "background-color": colour("warn-soft"), "border-color": colour("warn"), "border-width": 2.5 },
+    },
     { selector: "node.neighbour", style: { "background-color": colour("card"), color: colour("faint") } },
     { selector: "node.neighbour[!isHub]", style: { "border-color": line } },
     {
       selector: "edge",
-      style: { width: "data(width)", "curve-style": "bezier", "line-color": line, "target-arrow-color": line, "target-arrow-shape": "triangle", "arrow-scale": 0.9 },
+      style: {
+        width: "data(width)",
+        "curve-style": "bezier",
+        "line-color": line,
+        "target-arrow-color": line,
+        "target-arrow-shape": "triangle",
+        "arrow-scale": 0.9,
+      },
     },
     { selector: "edge.INFERRED", style: { "line-style": "dashed" } },
-    { selector: "edge.AMBIGUOUS", style: { "line-style": "dotted", "line-color": colour("bad"), "target-arrow-color": colour("bad") } },
+    {
+      selector: "edge.AMBIGUOUS",
+      style: { "line-style": "dotted", "line-color": colour("bad"), "target-arrow-color": colour("bad") },
+    },
     { selector: "edge.weak", style: { display: "none" } },
     { selector: ".dim", style: { opacity: 0.2 } },
     {
       selector: "edge.lit",
       style: {
-        ...font, display: "element", "line-color": accent, "target-arrow-color": accent, label: "data(count)", color: text,
-        "text-background-color": colour("card"), "text-background-opacity": 1, "text-background-padding": "2px",
+        ...font,
+        display: "element",
+        "line-color": accent,
+        "target-arrow-color": accent,
+        label: "data(count)",
+        color: text,
+        "text-background-color": colour("card"),
+        "text-background-opacity": 1,
+        "text-background-padding": "2px",
       },
     },
   ];
@@ -50,10 +79,24 @@ function elements(boxes, arrows, strong) {
   const most = Math.max(10, ...arrows.map((arrow) => arrow.count));
   const nodes = boxes.map(({ id, lines, classes }) => {
     const width = Math.max(...lines.map((line) => ruler?.measureText(line).width ?? 0)) + 20;
-    return { data: { id: `${id}`, label: lines.join("\n"), width, height: 14 + 17 * lines.length, isHub: classes.includes("hub") }, classes };
+    return {
+      data: {
+        id: `${id}`,
+        label: lines.join("\n"),
+        width,
+        height: 14 + 17 * lines.length,
+        isHub: classes.includes("hub"),
+      },
+      classes,
+    };
   });
   const edges = arrows.map((arrow) => ({
-    data: { source: `${arrow.from}`, target: `${arrow.to}`, count: arrow.count, width: 1 + 2.5 * Math.sqrt(arrow.count / most) },
+    data: {
+      source: `${arrow.from}`,
+      target: `${arrow.to}`,
+      count: arrow.count,
+      width: 1 + 2.5 * Math.sqrt(arrow.count / most),
+    },
     classes: [arrow.provenance, strong.has(arrow) ? "strong" : "weak"],
   }));
   return [...nodes, ...edges];
@@ -65,7 +108,15 @@ function layOut(graph) {
   /** @param {"TB" | "LR"} rankDir */
   function zoomOf(rankDir) {
     /** @type {import("cytoscape-dagre").DagreLayoutOptions} */
-    const options = { name: "dagre", rankDir, nodeSep: 16, edgeSep: 6, rankSep: 46, acyclicer: "greedy", padding: PADDING };
+    const options = {
+      name: "dagre",
+      rankDir,
+      nodeSep: 16,
+      edgeSep: 6,
+      rankSep: 46,
+      acyclicer: "greedy",
+      padding: PADDING,
+    };
     shown.layout(options).run();
     return graph.zoom();
   }
@@ -90,7 +141,14 @@ export function diagram(boxes, arrows, strong, open) {
     node.connectedEdges().addClass("lit");
   }
   drawing(container, () => {
-    const drawn = cytoscape({ container, elements: elements(boxes, arrows, strong), style: style(), minZoom: 0.2, maxZoom: 3, autounselectify: true });
+    const drawn = cytoscape({
+      container,
+      elements: elements(boxes, arrows, strong),
+      style: style(),
+      minZoom: 0.2,
+      maxZoom: 3,
+      autounselectify: true,
+    });
     layOut((graph = drawn));
     drawn.on("tap", "node", (event) => open(Number(event.target.id())));
     drawn.on("mouseover mouseout", "node", ({ type, target }) => {

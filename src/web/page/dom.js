@@ -64,12 +64,24 @@ export const warning = (text) => h("p", { class: "notice warn" }, text);
 export function table(headings, rows) {
   /** @param {number} column */
   const aligned = (column) => ({ class: headings[column]?.startsWith("#") && "number" });
-  const head = headings.map((heading, column) => h("th", { scope: "col", ...aligned(column) }, heading.replace(/^#/, "")));
-  const body = rows.map((cells) => h("tr", {}, cells.map((cell, column) => h("td", aligned(column), cell))));
+  const head = headings.map((heading, column) =>
+    h("th", { scope: "col", ...aligned(column) }, heading.replace(/^#/, "")),
+  );
+  const body = rows.map((cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell, column) => h("td", aligned(column), cell)),
+    ),
+  );
   return h("div", { class: "scroll" }, h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
 }
 
 /** @param {[string, Child][]} figures */
 export function tiles(figures) {
-  return h("dl", { class: "tiles" }, figures.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+  return h(
+    "dl",
+    { class: "tiles" },
+    figures.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
 }

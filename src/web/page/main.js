@@ -23,7 +23,10 @@ const VIEWS = new Map([
 ]);
 
 /** @type {View} */
-const unknown = () => ({ title: "No such view", content: empty("There is no such view", link("search", {}, "Ask a question")) });
+const unknown = () => ({
+  title: "No such view",
+  content: empty("There is no such view", link("search", {}, "Ask a question")),
+});
 
 /** @param {string} selector @returns {HTMLElement[]} */
 const all = (selector) => [...document.querySelectorAll(selector)].filter((it) => it instanceof HTMLElement);

@@ -26,7 +26,9 @@ function opened({ trail, shapes, arrows }) {
   const above = [link("map", {}, "Communities"), trail.slice(0, -1).map((it) => link("map", it.place, it.label))];
   const head = h("div", {}, here && h("nav", { class: "trail", "aria-label": "Trail" }, above), heading(here));
   if (!shapes.length) {
-    const advice = here ? "This file defines nothing." : "No file here is in a language that has a graph. Search still finds text.";
+    const advice = here
+      ? "This file defines nothing."
+      : "No file here is in a language that has a graph. Search still finds text.";
     return [head, empty("Nothing to draw", advice)];
   }
   const [inside, neighbours] = [ranked.filter((it) => !it.is_neighbour), ranked.filter((it) => it.is_neighbour)];
@@ -34,7 +36,9 @@ function opened({ trail, shapes, arrows }) {
   const ids = new Set(drawn.map((it) => it.id));
   const joining = arrows.filter((it) => ids.has(it.from) && ids.has(it.to));
   // A neighbour that is joined only to what was left out would seem to stand alone.
-  const boxes = drawn.filter(({ id, is_neighbour }) => !is_neighbour || joining.some((it) => it.from === id || it.to === id));
+  const boxes = drawn.filter(
+    ({ id, is_neighbour }) => !is_neighbour || joining.some((it) => it.from === id || it.to === id),
+  );
   const strong = strongest(joining);
   /** @param {number} id */
   const open = (id) => void (location.hash = address(...destination(shapes[id], here)));
@@ -50,20 +54,34 @@ function opened({ trail, shapes, arrows }) {
 /** What is open already leads on to its source. @param {Shape | undefined} shape @param {Shape | undefined} here @returns {[string, Params]} */
 function destination(shape, here) {
   const place = shape?.place ?? {};
-  return JSON.stringify(place) === JSON.stringify(here?.place) ? ["source", { path: place.file, line: place.line }] : ["map", place];
+  return JSON.stringify(place) === JSON.stringify(here?.place)
+    ? ["source", { path: place.file, line: place.line }]
+    : ["map", place];
 }
 
 /** @param {Shape | undefined} here */
 function heading(here) {
   if (!here) {
-    return h("div", { class: "heading" }, h("h1", {}, "Communities"), faint("Files that depend on each other more than on the rest"));
+    return h(
+      "div",
+      { class: "heading" },
+      h("h1", {}, "Communities"),
+      faint("Files that depend on each other more than on the rest"),
+    );
   }
   const { file, symbol, line } = here.place;
   const actions = file && [
     link("source", { path: file, line }, "Source"),
     link("search", { q: `what breaks if I change ${symbol ? `${file}:${line}` : file}` }, "What depends on this"),
   ];
-  return h("div", { class: "heading" }, h("h1", {}, here.label), here.is_hub && tag("hub", "warn"), faint(facts(here)), actions);
+  return h(
+    "div",
+    { class: "heading" },
+    h("h1", {}, here.label),
+    here.is_hub && tag("hub", "warn"),
+    faint(facts(here)),
+    actions,
+  );
 }
 
 /** @param {Shape} shape */
@@ -79,7 +97,8 @@ function rank(shapes, arrows) {
     for (const end of [ranked[from], ranked[to]]) if (end) end.traffic += Math.sqrt(count);
   }
   /** @param {Ranked} it */
-  const weight = (it) => (it.is_neighbour ? it.traffic : it.kind === "community" ? it.traffic && it.size : it.traffic + it.fan_in);
+  const weight = (it) =>
+    it.is_neighbour ? it.traffic : it.kind === "community" ? it.traffic && it.size : it.traffic + it.fan_in;
   return ranked.sort((a, b) => weight(b) - weight(a));
 }
 
@@ -108,16 +127,34 @@ function box({ id, label, kind, size, is_hub, is_neighbour, place }) {
 
 /** @param {string} remark */
 function legend(remark) {
-  const keys = [["hub", "Hub"], ["neighbour", "Outside"], ["sure", "Uses"], ["inferred", "Inferred"], ["ambiguous", "Ambiguous"]];
-  return h("div", { class: "legend" }, keys.map(([kind, name]) => h("span", {}, h("i", { class: kind }), name)), faint(remark));
+  const keys = [
+    ["hub", "Hub"],
+    ["neighbour", "Outside"],
+    ["sure", "Uses"],
+    ["inferred", "Inferred"],
+    ["ambiguous", "Ambiguous"],
+  ];
+  return h(
+    "div",
+    { class: "legend" },
+    keys.map(([kind, name]) => h("span", {}, h("i", { class: kind }), name)),
+    faint(remark),
+  );
 }
 
 /** @param {Ranked[]} inside @param {Ranked[]} neighbours @param {Shape | undefined} here @param {(id: number | null) => void} light */
 function list(inside, neighbours, here, light) {
-  const [filter, body] = [h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter" }), h("div", { class: "rows" })];
+  const [filter, body] = [
+    h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter" }),
+    h("div", { class: "rows" }),
+  ];
   /** @param {Ranked} shape */
   function row(shape) {
-    const item = stop(...destination(shape, here), h("b", {}, shape.label), faint(facts(shape), shape.is_hub && [" ", tag("hub", "warn")]));
+    const item = stop(
+      ...destination(shape, here),
+      h("b", {}, shape.label),
+      faint(facts(shape), shape.is_hub && [" ", tag("hub", "warn")]),
+    );
     item.onmouseenter = item.onfocus = () => light(shape.id);
     item.onmouseleave = item.onblur = () => light(null);
     return item;
@@ -125,8 +162,16 @@ function list(inside, neighbours, here, light) {
   /** @param {string} title @param {Ranked[]} all */
   function section(title, all) {
     const found = all.filter((shape) => shape.label.toLowerCase().includes(filter.value.toLowerCase()));
-    const rest = found.length > MAX_LISTED && h("p", { class: "faint" }, `Filter to find the other ${number(found.length - MAX_LISTED)}.`);
-    return all.length > 0 && [h("h2", {}, `${title} `, faint(number(found.length))), found.slice(0, MAX_LISTED).map(row), rest];
+    const rest =
+      found.length > MAX_LISTED &&
+      h("p", { class: "faint" }, `Filter to find the other ${number(found.length - MAX_LISTED)}.`);
+    return (
+      all.length > 0 && [
+        h("h2", {}, `${title} `, faint(number(found.length))),
+        found.slice(0, MAX_LISTED).map(row),
+        rest,
+      ]
+    );
   }
   const show = () => fill(body, [section(here ? "Inside" : "Communities", inside), section("Outside", neighbours)]);
   filter.oninput = show;

@@ -12,14 +12,37 @@ export function receipt(params) {
     /** @type {[Receipt, About]} */
     const [run, served] = await Promise.all([get("receipt", { id: params.get("id") || "last" }), about()]);
     const called = run.experts.filter((call) => call.status !== "gated");
-    const above = run.bakeoff ? link("bakeoff", { id: run.bakeoff }, `Bakeoff, arm ${run.arm}`) : link("receipts", {}, "Receipts");
-    const again = run.repo === served.root && !run.reason.startsWith("given by") && link("search", { q: run.question }, "Ask again");
+    const above = run.bakeoff
+      ? link("bakeoff", { id: run.bakeoff }, `Bakeoff, arm ${run.arm}`)
+      : link("receipts", {}, "Receipts");
+    const again =
+      run.repo === served.root &&
+      !run.reason.startsWith("given by") &&
+      link("search", { q: run.question }, "Ask again");
     return [
-      h("div", {}, h("nav", { class: "trail", "aria-label": "Trail" }, above), h("div", { class: "heading" }, h("h1", {}, clipped(run.question, 600)), again)),
-      h("div", { class: "byline" }, tag(run.class, "accent"), `Why: ${run.reason}`, faint(`${moment(run.at)}, through ${run.door}, in ${run.repo}`)),
+      h(
+        "div",
+        {},
+        h("nav", { class: "trail", "aria-label": "Trail" }, above),
+        h("div", { class: "heading" }, h("h1", {}, clipped(run.question, 600)), again),
+      ),
+      h(
+        "div",
+        { class: "byline" },
+        tag(run.class, "accent"),
+        `Why: ${run.reason}`,
+        faint(`${moment(run.at)}, through ${run.door}, in ${run.repo}`),
+      ),
       run.error && h("p", { class: "notice bad" }, run.error),
-      tiles([["Outcome", run.outcome], ["Time", duration(run.latency_ms)], ["Checking the index", duration(run.refresh_ms)], ["Hits", number(run.hits)], ["Cut", number(run.omitted)]]),
-      called.length > 0 && h("div", { class: "pair" }, card("Waterfall", waterfall(run, called)), card("Experts", experts(run.experts))),
+      tiles([
+        ["Outcome", run.outcome],
+        ["Time", duration(run.latency_ms)],
+        ["Checking the index", duration(run.refresh_ms)],
+        ["Hits", number(run.hits)],
+        ["Cut", number(run.omitted)],
+      ]),
+      called.length > 0 &&
+        h("div", { class: "pair" }, card("Waterfall", waterfall(run, called)), card("Experts", experts(run.experts))),
       run.top_hits.length > 0 && card("Top hits, with each expert's rank", votes(run, called, served)),
     ];
   });
@@ -35,7 +58,14 @@ function waterfall(run, called) {
   }
   const gathered = Math.min(run.latency_ms, Math.max(...called.map((call) => span(call)[1])));
   /** @param {string} label @param {string} tone @param {([number, number] | null)[]} data */
-  const bars = (label, tone, data) => ({ label, data, backgroundColor: tone, grouped: false, barThickness: 16, minBarLength: 2 });
+  const bars = (label, tone, data) => ({
+    label,
+    data,
+    backgroundColor: tone,
+    grouped: false,
+    barThickness: 16,
+    minBarLength: 2,
+  });
   /** @param {(call: ExpertCall) => [number, number] | null} bar */
   const ofExperts = (bar) => [null, ...called.map(bar), null];
   return chart("When each step ran", heightOf(called.length + 2), () => ({
@@ -44,23 +74,50 @@ function waterfall(run, called) {
       labels: ["index check", ...called.map((call) => call.expert), "fusion, source"],
       datasets: [
         bars("Router", colour("edge"), [[0, run.refresh_ms], ...called.map(() => null), [gathered, run.latency_ms]]),
-        bars("Start-up", series(2), ofExperts((call) => (call.prepare_ms >= 1 ? [0, call.prepare_ms] : null))),
-        bars("Answered", series(0), ofExperts((call) => (call.status === "ok" ? span(call) : null))),
-        bars("No answer", colour("bad"), ofExperts((call) => (call.status === "ok" ? null : span(call)))),
+        bars(
+          "Start-up",
+          series(2),
+          ofExperts((call) => (call.prepare_ms >= 1 ? [0, call.prepare_ms] : null)),
+        ),
+        bars(
+          "Answered",
+          series(0),
+          ofExperts((call) => (call.status === "ok" ? span(call) : null)),
+        ),
+        bars(
+          "No answer",
+          colour("bad"),
+          ofExperts((call) => (call.status === "ok" ? null : span(call))),
+        ),
       ].filter(({ data }) => data.some(Boolean)),
     },
-    options: { indexAxis: "y", scales: { x: { min: 0, ticks: TIME_TICKS }, y: NO_GRID }, plugins: { tooltip: TIME_TOOLTIP } },
+    options: {
+      indexAxis: "y",
+      scales: { x: { min: 0, ticks: TIME_TICKS }, y: NO_GRID },
+      plugins: { tooltip: TIME_TOOLTIP },
+    },
   }));
 }
 
 /** @param {ExpertCall[]} calls */
 function experts(calls) {
-  const rows = calls.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0)).map((call) => {
-    const name = [call.expert, " ", faint(call.vendor)];
-    if (call.status === "gated") return [name, faint("gated"), "", "", "", ""];
-    return [name, tag(call.status, call.status === "ok" ? "good" : "bad"), call.weight, duration(call.latency_ms), duration(call.deadline_ms), number(call.hits)];
-  });
-  const failures = calls.filter((call) => call.error).map((call) => h("p", { class: "notice bad" }, `${call.expert} (${call.error_class}): ${call.error}`));
+  const rows = calls
+    .toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0))
+    .map((call) => {
+      const name = [call.expert, " ", faint(call.vendor)];
+      if (call.status === "gated") return [name, faint("gated"), "", "", "", ""];
+      return [
+        name,
+        tag(call.status, call.status === "ok" ? "good" : "bad"),
+        call.weight,
+        duration(call.latency_ms),
+        duration(call.deadline_ms),
+        number(call.hits),
+      ];
+    });
+  const failures = calls
+    .filter((call) => call.error)
+    .map((call) => h("p", { class: "notice bad" }, `${call.expert} (${call.error_class}): ${call.error}`));
   return [table(["Expert", "Status", "#Weight", "#Time", "#Deadline", "#Hits"], rows), failures];
 }
 
@@ -70,7 +127,9 @@ function votes(run, called, served) {
     const place = line ? `${location}:${line}` : location;
     const path = `${repo.slice(served.root.length).replaceAll("\\", "/")}/${location}`.replace(/^\/+/, "");
     const title = line && served.repos.includes(repo) ? stop("source", { path, line }, name ?? place) : (name ?? place);
-    const ranks = called.map(({ expert }) => votes.find((vote) => vote.expert === expert)).map((vote) => (vote ? tag(`#${vote.rank}`, "accent") : faint("–")));
+    const ranks = called
+      .map(({ expert }) => votes.find((vote) => vote.expert === expert))
+      .map((vote) => (vote ? tag(`#${vote.rank}`, "accent") : faint("–")));
     return [faint(at + 1), [title, " ", name && faint(place)], ...ranks, score.toFixed(5)];
   });
   return table(["", "Hit", ...called.map((call) => `#${call.expert}`), "#Fused score"], rows);

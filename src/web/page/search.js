@@ -12,9 +12,26 @@ export function search(params) {
   const [question, scope] = [params.get("q") ?? "", params.get("scope") || undefined];
   const limit = Number(params.get("limit")) || undefined;
   const placeholder = "A name, a regex, a pasted error, or a question in plain words";
-  const asked = h("input", { id: "question", value: question, placeholder, "aria-label": "Question", "data-focus": !question });
-  const within = h("input", { class: "scope", value: scope, placeholder: "In a folder or glob", "aria-label": "Scope" });
-  const form = h("form", { role: "search", autocomplete: "off", spellcheck: "false" }, asked, within, h("button", { class: "primary" }, "Search"));
+  const asked = h("input", {
+    id: "question",
+    value: question,
+    placeholder,
+    "aria-label": "Question",
+    "data-focus": !question,
+  });
+  const within = h("input", {
+    class: "scope",
+    value: scope,
+    placeholder: "In a folder or glob",
+    "aria-label": "Scope",
+  });
+  const form = h(
+    "form",
+    { role: "search", autocomplete: "off", spellcheck: "false" },
+    asked,
+    within,
+    h("button", { class: "primary" }, "Search"),
+  );
   form.onsubmit = (event) => {
     event.preventDefault();
     const next = address("search", { q: asked.value.trim(), scope: within.value.trim() });
@@ -30,7 +47,12 @@ async function suggestions() {
   /** @type {string[]} */
   const own = await get("examples");
   const examples = [...own, ...EXAMPLES].map((q) => h("li", {}, stop("search", { q }, q)));
-  return h("div", { class: "empty" }, h("h2", {}, "Ask about this code base"), h("ul", { class: "examples" }, examples));
+  return h(
+    "div",
+    { class: "empty" },
+    h("h2", {}, "Ask about this code base"),
+    h("ul", { class: "examples" }, examples),
+  );
 }
 
 /** @param {Answer} answer @param {string | undefined} scope */
@@ -38,35 +60,51 @@ function answered(answer, scope) {
   const [verdict, ...rest] = answer.summary.split("\n");
   const hops = answer.paths.flatMap((path) => path.hops);
   /** @param {Hit} hit */
-  const isDrawn = (hit) => !hit.snippet.includes("\n") && hops.some((hop) => hop.path === hit.path && hop.qualified === hit.qualified);
+  const isDrawn = (hit) =>
+    !hit.snippet.includes("\n") && hops.some((hop) => hop.path === hit.path && hop.qualified === hit.qualified);
   const isBlast = ["blast-radius", "cross-repo-impact"].includes(answer.class);
   const rings = answer.hits.filter((hit) => isBlast && hit.depth);
   const others = answer.hits.filter((hit) => !rings.includes(hit) && !isDrawn(hit));
   const more = { q: answer.question, scope, limit: answer.hits.length + Math.min(answer.omitted, 200) };
   return [
-    h("div", { class: "verdict" }, h("h1", {}, verdict), rest.length > 0 && h("p", {}, rest.join("\n")), byline(answer)),
+    h(
+      "div",
+      { class: "verdict" },
+      h("h1", {}, verdict),
+      rest.length > 0 && h("p", {}, rest.join("\n")),
+      byline(answer),
+    ),
     answer.warnings?.map(warning),
     answer.paths.map((path, at) => [at > 0 && h("h2", {}, "Another way"), chain(path.hops)]),
     rings.length > 0 && blastRadius(rings),
     others.map((hit, at) => [
-      (at === 0 || hit.group !== others[at - 1]?.group) && (hit.group || at > 0 || rings.length > 0) && h("h2", {}, hit.group ?? "Other mentions"),
+      (at === 0 || hit.group !== others[at - 1]?.group) &&
+        (hit.group || at > 0 || rings.length > 0) &&
+        h("h2", {}, hit.group ?? "Other mentions"),
       hitCard(hit),
     ]),
-    answer.omitted > 0 && h("p", {}, faint(`${counted(answer.omitted, "more hit")} cut. `), link("search", more, "Show more")),
+    answer.omitted > 0 &&
+      h("p", {}, faint(`${counted(answer.omitted, "more hit")} cut. `), link("search", more, "Show more")),
   ];
 }
 
 /** @param {Answer} answer */
 function byline({ class: kind, receipt }) {
-  const experts = receipt.experts.filter((it) => it.status !== "gated").map(({ id, status, latency_ms }) =>
-    status === "ok" ? faint(`${id} ${duration(latency_ms)}`) : tag(`${id} ${status}`, "bad"),
-  );
+  const experts = receipt.experts
+    .filter((it) => it.status !== "gated")
+    .map(({ id, status, latency_ms }) =>
+      status === "ok" ? faint(`${id} ${duration(latency_ms)}`) : tag(`${id} ${status}`, "bad"),
+    );
   return h("div", { class: "byline" }, tag(kind, "accent"), experts, link("receipt", { id: receipt.id }, "Receipt"));
 }
 
 /** @param {{via?: string, provenance?: Provenance, detail?: string}} step */
 function marks({ via, provenance, detail }) {
-  return [via && via !== "calls" && tag(via), provenance && provenance !== "EXTRACTED" && tag(provenance.toLowerCase(), "warn"), detail && faint(detail)];
+  return [
+    via && via !== "calls" && tag(via),
+    provenance && provenance !== "EXTRACTED" && tag(provenance.toLowerCase(), "warn"),
+    detail && faint(detail),
+  ];
 }
 
 /** Each stop, with the line that leads on from it. @param {Hop[]} hops */
@@ -86,7 +124,8 @@ function chain(hops) {
 function blastRadius(hits) {
   const byDepth = [...Map.groupBy(hits, (hit) => (hit.direct ? 1 : (hit.depth ?? 1)))].sort(([a], [b]) => a - b);
   const rings = byDepth.map(([depth, hits]) => {
-    const [title, meaning] = depth === 1 ? ["Direct uses", "may need an edit"] : [`Depth ${depth}`, "may behave differently"];
+    const [title, meaning] =
+      depth === 1 ? ["Direct uses", "may need an edit"] : [`Depth ${depth}`, "may behave differently"];
     const heading = h("h2", {}, `${title} `, faint(`${hits.length} that ${meaning}`));
     return h("section", { class: "ring", "data-depth": depth }, heading, hits.map(hitCard));
   });
@@ -98,8 +137,21 @@ function hitCard(hit) {
   const notes = hit.notes?.map(({ text, author, changed }) =>
     h("p", { class: "note" }, `${text} `, faint(`${author}${changed ? ", before the code changed" : ""}`)),
   );
-  const head = h("div", { class: "head" }, title(hit), marks(hit), h("span", { class: "faint experts" }, hit.experts.join(" + ")));
-  return h("article", { class: "card flush hit" }, head, notes, snippet(hit), hit.text && h("p", { class: "prose" }, hit.text));
+  const head = h(
+    "div",
+    { class: "head" },
+    title(hit),
+    marks(hit),
+    h("span", { class: "faint experts" }, hit.experts.join(" + ")),
+  );
+  return h(
+    "article",
+    { class: "card flush hit" },
+    head,
+    notes,
+    snippet(hit),
+    hit.text && h("p", { class: "prose" }, hit.text),
+  );
 }
 
 /** @param {Hit} hit */

@@ -26,7 +26,13 @@ export function source(params) {
       link("search", { q: `what breaks if I change ${line ? `${path}:${line}` : path}` }, "What depends on this"),
     ];
     return [
-      h("div", { class: "heading sticky" }, h("h1", { class: "mono" }, path), faint(counted(lines.length, "line")), actions),
+      h(
+        "div",
+        { class: "heading sticky" },
+        h("h1", { class: "mono" }, path),
+        faint(counted(lines.length, "line")),
+        actions,
+      ),
       skipped > 0 && link("source", { path, line: skipped }, `Show the lines before ${number(skipped + 1)}`),
       h("div", { class: "card flush" }, listing),
       last < lines.length && link("source", { path, line: last + 1 }, `Show the lines after ${number(last)}`),
