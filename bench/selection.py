@@ -13,9 +13,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import xml.etree.ElementTree as ElementTree
 from collections.abc import Iterator
 from pathlib import Path
+from xml.etree import ElementTree
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 

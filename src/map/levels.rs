@@ -83,6 +83,10 @@ impl<'g> Map<'g> {
         let inside: Vec<Node> = std::iter::once(symbol).chain(members).collect();
         let spots: HashMap<_, _> = inside.iter().map(|node| (node.id, Spot::Node(node.id))).collect();
         let spot_of = |node: Node<'g>| {
+            // Every method would have an arrow to its own class.
+            if node.kind() == Kind::Field && node.parent() == Some(symbol) {
+                return None;
+            }
             let holder = std::iter::once(node).chain(node.ancestors()).find_map(|it| spots.get(&it.extended().id));
             let is_shown = !node.is_file() && (symbol.is_test() || !node.is_test());
             holder.copied().or(is_shown.then(|| Spot::Node(symbol_of(node).id)))

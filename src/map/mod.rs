@@ -14,6 +14,8 @@ pub(crate) use levels::Level;
 /// So many of the most depended-on files, and of the symbols, are hubs, if that is at most a tenth of them.
 const MAX_HUBS: usize = 25;
 const MIN_HUB_FAN_IN: usize = 3;
+/// A community is a hub if it is the target of one in so many of the edges between communities.
+const HUB_SHARE: usize = 8;
 const OTHER_FILES: &str = "Tests and unconnected files";
 
 #[derive(Serialize)]
@@ -136,7 +138,9 @@ impl<'g> Map<'g> {
             Spot::Part(at) => {
                 let Community { name, files, .. } = &self.parts[at];
                 let fan_in = self.parts.iter().filter(|user| user.uses.iter().any(|&(used, _)| used == at)).count();
-                let is_hub = fan_in >= MIN_HUB_FAN_IN && fan_in * 2 > self.parts.len();
+                let uses = || self.parts.iter().flat_map(|user| &user.uses);
+                let load: usize = uses().filter(|(used, _)| *used == at).map(|(_, edges)| edges).sum();
+                let is_hub = fan_in >= MIN_HUB_FAN_IN && load * HUB_SHARE >= uses().map(|(_, edges)| edges).sum();
                 let place = Place { part: Some(name.clone()), ..Place::default() };
                 Shape {
                     label: name.clone(),

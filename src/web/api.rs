@@ -7,7 +7,7 @@ use axum::extract::{Query as Arguments, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use quorum_graph::query::{self, HubMeasure};
-use quorum_graph::{EdgeKind, Node};
+use quorum_graph::{EdgeKind, Kind, Node};
 use quorum_receipts::{Receipts, Selection};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -70,7 +70,7 @@ pub(super) async fn examples(State(site): Shared) -> Reply {
     let questions = site.router.with_index(Door::Web, |index| {
         let hubs = query::hubs(index.graph(), HubMeasure::Callers, &|| false);
         let callers = |node| std::iter::successors(Some(node), |&node| caller(node));
-        let ends = hubs.iter().filter(|hub| hub.node.kind().is_function()).find_map(|hub| {
+        let ends = hubs.iter().filter(|hub| is_plain_function(hub.node)).find_map(|hub| {
             let start = callers(hub.node).take(4).last().filter(|start| *start != hub.node)?;
             Some([start, hub.node].map(Node::qualified))
         });
@@ -82,11 +82,16 @@ pub(super) async fn examples(State(site): Shared) -> Reply {
     reply(questions.await?)
 }
 
+fn is_plain_function(node: Node) -> bool {
+    let is_nested = node.ancestors().any(|outer| outer.kind().is_function());
+    matches!(node.kind(), Kind::Function | Kind::Method) && !(is_nested || node.is_private() || node.is_test())
+}
+
 /// The most used of those that call a node.
 fn caller(node: Node<'_>) -> Option<Node<'_>> {
     let calls =
         node.incoming().filter(|edge| edge.kind == EdgeKind::Calls && edge.is_trusted() && edge.from != edge.to);
-    let callers = calls.map(|edge| node.graph().node(edge.from)).filter(|it| it.kind().is_function() && !it.is_test());
+    let callers = calls.map(|edge| node.graph().node(edge.from)).filter(|&it| is_plain_function(it));
     callers.max_by_key(|it| it.incoming().len())
 }
 

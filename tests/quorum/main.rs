@@ -11,6 +11,9 @@ mod changes;
 mod command_vendor;
 mod config;
 #[cfg(unix)]
+mod docs;
+mod export;
+#[cfg(unix)]
 mod faults;
 mod files;
 mod flows;
@@ -22,7 +25,10 @@ mod limits;
 mod mcp;
 mod notes;
 mod receipts;
+mod setup;
+mod sql;
 mod study;
 mod support;
 mod text_search;
 mod vendors;
+mod web;

@@ -1,4 +1,4 @@
-//! The MCP door, through a real client and as raw bytes. `tests/sdk` does the same with the official Python SDK.
+//! The MCP door, through a real client and as raw bytes. `tests/outside` does the same with the official Python SDK.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
@@ -76,6 +76,20 @@ async fn an_agent_s_note_comes_back_with_its_next_search() {
     assert!(text(&client.call("note", json!({"action": "remove"})).await).contains("`id` is missing"));
     client.data("note", json!({"action": "remove", "id": added["notes"][0]["id"]})).await;
     assert_eq!(client.data("note", json!({"action": "list"})).await["notes"], json!([]));
+}
+
+#[tokio::test]
+async fn a_query_binds_its_parameters_and_is_cut_to_a_size() {
+    let project = crate::budget::crowded();
+    let client = Client::ready(&project).await;
+    let sql = "SELECT from_path, from_name, site, provenance FROM edges WHERE kind = 'calls' AND to_name = :name";
+    let result = client.call("query", json!({"sql": sql, "params": {"name": "popular"}})).await;
+    let table = result.structured_content.as_ref().unwrap();
+    assert_eq!(table["rows"].as_array().unwrap().len() as u64 + table["omitted"].as_u64().unwrap(), 400);
+    assert!(text(&result).len() < 8_000 && text(&result).contains("more rows were cut"));
+    assert!(
+        text(&client.call("query", json!({"sql": sql})).await).contains("`name` has no value. Give it in `params`")
+    );
 }
 
 #[tokio::test]

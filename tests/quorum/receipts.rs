@@ -108,3 +108,32 @@ fn a_file_that_is_damaged_foreign_or_newer_is_left_alone_and_the_answer_says_so(
         assert_eq!(std::fs::read(&path).unwrap(), before);
     }
 }
+
+#[test]
+fn the_file_s_own_views_give_the_dashboard_s_figures() {
+    let project = Project::fixture("lending");
+    ["Desk", "who calls send", "zzz_absent"].iter().for_each(|question| _ = project.ask(question));
+    let dashboard = project.json(&["receipts"]);
+    assert_eq!(project.sql("SELECT * FROM expert_figures ORDER BY expert"), dashboard["experts"]);
+    assert_eq!(project.sql("SELECT * FROM class_mix ORDER BY runs DESC"), dashboard["classes"]);
+    assert_eq!(project.sql("SELECT runs, empty FROM run_totals"), json!([{"runs": 3, "empty": 1}]));
+    assert_eq!(project.sql("SELECT question FROM unanswered"), json!([{"question": "zzz_absent"}]));
+    assert_eq!(project.sql("SELECT sum(runs) AS runs FROM runs_over_time WHERE grain = 'day'"), json!([{"runs": 3}]));
+}
+
+#[test]
+fn a_file_of_the_first_schema_is_migrated_whole() {
+    let project = Project::fixture("lending");
+    std::fs::create_dir_all(&project.home).unwrap();
+    let database = rusqlite::Connection::open(project.home.join("receipts.db")).unwrap();
+    database.execute_batch(include_str!("../../receipts/src/migrations/1.sql")).unwrap();
+    let run = "INSERT INTO runs VALUES ('old', '2024-01-01T00:00:00.000Z', 'cli', '/r', 'Desk', 'identifier', '', 'answered', NULL, 2, 1, 1, 4, 0, NULL, NULL)";
+    database.execute_batch(&format!("PRAGMA application_id = 1364348274; PRAGMA user_version = 1; {run}")).unwrap();
+    drop(database);
+    project.ask("Loan");
+    assert_eq!(
+        project.sql("SELECT question FROM real_runs ORDER BY number"),
+        json!([{"question": "Desk"}, {"question": "Loan"}])
+    );
+    assert_eq!(project.json(&["receipts", "old"])["hits"], 4);
+}

@@ -10,10 +10,17 @@ use super::lines::{Haystack, Manner, matcher};
 /// Few enough to stay under the limit on a regex's size.
 const WORDS_PER_REGEX: usize = 1_000;
 
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '$' | '#')
+}
+
+fn is_comment(line: &str) -> bool {
+    ["//", "# ", "* ", "/*"].iter().any(|start| line.trim_start().starts_with(start))
+}
+
 /// The words of a line, unless it is only a comment.
 fn words_of(line: &str) -> impl Iterator<Item = &str> {
-    let is_comment = ["//", "# ", "* ", "/*"].iter().any(|start| line.trim_start().starts_with(start));
-    line.split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '$' | '#')).filter(move |_| !is_comment)
+    (!is_comment(line)).then(|| line.split(|c| !is_in_word(c))).into_iter().flatten()
 }
 
 impl<'a> Haystack<'a> {
@@ -37,9 +44,7 @@ impl<'a> Haystack<'a> {
         // The first such line settles a word, so most need only a file or two.
         let is_found = |word: &&'w str| {
             let paths = spelling(word).map_or(&indexed, |part| &holders[&part]);
-            paths
-                .iter()
-                .any(|path| self.lines_with(word, path).into_iter().any(|line| !is_accounted_for(word, path, line)))
+            paths.iter().any(|path| self.has_line(word, path, |line| !is_accounted_for(word, path, line)))
         };
         let (found, open): (Vec<&str>, Vec<&str>) =
             words.par_iter().copied().filter(|word| !word.is_empty()).partition(is_found);
@@ -55,17 +60,19 @@ impl<'a> Haystack<'a> {
         unaccounted.map(|(word, ..)| word).chain(found).collect()
     }
 
-    fn lines_with(&self, word: &str, path: &str) -> Vec<u32> {
+    /// Whether a file has the word on a line that is wanted.
+    fn has_line(&self, word: &str, path: &str, is_wanted: impl Fn(u32) -> bool) -> bool {
         let bytes =
             (!(self.cancelled)()).then(|| std::fs::read(self.root.join(path)).ok()).flatten().unwrap_or_default();
-        let text = quorum_index::decode(&bytes);
-        let (mut lines, mut number, mut end) = (Vec::new(), 1, 0);
-        while let Some(at) = memmem::find(&text.as_bytes()[end..], word.as_bytes()).map(|at| end + at) {
-            number += memchr::memchr_iter(b'\n', &text.as_bytes()[end..at]).count() as u32;
-            let start = text[..at].rfind('\n').map_or(0, |before| before + 1);
-            end = text[at + word.len()..].find('\n').map_or(text.len(), |rest| at + word.len() + rest);
-            lines.extend(words_of(&text[start..end]).any(|found| found == word).then_some(number));
-        }
-        lines
+        let (text, mut number, mut counted) = (quorum_index::decode(&bytes), 1, 0);
+        memmem::find_iter(text.as_bytes(), word).any(|at| {
+            let (before, after) = (&text[..at], &text[at + word.len()..]);
+            if before.ends_with(is_in_word) || after.starts_with(is_in_word) {
+                return false;
+            }
+            number += memchr::memchr_iter(b'\n', &before.as_bytes()[counted..]).count() as u32;
+            counted = at;
+            !is_comment(&text[before.rfind('\n').map_or(0, |end| end + 1)..]) && is_wanted(number)
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Definitions that look dead: the graph shows no use, and no other line holds the name.
 
 use quorum_graph::{Kind, Language, Node, query};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::{Asked, definition};
@@ -81,12 +81,13 @@ impl<'a> Asked<'a> {
     /// The names that stand on a line which the graph can't account for: in a string, a template or a manifest.
     fn named_out_of_sight(&self, unused: &[Node<'a>]) -> FxHashSet<&'a str> {
         let names: FxHashSet<&str> = unused.iter().map(|node| node.name()).collect();
-        let mut accounted = FxHashSet::default();
+        let mut accounted = FxHashMap::default();
         for node in self.graph.nodes().filter(|node| names.contains(node.name())) {
             let is_unused = unused.binary_search_by_key(&node.id, |unused| unused.id).is_ok();
             let own = if is_unused { node.lines() } else { node.start_line()..node.header_end_line() + 1 };
-            accounted.extend(own.map(|line| (node.name(), node.path(), line)));
-            accounted.extend(node.incoming().map(|edge| (node.name(), self.graph.node(edge.from).path(), edge.site)));
+            let of_name: &mut Vec<_> = accounted.entry(node.name()).or_default();
+            of_name.push((node.path(), own));
+            of_name.extend(node.incoming().map(|edge| (self.graph.node(edge.from).path(), edge.site..edge.site + 1)));
         }
         let is_prose = |file: &quorum_graph::File| file.language().is_some() && !file.is_code();
         // Another tool's graph numbers its files in its own way.
@@ -94,6 +95,8 @@ impl<'a> Asked<'a> {
         let files =
             self.graph.files().filter(|file| !is_prose(file)).map(|file| (file.path(), Some(file.id))).collect();
         let haystack = Haystack::new(&self.request.repo, index, files, self.cancelled);
-        haystack.unaccounted(&names, |name, path, line| accounted.contains(&(name, path, line)))
+        haystack.unaccounted(&names, |name, path, line| {
+            accounted[name].iter().any(|(own, lines)| lines.contains(&line) && *own == path)
+        })
     }
 }

@@ -64,7 +64,7 @@ function byClass({ arms }) {
   return chart("Each arm's score by class of question", 240, () => ({
     type: "bar",
     data: {
-      labels,
+      labels: labels.map((kind) => kind.split("-")),
       datasets: arms.map((arm, at) => ({
         label: arm.name,
         data: labels.map((kind) => arm.by_class[kind]?.score ?? null),
@@ -73,7 +73,7 @@ function byClass({ arms }) {
         minBarLength: 2,
       })),
     },
-    options: { scales: { x: NO_GRID, y: { min: 0, max: 1, ticks: { stepSize: 0.25 } } } },
+    options: { scales: { x: NO_GRID, y: { min: 0, max: 1, ticks: { stepSize: 0.2 } } } },
   }));
 }
 

@@ -88,7 +88,7 @@ function panels(figures, chosen) {
     h(
       "div",
       { class: "pair" },
-      card("Experts against their deadlines", deadlines(experts)),
+      card("Experts against their deadlines, on a log scale", deadlines(experts)),
       card("Experts", expertTable(experts)),
     ),
     h(
@@ -198,7 +198,7 @@ const faults = (count) => (count ? tag(number(count), "bad") : faint(0));
 /** @param {ExpertFigures[]} experts */
 function expertTable(experts) {
   const rows = experts.map((it) => [
-    [it.expert, " ", faint(it.vendor)],
+    [it.expert, " ", it.vendor !== it.expert && faint(it.vendor)],
     number(it.calls),
     duration(it.p50_ms),
     duration(it.p95_ms),

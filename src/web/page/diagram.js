@@ -104,24 +104,44 @@ function elements(boxes, arrows, strong) {
 
 /** Downwards or to the right, whichever leaves the text larger. @param {cytoscape.Core} graph */
 function layOut(graph) {
-  const shown = graph.elements("node, edge.strong");
+  const strong = graph.edges(".strong");
+  const [joined, alone] = [strong.connectedNodes(), graph.nodes().not(strong.connectedNodes())];
   /** @param {"TB" | "LR"} rankDir */
   function zoomOf(rankDir) {
     /** @type {import("cytoscape-dagre").DagreLayoutOptions} */
     const options = {
       name: "dagre",
       rankDir,
-      nodeSep: 16,
-      edgeSep: 6,
-      rankSep: 46,
+      nodeSep: 12,
+      edgeSep: 8,
+      rankSep: 40,
       acyclicer: "greedy",
-      padding: PADDING,
+      useDagreEdgeControlPoints: true,
+      automaticDagreEdgeStyle: false,
     };
-    shown.layout(options).run();
-    return graph.zoom();
+    if (joined.length) joined.union(strong).layout(options).run();
+    // What has no arrow stands in rows below the rest.
+    const { x1, y2, w } = joined.boundingBox();
+    let [x, y] = [0, y2 + 50];
+    alone.forEach((node) => {
+      if (x > 0 && x + node.width() > Math.max(w, 700)) [x, y] = [0, y + 62];
+      node.position({ x: x1 + x + node.width() / 2, y });
+      x += node.width() + 18;
+    });
+    return graph.fit(graph.nodes().union(strong), PADDING).zoom();
   }
   if (zoomOf("TB") > zoomOf("LR")) zoomOf("TB");
-  graph.zoom(Math.min(graph.zoom(), MAX_FIT_ZOOM)).center();
+  // The layout says how each arrow gets around the boxes in its way.
+  strong.forEach((edge) => {
+    const [weights, distances] = [edge.scratch("controlPointWeights"), edge.scratch("controlPointDistances")];
+    if (!weights?.length) return;
+    edge.style({
+      "curve-style": "unbundled-bezier",
+      "control-point-weights": weights,
+      "control-point-distances": distances,
+    });
+  });
+  graph.zoom(Math.min(graph.zoom(), MAX_FIT_ZOOM)).center(graph.nodes().union(strong));
 }
 
 /**

@@ -6,9 +6,10 @@ import { address, empty, faint, fill, h, link, stop, tag } from "./dom.js";
 import { clipped, counted, lastName, number } from "./format.js";
 
 // More than these can't be read at one glance. The list beside the diagram has the rest.
-const MAX_INSIDE = 18;
-const MAX_BOXES = 24;
-const MAX_ARROWS_SHOWN_WHOLE = 30;
+const MAX_INSIDE = 16;
+const MAX_BOXES = 20;
+const MAX_ARROWS_SHOWN_WHOLE = 24;
+const ARROWS_PER_BOX = 1.3;
 const MAX_LISTED = 200;
 const LABEL_CHARS = 28;
 
@@ -102,12 +103,15 @@ function rank(shapes, arrows) {
   return ranked.sort((a, b) => weight(b) - weight(a));
 }
 
-/** Each box's heaviest arrow in either direction, and the heaviest of the rest. @param {Arrow[]} arrows */
+/** Each box's heaviest arrow, and the heaviest of the rest. Of a mutual pair, only the heavier. @param {Arrow[]} arrows */
 function strongest(arrows) {
   if (arrows.length <= MAX_ARROWS_SHOWN_WHOLE) return new Set(arrows);
-  const [sorted, reached] = [arrows.toSorted((a, b) => b.count - a.count), new Set()];
+  const [pairs, reached] = [new Set(), new Set()];
+  const sorted = arrows
+    .toSorted((a, b) => b.count - a.count)
+    .filter(({ from, to }) => !pairs.has(`${to} ${from}`) && pairs.add(`${from} ${to}`));
   const strong = new Set(sorted.filter(({ from, to }) => reached.size < reached.add(from).add(to).size));
-  for (const arrow of sorted) if (strong.size < MAX_ARROWS_SHOWN_WHOLE) strong.add(arrow);
+  for (const arrow of sorted) if (strong.size < reached.size * ARROWS_PER_BOX) strong.add(arrow);
   return strong;
 }
 
@@ -118,7 +122,7 @@ function box({ id, label, kind, size, is_hub, is_neighbour, place }) {
   const [, folder, leaders] = /^(.*) \((.*)\)$/.exec(label) ?? [];
   let lines = [short(label)];
   if (kind === "community") {
-    const detail = [leaders && clipped(lastName(leaders.split(", ")[0] ?? ""), 16), counted(size, "file")];
+    const detail = [leaders && clipped(leaders.split(", ")[0] ?? "", 18), counted(size, "file")];
     lines = [short(folder === "." ? "(top folder)" : (folder ?? label)), detail.filter(Boolean).join(" · ")];
   } else if (kind === "file") lines = [short(label.split("/").slice(-2).join("/"))];
   else if (is_neighbour) lines.push(short(lastName(place.file ?? "")));

@@ -3,8 +3,9 @@
 import { get, lazy, search as ask } from "./api.js";
 import { code, snippet } from "./code.js";
 import { address, faint, h, link, stop, tag, warning } from "./dom.js";
-import { counted, duration } from "./format.js";
+import { clipped, counted, duration } from "./format.js";
 
+const MAX_REMARKS = 4;
 const EXAMPLES = ["give me an overview", "what are the hubs", "any import cycles"];
 
 /** @type {View} */
@@ -67,16 +68,10 @@ function answered(answer, scope) {
   const others = answer.hits.filter((hit) => !rings.includes(hit) && !isDrawn(hit));
   const more = { q: answer.question, scope, limit: answer.hits.length + Math.min(answer.omitted, 200) };
   return [
-    h(
-      "div",
-      { class: "verdict" },
-      h("h1", {}, verdict),
-      rest.length > 0 && h("p", {}, rest.join("\n")),
-      byline(answer),
-    ),
+    h("div", { class: "verdict" }, h("h1", {}, verdict), remarks(rest, rings.length > 0), byline(answer)),
     answer.warnings?.map(warning),
     answer.paths.map((path, at) => [at > 0 && h("h2", {}, "Another way"), chain(path.hops)]),
-    rings.length > 0 && blastRadius(rings),
+    rings.length > 0 && blastRadius(rings, answer.omitted > 0),
     others.map((hit, at) => [
       (at === 0 || hit.group !== others[at - 1]?.group) &&
         (hit.group || at > 0 || rings.length > 0) &&
@@ -86,6 +81,32 @@ function answered(answer, scope) {
     answer.omitted > 0 &&
       h("p", {}, faint(`${counted(answer.omitted, "more hit")} cut. `), link("search", more, "Show more")),
   ];
+}
+
+/** The first lines, with any long rest folded if it `folds`. Each `path:line` is a link. @param {string[]} lines @param {boolean} folds */
+function remarks(lines, folds) {
+  /** @param {string[]} some */
+  function paragraph(some) {
+    const pieces = some.join("\n").split(/([^\s(]+\.\w+:\d+)/);
+    return h(
+      "p",
+      {},
+      pieces.map((piece, at) => {
+        const colon = piece.lastIndexOf(":");
+        return at % 2 ? link("source", { path: piece.slice(0, colon), line: piece.slice(colon + 1) }, piece) : piece;
+      }),
+    );
+  }
+  if (!folds || lines.length <= MAX_REMARKS) return lines.length > 0 && paragraph(lines);
+  const label = clipped(
+    lines
+      .slice(1)
+      .filter((line) => !line.startsWith(" "))
+      .map((line) => line.split(/[:.,]/)[0])
+      .join(" · "),
+    150,
+  );
+  return [paragraph(lines.slice(0, 1)), h("details", {}, h("summary", {}, label), paragraph(lines.slice(1)))];
 }
 
 /** @param {Answer} answer */
@@ -120,13 +141,18 @@ function chain(hops) {
   return h("ol", { class: "card chain", "aria-label": "Chain" }, steps);
 }
 
-/** @param {Hit[]} hits */
-function blastRadius(hits) {
+/** @param {Hit[]} hits @param {boolean} isCut */
+function blastRadius(hits, isCut) {
   const byDepth = [...Map.groupBy(hits, (hit) => (hit.direct ? 1 : (hit.depth ?? 1)))].sort(([a], [b]) => a - b);
-  const rings = byDepth.map(([depth, hits]) => {
+  const rings = byDepth.map(([depth, hits], at) => {
     const [title, meaning] =
       depth === 1 ? ["Direct uses", "may need an edit"] : [`Depth ${depth}`, "may behave differently"];
-    const heading = h("h2", {}, `${title} `, faint(`${hits.length} that ${meaning}`));
+    const heading = h(
+      "h2",
+      {},
+      `${title} `,
+      faint(`${hits.length}${isCut && at === byDepth.length - 1 ? "+" : ""} that ${meaning}`),
+    );
     return h("section", { class: "ring", "data-depth": depth }, heading, hits.map(hitCard));
   });
   return h("div", { class: "rings" }, rings);

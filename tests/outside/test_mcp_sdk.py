@@ -1,13 +1,13 @@
 """Drives the server with the official Python SDK, which checks each result against the tool's output schema."""
 
 import asyncio
-from pathlib import Path
 
 import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
 
-ROOT = Path(__file__).resolve().parents[2]
+from conftest import ROOT
+
 QUESTIONS = [
     "how does Desk.remind reach deliver_mail",
     "who calls send",
