@@ -32,5 +32,7 @@ def test_mermaid(awkward, browser):
     page.add_script_tag(path=ROOT / "src/web/node_modules/mermaid/dist/mermaid.min.js")
     text = awkward.run("export", "--format", "mermaid", "--scope", "*.ts")
     page.evaluate("async (text) => { document.body.innerHTML = (await mermaid.render('drawn', text)).svg }", text)
-    assert sorted(page.locator(".node").all_text_contents()) == sorted([*NAMES, "base.ts"])
+    # A long label is wrapped at its spaces.
+    labels = {label.replace(" ", "") for label in page.locator(".node").all_text_contents()}
+    assert labels == {name.replace(" ", "") for name in [*NAMES, "base.ts"]}
     assert page.locator(".flowchart-link").count() == len(NAMES)

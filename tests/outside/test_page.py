@@ -65,7 +65,7 @@ def test_a_blast_radius_has_the_command_line_s_hits_by_depth(page, quorum):
     ask(page, "what breaks if I change days_late")
     hits = json.loads(quorum.run("affected", "days_late", "--json"))["hits"]
     for depth in (1, 2, 3):
-        names = [hit["qualified"] for hit in hits if hit.get("depth") == depth]
+        names = [hit["qualified"] or hit["path"] for hit in hits if hit.get("depth") == depth]
         assert names
         expect(page.locator(f".ring[data-depth='{depth}']").get_by_role("link")).to_have_text(names)
 
