@@ -27,7 +27,7 @@ pub(crate) struct SavedQuery {
 pub(crate) struct Statement {
     /// SQL, or the name of a saved query.
     pub(crate) text: String,
-    pub(crate) parameters: Vec<(String, String)>,
+    pub(crate) parameters: Vec<(String, serde_json::Value)>,
     pub(crate) with_ambiguous: bool,
 }
 

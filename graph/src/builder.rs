@@ -111,7 +111,7 @@ impl GraphBuilder {
     }
 
     /// Takes imports in the order of their files.
-    pub fn add_outside_import(&mut self, import: OutsideImport) {
+    pub(crate) fn add_outside_import(&mut self, import: OutsideImport) {
         let OutsideImport { file, line, is_dangling, .. } = import;
         let specifier = self.span(import.specifier);
         self.data.outside_imports.push(OutsideImportRecord { file, specifier, line, is_dangling });

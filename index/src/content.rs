@@ -10,7 +10,7 @@ use crate::terms::Terms;
 use crate::{Settings, spellings};
 
 /// A larger file is only searched as text.
-pub const MAX_INDEXED_BYTES: u64 = 8 << 20;
+pub(crate) const MAX_INDEXED_BYTES: u64 = 8 << 20;
 /// People write far fewer statements and calls on an average line. Length alone would catch embedded images.
 const MINIFIED_MARKS_A_LINE: usize = 30;
 const MINIFIED_FROM_BYTES: usize = 4 << 10;

@@ -18,7 +18,7 @@ pub mod terms;
 mod update;
 
 pub use clean::{Cleaned, clean, orphans};
-pub use content::{MAX_INDEXED_BYTES, Skip, decode, language_without_grammar, read_inside};
+pub use content::{Skip, decode, language_without_grammar, read_inside};
 pub use repository::{Error, Overlay, Progress, Refreshed, Repository};
 pub use settings::Settings;
 pub use snapshot::Snapshot;

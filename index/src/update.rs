@@ -11,13 +11,13 @@ use quorum_syntax::{Difference, Facts, Language};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::content::{Content, ContentHash, Treatment};
+use crate::content::{Content, ContentHash, MAX_INDEXED_BYTES, Treatment};
 use crate::scan::Listing;
 use crate::snapshot::{FileState, SnapshotData};
 use crate::stamp::Stamp;
 use crate::store::Store;
 use crate::terms::{self, Terms};
-use crate::{MAX_INDEXED_BYTES, Overlay, Progress, Settings, Skip, Snapshot, decode};
+use crate::{Overlay, Progress, Settings, Skip, Snapshot, decode};
 
 pub(crate) struct Update<'a> {
     pub(crate) root: &'a Path,

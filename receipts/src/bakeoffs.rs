@@ -23,9 +23,10 @@ impl Receipts {
         written.map(drop).map_err(|cause| self.failed(cause))
     }
 
-    /// The report of the bakeoff with this id.
+    /// The report of the bakeoff whose id starts so. `last` is the newest.
     pub fn bakeoff(&self, id: &str) -> Result<Option<String>, Error> {
-        let found = self.database.query_row("SELECT report FROM bakeoffs WHERE id = ?", [id], |row| row.get(0));
+        let sql = "SELECT report FROM bakeoffs WHERE ?1 IN ('last', substr(id, 1, length(?1))) ORDER BY rowid DESC";
+        let found = self.database.query_row(sql, [id], |row| row.get(0));
         found.optional().map_err(|cause| self.failed(cause))
     }
 

@@ -13,7 +13,7 @@ const LISTED_ROWS: u32 = 20;
 /// Which runs to sum up. The default is all real use, without bakeoffs and check-ups.
 #[derive(Default, Deserialize)]
 pub struct Selection {
-    /// Only those in this root.
+    /// Only those in this root, or in a group with a top hit in it.
     pub repo: Option<String>,
     /// Only those through this door.
     pub door: Option<String>,
@@ -28,7 +28,8 @@ pub struct Selection {
 }
 
 const SELECT: &str = "CREATE TEMP TABLE real_runs AS SELECT rowid AS number, * FROM runs
-    WHERE coalesce(repo = ?1, ?1 IS NULL) AND coalesce(arm = ?3, ?3 IS NULL) AND coalesce(door = ?4, true)
+    WHERE (?1 IS NULL OR repo = ?1 OR id IN (SELECT run_id FROM top_hits WHERE repo = ?1))
+        AND coalesce(arm = ?3, ?3 IS NULL) AND coalesce(door = ?4, true)
         AND coalesce(at >= strftime('%Y-%m-%dT%H:%M:%fZ', 'now', -?5 || ' hours'), true) AND CASE
             WHEN ?2 IS NULL THEN ?4 IS NOT NULL OR door NOT IN ('bakeoff', 'doctor')
             WHEN ?2 = 'last' THEN bakeoff = (SELECT bakeoff FROM runs WHERE door = 'bakeoff' ORDER BY rowid DESC)
@@ -113,9 +114,9 @@ impl Receipts {
         self.figures(selection).map_err(|cause| self.failed(cause))
     }
 
-    /// Every root that has a receipt.
+    /// Every root that was really searched.
     pub fn repos(&self) -> Result<Vec<String>, Error> {
-        rows(&self.database, "SELECT DISTINCT repo FROM runs ORDER BY 1", [], |row| row.get(0))
+        rows(&self.database, "SELECT DISTINCT repo FROM real_runs ORDER BY 1", [], |row| row.get(0))
             .map_err(|cause| self.failed(cause))
     }
 

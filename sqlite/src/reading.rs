@@ -65,7 +65,7 @@ impl From<rusqlite::Error> for QueryError {
 pub fn read_only(
     mut database: Connection,
     sql: &str,
-    parameters: &[(String, String)],
+    parameters: &[(String, Value)],
     cancelled: Cancelled,
 ) -> Result<Table, QueryError> {
     database.pragma_update(None, "query_only", true)?;
@@ -106,18 +106,22 @@ pub fn read_only(
     Ok(Table { columns, rows })
 }
 
-fn bind(statement: &mut rusqlite::Statement, parameters: &[(String, String)]) -> Result<(), QueryError> {
+fn bind(statement: &mut rusqlite::Statement, parameters: &[(String, Value)]) -> Result<(), QueryError> {
     let name_at = |at| statement.parameter_name(at).unwrap_or("?").trim_start_matches([':', '@', '$']).to_owned();
     let names: Vec<String> = (1..=statement.parameter_count()).map(name_at).collect();
     if let Some((unknown, _)) = parameters.iter().find(|(name, _)| !names.contains(name)) {
         return Err(QueryError::NoSuchParameter(unknown.clone()));
     }
     for (name, at) in names.into_iter().zip(1..) {
-        let (_, text) = parameters.iter().rfind(|(given, _)| *given == name).ok_or(QueryError::Unbound(name))?;
+        let (_, given) = parameters.iter().rfind(|(given, _)| *given == name).ok_or(QueryError::Unbound(name))?;
         // As text, a number would be greater than every count.
-        let value = match serde_json::from_str::<serde_json::Number>(text).ok().filter(|it| it.to_string() == *text) {
-            Some(number) => number.as_i64().map_or(number.as_f64().into(), types::Value::Integer),
-            None => types::Value::Text(text.clone()),
+        let as_number = given.as_str().and_then(|text| text.parse().ok()).map(Value::Number);
+        let value = match as_number.as_ref().unwrap_or(given) {
+            Value::Null => types::Value::Null,
+            Value::Bool(truth) => types::Value::from(*truth),
+            Value::Number(number) => number.as_i64().map_or(number.as_f64().into(), types::Value::Integer),
+            Value::String(text) => types::Value::Text(text.clone()),
+            json => types::Value::Text(json.to_string()),
         };
         statement.raw_bind_parameter(at as usize, value)?;
     }

@@ -62,12 +62,15 @@ pub(super) async fn run(arguments: Arguments, router: &Router) -> Result<(), Err
     let index = super::with_progress(&router.progress, router.index_for(Door::Cli)).await?;
     let extract = Extract { graph: index.graph(), scope: scope.as_ref(), with_ambiguous: arguments.ambiguous };
     if scope.as_ref().is_some_and(|scope| !index.graph().files().any(|file| scope.holds(file.path()))) {
-        return Err(Error::Usage("no file is in that scope. Give a folder or a glob, such as src/**/*.ts.".to_owned()));
+        return Err(Error::Usage(
+            "no file is in that scope. Give a folder or a glob from the repository's root, such as src/**/*.ts."
+                .to_owned(),
+        ));
     }
     let file = arguments.output.as_deref();
     let bytes = match arguments.format {
         Format::Edges => return write(file, |out| edges::write(&extract, out)),
-        Format::Obsidian => return write_vault(file.unwrap_or(Path::new(".")), vault::pages(&extract)),
+        Format::Obsidian => return write_vault(file.unwrap_or(Path::new(".")), vault::pages(&extract), router),
         Format::Sqlite => sqlite::bytes(&extract)?,
         Format::Dot => diagrams::dot(&extract, arguments.level).into_bytes(),
         Format::Mermaid => {
@@ -81,7 +84,7 @@ pub(super) async fn run(arguments: Arguments, router: &Router) -> Result<(), Err
 
 impl Arguments {
     fn check(&self) -> Result<(), Error> {
-        let is_taken = |path: &&PathBuf| path.read_dir().map_or(path.exists(), |mut entries| entries.next().is_some());
+        let is_taken = |path: &&PathBuf| path.read_dir().map_or(path.is_file(), |mut entries| entries.next().is_some());
         let fault = if let Some(path) = self.output.as_ref().filter(|_| !self.force).filter(is_taken) {
             format!("{} exists. Give another --output, or --force to write over it.", path.display())
         } else if self.level.is_some() && !matches!(self.format, Format::Dot | Format::Mermaid) {
@@ -96,13 +99,18 @@ impl Arguments {
 }
 
 fn write(file: Option<&Path>, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
-    let Some(file) = file else { return output::write(|out| content(out)) };
+    let Some(file) = file.filter(|file| *file != Path::new("-")) else { return output::write(|out| content(out)) };
     crate::files::replace(file, content)
         .map_err(|cause| Error::Failed(format!("cannot write {}: {cause}. Give another --output.", file.display())))
 }
 
-fn write_vault(folder: &Path, pages: Vec<(String, String)>) -> Result<(), Error> {
+fn write_vault(folder: &Path, pages: Vec<(String, String)>, router: &Router) -> Result<(), Error> {
     pages.iter().try_for_each(|(path, text)| write(Some(&folder.join(path)), |out| out.write_all(text.as_bytes())))?;
     output::complain(&format_args!("wrote {}. Open {} as a vault.", counted(pages.len(), "page"), folder.display()));
+    let is_searched =
+        |folder: PathBuf| router.index.repository.roots().iter().any(|(root, _)| folder.starts_with(root));
+    if folder.canonicalize().is_ok_and(is_searched) {
+        output::complain(&"it is inside the repository. Add it to .gitignore, or searches will find its pages.");
+    }
     Ok(())
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::output::{self, Output};
 use crate::Error;
-use crate::setup::{Client, Launch};
+use crate::setup::{Applied, Client, Launch};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -47,10 +47,14 @@ pub(super) fn run(arguments: Arguments, passed: Passed, output: Output) -> Resul
     };
     let file = client.file((!user).then(project).transpose()?.as_deref())?;
     let entry = (!remove).then(|| passed.launch().map(|launch| client.entry(launch))).transpose()?;
-    let changed = (write || remove) && client.apply(&file, entry.as_ref())?;
+    let Applied { changed, replaced } =
+        if write || remove { client.apply(&file, entry.as_ref())? } else { Applied::default() };
     let text = match (remove, write, changed) {
         (true, _, true) => format!("Removed Quorum from {}.\n", file.display()),
         (true, _, false) => format!("Quorum is not in {}.\n", file.display()),
+        (_, true, true) if !replaced.is_empty() => {
+            format!("Changed Quorum's entry in {}. It had:\n{replaced}", file.display())
+        }
         (_, true, true) => format!("Added Quorum to {}. Restart the client to use it.\n", file.display()),
         (_, true, false) => format!("Quorum is in {} already.\n", file.display()),
         _ => {
@@ -84,7 +88,10 @@ fn program() -> Result<String, Error> {
         std::env::current_exe().map_err(|error| Error::Failed(format!("cannot tell where Quorum is: {error}")))?;
     let (name, folders) =
         (format!("quorum{}", std::env::consts::EXE_SUFFIX), std::env::var_os("PATH").unwrap_or_default());
-    let first = std::env::split_paths(&folders).find_map(|folder| folder.join(&name).canonicalize().ok());
+    // A virtual environment, such as that of uvx, is on the path only for now.
+    let first = std::env::split_paths(&folders)
+        .filter(|folder| !folder.with_file_name("pyvenv.cfg").exists())
+        .find_map(|folder| folder.join(&name).canonicalize().ok());
     Ok(if first.is_some() && first == own.canonicalize().ok() {
         "quorum".to_owned()
     } else {

@@ -1,5 +1,7 @@
 //! `quorum query`.
 
+use serde_json::Value;
+
 use super::output::Output;
 use super::waiting::{interrupted, with_progress};
 use crate::render::{result_table, table};
@@ -20,19 +22,19 @@ Examples:
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// One SELECT, or the name of a query in the config. With neither, those are listed
-    #[arg(value_name = "SQL")]
+    #[arg(value_name = "SQL", allow_hyphen_values = true)]
     text: Option<String>,
     /// A value for a :NAME in it; may be repeated
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = parameter, requires = "text")]
-    parameters: Vec<(String, String)>,
+    parameters: Vec<(String, Value)>,
     /// Include the edges that are only one of a few candidates
     #[arg(long)]
     ambiguous: bool,
 }
 
-fn parameter(text: &str) -> Result<(String, String), &'static str> {
+fn parameter(text: &str) -> Result<(String, Value), &'static str> {
     let (name, value) = text.split_once('=').ok_or("give it as NAME=VALUE, such as name=charge")?;
-    Ok((name.trim_start_matches(':').to_owned(), value.to_owned()))
+    Ok((name.trim_start_matches(':').to_owned(), value.into()))
 }
 
 pub(super) async fn run(arguments: Arguments, router: &Router, output: Output) -> Result<(), Error> {

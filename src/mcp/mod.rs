@@ -151,9 +151,7 @@ impl Server {
         let QueryArguments { sql, params } = serde_path_to_error::deserialize(arguments).map_err(|error| {
             Error::Usage(format!(r#"{error}. Call again, such as with {{"sql": "SELECT count(*) FROM symbols"}}."#))
         })?;
-        let as_text = |(name, value): (String, Value)| (name, value.as_str().map_or(value.to_string(), str::to_owned));
-        let statement =
-            Statement { text: sql, parameters: params.into_iter().map(as_text).collect(), with_ambiguous: false };
+        let statement = Statement { text: sql, parameters: params.into_iter().collect(), with_ambiguous: false };
         let mut result = self.router.select(statement, Door::Mcp, cancel).await?;
         let sizes = result.rows.iter().scan(0, |bytes, row| {
             *bytes += serde_json::json!(row).to_string().len() + 1;

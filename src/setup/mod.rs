@@ -39,6 +39,13 @@ pub(crate) struct Launch {
     pub(crate) home: Option<String>,
 }
 
+#[derive(Default)]
+pub(crate) struct Applied {
+    pub(crate) changed: bool,
+    /// The lines of an earlier entry that are gone.
+    pub(crate) replaced: String,
+}
+
 impl Client {
     /// Its file in a project, or else the user's own.
     pub(crate) fn file(self, project: Option<&Path>) -> Result<PathBuf, Error> {
@@ -51,7 +58,7 @@ impl Client {
             Client::Vscode => (".vscode/mcp.json", "Code/User/mcp.json"),
         };
         let home = if self == Client::Vscode { dirs::config_dir() } else { dirs::home_dir() };
-        let file = project.map(|root| root.join(in_project)).or(home.map(|home| home.join(of_user)));
+        let file = project.map(|root| root.join(in_project)).or(self.moved_file()).or(home.map(|it| it.join(of_user)));
         let file = file.ok_or_else(|| Error::Usage("this user has no home folder. Leave out --user.".to_owned()))?;
         let file =
             Some(file.with_extension("jsonc")).filter(|it| self == Client::Opencode && it.exists()).unwrap_or(file);
@@ -63,6 +70,17 @@ impl Client {
             }
             false => Ok(file),
         }
+    }
+
+    /// The user's file, if a variable has moved its folder.
+    fn moved_file(self) -> Option<PathBuf> {
+        let (variable, file) = match self {
+            Client::ClaudeCode => ("CLAUDE_CONFIG_DIR", ".claude.json"),
+            Client::Codex => ("CODEX_HOME", "config.toml"),
+            Client::Opencode => ("XDG_CONFIG_HOME", "opencode/opencode.json"),
+            Client::Cursor | Client::Gemini | Client::Vscode => return None,
+        };
+        std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(|folder| Path::new(&folder).join(file))
     }
 
     fn servers_key(self) -> &'static str {
@@ -98,8 +116,8 @@ impl Client {
         Ok(edit(body, self.servers_key(), entry)?.map_or(text.to_owned(), |new| format!("{mark}{new}")))
     }
 
-    /// Whether the file changed. One that held nothing but the entry is removed with it.
-    pub(crate) fn apply(self, file: &Path, entry: Option<&Value>) -> Result<bool, Error> {
+    /// A file that held nothing but the entry is removed with it.
+    pub(crate) fn apply(self, file: &Path, entry: Option<&Value>) -> Result<Applied, Error> {
         let failed = |cause: &dyn std::fmt::Display| {
             Error::Failed(format!(
                 "cannot change {}: {}. It is as it was. Mend it, or edit it yourself.",
@@ -113,8 +131,11 @@ impl Client {
         };
         let new = self.edited(&old, entry).map_err(|cause| failed(&cause))?;
         if new == old {
-            return Ok(false);
+            return Ok(Applied::default());
         }
+        let had_entry = self.edited(&old, None).is_ok_and(|without| without != old);
+        let lost = old.lines().filter(|line| had_entry && !new.contains(line.trim()));
+        let applied = Applied { changed: true, replaced: lost.map(|line| format!("{line}\n")).collect() };
         if matches!(new.split_whitespace().collect::<String>().as_str(), "" | "{}") && !file.is_symlink() {
             std::fs::remove_file(file).map_err(|cause| failed(&cause))?;
             // This fails, as it should, for a folder with anything else in it.
@@ -122,8 +143,10 @@ impl Client {
                 .parent()
                 .filter(|it| it.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")))
                 .map(std::fs::remove_dir);
-            return Ok(true);
+            return Ok(applied);
         }
-        crate::files::replace(file, |out| out.write_all(new.as_bytes())).map(|()| true).map_err(|cause| failed(&cause))
+        crate::files::replace(file, |out| out.write_all(new.as_bytes()))
+            .map(|()| applied)
+            .map_err(|cause| failed(&cause))
     }
 }

@@ -11,8 +11,14 @@ pub(super) fn edited(text: &str, key: &str, entry: Option<&Value>) -> Result<Opt
     let servers = table_in(document.as_table_mut(), key)?;
     match entry {
         Some(entry) => lay_over(table_in(servers, NAME)?, entry)?,
-        None if servers.remove(NAME).is_none() => return Ok(None),
-        None => {}
+        None => {
+            let Some(removed) = servers.remove(NAME) else { return Ok(None) };
+            // The parser gives a table the comments above it, which may be about anything.
+            let above =
+                removed.as_table().and_then(|table| table.decor().prefix()?.as_str()).filter(|it| it.contains('#'));
+            let trailing = format!("{}{}", above.unwrap_or_default(), document.trailing().as_str().unwrap_or_default());
+            document.set_trailing(trailing);
+        }
     }
     // The parser keeps all but the kind of line end.
     let new = document.to_string();
@@ -31,12 +37,20 @@ fn table_in<'t>(parent: &'t mut dyn TableLike, key: &str) -> Result<&'t mut dyn 
 
 fn lay_over(table: &mut dyn TableLike, fields: &Value) -> Result<(), String> {
     for (name, value) in fields.as_object().into_iter().flatten() {
-        match value {
-            Value::Object(_) => lay_over(table_in(table, name)?, value)?,
-            Value::Array(items) => {
-                _ = table.insert(name, toml_edit::value(Array::from_iter(items.iter().filter_map(Value::as_str))))
+        let mut new: toml_edit::Value = match value {
+            Value::Object(_) => {
+                lay_over(table_in(table, name)?, value)?;
+                continue;
             }
-            _ => _ = table.insert(name, toml_edit::value(value.as_str().unwrap_or_default())),
+            Value::Array(items) => Array::from_iter(items.iter().filter_map(Value::as_str)).into(),
+            _ => value.as_str().unwrap_or_default().into(),
+        };
+        match table.get_mut(name).and_then(Item::as_value_mut) {
+            Some(old) => {
+                *new.decor_mut() = old.decor().clone();
+                *old = new;
+            }
+            None => _ = table.insert(name, Item::Value(new)),
         }
     }
     Ok(())

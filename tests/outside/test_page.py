@@ -152,3 +152,26 @@ def test_a_failure_says_what_to_do(page, server):
     server.wait()
     page.get_by_role("button", name="Retry").click()
     expect(page.get_by_role("alert")).to_contain_text("Start it again with `quorum ui`")
+
+
+def test_every_suggestion_is_answered_by_the_graph_or_the_symbols(page):
+    page.goto("/")
+    suggestions = page.locator(".examples a")
+    expect(suggestions).to_have_count(6)
+    for at in range(6):
+        suggestions.nth(at).click()
+        expect(page.locator(".byline")).to_contain_text(re.compile("graph|symbol"))
+        page.go_back()
+
+
+def test_going_back_keeps_the_place_and_asks_nothing_again(page, quorum):
+    ask(page, "/def /")
+    expect(page.locator(".hit").nth(15)).to_be_attached()
+    for key in [*"j" * 15, "Enter"]:
+        chosen = page.evaluate("document.activeElement.href")
+        page.keyboard.press(key)
+    expect(page.locator(".marked")).to_be_visible()
+    page.keyboard.press("u")
+    expect(page.locator(".hit a:focus")).to_be_in_viewport()
+    assert page.evaluate("document.activeElement.href") == chosen
+    assert json.loads(quorum.run("receipts", "--json"))["runs"] == 1

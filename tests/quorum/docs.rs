@@ -117,3 +117,19 @@ fn every_link_leads_to_a_file_and_a_heading() {
         }
     }
 }
+
+#[test]
+fn every_example_question_has_the_class_of_its_row() {
+    let manual = fs::read_to_string(Path::new(ROOT).join("docs/asking.md")).unwrap().replace("\\|", "¦");
+    let rows =
+        manual.lines().skip_while(|line| !line.starts_with("| Class |")).skip(2).take_while(|line| !line.is_empty());
+    let quoted = |cell: &str| cell.split('`').skip(1).step_by(2).map(|text| text.replace('¦', "|")).collect::<Vec<_>>();
+    let mut count = 0;
+    for cells in rows.map(|row| row.split('|').map(quoted).collect::<Vec<_>>()) {
+        for question in &cells[2] {
+            assert_eq!(quorum_classifier::classify(question).class.as_str(), cells[1][0], "{question}");
+            count += 1;
+        }
+    }
+    assert!(count > 20);
+}

@@ -39,7 +39,8 @@ fn a_diagram_has_a_level_and_a_scope() {
           n1["app/b.py"]
           n0 --> n1
           classDef hub stroke-width:3px
-    "#]].assert_eq(&project.text(&["export", "--format", "mermaid", "--scope", "app"]));
+    "#]]
+    .assert_eq(&project.text(&["export", "--format", "mermaid", "--scope", "app"]));
     expect![[r#"
         digraph quorum {
           rankdir=LR;
@@ -48,7 +49,8 @@ fn a_diagram_has_a_level_and_a_scope() {
           n1 [label="g", tooltip="app/b.py"];
           n0 -> n1 [weight=1];
         }
-    "#]].assert_eq(&project.text(&["export", "--format", "dot", "--level", "symbols"]));
+    "#]]
+    .assert_eq(&project.text(&["export", "--format", "dot", "--level", "symbols"]));
     project.run(&["export", "--scope", "absent"]).refuses(2, &["no file is in that scope"]);
     project.run(&["export", "--level", "files"]).refuses(2, &["is for diagrams"]);
 }

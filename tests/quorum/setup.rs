@@ -122,3 +122,14 @@ fn bash_completes_a_command_and_each_has_a_man_page() {
     project.text(&["man", project.repo.join("man1").to_str().unwrap()]);
     assert!(fs::read_to_string(project.repo.join("man1/quorum-search.1")).unwrap().contains(r"\-\-budget"));
 }
+
+#[test]
+fn an_earlier_entry_is_shown_and_comments_around_it_stay() {
+    let original = "model = 'x'\n\n# Of the old server.\n\n[mcp_servers.quorum]\n# Pinned.\ncommand = 'q' # Why.\n";
+    let project = Project::with(&[(".codex/config.toml", original)]);
+    let read = || fs::read_to_string(project.repo.join(".codex/config.toml")).unwrap();
+    assert!(setup(&project, &["codex", "--write"]).stdout.contains("It had:\ncommand = 'q'"));
+    assert_eq!(read(), original.replace("'q'", "\"quorum\"") + "args = [\"mcp\"]\n");
+    setup(&project, &["codex", "--remove"]);
+    assert_eq!(read(), "model = 'x'\n\n# Of the old server.\n\n");
+}

@@ -80,7 +80,7 @@ impl Project {
     pub(crate) fn bare_command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_quorum"));
         command.env("QUORUM_HOME", &self.home).env("HOME", self.scratch.path()).stdin(Stdio::null());
-        for name in ["XDG_CONFIG_HOME", "CLAUDE_PROJECT_DIR", "NO_COLOR", "CLICOLOR_FORCE"] {
+        for name in ["XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
         command

@@ -141,6 +141,7 @@ pub(super) const SHAPE: &[Group] = &[
             "repo|repository|codebase|project|monorepo|code|base is? structured|organized|organised|laid|layered|architected",
             "the architecture %",
             "^ architecture|overview %",
+            "give|show|get|want|need me|us? an|a|the quick|short|brief? overview|tour %",
             "architecture|overview|tour of $folder %",
             "what does this|the repo|repository|codebase|project do %",
             "what is this repo|repository|codebase|project about? %",

@@ -1,9 +1,12 @@
 // Asks the server, and shows the wait and any failure.
 
-import { fill, h, queryString } from "./dom.js";
+import { fill, h, link, queryString } from "./dom.js";
 import { number } from "./format.js";
 
 const POLL_MS = 400;
+const KEPT_ANSWERS = 20;
+/** By entry of the history, so that going back asks nothing again. @type {Map<string, Answer>} */
+const answers = new Map();
 let view = new AbortController();
 
 /** Gives up on all that the last view had asked for. */
@@ -28,9 +31,15 @@ export const get = (route, params = {}) => request(`/api/${route}${queryString(p
 export const about = () => request("/api/about", {});
 
 /** @param {{question: string, scope?: string, limit?: number}} asked @returns {Promise<Answer>} */
-export function search(asked) {
-  const headers = { "content-type": "application/json" };
-  return request("/api/search", { method: "POST", headers, body: JSON.stringify(asked), signal: view.signal });
+export async function search(asked) {
+  const [entry, headers] = [history.state, { "content-type": "application/json" }];
+  /** @type {Answer} */
+  const answer =
+    answers.get(entry) ??
+    (await request("/api/search", { method: "POST", headers, body: JSON.stringify(asked), signal: view.signal }));
+  answers.set(entry, answer);
+  [...answers.keys()].slice(0, -KEPT_ANSWERS).forEach((old) => answers.delete(old));
+  return answer;
 }
 
 /** An element that gets its content once that has loaded. @param {() => Promise<Child>} load */
@@ -48,11 +57,21 @@ export function lazy(load) {
     } catch (error) {
       const [cause, retry] = [error instanceof Error ? error.message : String(error), h("button", {}, "Retry")];
       retry.onclick = attempt;
-      const sentence = cause.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
-      if (!signal.aborted) fill(holder, h("div", { class: "notice bad", role: "alert" }, h("p", {}, sentence), retry));
+      const sentence = cause.replace(/^(?=(the|no|several|cannot|reading) )[a-z]/, (first) => first.toUpperCase());
+      if (!signal.aborted)
+        fill(
+          holder,
+          h(
+            "div",
+            { class: "notice bad", role: "alert" },
+            h("p", {}, sentence),
+            h("span", { class: "byline" }, link("search", {}, "Start over"), retry),
+          ),
+        );
     }
     clearInterval(poll);
     holder.ariaBusy = "false";
+    holder.dispatchEvent(new Event("load"));
   }
   attempt();
   return holder;

@@ -5,6 +5,8 @@ import { colour, drawing } from "./theme.js";
 
 const FONT_SIZE = 13;
 const PADDING = 24;
+/** Smaller text can't be read, so the rest is reached by dragging. */
+const MIN_FIT_ZOOM = 0.6;
 const MAX_FIT_ZOOM = 1.15;
 
 /** @typedef {{id: number, lines: string[], classes: string[]}} Box */
@@ -141,7 +143,7 @@ function layOut(graph) {
       "control-point-distances": distances,
     });
   });
-  graph.zoom(Math.min(graph.zoom(), MAX_FIT_ZOOM)).center(graph.nodes().union(strong));
+  graph.zoom(Math.min(Math.max(graph.zoom(), MIN_FIT_ZOOM), MAX_FIT_ZOOM)).center(graph.nodes().union(strong));
 }
 
 /**

@@ -42,6 +42,16 @@ export const address = (view, params = {}) => `#/${view}${queryString(params)}`;
 /** @param {string} view @param {Params} params @param {Child[]} children */
 export const link = (view, params, ...children) => h("a", { href: address(view, params) }, children);
 
+/** @param {string} path @param {number | undefined} line */
+export function dependentsLink(path, line) {
+  const place = line ? `${path}:${line}` : path;
+  return link(
+    "search",
+    { q: `what breaks if I change ${/\s/.test(place) ? `\`${place}\`` : place}` },
+    "What depends on this",
+  );
+}
+
 /** A link that `j` and `k` step through. @param {string} view @param {Params} params @param {Child[]} children */
 export const stop = (view, params, ...children) => h("a", { href: address(view, params), class: "stop" }, children);
 

@@ -31,17 +31,39 @@ const unknown = () => ({
 /** @param {string} selector @returns {HTMLElement[]} */
 const all = (selector) => [...document.querySelectorAll(selector)].filter((it) => it instanceof HTMLElement);
 
+/** Where the reader was in each entry of the history. @type {Map<string, {top: number, stop: number}>} */
+const positions = new Map();
+let shown = { entry: "", question: "" };
+
 function show() {
   const [, name, query] = /^#?\/?([^?]*)(.*)$/s.exec(location.hash) ?? [];
   const [view, tab] = VIEWS.get(name || "search") ?? [unknown, ""];
+  const params = new URLSearchParams(query);
+  if (!history.state) history.replaceState(crypto.randomUUID(), "");
+  const left = { top: scrollY, stop: all(".stop").findIndex((it) => it === document.activeElement) };
+  const [filter, before] = [all("select:focus")[0]?.ariaLabel, shown];
+  shown = { entry: history.state, question: `${name} ${params.get("q")} ${params.get("id")}` };
+  // A longer list of the same view opens where the shorter one ended.
+  const isLonger = shown.question === before.question && ["limit", "latest", "all"].some((it) => params.has(it));
+  const position = positions.get(shown.entry) ?? (isLonger ? left : undefined);
+  positions.set(before.entry, left);
+
   abandon();
   eraseDrawings();
-  const { title, content } = view(new URLSearchParams(query));
+  const { title, content } = view(params);
   document.title = `${title} · Quorum`;
   all("header nav a").forEach((it) => (it.ariaCurrent = it.getAttribute("href") === `#/${tab}` ? "page" : null));
   all("main").forEach((main) => fill(main, content).focus({ preventScroll: true }));
   scrollTo(0, 0);
   all("[data-focus]")[0]?.focus();
+  all("[aria-busy]")[0]?.addEventListener("load", () => {
+    all("select")
+      .find((it) => it.ariaLabel === filter)
+      ?.focus();
+    if (!position) return;
+    all(".stop")[position.stop]?.focus({ preventScroll: true });
+    scrollTo(0, position.top);
+  });
 }
 
 /** @param {number} step */
@@ -56,17 +78,18 @@ const KEYS = new Map([
   ["/", () => (all("#question")[0] ? all("#question")[0]?.focus() : all(".brand")[0]?.click())],
   ["j", () => move(1)],
   ["k", () => move(-1)],
-  ["u", () => all(".trail a").at(-1)?.click()],
+  ["u", () => (all(".trail a").length ? all(".trail a").at(-1)?.click() : all(".sticky")[0] && history.back())],
 ]);
 all("header nav a").forEach((tab) => KEYS.set(tab.ariaKeyShortcuts ?? "", () => tab.click()));
 
 addEventListener("keydown", (event) => {
-  const field = all("input:focus, select:focus")[0];
+  const field = all("input:focus, select:focus, textarea:focus")[0];
   const act = field ? event.key === "Escape" && (() => field.blur()) : KEYS.get(event.key);
   if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   act();
 });
+history.scrollRestoration = "manual";
 addEventListener("hashchange", show);
 all("#theme").forEach(followTheme);
 show();

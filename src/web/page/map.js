@@ -2,7 +2,7 @@
 
 import { get, lazy } from "./api.js";
 import { diagram } from "./diagram.js";
-import { address, empty, faint, fill, h, link, stop, tag } from "./dom.js";
+import { address, dependentsLink, empty, faint, fill, h, link, stop, tag } from "./dom.js";
 import { clipped, counted, lastName, number } from "./format.js";
 
 // More than these can't be read at one glance. The list beside the diagram has the rest.
@@ -43,7 +43,12 @@ function opened({ trail, shapes, arrows }) {
   const strong = strongest(joining);
   /** @param {number} id */
   const open = (id) => void (location.hash = address(...destination(shapes[id], here)));
-  const { container, light } = diagram(boxes.map(box), joining, strong, open);
+  const { container, light } = diagram(
+    boxes.map((it) => box(it, boxes)),
+    joining,
+    strong,
+    open,
+  );
   const cuts = [
     boxes.length < shapes.length && `The main ${boxes.length} of ${number(shapes.length)} are drawn.`,
     strong.size < joining.length && "Point at a box for all of its arrows.",
@@ -70,11 +75,8 @@ function heading(here) {
       faint("Files that depend on each other more than on the rest"),
     );
   }
-  const { file, symbol, line } = here.place;
-  const actions = file && [
-    link("source", { path: file, line }, "Source"),
-    link("search", { q: `what breaks if I change ${symbol ? `${file}:${line}` : file}` }, "What depends on this"),
-  ];
+  const { file, line } = here.place;
+  const actions = file && [link("source", { path: file, line }, "Source"), dependentsLink(file, line)];
   return h(
     "div",
     { class: "heading" },
@@ -115,17 +117,23 @@ function strongest(arrows) {
   return strong;
 }
 
-/** @param {Ranked} shape @returns {import("./diagram.js").Box} */
-function box({ id, label, kind, size, is_hub, is_neighbour, place }) {
-  /** The end of a path tells more than its start. @param {string} path */
-  const short = (path) => (path.length > LABEL_CHARS ? `…${path.slice(1 - LABEL_CHARS)}` : path);
+/** @param {Ranked} shape @param {Ranked[]} all @returns {import("./diagram.js").Box} */
+function box({ id, label, kind, size, is_hub, is_neighbour, place }, all) {
+  /** A path's end tells the most, and its start the repository. @param {string} path */
+  function short(path) {
+    const start = clipped(path.split("/")[0] ?? "", 10);
+    if (path.length <= LABEL_CHARS || !path.includes("/")) return clipped(path, LABEL_CHARS);
+    return `${start}/…${path.slice(start.length + 2 - LABEL_CHARS).replace(/^[^/]*(?=\/)/, "")}`;
+  }
   const [, folder, leaders] = /^(.*) \((.*)\)$/.exec(label) ?? [];
   let lines = [short(label)];
   if (kind === "community") {
     const detail = [leaders && clipped(leaders.split(", ")[0] ?? "", 18), counted(size, "file")];
     lines = [short(folder === "." ? "(top folder)" : (folder ?? label)), detail.filter(Boolean).join(" · ")];
-  } else if (kind === "file") lines = [short(label.split("/").slice(-2).join("/"))];
-  else if (is_neighbour) lines.push(short(lastName(place.file ?? "")));
+  } else if (kind === "file") {
+    const [folder = "", end = ""] = [label.split("/").slice(0, -2).join("/"), label.split("/").slice(-2).join("/")];
+    lines = all.filter((it) => it.label.endsWith(end)).length > 1 ? [short(folder), short(end)] : [short(end)];
+  } else if (is_neighbour) lines.push(short(lastName(place.file ?? "")));
   return { id, lines, classes: [is_hub ? "hub" : "", is_neighbour ? "neighbour" : ""].filter(Boolean) };
 }
 
@@ -177,7 +185,12 @@ function list(inside, neighbours, here, light) {
       ]
     );
   }
-  const show = () => fill(body, [section(here ? "Inside" : "Communities", inside), section("Outside", neighbours)]);
+  const show = () =>
+    fill(body, [
+      section(here ? "Inside" : "Communities", inside),
+      section("Outside", neighbours),
+      filter.value && h("p", {}, link("search", { q: filter.value }, "Search the whole code base")),
+    ]);
   filter.oninput = show;
   return h("aside", { class: "card flush" }, filter, show());
 }

@@ -13,13 +13,17 @@ export function search(params) {
   const [question, scope] = [params.get("q") ?? "", params.get("scope") || undefined];
   const limit = Number(params.get("limit")) || undefined;
   const placeholder = "A name, a regex, a pasted error, or a question in plain words";
-  const asked = h("input", {
-    id: "question",
-    value: question,
-    placeholder,
-    "aria-label": "Question",
-    "data-focus": !question,
-  });
+  const asked = h(
+    "textarea",
+    { id: "question", rows: 1, placeholder, "aria-label": "Question", "data-focus": !question },
+    question,
+  );
+  // A pasted error keeps its lines.
+  asked.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  };
   const within = h("input", {
     class: "scope",
     value: scope,
@@ -37,8 +41,8 @@ export function search(params) {
     event.preventDefault();
     const next = address("search", { q: asked.value.trim(), scope: within.value.trim() });
     // The same question may have a new answer.
-    if (next === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));
-    else location.hash = next;
+    history[next === location.hash ? "replaceState" : "pushState"](null, "", next);
+    dispatchEvent(new HashChangeEvent("hashchange"));
   };
   const load = async () => (question ? answered(await ask({ question, scope, limit }), scope) : suggestions());
   return { title: question || "Search", content: [form, lazy(load)] };
@@ -70,6 +74,7 @@ function answered(answer, scope) {
   return [
     h("div", { class: "verdict" }, h("h1", {}, verdict), remarks(rest, rings.length > 0), byline(answer)),
     answer.warnings?.map(warning),
+    answer.hits.length === 0 && faint("No hit. Try other words, a name or a /regex/, or leave out the scope."),
     answer.paths.map((path, at) => [at > 0 && h("h2", {}, "Another way"), chain(path.hops)]),
     rings.length > 0 && blastRadius(rings, answer.omitted > 0),
     others.map((hit, at) => [
@@ -160,8 +165,14 @@ function blastRadius(hits, isCut) {
 
 /** @param {Hit} hit */
 function hitCard(hit) {
-  const notes = hit.notes?.map(({ text, author, changed }) =>
-    h("p", { class: "note" }, `${text} `, faint(`${author}${changed ? ", before the code changed" : ""}`)),
+  const notes = hit.notes?.map(({ text, author, changed, file }) =>
+    h(
+      "p",
+      { class: "note" },
+      h("b", {}, file ? "Note on this file: " : "Note: "),
+      `${text} `,
+      faint(`By ${author}${changed ? ", before the code changed" : ""}`),
+    ),
   );
   const head = h(
     "div",
@@ -182,7 +193,11 @@ function hitCard(hit) {
 
 /** @param {Hit} hit */
 function title({ path, line, end_line, lines, qualified, commit, author, date, url }) {
-  if (commit) return [h("b", { class: "mono" }, commit.slice(0, 10)), faint([author, date].filter(Boolean).join(", "))];
+  if (commit)
+    return [
+      h("b", { class: "mono stop", tabindex: -1 }, commit.slice(0, 10)),
+      faint([author, date].filter(Boolean).join(", ")),
+    ];
   // A vendor's address of any other scheme could run a script.
   if (url) return /^https?:\/\//.test(url) ? h("a", { href: url, rel: "noreferrer", class: "stop" }, url) : url;
   const range = lines.length ? { line: lines[0] } : { line, end: end_line };

@@ -2,7 +2,7 @@
 
 import { get, lazy } from "./api.js";
 import { code } from "./code.js";
-import { faint, h, link } from "./dom.js";
+import { dependentsLink, faint, h, link } from "./dom.js";
 import { counted, lastName, number } from "./format.js";
 
 /** A longer file is shown in parts of this many lines. */
@@ -21,10 +21,7 @@ export function source(params) {
     const rows = lines.slice(skipped, skipped + WINDOW).map((text, at) => [skipped + at + 1, text]);
     const [listing, last] = [code(path, rows, (at) => line <= at && at <= end), skipped + rows.length];
     requestAnimationFrame(() => listing.querySelector(".marked")?.scrollIntoView({ block: "start" }));
-    const actions = is_code && [
-      link("map", { file: path }, "On the map"),
-      link("search", { q: `what breaks if I change ${line ? `${path}:${line}` : path}` }, "What depends on this"),
-    ];
+    const actions = is_code && [link("map", { file: path }, "On the map"), dependentsLink(path, line)];
     return [
       h(
         "div",

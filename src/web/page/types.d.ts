@@ -29,7 +29,7 @@ interface Hit {
   direct?: boolean;
   via?: string;
   provenance?: Provenance;
-  notes?: { text: string; author: string; changed: boolean }[];
+  notes?: { text: string; author: string; changed: boolean; file?: string }[];
   commit?: string;
   author?: string;
   date?: string;

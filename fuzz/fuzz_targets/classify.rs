@@ -1,0 +1,4 @@
+//! Any question gets a class.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|question: &str| drop(quorum_classifier::classify(question)));
