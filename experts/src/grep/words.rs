@@ -1,9 +1,12 @@
 //! Which of many words stand anywhere that a caller can't account for.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use memchr::memmem;
 use quorum_index::Spelling;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::lines::{Haystack, Manner, matcher};
 
@@ -30,49 +33,53 @@ impl<'a> Haystack<'a> {
         words: &FxHashSet<&'w str>,
         is_accounted_for: impl Fn(&'w str, &'a str, u32) -> bool + Sync,
     ) -> FxHashSet<&'w str> {
-        let spelling = |word: &str| Spelling::all(word.as_bytes()).next();
-        let mut holders: FxHashMap<Spelling, Vec<&str>> =
-            words.iter().filter_map(|word| Some((spelling(word)?, Vec::new()))).collect();
         let (mut indexed, mut others) = (Vec::new(), Vec::new());
         for &(path, file) in &self.files {
-            let held = self.index.zip(file).and_then(|(index, file)| index.spellings(file));
-            if held.is_some() { &mut indexed } else { &mut others }.push(path);
-            for part in held.into_iter().flat_map(|held| held.iter()) {
-                holders.get_mut(&part).into_iter().for_each(|paths| paths.push(path));
+            match self.index.zip(file).and_then(|(index, file)| index.spellings(file)) {
+                Some(held) => indexed.push((path, held)),
+                None => others.push(path),
             }
         }
-        // The first such line settles a word, so most need only a file or two.
-        let is_found = |word: &&'w str| {
-            let paths = spelling(word).map_or(&indexed, |part| &holders[&part]);
-            paths.iter().any(|path| self.has_line(word, path, |line| !is_accounted_for(word, path, line)))
-        };
-        let (found, open): (Vec<&str>, Vec<&str>) =
-            words.par_iter().copied().filter(|word| !word.is_empty()).partition(is_found);
+        let sought = words.iter().filter(|word| !word.is_empty());
+        let sought: Vec<_> =
+            sought.map(|&word| (word, Spelling::all(word.as_bytes()).next(), AtomicBool::new(false))).collect();
+        // The first such line settles a word, so most files are never read.
+        indexed.par_iter().filter(|_| !(self.cancelled)()).for_each(|&(path, held)| {
+            let open = sought.iter().filter(|(.., is_found)| !is_found.load(Relaxed));
+            let mut here = open.filter(|(_, spelling, _)| spelling.is_none_or(|it| held.has(it))).peekable();
+            let bytes = here.peek().and_then(|_| std::fs::read(self.root.join(path)).ok()).unwrap_or_default();
+            let text = quorum_index::decode(&bytes);
+            for (.., is_found) in
+                here.filter(|(word, ..)| has_line(&text, word, |line| !is_accounted_for(word, path, line)))
+            {
+                is_found.store(true, Relaxed);
+            }
+        });
+        let with_state = |wanted: bool| sought.iter().filter(move |it| it.2.load(Relaxed) == wanted).map(|it| it.0);
+        let (found, open) = (with_state(true), with_state(false));
 
         let note = |found: &mut Vec<(&'w str, u32)>, number, line: &[u8]| {
             found.extend(words_of(&String::from_utf8_lossy(line)).filter_map(|word| Some((*words.get(word)?, number))));
         };
-        let patterns: Vec<String> = open.into_iter().filter(|_| !others.is_empty()).map(regex::escape).collect();
+        let patterns: Vec<String> = open.filter(|_| !others.is_empty()).map(regex::escape).collect();
         let matchers = patterns.chunks(WORDS_PER_REGEX).filter_map(|some| matcher(some, Manner::default()).ok());
         let files = matchers.flat_map(|matcher| self.search(&others, &matcher, note));
         let places = files.flat_map(|(path, found)| found.into_iter().map(move |(word, line)| (word, path, line)));
         let unaccounted = places.filter(|&(word, path, line)| !is_accounted_for(word, path, line));
         unaccounted.map(|(word, ..)| word).chain(found).collect()
     }
+}
 
-    /// Whether a file has the word on a line that is wanted.
-    fn has_line(&self, word: &str, path: &str, is_wanted: impl Fn(u32) -> bool) -> bool {
-        let bytes =
-            (!(self.cancelled)()).then(|| std::fs::read(self.root.join(path)).ok()).flatten().unwrap_or_default();
-        let (text, mut number, mut counted) = (quorum_index::decode(&bytes), 1, 0);
-        memmem::find_iter(text.as_bytes(), word).any(|at| {
-            let (before, after) = (&text[..at], &text[at + word.len()..]);
-            if before.ends_with(is_in_word) || after.starts_with(is_in_word) {
-                return false;
-            }
-            number += memchr::memchr_iter(b'\n', &before.as_bytes()[counted..]).count() as u32;
-            counted = at;
-            !is_comment(&text[before.rfind('\n').map_or(0, |end| end + 1)..]) && is_wanted(number)
-        })
-    }
+/// Whether a text has the word on a line that is wanted.
+fn has_line(text: &str, word: &str, is_wanted: impl Fn(u32) -> bool) -> bool {
+    let (mut number, mut counted) = (1, 0);
+    memmem::find_iter(text.as_bytes(), word).any(|at| {
+        let (before, after) = (&text[..at], &text[at + word.len()..]);
+        if before.ends_with(is_in_word) || after.starts_with(is_in_word) {
+            return false;
+        }
+        number += memchr::memchr_iter(b'\n', &before.as_bytes()[counted..]).count() as u32;
+        counted = at;
+        !is_comment(&text[before.rfind('\n').map_or(0, |end| end + 1)..]) && is_wanted(number)
+    })
 }

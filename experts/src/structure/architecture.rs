@@ -118,7 +118,8 @@ impl<'a> Asked<'a> {
             .filter(|&node| query::is_entry_point(node))
             .collect();
         entry_points.sort_by_key(|node| node.path().matches('/').count());
-        let (parts, [cycles, on_loading]) = (self.found_communities(), self.found_cycles());
+        let (parts, ([cycles, on_loading], hubs)) =
+            rayon::join(|| self.found_communities(), || (self.found_cycles(), self.hubs().hits));
 
         let lines: usize = code.iter().map(|file| file.node().end_line() as usize).sum();
         let tests = code.iter().filter(|file| file.is_test()).count();
@@ -154,8 +155,7 @@ impl<'a> Asked<'a> {
             "entry_points": entry_points.iter().map(|node| json!({"path": node.path(), "line": node.line()})).collect::<Vec<_>>(),
             "packages": packages.iter().map(|(name, _)| name).collect::<Vec<_>>(),
         });
-        let hubs =
-            self.hubs().hits.into_iter().map(|hub| Candidate { group: Some("Most depended on".to_owned()), ..hub });
+        let hubs = hubs.into_iter().map(|hub| Candidate { group: Some("Most depended on".to_owned()), ..hub });
         Reply { summary: Some(summary.join("\n")), report: Some(report), ..Reply::new(hubs.collect()) }
     }
 }

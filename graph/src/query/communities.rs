@@ -29,11 +29,17 @@ type Weights = Vec<BTreeMap<usize, f64>>;
 pub fn communities<'g>(graph: &'g Graph, is_wanted: &dyn Fn(File) -> bool, cancelled: Cancelled) -> Vec<Community<'g>> {
     let wanted: Vec<bool> = graph.files().map(|file| file.is_code() && !file.is_test() && is_wanted(file)).collect();
     let mut counts: BTreeMap<(usize, usize), usize> = BTreeMap::new();
-    for edge in graph.edges().filter(|edge| edge.is_trusted()) {
-        let [from, to] = [edge.from, edge.to].map(|node| graph.node(node).file().id.0 as usize);
-        if from != to && wanted[from] && wanted[to] {
-            *counts.entry((from, to)).or_default() += 1;
+    // Read once and in order, a node's file is much cheaper than at the end of each edge.
+    let file_of: Vec<u32> =
+        graph.files().flat_map(|file| std::iter::repeat_n(file.id.0, 1 + file.definitions().count())).collect();
+    let (mut tally, mut used) = (vec![0; wanted.len()], Vec::new());
+    for (from, file) in graph.files().enumerate().filter(|&(from, _)| wanted[from]) {
+        let targets = file.edges().filter(|edge| edge.is_trusted()).map(|edge| file_of[edge.to.0 as usize] as usize);
+        for to in targets.filter(|&to| to != from && wanted[to]) {
+            used.extend((tally[to] == 0).then_some(to));
+            tally[to] += 1;
         }
+        counts.extend(used.drain(..).map(|to| ((from, to), std::mem::take(&mut tally[to]))));
     }
     let mut importers = vec![0usize; wanted.len()];
     counts.keys().for_each(|&(_, to)| importers[to] += 1);
