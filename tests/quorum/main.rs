@@ -25,6 +25,7 @@ mod limits;
 mod mcp;
 mod notes;
 mod receipts;
+mod released;
 mod setup;
 mod sql;
 mod study;
