@@ -5,10 +5,12 @@ mod excerpts;
 mod fan_out;
 mod freshness;
 pub(crate) mod group;
+mod hit;
 mod ledger;
 mod locate;
 mod progress;
 mod query;
+mod summary;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
