@@ -7,9 +7,9 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use quorum_graph::words;
+pub use quorum_lexicon::stem;
 use quorum_syntax::{Definition, Extraction, Kind};
 use rkyv::{Archive, Deserialize, Serialize};
-use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -36,11 +36,6 @@ impl Term {
     pub fn of(stem: &str) -> Term {
         Term(xxh3_64(stem.as_bytes()) as u32)
     }
-}
-
-/// A word in lower case, without its English ending.
-pub fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
 }
 
 /// Whether a file that has no grammar here is prose rather than code.
