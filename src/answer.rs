@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::{Class, CodePath, Item, Provenance, Subject, Via};
+use crate::{Class, CodePath, Item, Provenance, Relation, Subject, Via};
 
 /// The answer to one question.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -208,6 +208,13 @@ pub struct Receipt {
     pub id: String,
     /// Why the question has its class.
     pub reason: String,
+    /// The probability of its class and relation. It is 0 for a reading that was a last resort.
+    pub confidence: f64,
+    /// What was wanted.
+    #[schemars(with = "String")]
+    pub relation: Relation,
+    /// The names that it was wanted of.
+    pub subjects: Vec<String>,
     /// How many changed files were indexed again for this question.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub reindexed: usize,

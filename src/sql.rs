@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 use crate::export::{Extract, sqlite};
-use crate::router::{Door, MAX_QUESTION_BYTES};
+use crate::router::Door;
 use crate::{Error, Router};
+
+const MAX_STATEMENT_BYTES: usize = 16 << 10;
 
 pub(crate) const VIEWS: &str = "symbols(id, path, name, qualified, kind, line, end_line, parent_id, language, is_test, is_exported) \
     and edges(kind, from_id, from_path, from_name, from_qualified, to_id, to_path, to_name, to_qualified, site, provenance)";
@@ -39,8 +41,8 @@ impl Router {
         cancel: CancellationToken,
     ) -> Result<Table, Error> {
         let Statement { text, parameters, with_ambiguous } = statement;
-        if text.len() > MAX_QUESTION_BYTES {
-            return Err(Error::Usage(format!("the query is over the limit of {} KB.", MAX_QUESTION_BYTES >> 10)));
+        if text.len() > MAX_STATEMENT_BYTES {
+            return Err(Error::Usage(format!("the query is over the limit of {} KB.", MAX_STATEMENT_BYTES >> 10)));
         }
         let sql = match self.queries.get(text.trim()) {
             Some(saved) => saved.sql.clone(),

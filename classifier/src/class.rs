@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::Relation;
-
 /// What kind of question something is. The gate picks experts by it.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
@@ -61,18 +59,6 @@ impl Class {
             Class::BlastRadius => "blast-radius",
             Class::ArchitectureShape => "architecture-shape",
             Class::Unknown => "unknown",
-        }
-    }
-
-    pub(crate) fn usual_relation(self) -> Relation {
-        match self {
-            Class::TypedSymbol => Relation::Definition,
-            Class::Identifier => Relation::Mentions,
-            Class::Conceptual | Class::Docs | Class::Unknown => Relation::Topic,
-            Class::History => Relation::History,
-            Class::CrossRepoImpact | Class::BlastRadius => Relation::Impact,
-            Class::PathQuery => Relation::Path,
-            Class::ArchitectureShape => Relation::Overview,
         }
     }
 }

@@ -1,10 +1,17 @@
 //! Questions that are not English: patterns, paths, pasted errors and bits of code.
 
-use crate::tokens::{Shape, Token};
+use crate::tokens::{self, Shape, Token};
 use crate::{Class, Classification, Relation, SubQuery, Text, vocabulary};
 
-pub(crate) fn recognise(question: &str, tokens: &[Token]) -> Option<Classification> {
-    let found = |class, reason: &str, sub_query| Some(Classification { class, reason: reason.to_owned(), sub_query });
+/// A pasted error, log line or stack trace.
+pub(crate) fn message(question: &str) -> Classification {
+    let sub_query = SubQuery { text: Some(Text::Message(question.to_owned())), ..SubQuery::new(Relation::Mentions) };
+    Classification::certain(Class::Identifier, "is a pasted error", sub_query)
+}
+
+pub(crate) fn recognise(question: &str) -> Option<Classification> {
+    let tokens = &tokens::split(question)[..];
+    let found = |class, reason: &str, sub_query| Some(Classification::certain(class, reason, sub_query));
     let text = |reason, text| {
         found(Class::Identifier, reason, SubQuery { text: Some(text), ..SubQuery::new(Relation::Mentions) })
     };
@@ -26,13 +33,17 @@ pub(crate) fn recognise(question: &str, tokens: &[Token]) -> Option<Classificati
     }
     let grammar =
         tokens.iter().filter(|token| token.shape == Shape::Word && vocabulary::is_grammar(&token.word)).count();
-    let has_frames = question.contains("\n") && (question.contains("File \"") || question.contains("  at "));
-    let is_english =
-        !has_frames && tokens.first().is_some_and(|first| vocabulary::is_grammar(&first.word)) && tokens.len() > 2;
-    if (has_frames || is_error(question)) && !is_english {
-        return text("is a pasted error", Text::Message(question.to_owned()));
+    // Prose may quote an error or a line of code, and is still a sentence.
+    let starts_as_prose = tokens
+        .first()
+        .is_some_and(|first| vocabulary::opens_request(&first.word) || vocabulary::is_grammar(&first.word));
+    let is_english = tokens.len() > 2 && (starts_as_prose || tokens.iter().any(|token| token.ends_question));
+    if is_error(question) && !is_english {
+        return Some(message(question));
     }
-    let is_whole = matches!(tokens, [only] if only.shape == Shape::Quoted) || !question.contains(char::is_whitespace);
+    let is_unspaced_text = tokens.len() > 1 && question.contains(tokens::is_unspaced_letter);
+    let is_whole = matches!(tokens, [only] if only.shape == Shape::Quoted)
+        || !(question.contains(char::is_whitespace) || is_unspaced_text);
     let is_quoted = matches!(tokens, [only] if only.shape == Shape::Quoted);
     match pattern(question).filter(|_| !is_quoted) {
         Some(pattern)
@@ -40,11 +51,13 @@ pub(crate) fn recognise(question: &str, tokens: &[Token]) -> Option<Classificati
         {
             text("is a pattern", pattern)
         }
-        _ if tokens.iter().any(|token| matches!(token.text, "->" | "=>" | "-->" | "→")) && tokens.len() == 3 => None,
+        _ if tokens.iter().any(Token::is_arrow) && tokens.len() == 3 => None,
         _ if is_whole && (tokens.iter().any(Token::is_code) || tokens.len() != 1) => {
             found(Class::Identifier, "is a name or a text", wanted(question))
         }
-        _ if is_code_line(question) && !is_english => text("is a line of code", Text::Literal(question.to_owned())),
+        _ if is_code_line(question) && !is_english && grammar < 4 => {
+            text("is a line of code", Text::Literal(question.to_owned()))
+        }
         _ => None,
     }
 }
@@ -60,6 +73,7 @@ pub(crate) fn wanted(text: &str) -> SubQuery {
     let name = inside.trim_end_matches('?').trim_end_matches("()");
     let is_name = name.contains(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "_$#.:/\\-@".contains(c))
+        || is_path(name)
         || (name.to_lowercase().strip_prefix("adr ").is_some_and(|number| number.parse::<u32>().is_ok()));
     let mut sub_query = SubQuery::new(Relation::Mentions);
     match pattern(inside).filter(|_| quoted.is_none() || text.starts_with('`')) {
@@ -68,6 +82,12 @@ pub(crate) fn wanted(text: &str) -> SubQuery {
         None => sub_query.text = Some(Text::Literal(inside.to_owned())),
     }
     sub_query
+}
+
+/// Such as `app/[id]/page.tsx`, `app/(shop)/page.tsx` or `routes/+page.ts`.
+fn is_path(text: &str) -> bool {
+    let has_extension = text.rsplit_once('.').is_some_and(|(_, extension)| vocabulary::is_extension(extension));
+    has_extension && text.chars().all(|c| c.is_alphanumeric() || "_$./-@[]()+~".contains(c))
 }
 
 /// The rest of `grep TEXT`.
@@ -126,7 +146,7 @@ fn pattern(text: &str) -> Option<Text> {
     ((has_sign && !is_windows_path) || has_choice || is_anchored).then(|| Text::Regex(text.to_owned()))
 }
 
-fn is_error(question: &str) -> bool {
+pub(crate) fn is_error(question: &str) -> bool {
     const OPENINGS: [&str; 16] = [
         "traceback (most",
         "uncaught ",

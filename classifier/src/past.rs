@@ -1,5 +1,6 @@
 //! What a question about history asks: which aspect, over what time, by whom, and about what.
 
+use crate::model::Sentence;
 use crate::tokens::{Shape, Token};
 use crate::{Period, SubQuery, literal, period, sub_query, vocabulary};
 
@@ -13,8 +14,6 @@ const OF_HISTORY: &str = "between during until git log history commit commits co
     made put went got did evolved evolve always happened different mentioning reason top most often frequently churn \
     today yesterday day days week weeks month months year years sprint line lines someone anyone rewrite refactor \
     implementation look looked like against then now start started become broke past time -s --oneline";
-const CALENDAR: &str = "monday tuesday wednesday thursday friday saturday sunday january february march april may june \
-    july august september october november december";
 
 /// The details of a question about history.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,10 +49,12 @@ pub enum Aspect {
 }
 
 fn is_in(list: &str, token: &Token) -> bool {
-    token.shape != Shape::Quoted && list.split_whitespace().any(|word| word == token.meant.unwrap_or(&token.word))
+    token.shape != Shape::Quoted && list.split_whitespace().any(|word| word == token.meant())
 }
 
-pub(crate) fn add_past(sub_query: &mut SubQuery, question: &str, tokens: &[Token]) {
+/// `sub_query.names` has the subjects that the model chose, if any.
+pub(crate) fn add_past(sub_query: &mut SubQuery, sentence: &Sentence) {
+    let tokens = &sentence.tokens[..];
     let says = |list| tokens.iter().any(|token| is_in(list, token));
     let aspect = match () {
         () if says("churn most-changed") || (says("most") && says("often frequently changed modified")) => {
@@ -69,9 +70,12 @@ pub(crate) fn add_past(sub_query: &mut SubQuery, question: &str, tokens: &[Token
     let is_point = |at: usize| of_period.contains(&at) || literal::is_commit(tokens[at].text);
     let commit =
         (0..tokens.len()).find(|&at| is_point(at) && of_period.is_empty()).map(|at| tokens[at].text.to_owned());
-    let is_possessive = |token: &Token| question.contains(&format!("{}'s c", token.text));
+    let owns_commits = |at: usize| {
+        tokens[at].is_possessive
+            && tokens.get(at + 1).is_some_and(|next| is_in("commit commits change changes contributions", next))
+    };
     let follows_by = |at: usize| at > 0 && is_in("by", &tokens[at - 1]) && !vocabulary::is_grammar(&tokens[at].word);
-    let is_person = |at: usize| follows_by(at) || (tokens[at].shape != Shape::Code && is_possessive(&tokens[at]));
+    let is_person = |at: usize| follows_by(at) || (tokens[at].shape != Shape::Code && owns_commits(at));
     let is_capitalised = |at: &usize| tokens[*at].text.starts_with(char::is_uppercase) && !is_point(*at);
     let person = (0..tokens.len()).find(|&at| is_person(at)).map_or(0..0, |at| {
         let first = (1..at).rev().take_while(is_capitalised).last().filter(|_| !follows_by(at)).unwrap_or(at);
@@ -79,16 +83,25 @@ pub(crate) fn add_past(sub_query: &mut SubQuery, question: &str, tokens: &[Token
     });
 
     let is_subject = |(at, token): &(usize, &Token)| {
-        let is_said_of_history =
-            [ADDING, REMOVING, AUTHORING, OF_HISTORY, CALENDAR].iter().any(|list| is_in(list, token));
+        let is_said_of_history = [ADDING, REMOVING, AUTHORING, OF_HISTORY].iter().any(|list| is_in(list, token))
+            || vocabulary::is_calendar(&token.word);
         let is_word_only =
             !token.is_code() && (vocabulary::is_filler(&token.word) || vocabulary::is_stop_word(&token.word));
         !(is_said_of_history || is_word_only || is_point(*at) || person.contains(at))
     };
-    let about: Vec<&Token> = tokens.iter().enumerate().filter(is_subject).map(|(_, token)| token).collect();
+    let subjects_in = |range: std::ops::Range<usize>| -> Vec<&Token> {
+        range.map(|at| (at, &tokens[at])).filter(is_subject).map(|(_, token)| token).collect()
+    };
+    let all = subjects_in(0..tokens.len());
+    let chosen = all.iter().find(|token| token.is_name() && sub_query.names.contains(&token.spelling()));
+    let asked = subjects_in(sentence.asking.clone());
+    let about = if asked.is_empty() { &all } else { &asked };
     let topic: Vec<String> = about.iter().map(|token| token.text.to_owned()).collect();
     let is_class = |token: &&&Token| token.is_name() && about.len() <= 2 && token.text.contains(char::is_lowercase);
-    let name = about.iter().find(|token| token.is_code()).or_else(|| about.iter().find(is_class));
+    let name = chosen
+        .filter(|token| token.is_code())
+        .or_else(|| about.iter().find(|token| token.is_code()))
+        .or_else(|| about.iter().find(is_class));
     let line = (0..tokens.len())
         .filter(|&at| !is_point(at))
         .find_map(|at| tokens[at].text.split('-').next()?.parse::<u32>().ok());

@@ -1,5 +1,7 @@
 //! What a question asks for, in a form that needs no English.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::tokens::Token;
@@ -27,6 +29,21 @@ pub struct SubQuery {
     /// For a question about the working tree's changes, what they are compared with. The default is `HEAD`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub revision: Option<String>,
+    /// The words, less those that say how to answer and not about what, such as "notes on".
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub about: Vec<String>,
+    /// The kinds of thing that a question about the whole is narrowed to.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub kinds: Kinds,
+    /// Whether all of a flow is asked for, and not just the calls from one function.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub is_end_to_end: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub report: Option<crate::Report>,
     #[doc(hidden)]
     #[serde(skip)]
     pub past: Option<crate::Past>,
@@ -44,9 +61,23 @@ impl SubQuery {
             count: None,
             library: None,
             revision: None,
+            about: Vec::new(),
+            kinds: Kinds::default(),
+            is_end_to_end: false,
+            report: None,
             past: None,
         }
     }
+}
+
+/// The kinds of thing that a question speaks of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Kinds {
+    pub functions: bool,
+    pub types: bool,
+    pub files: bool,
+    pub exports: bool,
 }
 
 /// What is wanted.
@@ -112,6 +143,12 @@ pub enum Relation {
     Overview,
 }
 
+impl fmt::Display for Relation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
 /// Text to find.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -127,9 +164,23 @@ pub enum Text {
     Message(String),
 }
 
+pub(crate) fn meaningful_words(tokens: &[Token]) -> Vec<String> {
+    let is_meaningful =
+        |token: &&Token| token.is_code() || !(vocabulary::is_stop_word(&token.word) || token.is_arrow());
+    tokens.iter().filter(is_meaningful).map(|token| token.text.to_owned()).collect()
+}
+
 pub(crate) fn add_details(sub_query: &mut SubQuery, tokens: &[Token]) {
-    let is_meaningful = |token: &&Token| token.is_code() || !vocabulary::is_stop_word(&token.word);
-    sub_query.words = tokens.iter().filter(is_meaningful).map(|token| token.text.to_owned()).collect();
+    let says = |words: &[&str]| tokens.iter().any(|token| token.is_one_of(words));
+    sub_query.words = meaningful_words(tokens);
+    sub_query.about = sub_query.words.iter().filter(|word| !vocabulary::is_about_asking(word)).cloned().collect();
+    sub_query.is_end_to_end = says(&["end", "end-to-end", "e2e", "finish", "flow"]);
+    sub_query.kinds = Kinds {
+        functions: says(&["functions", "methods"]),
+        types: says(&["classes", "types", "interfaces"]),
+        files: says(&["files", "modules"]),
+        exports: says(&["exports", "exported"]),
+    };
     for pair in tokens.windows(2) {
         match (&*pair[0].word, &*pair[1].word, number(&pair[0].word), number(&pair[1].word)) {
             ("depth" | "--depth", _, _, Some(depth))

@@ -1,8 +1,15 @@
-//! The word lists that the rules share.
+//! Closed classes of words.
 
 use crate::tokens::Token;
 
 const QUESTION_WORDS: &str = "how what what's whats where where's wheres which who who's whom whose why when";
+
+/// Verbs that start a request for information.
+const REQUESTS: &str = "show list find give tell trace explain point locate walk get search grep enumerate identify name \
+    please pls need want";
+
+const CALENDAR: &str = "monday tuesday wednesday thursday friday saturday sunday january february march april may june \
+    july august september october november december";
 
 /// English that carries no subject.
 const GRAMMAR: &str = "a an the this that these those it it's its they them their there here he she we our ours us i \
@@ -57,7 +64,7 @@ const LIBRARIES: &str = "actix aiohttp airflow alembic angular ansible antd anyh
 const EXTENSIONS: &str = "py pyi ts tsx mts cts js jsx mjs cjs rs go java kt rb php cs cpp hpp c h swift scala vue svelte \
     astro md mdx rst txt json yaml yml toml ini cfg html css scss sql sh proto xml";
 
-/// Cue words that are worth recognising when they are mistyped.
+/// Telling words that are worth recognising when they are mistyped.
 const OFTEN_MISTYPED: &str = "what which where when does who how calls callers called defined definition declared \
     imports implements implementations extends subclasses inherits references breaks break affected impact depends \
     dependents dependencies transitive radius change changed reach reaches between architecture structure overview \
@@ -70,6 +77,19 @@ fn has(list: &str, word: &str) -> bool {
 
 pub(crate) fn is_question_word(word: &str) -> bool {
     has(QUESTION_WORDS, word)
+}
+
+/// Whether a sentence that starts with this word asks for something.
+pub(crate) fn opens_request(word: &str) -> bool {
+    is_question_word(word) || has(REQUESTS, word)
+}
+
+pub(crate) fn is_about_asking(word: &str) -> bool {
+    has("note work end tag mention list search explain", &quorum_lexicon::stem(word))
+}
+
+pub(crate) fn is_calendar(word: &str) -> bool {
+    has(CALENDAR, word)
 }
 
 pub(crate) fn is_grammar(word: &str) -> bool {
@@ -114,7 +134,7 @@ pub(crate) fn is_extension(word: &str) -> bool {
     has(EXTENSIONS, word)
 }
 
-/// The cue word that a word is one slip away from. Short words allow only slips that rarely make another word.
+/// The telling word that a word is one slip away from. Short words allow only slips that rarely make another word.
 pub(crate) fn corrected(word: &str) -> Option<&'static str> {
     const OTHER_WORDS: &str =
         "hat were here hen doe cycle service module chang method extend break reach commit example";

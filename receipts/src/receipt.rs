@@ -24,6 +24,12 @@ pub struct Receipt {
     pub class: String,
     /// Why it has that class.
     pub reason: String,
+    /// The probability of its reading. Receipts of version 2 have none.
+    pub confidence: Option<f64>,
+    /// What was wanted. Receipts of version 2 have none.
+    pub relation: Option<String>,
+    /// The names that it was wanted of.
+    pub subjects: Vec<String>,
     /// `answered`, `failed` or `cancelled`.
     pub outcome: String,
     /// Why it failed.
@@ -106,6 +112,9 @@ impl Receipt {
             question,
             class,
             reason,
+            confidence,
+            relation,
+            subjects,
             outcome,
             error,
             latency_ms,
@@ -117,10 +126,13 @@ impl Receipt {
             arm,
             ..
         } = self;
+        let subjects = serde_json::json!(subjects).to_string();
         database.execute(
-            "INSERT INTO runs (id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm],
+            "INSERT INTO runs (id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
+                               confidence, relation, subjects)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
+                    confidence, relation, subjects],
         )?;
         let mut insert_call = database.prepare_cached(
             "INSERT INTO expert_calls
@@ -214,6 +226,9 @@ impl Receipt {
                 question: row.get("question")?,
                 class: row.get("class")?,
                 reason: row.get("reason")?,
+                confidence: row.get("confidence")?,
+                relation: row.get("relation")?,
+                subjects: serde_json::from_str(&row.get::<_, String>("subjects")?).unwrap_or_default(),
                 outcome: row.get("outcome")?,
                 error: row.get("error")?,
                 latency_ms: row.get("latency_ms")?,

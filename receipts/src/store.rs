@@ -14,6 +14,7 @@ const SCHEMA: Schema = Schema {
     migrations: &[
         include_str!("migrations/1.sql"),
         concat!(include_str!("migrations/2.sql"), include_str!("migrations/2-figures.sql")),
+        include_str!("migrations/3.sql"),
     ],
     writes_often: true,
 };

@@ -33,7 +33,8 @@ pub(crate) async fn harvest(
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             outcome => outcome.ok(),
         };
-        let (class, expect) = answer.map(|answer| (answer.class, expectation(relation, &answer))).unzip();
+        let (class, expect) =
+            answer.map(|answer| (answer.class, expectation(answer.receipt.relation, &answer))).unzip();
         drafts.push(
             json!({"id": id, "class": class, "question": question, "draft": true, "asked": times, "expect": expect}),
         );

@@ -28,6 +28,7 @@ Examples:
   quorum search \"what are the hubs\"                   what most code depends on
   quorum search \"how are failed payments retried\"     code about a topic
   quorum search '/TODO|FIXME/' --scope 'src/**/*.ts'  a regex
+  quorum search < issue.md                            the functions that a bug report is about
   quorum search -- --dry-run                          text that starts with a dash";
 
 const SYMBOL: &str = "A name, Class.method, a file, path:name or path:line";
@@ -57,11 +58,11 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Answer any question: a name, a regex, a pasted error, or plain words
+    /// Answer any question: a name, a regex, a pasted error, a bug report, or plain words
     #[command(after_help = SEARCH_EXAMPLES)]
     Search {
-        /// The question. Several words are joined
-        #[arg(required = true, value_name = "QUESTION")]
+        /// The question. Several words are joined. With none, or -, it is read from stdin
+        #[arg(value_name = "QUESTION")]
         words: Vec<String>,
         /// Take the question to be of this class
         #[arg(long, value_parser = class_parser())]
@@ -143,7 +144,7 @@ pub(super) enum Command {
     /// Run SQL that only reads, or a saved query, on the graph
     #[command(after_help = super::sql::help())]
     Query(super::sql::Arguments),
-    /// Read {"question"} lines on stdin, and write {"question","class"} lines
+    /// Read {"question"} lines on stdin, and write how each is read. With --repo, the index helps to pick the subjects
     #[command(after_help = "Example:\n  echo '{\"question\": \"who calls charge\"}' | quorum classify")]
     Classify,
     /// Show how the experts have done, or one run's receipt

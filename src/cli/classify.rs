@@ -2,14 +2,16 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 
+use quorum_classifier::{LookUp, Question};
+use quorum_index::Snapshot;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::Error;
-use crate::router::MAX_QUESTION_BYTES;
+use crate::router::{MAX_QUESTION_BYTES, Names};
 
 /// Room for the longest question with every character escaped, and for other fields.
-const MAX_LINE_BYTES: u64 = 1 << 20;
+const MAX_LINE_BYTES: u64 = 2 << 20;
 
 #[derive(Deserialize)]
 #[serde(expecting = r#"an object such as {"question": "who calls charge"}"#)]
@@ -18,13 +20,8 @@ struct Line {
 }
 
 /// Answers each line as it comes, so that a program can keep the pipe open.
-pub(super) fn run() -> Result<(), Error> {
-    let mut input = BufReader::new(
-        encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .encoding(Some(encoding_rs::UTF_8))
-            .bom_override(true)
-            .build(std::io::stdin()),
-    );
+pub(super) fn run(index: Option<&Snapshot>) -> Result<(), Error> {
+    let mut input = BufReader::new(super::question::stdin());
     let mut fault = None;
     super::output::write(|out| {
         for number in 1.. {
@@ -35,12 +32,7 @@ pub(super) fn run() -> Result<(), Error> {
             match parse(&text) {
                 Ok(None) => {}
                 Ok(Some(question)) => {
-                    let read = quorum_classifier::classify(&question);
-                    writeln!(
-                        out,
-                        "{}",
-                        json!({"question": question, "class": read.class, "reason": read.reason, "sub_query": read.sub_query})
-                    )?;
+                    writeln!(out, "{}", reading(&question, index))?;
                     out.flush()?;
                 }
                 Err(cause) => {
@@ -54,6 +46,20 @@ pub(super) fn run() -> Result<(), Error> {
         Ok(())
     })?;
     fault.map_or(Ok(()), Err)
+}
+
+fn reading(question: &str, index: Option<&Snapshot>) -> Value {
+    let names = index.map(|index| Names(index.graph()));
+    let best = Question::new(question).readings(names.as_ref().map(|names| names as &dyn LookUp)).swap_remove(0);
+    json!({
+        "question": question,
+        "class": best.class,
+        "confidence": best.rounded_confidence(),
+        "relation": best.sub_query.relation,
+        "subjects": best.sub_query.names,
+        "reason": best.reason,
+        "sub_query": best.sub_query,
+    })
 }
 
 /// None for a blank line.

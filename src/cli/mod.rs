@@ -7,6 +7,7 @@ mod export;
 mod manual;
 mod notes;
 mod output;
+mod question;
 mod receipts;
 mod setup;
 mod sql;
@@ -85,7 +86,7 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
     let check_config = || config.experts(&vendors, Path::new("."), &home).map(drop);
     let (query, size) = match arguments.command {
         Command::Search { words, class, experts, size } => {
-            (Query { class, experts, ..Query::new(words.join(" ")) }, size)
+            (Query { class, experts, ..Query::new(question::read(&words)?) }, size)
         }
         Command::Explain { symbol, size } => {
             (primitive("explain", Class::TypedSymbol, Relation::Explanation, vec![symbol]), size)
@@ -145,7 +146,11 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
             return output.report(&checkup, |ink| checkup.text(ink)).and_then(|()| checkup.verdict());
         }
         Command::Config { .. } => return check_config().and_then(|()| output::pretty(&config.to_json())),
-        Command::Classify => return check_config().and_then(|()| classify::run()),
+        Command::Classify if folders.is_empty() => return check_config().and_then(|()| classify::run(None)),
+        Command::Classify => {
+            let router = router()?;
+            return classify::run(Some(&*with_progress(&router.progress, router.index_for(Door::Cli)).await?));
+        }
         Command::Receipts(receipts) => {
             // The receipts of a folder outlive it.
             let repo = only()?.map(|repo| canonical(repo.to_owned()).unwrap_or(repo.to_owned()).display().to_string());

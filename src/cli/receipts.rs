@@ -96,6 +96,13 @@ fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
     .join("\n")
 }
 
+/// "; callers of Cart.total, at a confidence of 0.98".
+fn reading(receipt: &Receipt) -> String {
+    let (Some(relation), Some(confidence)) = (&receipt.relation, receipt.confidence) else { return String::new() };
+    let of = if receipt.subjects.is_empty() { "" } else { " of " };
+    format!("; {relation}{of}{}, at a confidence of {confidence:.2}", receipt.subjects.join(", "))
+}
+
 fn one(receipt: &Receipt, ink: Ink) -> String {
     let mut head = vec![
         ink.strong(&receipt.question),
@@ -103,7 +110,7 @@ fn one(receipt: &Receipt, ink: Ink) -> String {
             "Receipt {}, at {}, through {}, in {}",
             receipt.id, receipt.at, receipt.door, receipt.repo
         )),
-        ink.plain(format_args!("Class {}: {}", receipt.class, receipt.reason)),
+        ink.plain(format_args!("Class {}: {}{}", receipt.class, receipt.reason, reading(receipt))),
         format!(
             "Outcome: {} in {} ms, of which {} ms checked the index; {}, {} cut",
             receipt.outcome,

@@ -15,6 +15,7 @@ const MAX_LOOSE_HITS: usize = 8;
 /// No hit takes fewer bytes than this, so no more than the budget's worth need be measured.
 const MIN_HIT_BYTES: usize = 4;
 
+const ECHO_BYTES: usize = 200;
 /// A verdict is worth going over a tiny budget for.
 const MIN_PROSE_BYTES: usize = 160;
 
@@ -27,6 +28,8 @@ pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usiz
     let fits = |answer: &Answer| size(answer) <= bytes;
     let exact = answer.hits.iter().take_while(|hit| hit.is_exact).count();
     let mut answer = answer.clone();
+    // The asker has the question already.
+    shorten_text(&mut answer.question, ECHO_BYTES);
     keep_hits(&mut answer, (if exact > 0 { exact + MAX_LOOSE_HITS } else { usize::MAX }).min(bytes / MIN_HIT_BYTES));
 
     // Each cut, with the least that it must keep and the most that there could be.
@@ -148,14 +151,20 @@ fn keep_prose(answer: &mut Answer, bytes: usize) {
         [&mut hit.text, &mut hit.signature].into_iter().flatten().chain(hit.notes.iter_mut().map(|note| &mut note.text))
     });
     let of_experts = answer.receipt.experts.iter_mut().filter_map(|expert| expert.error.as_mut());
-    let of_subjects = answer.subjects.iter_mut().map(|subject| &mut subject.asked);
+    let of_subjects = answer.subjects.iter_mut().map(|subject| &mut subject.asked).chain(&mut answer.receipt.subjects);
     let all = [&mut answer.summary, &mut answer.question]
         .into_iter()
         .chain(&mut answer.warnings)
         .chain(of_hits)
         .chain(of_experts)
         .chain(of_subjects);
-    for text in all.filter(|text| text.len() > bytes) {
+    for text in all {
+        shorten_text(text, bytes);
+    }
+}
+
+fn shorten_text(text: &mut String, bytes: usize) {
+    if text.len() > bytes {
         text.truncate(text.floor_char_boundary(bytes));
         text.push('…');
     }

@@ -7,8 +7,10 @@ use super::excerpts::Sources;
 use super::fan_out::Call;
 use super::hit::hit;
 use super::locate::{self, Key, Locator, Vote};
+use super::poll::{Polled, Session};
+use super::readings::Chosen;
 use super::summary::{is_waiting, summary, warnings};
-use super::{IndexState, Polled, Run, ledger};
+use super::{IndexState, ledger};
 use crate::answer;
 use crate::fusion::{Ballot, fuse};
 use crate::{Answer, CodePath, Error, ExpertError, ExpertReceipt, Hit, Reply, Text};
@@ -21,8 +23,10 @@ pub(super) struct Voter<'a> {
     pub(super) dropped: usize,
 }
 
-pub(super) fn compose(run: &Run, polled: &Polled, k: f64, receipt: &mut Receipt) -> Result<Answer, Error> {
-    let Polled { request, context, index, refresh_ms, calls } = polled;
+pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut Receipt) -> Result<Answer, Error> {
+    let Session { context, index, refresh_ms, .. } = session;
+    let Polled { reading, request, calls } = &chosen.polled;
+    ledger::record_reading(receipt, reading);
     let mut locator = Locator::new(context);
     let voter = |call| {
         let reply = Call::reply(call)?;
@@ -54,10 +58,11 @@ pub(super) fn compose(run: &Run, polled: &Polled, k: f64, receipt: &mut Receipt)
     let mut paths = replies().map(|reply| &reply.paths).find(|paths| !paths.is_empty()).cloned().unwrap_or_default();
     paths.retain_mut(|path| add_sources(path, context, &mut sources));
     let reindexed = if let IndexState::Ready(refreshed) = index { refreshed.changed.unwrap_or(0) } else { 0 };
+    let of_slots = one_call_a_slot(chosen);
     let answer = Answer {
         question: request.question.clone(),
         class: request.class,
-        summary: summary(polled, &voters, &hits),
+        summary: summary(chosen, &voters, &hits),
         subjects: replies()
             .map(|reply| &reply.subjects)
             .find(|subjects| !subjects.is_empty())
@@ -71,18 +76,21 @@ pub(super) fn compose(run: &Run, polled: &Polled, k: f64, receipt: &mut Receipt)
         report: replies()
             .find_map(|reply| reply.report.clone())
             .map(|report| if report.is_object() { report } else { serde_json::json!({"value": report}) }),
-        warnings: warnings(polled, &voters),
+        warnings: warnings(session, &chosen.polled, &voters),
         repo: receipt.repo.clone(),
         fresh: matches!(index, IndexState::Ready(_)),
         receipt: answer::Receipt {
-            id: run.id.clone(),
-            reason: run.read.reason.clone(),
+            id: receipt.id.clone(),
+            reason: reading.reason.clone(),
+            confidence: reading.rounded_confidence(),
+            relation: reading.sub_query.relation,
+            subjects: reading.sub_query.names.clone(),
             reindexed,
-            experts: calls.iter().map(|call| told(call, &voters)).collect(),
+            experts: of_slots.iter().map(|call| told(call, &voters)).collect(),
         },
     };
     receipt.refresh_ms = *refresh_ms;
-    ledger::record(receipt, &answer, &context.repository, calls, &voters, &fused);
+    ledger::record(receipt, &answer, &context.repository, &of_slots, &voters, &fused);
 
     let bad_question = calls.iter().filter_map(Call::failure).find(|(class, _)| *class == ExpertError::BAD_QUESTION);
     match bad_question.filter(|_| answer.hits.is_empty()) {
@@ -92,13 +100,29 @@ pub(super) fn compose(run: &Run, polled: &Polled, k: f64, receipt: &mut Receipt)
     }
 }
 
+/// A slot that the answer's own reading left out may have been called for another.
+fn one_call_a_slot(chosen: &Chosen) -> Vec<&Call> {
+    let of_slot = |(at, own)| {
+        let mut calls = std::iter::once(own).chain(chosen.others().map(|other| -> &Call { &other.calls[at] }));
+        calls.find(|call| call.weight.is_some()).unwrap_or(own)
+    };
+    chosen.polled.calls.iter().enumerate().map(of_slot).collect()
+}
+
+pub(super) fn hit_count(call: &Call, voters: &[Voter]) -> usize {
+    match voters.iter().find(|voter| voter.call.slot.id == call.slot.id) {
+        Some(voter) => voter.votes.len(),
+        None => call.reply().map_or(0, |reply| reply.hits.len()),
+    }
+}
+
 fn told(call: &Call, voters: &[Voter]) -> ExpertReceipt {
     ExpertReceipt {
         id: call.slot.id.clone(),
         vendor: call.slot.vendor.clone(),
         status: call.status(),
         latency_ms: call.latency_ms,
-        hits: voters.iter().find(|voter| voter.call.slot.id == call.slot.id).map_or(0, |voter| voter.votes.len()),
+        hits: hit_count(call, voters),
         error: call.failure().map(|(_, text)| text),
     }
 }

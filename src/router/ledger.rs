@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use quorum_classifier::Classification;
 use quorum_receipts::{ExpertCall, Receipt, Receipts, TopHit, Vote};
 
-use super::compose::Voter;
+use super::compose::{Voter, hit_count};
 use super::fan_out::Call;
 use super::locate::Key;
-use super::{Run, milliseconds};
+use super::milliseconds;
 use crate::fusion::Fused;
-use crate::{Answer, Error, Hit};
+use crate::{Answer, Error, Hit, Query};
 
 /// How many of an answer's hits are recorded, with the experts behind them.
 const TOP_HITS: usize = 10;
@@ -52,26 +53,32 @@ impl Ledger {
 }
 
 /// What is known of any run, however it ends.
-pub(super) fn opening(run: &Run, root: &Path) -> Receipt {
-    let (bakeoff, arm) = run.query.replay.clone().unzip();
+pub(super) fn opening(id: String, query: &Query, root: &Path) -> Receipt {
+    let (bakeoff, arm) = query.replay.clone().unzip();
     Receipt {
-        id: run.id.clone(),
+        id,
         bakeoff,
         arm,
-        door: run.query.door.as_str().to_owned(),
+        door: query.door.as_str().to_owned(),
         repo: root.display().to_string(),
-        question: run.query.clipped().to_owned(),
-        class: run.read.class.as_str().to_owned(),
-        reason: run.read.reason.clone(),
+        question: query.clipped().to_owned(),
         ..Receipt::default()
     }
+}
+
+pub(super) fn record_reading(receipt: &mut Receipt, reading: &Classification) {
+    receipt.class = reading.class.as_str().to_owned();
+    receipt.reason.clone_from(&reading.reason);
+    receipt.confidence = Some(reading.rounded_confidence());
+    receipt.relation = Some(reading.sub_query.relation.to_string());
+    receipt.subjects.clone_from(&reading.sub_query.names);
 }
 
 pub(super) fn record(
     receipt: &mut Receipt,
     answer: &Answer,
     group: &quorum_index::Repository,
-    calls: &[Call],
+    calls: &[&Call],
     voters: &[Voter],
     fused: &[Fused<Key>],
 ) {
@@ -86,7 +93,7 @@ pub(super) fn record(
             latency_ms: call.latency_ms,
             prepare_ms: call.prepare_ms,
             deadline_ms: call.slot.deadline.as_secs_f64() * 1e3,
-            hits: voter.map_or(0, |voter| voter.votes.len() as u32),
+            hits: hit_count(call, voters) as u32,
             dropped: voter.map_or(0, |voter| voter.dropped as u32),
             error_class,
             error,
@@ -115,7 +122,7 @@ pub(super) fn record(
             .map(|&(voter, index)| Vote { expert: voters[voter].call.slot.id.clone(), rank: index as u32 + 1 })
             .collect(),
     };
-    receipt.experts = calls.iter().map(expert_call).collect();
+    receipt.experts = calls.iter().copied().map(expert_call).collect();
     receipt.top_hits = answer.hits.iter().zip(fused).take(TOP_HITS).map(top_hit).collect();
     (receipt.fresh, receipt.hits, receipt.omitted) = (answer.fresh, answer.hits.len() as u32, answer.omitted as u32);
 }

@@ -1,4 +1,4 @@
-//! The router: classify, gate, fan out, fuse, and keep a receipt. It knows experts only as `dyn Expert`.
+//! The router: read, gate, fan out, fuse, and keep a receipt. It knows experts only as `dyn Expert`.
 
 mod compose;
 mod excerpts;
@@ -8,8 +8,10 @@ pub(crate) mod group;
 mod hit;
 mod ledger;
 mod locate;
+mod poll;
 mod progress;
 mod query;
+mod readings;
 mod summary;
 
 use std::collections::BTreeMap;
@@ -17,20 +19,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use quorum_classifier::Classification;
-use quorum_experts::{Context, Scope};
+use quorum_classifier::Question;
+use quorum_experts::Scope;
+use quorum_receipts::Receipt;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use crate::sql::SavedQuery;
-use crate::{Answer, Class, Config, Error, Home, Request, Vendors};
+use crate::{Answer, Class, Config, Error, Home, Vendors};
 pub(crate) use fan_out::Slot;
-use fan_out::{Call, Ending};
 pub(crate) use freshness::{Freshness, IndexState};
 use ledger::Ledger;
+use poll::Session;
 pub(crate) use progress::{Progress, Step};
 pub use query::Query;
 pub(crate) use query::{Door, MAX_QUESTION_BYTES};
+pub(crate) use readings::Names;
 
 /// Answers questions about a repository. It can serve many at once.
 pub struct Router {
@@ -45,23 +49,6 @@ pub struct Router {
     pub(crate) queries: BTreeMap<String, SavedQuery>,
     /// Why some of a group's folders were left out.
     missing: Vec<String>,
-}
-
-/// What is known of a run before its experts are asked.
-struct Run<'a> {
-    id: String,
-    query: &'a Query,
-    read: Classification,
-    started: Instant,
-}
-
-/// What the experts said.
-struct Polled {
-    request: Request,
-    context: Context,
-    index: IndexState,
-    refresh_ms: f64,
-    calls: Vec<Call>,
 }
 
 impl Router {
@@ -105,20 +92,14 @@ impl Router {
     pub async fn search(&self, query: Query, cancel: CancellationToken) -> Result<Answer, Error> {
         let started = Instant::now();
         self.ledger.open_early();
-        let run = Run { id: new_id(), read: query.read(), query: &query, started };
-        let span = tracing::info_span!("run", id = run.id, class = %run.read.class);
-        let mut receipt = ledger::opening(&run, self.index.repository.root());
-        let mut outcome = match self.poll(&run, &cancel).instrument(span.clone()).await {
-            Ok(polled) => match span.in_scope(|| compose::compose(&run, &polled, self.k, &mut receipt)) {
-                Ok(answer) => Ok(self.finished(answer, &polled).await),
-                Err(error) => Err(error),
-            },
-            Err(error) => Err(error),
-        };
+        let mut receipt = ledger::opening(new_id(), &query, self.index.repository.root());
+        let span = tracing::info_span!("run", id = receipt.id, class = tracing::field::Empty);
+        let mut outcome = self.answer(&query, &cancel, &mut receipt).instrument(span.clone()).await;
+        span.record("class", tracing::field::display(&receipt.class));
         if cancel.is_cancelled() {
             outcome = Err(Error::Cancelled);
         }
-        ledger::close(&mut receipt, &outcome, run.started);
+        ledger::close(&mut receipt, &outcome, started);
         if let Err(error) = self.ledger.write(receipt).instrument(span).await {
             match outcome
                 .as_mut()
@@ -136,63 +117,27 @@ impl Router {
         self.missing.iter().cloned().chain(group::gone(&self.index.repository)).collect()
     }
 
-    async fn finished(&self, mut answer: Answer, polled: &Polled) -> Answer {
-        if let Some(index) = &polled.context.index {
+    async fn answer(&self, query: &Query, cancel: &CancellationToken, receipt: &mut Receipt) -> Result<Answer, Error> {
+        let question = Question::new(query.clipped());
+        let likeliest = query.class.unwrap_or(question.class());
+        let session = match Session::open(self, query, likeliest, cancel).await {
+            Ok(session) => session,
+            Err(error) => {
+                ledger::record_reading(receipt, &query.readings(&question, None).0);
+                return Err(error);
+            }
+        };
+        let index = session.context.index.as_deref();
+        let (best, others) = query.readings(&question, index);
+        ledger::record_reading(receipt, &best);
+        let chosen = readings::choose(&session, best, others).await?;
+        let mut answer = compose::compose(&session, &chosen, self.k, receipt)?;
+        if let Some(index) = &session.context.index {
             self.attach_notes(&mut answer, index).await;
         }
         answer.warnings.extend(self.missing());
         group::split(&mut answer, &self.index.repository);
-        answer
-    }
-
-    async fn poll(&self, run: &Run<'_>, cancel: &CancellationToken) -> Result<Polled, Error> {
-        let query = run.query;
-        query.check()?;
-        let weights = self.weights(query, run.read.class)?;
-        let root = self.index.repository.root();
-        if !root.is_dir() {
-            return Err(Error::Failed(format!(
-                "{} is gone. Start Quorum again in a folder that exists.",
-                root.display()
-            )));
-        }
-        let scope = self.scope(query.scope.as_deref())?;
-
-        // Experts start up while the index is checked, and both come before the deadlines.
-        let give_up = query.door.give_up();
-        let called = self.slots.iter().zip(&weights);
-        let starting: Vec<_> = called.map(|(slot, weight)| weight.map(|_| slot.start())).collect();
-        let refresh_started = Instant::now();
-        let index = cancel.run_until_cancelled(self.refreshed(give_up)).await.ok_or(Error::Cancelled)?;
-        let refresh_ms = milliseconds(refresh_started);
-
-        let repository = Arc::clone(&self.index.repository);
-        let context = Context { repository, index: index.snapshot(), scope: scope.map(Arc::new) };
-        let request = quorum_experts::request(&query.question, &run.read, query.limit(&run.read), context.clone());
-        let mut running = Vec::new();
-        for ((slot, weight), starting) in self.slots.iter().zip(weights).zip(starting) {
-            let ready = match &index {
-                IndexState::Building if slot.needs_index() => Err(Ending::NotReady),
-                IndexState::Failed(cause) if slot.needs_index() => Err(Ending::failed("index", cause)),
-                _ => Ok(()),
-            };
-            let call = Call::unasked(slot, weight);
-            running.push(match (starting, ready) {
-                (Some(starting), Ok(())) => Ok(tokio::spawn(
-                    call.run(starting, give_up, request.clone(), cancel.child_token()).in_current_span(),
-                )),
-                (Some(_), Err(ending)) => Err(Call { ending, ..call }),
-                (None, _) => Err(call),
-            });
-        }
-        let mut calls = Vec::new();
-        for task in running {
-            calls.push(match task {
-                Ok(task) => task.await.map_err(|error| Error::Failed(format!("the router failed: {error}")))?,
-                Err(unasked) => unasked,
-            });
-        }
-        Ok(Polled { request, context, index, refresh_ms, calls })
+        Ok(answer)
     }
 
     pub(crate) fn scope(&self, glob: Option<&str>) -> Result<Option<Scope>, Error> {

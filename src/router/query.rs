@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use quorum_classifier::{Classification, classify, classify_as};
+use quorum_classifier::{Classification, LookUp, Question};
+use quorum_index::Snapshot;
 
+use super::Names;
 use crate::{Class, Error, Relation, SubQuery};
 
-/// Room for a long traceback.
-pub(crate) const MAX_QUESTION_BYTES: usize = 16 << 10;
+/// Room for a bug report with its logs.
+pub(crate) const MAX_QUESTION_BYTES: usize = 256 << 10;
 /// A ranking is read from the top, and has no natural end.
 const RANKED_LIMIT: usize = 10;
 /// A list is wanted whole.
@@ -17,7 +19,7 @@ const LISTED_LIMIT: usize = 100;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Query {
-    /// In words, or a name, a regex, a path or a pasted error.
+    /// In words, or a name, a regex, a path, a pasted error or a whole bug report.
     pub question: String,
     /// Overrides the classifier.
     pub class: Option<Class>,
@@ -86,13 +88,23 @@ impl Query {
         &self.question[..self.question.floor_char_boundary(MAX_QUESTION_BYTES)]
     }
 
-    pub(super) fn read(&self) -> Classification {
+    /// The best way to read its question, and any others.
+    pub(super) fn readings(
+        &self,
+        question: &Question,
+        index: Option<&Snapshot>,
+    ) -> (Classification, Vec<Classification>) {
+        let names = index.map(|index| Names(index.graph()));
+        let names = names.as_ref().map(|names| names as &dyn LookUp);
         match (self.class, &self.sub_query) {
             (Some(class), Some(given)) => {
-                Classification { class, reason: "given by the command".to_owned(), sub_query: given.clone() }
+                (Classification::certain(class, "given by the command", given.clone()), Vec::new())
             }
-            (Some(class), None) => classify_as(self.clipped(), class),
-            (None, _) => classify(self.clipped()),
+            (Some(class), None) => (question.reading_as(class, names), Vec::new()),
+            (None, _) => {
+                let mut others = question.readings(names);
+                (others.remove(0), others)
+            }
         }
     }
 

@@ -15,8 +15,6 @@ use crate::{Candidate, Expert, ExpertError, Reply, Request};
 
 /// A note must have more than this share of a question's words.
 const ENOUGH: f64 = 0.5;
-/// These say how to answer, and not about what.
-const ASKING: [&str; 8] = ["note", "work", "end", "tag", "mention", "list", "search", "explain"];
 
 pub(crate) struct Notes(pub(crate) PathBuf);
 
@@ -45,13 +43,12 @@ impl Expert for Notes {
 
     async fn call(&self, request: Request, _: CancellationToken) -> Result<Reply, ExpertError> {
         let notebook = Notebook { file: &self.0, repository: &request.context.repository, index: request.index()? };
-        let words: Vec<String> =
-            request.sub_query.words.iter().filter(|word| !ASKING.contains(&&*stem(word))).cloned().collect();
-        let mut notes = notebook.notes(|note| share_of_words(note, &words) > ENOUGH).await?;
-        notes.sort_by(|a, b| share_of_words(&b.note, &words).total_cmp(&share_of_words(&a.note, &words)));
+        let words = &request.sub_query.about;
+        let mut notes = notebook.notes(|note| share_of_words(note, words) > ENOUGH).await?;
+        notes.sort_by(|a, b| share_of_words(&b.note, words).total_cmp(&share_of_words(&a.note, words)));
         let mut reply = Reply::default();
         for placed in &notes {
-            let tier = (share_of_words(&placed.note, &words) == 1.0).then_some(0);
+            let tier = (share_of_words(&placed.note, words) == 1.0).then_some(0);
             reply.hits.extend(
                 placed.spots.iter().filter_map(|spot| spot.node).map(|node| Candidate { tier, ..definition(node) }),
             );

@@ -11,9 +11,9 @@ use crate::{Candidate, Reply};
 
 impl<'a> Asked<'a> {
     pub(super) fn dead_code(&self) -> Reply {
-        if self.asks_for(&["exports", "exported"]) {
+        if self.request.sub_query.kinds.exports {
             self.unneeded(query::unused_exports(self.graph), "No other file uses", "export")
-        } else if self.asks_for(&["files", "modules"]) {
+        } else if self.request.sub_query.kinds.files {
             self.unneeded(query::unimported_files(self.graph), "Nothing imports", "file")
         } else {
             self.unused_definitions()

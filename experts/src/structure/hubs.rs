@@ -1,6 +1,6 @@
 //! What holds the code base together.
 
-use quorum_classifier::Relation;
+use quorum_classifier::{Kinds, Relation};
 use quorum_graph::Kind;
 use quorum_graph::query::{self, HubMeasure};
 
@@ -24,8 +24,7 @@ impl Asked<'_> {
             }
             _ => (by(HubMeasure::Dependents), "symbols by how many definitions use them", "dependent"),
         };
-        let (functions, types) =
-            (self.asks_for(&["functions", "methods"]), self.asks_for(&["classes", "types", "interfaces"]));
+        let Kinds { functions, types, .. } = self.request.sub_query.kinds;
         let is_of_kind = |kind: Kind| {
             functions == types || kind == Kind::File || if functions { kind.is_function() } else { kind.is_type() }
         };

@@ -24,9 +24,6 @@ use subjects::Subjects;
 /// The tier of text that matches exactly: after the definitions that were asked for, and before guesses.
 pub(crate) const TEXT_TIER: u32 = 1_000_000;
 
-/// Words that ask for all of a flow, and not for the calls from one function.
-const FLOW_WORDS: [&str; 5] = ["end", "end-to-end", "e2e", "finish", "flow"];
-
 /// A question put to a graph.
 pub(crate) struct Asked<'a> {
     graph: &'a Graph,
@@ -40,7 +37,7 @@ impl<'a> Asked<'a> {
         let mut subjects = Subjects::read(graph, request);
         if request.sub_query.relation == Relation::Path {
             subjects.prefer_connected(graph, cancelled);
-            if request.sub_query.words.iter().any(|word| FLOW_WORDS.contains(&&*word.to_lowercase())) {
+            if request.sub_query.is_end_to_end {
                 subjects.prefer_route(graph);
             }
         }
@@ -96,10 +93,6 @@ impl<'a> Asked<'a> {
             self.subjects.0.iter().map(|(_, reading)| reading.meant()).filter(|files| !files.is_empty()).peekable();
         self.request.is_in_scope(file.path())
             && (folders.peek().is_none() || folders.flatten().any(|node| node.file().id == file.id))
-    }
-
-    fn asks_for(&self, nouns: &[&str]) -> bool {
-        self.request.sub_query.words.iter().any(|word| nouns.contains(&&*word.to_lowercase()))
     }
 
     /// Puts how the names were read before the verdict.

@@ -55,7 +55,7 @@ pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
         return Reading::new(matched, found);
     }
     let in_crate = asked.trim().split_once("::").filter(|(name, _)| name.starts_with(char::is_lowercase));
-    let asked = asked.trim().trim_end_matches("()").replace('\\', "/").replace("::", ".");
+    let asked = normalised(asked);
     let exact = exactly(graph, &asked);
     if !exact.is_empty() {
         return Reading::new(Match::Exact, exact);
@@ -78,6 +78,10 @@ pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
         Some(users) => Reading::new(Match::Corrected, users),
         None => reading,
     }
+}
+
+pub(super) fn normalised(asked: &str) -> String {
+    asked.trim().trim_end_matches("()").replace('\\', "/").replace("::", ".")
 }
 
 /// What `name::rest` means, where the name is `crate` or ends like the folder of a crate, as `shop_store` does.
@@ -109,7 +113,7 @@ fn of_table<'g>(graph: &'g Graph, name: &str) -> Vec<Node<'g>> {
     distinct(found.filter(|node| !node.is_test() && !node.is_file()).collect())
 }
 
-fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
+pub(super) fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     if let Some(record) = Record::parse(asked) {
         let stands_for = |node: &Node| {
             node.file().language().is_some() && crate::citations::record_of(node.kind(), node.name()) == Some(record)
@@ -134,7 +138,7 @@ fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
             Some(line) => vec![
                 file.file()
                     .definitions()
-                    .find(|node| node.line() == line)
+                    .find(|node| node.line() == line && node.kind() != Kind::Extension)
                     .unwrap_or_else(|| file.file().owners()(line)),
             ],
             None => {

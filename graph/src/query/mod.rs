@@ -15,6 +15,7 @@ mod likeness;
 mod lookup;
 mod route;
 mod selection;
+mod standing;
 mod steps;
 
 pub use chain::chain_among;
@@ -32,6 +33,7 @@ pub use likeness::fitting;
 pub use lookup::{Match, Reading, look_up};
 pub use route::{Hop, Reach, Route, reach, routes};
 pub use selection::tests_reaching;
+pub use standing::{Standing, standings};
 pub use steps::Via;
 
 /// Says whether the caller has given up, so that a long search can stop.

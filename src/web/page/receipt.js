@@ -31,6 +31,8 @@ export function receipt(params) {
         { class: "byline" },
         tag(run.class, "accent"),
         `Why: ${run.reason}`,
+        run.relation && tag([run.relation, run.subjects.join(", ")].filter(Boolean).join(": ")),
+        run.confidence !== null && faint(`confidence ${run.confidence.toFixed(2)}`),
         faint(`${moment(run.at)}, through ${run.door}, in ${run.repo}`),
       ),
       run.error && h("p", { class: "notice bad" }, run.error),

@@ -141,6 +141,9 @@ interface ExpertCall {
 interface Receipt extends Run {
   repo: string;
   reason: string;
+  confidence: number | null;
+  relation: string | null;
+  subjects: string[];
   error: string | null;
   refresh_ms: number;
   omitted: number;

@@ -1,0 +1,35 @@
+//! The parts of a bug report or a feature request that say most about where its fix belongs.
+
+use crate::sub_query::meaningful_words;
+use crate::tokens;
+
+/// A first line that is longer than this is no title, and its first sentence stands in.
+const MAX_TITLE_TOKENS: usize = 30;
+
+/// A bug report or a feature request.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    /// The meaningful words of its first line.
+    pub title: Vec<String>,
+    /// Those of all that its author wrote, without pasted code and logs.
+    pub prose: Vec<String>,
+    /// What that prose writes as code, such as `Cart.total` or `cart.py`.
+    pub names: Vec<String>,
+}
+
+impl Report {
+    pub(crate) fn of(text: &str, prose: &str) -> Report {
+        let mut title = tokens::split(text.lines().next().unwrap_or_default());
+        if title.len() > MAX_TITLE_TOKENS {
+            let second_sentence = title.iter().skip(1).position(|token| token.starts_sentence);
+            title.truncate(second_sentence.map_or(MAX_TITLE_TOKENS, |at| at + 1));
+        }
+        let prose = tokens::split(prose);
+        let names = title.iter().chain(&prose).filter(|token| token.is_name() && !token.is_quoted_text());
+        Report {
+            names: names.map(tokens::Token::spelling).collect(),
+            title: meaningful_words(&title),
+            prose: meaningful_words(&prose),
+        }
+    }
+}
