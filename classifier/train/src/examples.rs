@@ -124,7 +124,9 @@ impl Example {
 fn filler<'f>(kind: &str, fillers: &'f Fillers, random: &mut Rng) -> &'f str {
     let kind = match kind {
         "sym" => return filler(if random.bool() { "fn" } else { "cls" }, fillers, random),
-        "fn" if random.f32() < 0.22 => "plain-fn",
+        "fn" if random.f32() < 0.08 => "any-word",
+        "cls" if random.f32() < 0.02 => "lib",
+        "fn" if random.f32() < 0.2 => "plain-fn",
         "cls" if random.f32() < 0.3 => "plain-cls",
         kind => kind,
     };

@@ -45,6 +45,10 @@ pub(crate) fn read(folder: &Path) -> Result<(Vec<Template>, Fillers), String> {
     for line in lines(&folder.join(FILLERS))? {
         fillers.values.entry(line.heading).or_default().push(line.text);
     }
+    // Any English word may be a function's name.
+    let words = lines(&folder.join("../../lexicon/data/words.txt"))?;
+    let forms = words.iter().flat_map(|line| line.text.split(' ')).map(str::to_owned);
+    fillers.values.insert("any-word".to_owned(), forms.collect());
     for line in lines(&folder.join(PADDING))? {
         let parts = parts(&line.text, &fillers).map_err(|cause| format!("{PADDING}:{}: {cause}", line.number))?;
         fillers.padding.entry(line.heading).or_default().push(parts);
