@@ -17,7 +17,7 @@ impl Layout {
     pub(crate) fn of(question: &str) -> Layout {
         let lines: Vec<&str> = question.lines().filter(|line| !line.trim().is_empty()).collect();
         if lines.len() < 2 {
-            let has_error = is_logged(question);
+            let has_error = is_logged(question) || quotes_exception(question);
             return Layout { prose: question.to_owned(), has_several_lines: false, has_paste: false, has_error };
         }
         let mut layout = Layout { prose: String::new(), has_several_lines: true, has_paste: false, has_error: false };
@@ -67,8 +67,14 @@ fn is_frame(line: &str) -> bool {
         || CHAINING.iter().any(|start| line.starts_with(start))
 }
 
+/// Such as "The log has: shop.PayError: the card was declined".
+fn quotes_exception(line: &str) -> bool {
+    let said = ["Error: ", "Exception: "].iter().find_map(|label| line.split_once(label));
+    said.is_some_and(|(_, said)| said.split(' ').count() > 2)
+}
+
 /// A line as a logger writes it: as JSON, as `key=value` pairs, or after a time of day and a level.
-fn is_logged(line: &str) -> bool {
+pub(crate) fn is_logged(line: &str) -> bool {
     const LEVELS: [&str; 9] = ["ERROR", "WARN", "WARNING", "INFO", "DEBUG", "FATAL", "CRITICAL", "SEVERE", "TRACE"];
     let line = line.trim();
     let start = &line[..line.floor_char_boundary(80)];

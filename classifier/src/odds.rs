@@ -50,5 +50,5 @@ fn report_odds(layout: &Layout) -> f32 {
 }
 
 fn message_odds(layout: &Layout) -> f32 {
-    if layout.prose_words() <= INTRODUCTION_WORDS || !layout.has_several_lines { 1_000.0 } else { 10.0 }
+    if layout.prose_words() <= INTRODUCTION_WORDS && layout.has_several_lines { 1_000.0 } else { 10.0 }
 }

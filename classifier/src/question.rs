@@ -1,16 +1,18 @@
 //! A question, from its form to its readings.
 
-use crate::form::Layout;
+use crate::form::{self, Layout};
 use crate::model::Sentence;
 use crate::subjects::{self, Subjects};
 use crate::tokens::{self, Shape, Token};
 use crate::{
     Class, Classification, Intent, LookUp, Presence, Relation, Report, SubQuery, Text, change, literal, odds, past,
-    sub_query, vocabulary,
+    report, sub_query, vocabulary,
 };
 
 /// A reading that is less likely than this is not worth asking, even if the likelier ones yield nothing.
 const LEAST_CONFIDENCE: f32 = 0.04;
+/// A message may look like any statement, and trying it as one costs little.
+const LEAST_FOR_MESSAGE: f32 = 0.001;
 const MAX_READINGS: usize = 3;
 /// Under this, no reading is a good one.
 const GOOD_CONFIDENCE: f32 = 0.3;
@@ -41,7 +43,7 @@ impl<'q> Question<'q> {
         let is_error_alone =
             layout.has_several_lines && layout.has_error && layout.prose_words() <= MAX_WORDS_BESIDE_ERROR;
         let may_be_literal = !layout.has_several_lines || layout.prose.is_empty();
-        let form = if is_error_alone || (layout.has_error && !layout.has_several_lines) {
+        let form = if is_error_alone || (!layout.has_several_lines && form::is_logged(text)) {
             Form::Literal(Box::new(literal::message(text)))
         } else if layout.prose_words() > odds::MAX_QUESTION_WORDS {
             Form::Report
@@ -118,6 +120,13 @@ impl<'q> Question<'q> {
             intents[1..].iter().copied().filter(|it| it.1 >= LEAST_CONFIDENCE).collect();
         others.sort_by(|a, b| b.1.total_cmp(&a.1));
         likely.extend(others);
+        likely.truncate(MAX_READINGS);
+        let is_statement = sentence.tokens.first().is_some_and(|first| !vocabulary::opens_request(&first.word));
+        let may_be_message = |(intent, probability): &&(Intent, f32)| {
+            let is_possible = *probability >= LEAST_FOR_MESSAGE && is_statement && sentence.tokens.len() > 3;
+            *intent == Intent::MESSAGE && is_possible && likely.iter().all(|(known, _)| known != intent)
+        };
+        likely.extend(intents.iter().find(may_be_message));
         let needs_names = likely.iter().any(|(intent, _)| intent.has_subjects() || *intent == Intent::UNKNOWN);
         let presence = if needs_names { presence(&sentence, index) } else { None };
 
@@ -133,7 +142,15 @@ impl<'q> Question<'q> {
                 None => readings.push(reading),
             }
         }
-        readings.truncate(MAX_READINGS);
+        // A question that names the library being searched is about its code.
+        let is_own = |library: &String| {
+            index.is_some_and(|index| index.presence(&[&library.to_lowercase()]) != [Presence::Absent])
+        };
+        if readings[0].sub_query.library.as_ref().is_some_and(is_own)
+            && let Some(topic) = readings.iter().position(|reading| reading.class == Class::Conceptual)
+        {
+            readings[..=topic].rotate_right(1);
+        }
 
         let of_class: f32 = intents.iter().filter(|(it, _)| it.class == readings[0].class).map(|it| it.1).sum();
         if readings[0].class == Class::Unknown || of_class < GOOD_CONFIDENCE {
@@ -172,8 +189,12 @@ impl<'q> Question<'q> {
             Intent::MENTIONS => sub_query = self.mentions(tokens, &subjects()),
             Intent::MESSAGE => {
                 let subjects = subjects();
-                let quoted =
-                    subjects.lone_token().filter(|token| token.shape == Shape::Quoted && !self.layout.has_error);
+                // A message has quotes of its own, around its values.
+                let asks = tokens.iter().any(|token| token.ends_question || vocabulary::is_question_word(&token.word));
+                let is_message = |token: &Token| {
+                    token.shape == Shape::Quoted && !self.layout.has_error && (asks || token.is_quoted_text())
+                };
+                let quoted = subjects.lone_token().filter(|token| is_message(token));
                 sub_query.text = Some(Text::Message(quoted.map_or(self.text, |token| token.text).to_owned()));
             }
             _ if intent.has_subjects() => sub_query.names = subjects().names(),
@@ -221,9 +242,15 @@ impl<'q> Question<'q> {
         Classification { class: intent.class, confidence, reason: reason(intent), sub_query }
     }
 
-    fn as_report(&self, confidence: f32) -> Classification {
+    /// Its reading as a topic of this code base.
+    pub fn as_concept(&self) -> Classification {
+        self.as_topic(Intent::TOPIC, 1.0)
+    }
+
+    /// Its reading as a bug report or a feature request.
+    pub fn as_report(&self, confidence: f32) -> Classification {
         let mut sub_query = SubQuery::new(Relation::Topic);
-        sub_query.words = sub_query::meaningful_words(&tokens::split(self.text));
+        sub_query.words = report::telling_words(&tokens::split(self.text));
         let report = Report::of(self.text, &self.layout.prose);
         sub_query.about.clone_from(&report.title);
         sub_query.report = Some(report);

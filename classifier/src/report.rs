@@ -1,7 +1,8 @@
 //! The parts of a bug report or a feature request that say most about where its fix belongs.
 
 use crate::sub_query::meaningful_words;
-use crate::tokens;
+use crate::tokens::{self, Token};
+use crate::vocabulary;
 
 /// A first line that is longer than this is no title, and its first sentence stands in.
 const MAX_TITLE_TOKENS: usize = 30;
@@ -27,9 +28,16 @@ impl Report {
         let prose = tokens::split(prose);
         let names = title.iter().chain(&prose).filter(|token| token.is_name() && !token.is_quoted_text());
         Report {
-            names: names.map(tokens::Token::spelling).collect(),
-            title: meaningful_words(&title),
-            prose: meaningful_words(&prose),
+            names: names.map(Token::spelling).collect(),
+            title: telling_words(&title),
+            prose: telling_words(&prose),
         }
     }
+}
+
+/// The meaningful words, less those that any report has.
+pub(crate) fn telling_words(tokens: &[Token]) -> Vec<String> {
+    let mut words = meaningful_words(tokens);
+    words.retain(|word| !vocabulary::is_said_of_any_bug(&word.to_lowercase()));
+    words
 }

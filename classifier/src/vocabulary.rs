@@ -23,6 +23,16 @@ const STOP_WORDS: &str = "work works working code codebase repo repository proje
     explain show find happen happens happening get gets used use uses using like done thing things something anything \
     want need know tell look looking way logic";
 
+/// The words of issue templates, and of any complaint.
+const OF_ANY_BUG: &str = "bug bugs issue issues problem fix fixes fixed feature enhancement description summary describe \
+    expected expect expecting actual actually outcome behavior behaviour reproduce reproduction repro reproducing steps \
+    minimal example examples following below above traceback recent please thanks thank hi hello seems seem seemed think \
+    believe guess maybe perhaps probably possible possibly currently instead however because since while even though \
+    incorrect incorrectly correct correctly properly wrong broken unexpected cause causes caused causing useful nice \
+    great better able unable cannot happy tried trying see seen saw got getting makes make made additional information \
+    operating proposed solution suggest propose consider considering well very really quite much many more now still \
+    e.g i.e etc pr improve improved";
+
 /// What a name is said to be.
 const KINDS: &str = "function functions func fn def method methods class classes interface interfaces type types enum \
     struct trait const constant variable field property symbol symbols file files module modules component hook helper \
@@ -86,6 +96,10 @@ pub(crate) fn opens_request(word: &str) -> bool {
 
 pub(crate) fn is_about_asking(word: &str) -> bool {
     has("note work end tag mention list search explain", &quorum_lexicon::stem(word))
+}
+
+pub(crate) fn is_said_of_any_bug(word: &str) -> bool {
+    has(OF_ANY_BUG, word)
 }
 
 pub(crate) fn is_calendar(word: &str) -> bool {

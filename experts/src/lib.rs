@@ -22,6 +22,7 @@ pub mod wording;
 
 pub use each_member::EachMember;
 pub use expert::{Expert, ExpertError, Work, work};
-pub use reply::{Candidate, CodePath, Hop, Item, PathKind, Place, Reply, Subject};
+pub use reply::{Candidate, CodePath, Evidence, Hop, Item, PathKind, Place, Reply, Subject};
 pub use request::{Context, Request, Scope, request};
+pub use semantic::fitting;
 pub use vendors::{Options, Setting, Vendors, construct, option_schemas, options};

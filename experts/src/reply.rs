@@ -2,6 +2,7 @@
 
 use quorum_graph::Provenance;
 use quorum_graph::query::{Match, Via};
+use quorum_index::terms::Term;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,22 @@ pub struct Reply {
     /// What the asker should know even if another expert's summary leads, such as that a search was cut short.
     #[serde(default)]
     pub warnings: Vec<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub evidence: Option<Evidence>,
+}
+
+/// How well a ranking's best hit bears the question out.
+#[derive(Clone, Debug, Default)]
+pub struct Evidence {
+    /// Whether it holds too little of the question to be trusted.
+    pub is_weak: bool,
+    /// Whether it holds so much of the question's very text that no other reading is likely.
+    pub is_decisive: bool,
+    /// The question's words that it lacks, the rarest first.
+    pub lacking: Vec<String>,
+    /// What makes a line of a hit worth showing: terms, each with its weight.
+    pub focus: Vec<(Term, f32)>,
 }
 
 impl Reply {

@@ -22,9 +22,11 @@ const WEIGHT_BITS: u32 = 14;
 const MAX_WEIGHT: u64 = (1 << WEIGHT_BITS) - 1;
 const MAX_CHUNKS: usize = 1 << (32 - WEIGHT_BITS);
 /// Text with no definitions is cut into chunks of this many lines.
-const WINDOW_LINES: u32 = 40;
+pub const WINDOW_LINES: u32 = 40;
 /// Longer runs of letters are data.
 const MAX_WORD_BYTES: usize = 80;
+/// A binary search costs about as much as reading this many postings in turn.
+const SEARCH_COST: usize = 24;
 const MAX_CACHED_WORDS: usize = 200_000;
 
 /// The hash of a stemmed word.
@@ -104,10 +106,16 @@ impl Vocabulary {
 pub(crate) fn of_path(path: &str) -> Vec<u32> {
     let path =
         path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(before, _)| before);
+    of_text(path).into_iter().map(|term| term.0).collect()
+}
+
+/// The terms of a name or a line, as they are indexed.
+pub fn of_text(text: &str) -> Vec<Term> {
     Vocabulary::with(|vocabulary| {
         let mut terms = Vec::new();
-        identifiers(path)
-            .for_each(|(_, identifier)| terms.extend(vocabulary.terms(identifier).iter().map(|term| term.0)));
+        for (_, identifier) in identifiers(text) {
+            terms.extend(vocabulary.terms(identifier));
+        }
         terms
     })
 }
@@ -208,6 +216,47 @@ fn chunks(definitions: &[Definition], lines: u32) -> (Vec<Chunk>, Vec<u32>) {
     (chunks, chunk_of_line)
 }
 
+/// A posting's chunk, and its weighted count.
+fn unpacked(posting: u64) -> (usize, f32) {
+    ((posting as u32 >> WEIGHT_BITS) as usize, (posting & MAX_WEIGHT) as f32 / IN_CODE as f32)
+}
+
+/// Distinct terms that are looked for together.
+pub struct TermSet {
+    positions: FxHashMap<Term, usize>,
+    /// A bit for the top 16 bits of each. Most terms that are not in the set fail this test.
+    filter: Vec<u64>,
+}
+
+impl TermSet {
+    /// A term is known by its position among these.
+    pub fn new(terms: &[Term]) -> TermSet {
+        let mut filter = vec![0; 1 << 10];
+        for term in terms {
+            filter[term.0 as usize >> 22] |= 1 << (term.0 >> 16 & 63);
+        }
+        TermSet { positions: terms.iter().copied().zip(0..).collect(), filter }
+    }
+
+    /// None for a term that is not in the set.
+    #[inline]
+    pub fn position(&self, term: Term) -> Option<usize> {
+        let may_hold = self.filter[term.0 as usize >> 22] >> (term.0 >> 16 & 63) & 1 == 1;
+        if may_hold { self.positions.get(&term).copied() } else { None }
+    }
+}
+
+/// That a chunk holds a term.
+#[derive(Clone, Copy)]
+pub struct Posting {
+    /// The term's position in a [`TermSet`].
+    pub term: usize,
+    /// The chunk's position in its file.
+    pub chunk: usize,
+    /// Weighted by where the term stands.
+    pub count: f32,
+}
+
 /// One file's terms, read in place.
 #[derive(Clone, Copy)]
 pub struct FileTerms<'s> {
@@ -231,14 +280,31 @@ impl FileTerms<'_> {
     pub fn counts(&self, term: Term) -> impl Iterator<Item = (usize, f32)> {
         let is_term = move |posting: &u64| posting >> 32 == u64::from(term.0);
         let first = self.postings.partition_point(|posting| posting.to_native() >> 32 < u64::from(term.0));
-        let postings = self.postings[first..].iter().map(|posting| posting.to_native()).take_while(is_term);
-        postings
-            .map(|posting| ((posting as u32 >> WEIGHT_BITS) as usize, (posting & MAX_WEIGHT) as f32 / IN_CODE as f32))
+        self.postings[first..].iter().map(|posting| posting.to_native()).take_while(is_term).map(unpacked)
     }
 
-    /// How often the file's path holds a term.
-    pub fn count_in_path(&self, term: Term) -> usize {
-        self.path.iter().filter(|&&known| known == term.0).count()
+    /// Its postings of some terms. Those of one term are together, in the order of their chunks.
+    pub fn postings(&self, sought: &TermSet) -> Vec<Posting> {
+        let mut found = Vec::new();
+        if sought.positions.len() * SEARCH_COST < self.postings.len() {
+            for (&term, &position) in &sought.positions {
+                found.extend(self.counts(term).map(|(chunk, count)| Posting { term: position, chunk, count }));
+            }
+        } else {
+            for packed in self.postings.iter().map(|packed| packed.to_native()) {
+                if let Some(term) = sought.position(Term((packed >> 32) as u32)) {
+                    let (chunk, count) = unpacked(packed);
+                    found.push(Posting { term, chunk, count });
+                }
+            }
+        }
+        found.sort_by_key(|posting| posting.term);
+        found
+    }
+
+    /// The terms of the file's path.
+    pub fn of_path(&self) -> impl Iterator<Item = Term> {
+        self.path.iter().map(|term| Term(term.to_native()))
     }
 
     /// How many terms its path has.

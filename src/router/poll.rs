@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use quorum_classifier::Classification;
-use quorum_experts::Context;
+use quorum_experts::{Context, Evidence};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
@@ -36,6 +36,20 @@ pub(super) struct Polled {
 impl Polled {
     pub(super) fn replies(&self) -> impl Iterator<Item = &Reply> {
         self.calls.iter().filter_map(Call::reply)
+    }
+
+    /// What the weightiest expert that has hits says of its best.
+    pub(super) fn evidence(&self) -> Option<&Evidence> {
+        let with_hits = self.calls.iter().filter(|call| call.reply().is_some_and(|reply| !reply.hits.is_empty()));
+        let leader =
+            with_hits.rev().max_by(|a, b| a.weight.unwrap_or_default().total_cmp(&b.weight.unwrap_or_default()));
+        leader?.reply()?.evidence.as_ref()
+    }
+
+    /// A hit that any expert marks as exact is never weak, unless that expert says so.
+    pub(super) fn is_weak(&self) -> bool {
+        let is_sure = |reply: &Reply| reply.evidence.is_none() && reply.hits.iter().any(|hit| hit.tier.is_some());
+        self.evidence().is_some_and(|evidence| evidence.is_weak) && !self.replies().any(is_sure)
     }
 }
 

@@ -5,7 +5,7 @@ use quorum_graph::Graph;
 use quorum_graph::query::{Standing, standings};
 
 use super::poll::{Polled, Session};
-use crate::{Class, Error, ExpertStatus, Match, Relation};
+use crate::{Class, Error, ExpertStatus, Match, Relation, Text};
 
 /// A second reading that is at least this likely, beside the first, is asked too.
 const CLOSE: f32 = 0.4;
@@ -17,13 +17,13 @@ pub(super) struct Chosen {
     pub(super) passed_over: Option<Polled>,
     /// A close one that yielded something too.
     pub(super) rival: Option<Polled>,
-    /// Less likely ones that yielded nothing.
-    pub(super) fruitless: Vec<Polled>,
+    /// The rest.
+    pub(super) unused: Vec<Polled>,
 }
 
 impl Chosen {
     pub(super) fn others(&self) -> impl Iterator<Item = &Polled> {
-        self.passed_over.iter().chain(&self.rival).chain(&self.fruitless)
+        self.passed_over.iter().chain(&self.rival).chain(&self.unused)
     }
 }
 
@@ -31,38 +31,52 @@ impl Chosen {
 pub(super) async fn choose(
     session: &Session<'_>,
     best: Classification,
-    others: Vec<Classification>,
+    mut others: Vec<Classification>,
 ) -> Result<Chosen, Error> {
-    let mut others = others.into_iter().filter(|reading| reading.class != Class::Unknown).peekable();
-    let close = others.next_if(|reading| reading.confidence >= CLOSE * best.confidence && reading.confidence > 0.0);
-    let share = close.as_ref().map_or(1.0, |close| f64::from(close.confidence / best.confidence).min(1.0));
-    let ask_close = async {
-        match close {
-            Some(close) => session.poll(close, share).await.map(Some),
-            None => Ok(None),
-        }
+    others.retain(|reading| reading.class != Class::Unknown);
+    let top = best.confidence;
+    let mut take =
+        |is_wanted: &dyn Fn(&Classification) -> bool| others.iter().position(is_wanted).map(|at| others.remove(at));
+    let close = take(&|reading| reading.confidence > 0.0 && reading.confidence >= CLOSE * top);
+    // No model can tell every message from a sentence, and finding its string settles the matter.
+    let message = take(&|reading| matches!(reading.sub_query.text, Some(Text::Message(_))));
+    let ask = |reading: Option<Classification>| async move {
+        let Some(reading) = reading else { return Ok(None) };
+        let share = f64::from(reading.confidence / top).min(1.0);
+        session.poll(reading, share).await.map(Some)
     };
-    let (polled, mut next) = tokio::try_join!(session.poll(best, 1.0), ask_close)?;
-    let mut chosen = Chosen { polled, passed_over: None, rival: None, fruitless: Vec::new() };
+    let (polled, close, message) = tokio::try_join!(session.poll(best, 1.0), ask(close), ask(message))?;
+    let has_close = close.is_some();
+    let mut chosen =
+        Chosen { polled, passed_over: None, rival: None, unused: close.into_iter().chain(message).collect() };
+
+    if let Some(at) = chosen.unused.iter().position(is_decisive).filter(|_| !is_decisive(&chosen.polled)) {
+        std::mem::swap(&mut chosen.polled, &mut chosen.unused[at]);
+        return Ok(chosen);
+    }
     if !is_fruitless(&chosen.polled) {
-        match next {
-            Some(close) if has_yield(&close) => chosen.rival = Some(close),
-            close => chosen.fruitless.extend(close),
+        if has_close && has_yield(&chosen.unused[0]) {
+            chosen.rival = Some(chosen.unused.remove(0));
         }
         return Ok(chosen);
     }
+    let mut others = others.into_iter();
     loop {
-        let polled = match next.take() {
-            Some(polled) => polled,
-            None if let Some(reading) = others.next() => session.poll(reading, 1.0).await?,
-            None => return Ok(chosen),
+        let is_preferred = |polled: &Polled| {
+            has_yield(polled)
+                && polled.reading.confidence >= others.as_slice().first().map_or(0.0, |next| next.confidence)
         };
-        if has_yield(&polled) {
-            chosen.passed_over = Some(std::mem::replace(&mut chosen.polled, polled));
+        if let Some(at) = chosen.unused.iter().position(is_preferred) {
+            chosen.passed_over = Some(std::mem::replace(&mut chosen.polled, chosen.unused.remove(at)));
             return Ok(chosen);
         }
-        chosen.fruitless.push(polled);
+        let Some(next) = others.next() else { return Ok(chosen) };
+        chosen.unused.push(session.poll(next, 1.0).await?);
     }
+}
+
+fn is_decisive(polled: &Polled) -> bool {
+    polled.evidence().is_some_and(|evidence| evidence.is_decisive)
 }
 
 /// "Nothing calls it" is an answer. So is a failure, which another reading must not hide.
@@ -80,7 +94,7 @@ fn has_yield(polled: &Polled) -> bool {
         _ if polled.reading.class == Class::Unknown => false,
         Relation::Changes | Relation::History => true,
         Relation::Tests => knows_subjects || sub_query.names.is_empty(),
-        Relation::Topic | Relation::Mentions => has_hits,
+        Relation::Topic | Relation::Mentions => has_hits && !polled.is_weak(),
         Relation::Path => knows_subjects || polled.replies().any(|reply| !reply.paths.is_empty()),
         _ if polled.reading.class == Class::ArchitectureShape => true,
         _ => knows_subjects || (has_hits && !sub_query.names.iter().all(|name| name.contains(' '))),

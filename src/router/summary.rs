@@ -74,6 +74,15 @@ fn of_best_match(polled: &Polled, best: &Hit) -> String {
     if polled.request.class == Class::Unknown {
         return format!("{NO_QUESTION}\nSome of its words are in {best}.");
     }
+    if polled.is_weak() {
+        let lacking = polled.evidence().map(|evidence| evidence.lacking.clone()).unwrap_or_default();
+        let lacks =
+            if lacking.is_empty() { String::new() } else { format!(" It lacks the words {}.", listed(lacking, 5)) };
+        return format!("Only a weak match: {best}.{lacks} Try other words, or a name.");
+    }
+    if polled.request.sub_query.report.is_some() {
+        return format!("The likeliest place for the change is {best}.");
+    }
     format!("The best match is {best}.")
 }
 

@@ -1,4 +1,4 @@
-//! Searches for text that is known only roughly: a topic's words, or a message whose holes were filled at run time.
+//! Searches for a topic's words, above all in the files whose words are not indexed.
 
 use std::cmp::Reverse;
 
@@ -23,10 +23,9 @@ fn held<'a>(
     haystack: &Haystack<'a>,
     paths: &[&'a str],
     pieces: &[String],
-    any_case: bool,
 ) -> Result<Vec<(&'a str, Held)>, ExpertError> {
     let escaped: Vec<String> = pieces.iter().map(|piece| regex::escape(piece)).collect();
-    let matcher = matcher(&escaped, Manner { any_case, whole_words: false })?;
+    let matcher = matcher(&escaped, Manner { any_case: true, whole_words: false })?;
     Ok(haystack.search(paths, &matcher, |held: &mut Held, number, line| {
         let mut in_line = 0u32;
         let mut from = 0;
@@ -81,7 +80,7 @@ pub(super) fn topic(haystack: &Haystack, words: &[String], limit: usize) -> Resu
     if roots.is_empty() {
         return Ok(Vec::new());
     }
-    let mut files = held(haystack, &promising(haystack, words, limit), &roots, true)?;
+    let mut files = held(haystack, &promising(haystack, words, limit), &roots)?;
     let holding = |bit: usize| files.iter().filter(|(_, held)| held.pieces >> bit & 1 == 1).count();
     let rarity: Vec<f32> =
         (0..roots.len()).map(|bit| (1.0 + haystack.files.len() as f32 / (1 + holding(bit)) as f32).ln()).collect();
@@ -92,21 +91,4 @@ pub(super) fn topic(haystack: &Haystack, words: &[String], limit: usize) -> Resu
     files.retain(|(_, held)| held.pieces.count_ones() as usize * 2 >= roots.len() && held.in_best_line > 0);
     files.sort_by(|a, b| score(&b.1).total_cmp(&score(&a.1)));
     Ok(files.into_iter().take(limit).map(best_line).collect())
-}
-
-/// The lines that share the most runs of words with a message.
-pub(super) fn message(haystack: &Haystack, message: &str) -> Result<Vec<Candidate>, ExpertError> {
-    let words: Vec<&str> = message.split_whitespace().collect();
-    for length in [3, 2] {
-        let runs =
-            words.windows(length).map(|run| run.join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned());
-        let runs: Vec<String> = runs.filter(|run| run.len() > 9 && run.contains(' ')).take(MAX_PIECES).collect();
-        let mut files = if runs.is_empty() { Vec::new() } else { held(haystack, &haystack.paths(), &runs, false)? };
-        if let Some(most) = files.iter().map(|(_, held)| held.in_best_line).max() {
-            files.retain(|(_, held)| held.in_best_line * 2 > most);
-            files.sort_by_key(|(_, held)| Reverse(held.in_best_line));
-            return Ok(files.into_iter().map(best_line).collect());
-        }
-    }
-    Ok(Vec::new())
 }

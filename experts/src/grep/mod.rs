@@ -2,8 +2,9 @@
 
 mod keywords;
 mod lines;
+mod message;
 mod ripgrep;
-mod traces;
+pub(crate) mod traces;
 mod words;
 
 pub(crate) use lines::Haystack;

@@ -10,7 +10,7 @@ use quorum_graph::{Language, Record, is_auxiliary};
 use tokio_util::sync::CancellationToken;
 
 use super::lines::{Haystack, Manner, Straw, matcher};
-use super::{keywords, traces};
+use super::{keywords, message};
 use crate::expert::off_thread;
 use crate::structure::TEXT_TIER;
 use crate::wording::counted;
@@ -77,7 +77,7 @@ impl<'a> Search<'a> {
             (Some(Text::Regex(regex)), _) => self.lines(std::slice::from_ref(regex), ANYWHERE, &format!("/{regex}/")),
             (Some(Text::Glob(glob)), _) => self.glob(glob),
             (Some(Text::Literal(text)), _) => self.literal(text),
-            (Some(Text::Message(text)), _) => self.message(text),
+            (Some(Text::Message(text)), _) => message::answer(self.haystack, text),
             (_, Relation::Mentions) => self.mentions(&sub_query.names),
             (_, Relation::Topic | Relation::History) if sub_query.names.iter().all(|name| name.contains(' ')) => {
                 self.topic()
@@ -88,7 +88,9 @@ impl<'a> Search<'a> {
     }
 
     fn topic(&self) -> Result<Reply, ExpertError> {
-        keywords::topic(self.haystack, &self.request.sub_query.words, self.request.limit).map(Reply::new)
+        let sub_query = &self.request.sub_query;
+        let words = sub_query.report.as_ref().map_or(&sub_query.words, |report| &report.title);
+        keywords::topic(self.haystack, words, self.request.limit).map(Reply::new)
     }
 
     fn lines(&self, patterns: &[String], manner: Manner, what: &str) -> Result<Reply, ExpertError> {
@@ -143,38 +145,6 @@ impl<'a> Search<'a> {
             text.lines().map(str::trim).filter(|line| !line.is_empty()).map(regex::escape).collect();
         let strict = self.lines(&patterns, ANYWHERE, &format!("\"{text}\""))?;
         self.or_any_case(strict, &patterns, &format!("\"{text}\", in other capitals,"))
-    }
-
-    fn message(&self, text: &str) -> Result<Reply, ExpertError> {
-        let (said, frames) = (traces::message(text), traces::frames(text, &self.haystack.paths()));
-        let mut reply = self.lines(&[regex::escape(said)], ANYWHERE, "The message")?;
-        if reply.hits.is_empty() {
-            reply.hits = keywords::message(self.haystack, said)?;
-            reply.summary = Some(match (reply.hits.len(), frames.len()) {
-                (0, 0) => {
-                    "No line holds the message, or a run of its words. It probably comes from outside this repository."
-                        .to_owned()
-                }
-                (0, _) => "No line holds the message.".to_owned(),
-                (lines, _) => {
-                    format!("No line holds the whole message. Parts of it are on {}.", counted(lines, "line"))
-                }
-            });
-        }
-        if !frames.is_empty() {
-            reply.summary = reply.summary.map(|summary| {
-                format!("The trace has {} in this repository. {summary}", counted(frames.len(), "frame"))
-            });
-            let frame = |((path, line), place): ((&str, u32), u32)| Candidate {
-                lines: vec![line],
-                tier: Some(place),
-                group: Some("Frames, the innermost first".to_owned()),
-                ..Candidate::at(path, line)
-            };
-            reply.hits.iter_mut().for_each(|hit| hit.group = Some("The message".to_owned()));
-            reply.hits.splice(..0, frames.into_iter().zip(0..).map(frame));
-        }
-        Ok(reply)
     }
 
     fn files(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Candidate> {

@@ -1,42 +1,86 @@
-//! Pasted stack traces, as Python, Node and most other runtimes print them.
+//! The frames of a pasted stack trace, as Python, Node, Java, Go, Rust and most other runtimes print them.
 
 const MAX_FRAMES: usize = 30;
 
-/// What the error says, without its class. Python prints that last, and most others first.
-pub(super) fn message(trace: &str) -> &str {
-    let mut lines = trace.lines().map(str::trim).filter(|line| !line.is_empty() && frame(line).is_none());
-    let line = if is_python(trace) { lines.next_back() } else { lines.next() }.unwrap_or(trace.trim());
-    line.split_once(": ").map(|(_, said)| said).filter(|said| said.contains(' ')).unwrap_or(line).trim_end_matches('.')
+/// A frame that is in this repository.
+pub(crate) struct Frame<'p, 't> {
+    pub(crate) path: &'p str,
+    pub(crate) line: u32,
+    /// The part of its line that may name its function.
+    pub(crate) beside: &'t str,
+}
+
+/// A frame as it is written. Nothing marks where its path starts, which may have spaces and brackets.
+struct Written<'t> {
+    up_to_path_end: &'t str,
+    line: u32,
+    beside: &'t str,
 }
 
 /// The frames that are in these files, the innermost first.
-pub(super) fn frames<'p>(trace: &str, paths: &[&'p str]) -> Vec<(&'p str, u32)> {
-    let locate = |(written, line): (&str, u32)| {
-        let written = written.replace('\\', "/");
-        let is_end = |path: &&&str| {
-            written.strip_suffix(**path).is_some_and(|before| before.is_empty() || before.ends_with('/'))
-        };
-        let is_installed =
-            written.contains("node_modules/") || written.contains("/lib/python") && !written.contains("site-packages/");
-        paths.iter().filter(is_end).max_by_key(|path| path.len()).filter(|_| !is_installed).map(|&path| (path, line))
-    };
-    let mut frames: Vec<_> = trace.lines().filter_map(frame).collect();
-    if is_python(trace) {
-        frames.reverse();
+pub(crate) fn frames<'p, 't>(trace: &'t str, paths: &[&'p str]) -> Vec<Frame<'p, 't>> {
+    let mut written: Vec<Written> = trace.lines().filter_map(written).collect();
+    if trace.contains("File \"") {
+        written.reverse();
     }
-    frames.into_iter().filter_map(locate).take(MAX_FRAMES).collect()
+    let located =
+        |frame: Written<'t>| Some(Frame { path: locate(&frame, paths)?, line: frame.line, beside: frame.beside });
+    let mut frames: Vec<Frame> = Vec::new();
+    // Deep recursion repeats its frames, and the look-up of each visits every path.
+    written.dedup_by_key(|frame| (frame.up_to_path_end, frame.line));
+    for frame in written.into_iter().take(10 * MAX_FRAMES).filter_map(located) {
+        if frames.len() < MAX_FRAMES && frames.iter().all(|known| (known.path, known.line) != (frame.path, frame.line))
+        {
+            frames.push(frame);
+        }
+    }
+    frames
 }
 
-fn is_python(trace: &str) -> bool {
-    trace.contains("File \"")
+/// Whether a line is only a frame, and no part of what the error says.
+pub(super) fn is_frame(line: &str) -> bool {
+    let line = line.trim_start();
+    ["File \"", "at ", "/"].iter().any(|start| line.starts_with(start)) && written(line).is_some()
 }
 
-/// `File "a.py", line 3`, or `at f (a.js:3:9)`.
-fn frame(line: &str) -> Option<(&str, u32)> {
+/// `File "a.py", line 3, in f`, or any `a.js:3`.
+fn written(line: &str) -> Option<Written<'_>> {
     let number = |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
     if let Some((path, rest)) = line.split_once("File \"").and_then(|(_, rest)| rest.split_once("\", line ")) {
-        return Some((path, number(rest)?));
+        return Some(Written { up_to_path_end: path, line: number(rest)?, beside: rest });
     }
-    let place = line.trim().strip_prefix("at ")?.rsplit([' ', '(']).next()?;
-    place.match_indices(':').find_map(|(at, _)| Some((&place[..at], number(&place[at + 1..])?)))
+    line.match_indices(':').find_map(|(at, _)| {
+        let (_, extension) = line[..at].rsplit_once('.')?;
+        let is_extension = (1..=6).contains(&extension.len()) && extension.chars().all(|c| c.is_ascii_lowercase());
+        let beside = line.split_once('(').map_or("", |(before, _)| before);
+        is_extension.then_some(Written { up_to_path_end: &line[..at], line: number(&line[at + 1..])?, beside })
+    })
+}
+
+/// The file whose path shares the longest end with the frame's.
+fn locate<'p>(frame: &Written, paths: &[&'p str]) -> Option<&'p str> {
+    let written = with_package(frame).unwrap_or_else(|| frame.up_to_path_end.replace('\\', "/"));
+    let is_installed =
+        written.contains("node_modules/") || written.contains("/lib/python") && !written.contains("-packages/");
+    let name = written.rsplit(['/', ' ', '(']).next()?;
+    let namesakes = || paths.iter().copied().filter(|path| path.ends_with(name) && !is_installed);
+    let is_its_end = |path: &&str| {
+        written
+            .strip_suffix(*path)
+            .is_some_and(|before| before.is_empty() || before.ends_with(['/', ' ', '(', '@', '=']))
+    };
+    if let Some(path) = namesakes().filter(is_its_end).max_by_key(|path| path.len()) {
+        return Some(path);
+    }
+    // Once it is installed or deployed, `src/shop/cart.py` is `…/shop/cart.py`. A file's name alone is too little.
+    let shared = |path: &str| path.rsplit('/').zip(written.rsplit(['/', ' ', '('])).take_while(|(a, b)| a == b).count();
+    namesakes().filter(|path| shared(path) >= 2).max_by_key(|path| shared(path))
+}
+
+/// Java's `at com.shop.Cart.total(Cart.java:3)` is in `com/shop/Cart.java`.
+fn with_package(frame: &Written) -> Option<String> {
+    let (method, file) = frame.up_to_path_end.trim_start().strip_prefix("at ")?.split_once('(')?;
+    let package: Vec<&str> =
+        method.rsplit('/').next()?.split('.').take_while(|part| part.starts_with(char::is_lowercase)).collect();
+    (!file.contains('/') && !method.ends_with(' ')).then(|| format!("{}/{file}", package.join("/")))
 }

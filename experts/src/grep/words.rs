@@ -17,7 +17,7 @@ fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '$' | '#')
 }
 
-fn is_comment(line: &str) -> bool {
+pub(super) fn is_comment(line: &str) -> bool {
     ["//", "# ", "* ", "/*"].iter().any(|start| line.trim_start().starts_with(start))
 }
 

@@ -1,9 +1,10 @@
-//! The vendor `bm25`: ranks files by a question's words. It needs no model.
+//! The vendor `bm25`: ranks files by a topic's words, and functions by a report's. It needs no model.
 
 use async_trait::async_trait;
 use tokio_util::sync::CancellationToken;
 
-use super::lexical::{ranked, scored};
+use super::lexical::{Topic, ranked};
+use super::report::Localiser;
 use crate::expert::with_index;
 use crate::{Expert, ExpertError, Reply, Request};
 
@@ -21,7 +22,14 @@ impl Expert for Bm25 {
 
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
         with_index(request, move |index, request| {
-            Reply::new(ranked(scored(index, request, &|| cancel.is_cancelled()), request))
+            let cancelled = || cancel.is_cancelled();
+            if let Some(report) = &request.sub_query.report {
+                return Localiser::search(index, request, report, &cancelled).reply(request.limit);
+            }
+            let topic = Topic::search(index, request, &cancelled);
+            let hits = ranked(topic.scored(), request);
+            let evidence = hits.first().and_then(|best| topic.evidence(best.path.as_deref()?));
+            Reply { evidence, ..Reply::new(hits) }
         })
         .await
     }

@@ -11,15 +11,17 @@ use serde::Deserialize;
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 
-use super::lexical::{self, Scored};
+use super::lexical::{self, Scored, Topic};
 use super::model::{Model, Source};
 use super::passages;
+use super::report::Localiser;
 use super::vectors::{Rows, Vectors};
 use crate::expert::off_thread;
 use crate::wording::counted;
-use crate::{Expert, ExpertError, Options, Reply, Request, Work};
+use crate::{Evidence, Expert, ExpertError, Options, Reply, Request, Work};
 
 const MEANING_WEIGHT: f32 = 6.0;
+const CLOSE_IN_MEANING: f32 = 0.35;
 /// A search catches up with an edit by itself. More than this is bulk work, which it never waits for.
 const CATCH_UP_FILES: usize = 40;
 const CATCH_UP_PASSAGES: usize = 12;
@@ -131,8 +133,13 @@ fn embedded<'r>(
 }
 
 fn answer(embedder: &Embedder, request: &Request, cancelled: Cancelled) -> Result<Reply, ExpertError> {
+    // The model reads only a report's first lines, and its vectors rank files where functions are wanted.
+    if let Some(report) = &request.sub_query.report {
+        return Ok(Localiser::search(request.index()?, request, report, cancelled).reply(request.limit));
+    }
     let (question, files) = (embedder.question(request)?, embedded(embedder, request, cancelled)?);
-    let mut by_words = lexical::scored(request.index()?, request, cancelled).into_iter().peekable();
+    let topic = Topic::search(request.index()?, request, cancelled);
+    let mut by_words = topic.scored().into_iter().peekable();
     let (mut scored, mut unembedded, mut closeness) = (Vec::new(), Vec::new(), Vec::new());
     for (file, rows) in &files {
         let words = by_words.next_if(|scored| scored.file.id == file.id);
@@ -164,5 +171,13 @@ fn answer(embedder: &Embedder, request: &Request, cancelled: Cancelled) -> Resul
             counted(files.len(), "file")
         )
     });
-    Ok(Reply { warnings: warning.into_iter().collect(), ..Reply::new(lexical::ranked(scored, request)) })
+    let hits = lexical::ranked(scored, request);
+    let by_words = hits.first().and_then(|best| topic.evidence(best.path.as_deref()?));
+    // A hit that is close in meaning need not have the words.
+    let is_close = closeness.first().is_some_and(|&closest| closest >= CLOSE_IN_MEANING);
+    let evidence = match by_words {
+        Some(evidence) => Evidence { is_weak: evidence.is_weak && !is_close, ..evidence },
+        None => Evidence { is_weak: !is_close, ..Evidence::default() },
+    };
+    Ok(Reply { warnings: warning.into_iter().collect(), evidence: Some(evidence), ..Reply::new(hits) })
 }

@@ -2,11 +2,17 @@
 
 mod bm25;
 mod embedding;
+mod evidence;
+pub mod fitting;
 mod lexical;
+mod matches;
 mod milvus;
 mod model;
 mod passages;
 mod question;
+mod report;
+mod signals;
+mod spot;
 mod vectors;
 
 pub(crate) use bm25::Bm25;

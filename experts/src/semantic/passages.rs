@@ -6,7 +6,7 @@ use quorum_graph::{File, Node, words};
 use quorum_index::Snapshot;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::lexical::Spot;
+use super::spot::Spot;
 
 const COMMENT_CHARS: usize = 400;
 /// More than the model reads.

@@ -8,9 +8,9 @@ use quorum_index::Snapshot;
 use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lexical::Spot;
 use super::model::Model;
 use super::passages::{self, Passage};
+use super::spot::Spot;
 use crate::ExpertError;
 
 const SCHEMA: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;

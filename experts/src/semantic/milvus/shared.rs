@@ -16,7 +16,8 @@ use super::collection::{Collection, Row};
 use crate::expert::{off_thread, with_causes};
 use crate::history::Checkout;
 use crate::secrets::Secrets;
-use crate::semantic::lexical::{self, Scored, Spot};
+use crate::semantic::lexical::{self, Scored};
+use crate::semantic::spot::Spot;
 use crate::semantic::{Embedding, embedding, passages};
 use crate::{Expert, ExpertError, Options, Reply, Request, Work};
 

@@ -1,0 +1,34 @@
+//! `quorum-signals CACHE`: reads `{"repo", "question", "is_report"}` lines, and writes for each its candidates and their
+//! signals. `bench/fit_ranking.py` runs it.
+
+use std::error::Error;
+use std::path::Path;
+use std::sync::Arc;
+
+use quorum_classifier::Question;
+use quorum_experts::{Context, fitting, request};
+use quorum_index::{Repository, Settings};
+use serde_json::{Map, Value, json};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let cache = std::env::args().nth(1).ok_or("give a folder for the indexes")?;
+    for line in std::io::stdin().lines() {
+        let asked: Value = serde_json::from_str(&line?)?;
+        let repo = asked["repo"].as_str().ok_or("a line has no `repo`")?;
+        let text = asked["question"].as_str().ok_or("a line has no `question`")?;
+        let repository = Arc::new(Repository::open(Path::new(repo), Path::new(&cache), Settings::default())?);
+        let index = repository.refresh(&|_, _| {})?.snapshot;
+
+        let question = Question::new(text);
+        let reading = if asked["is_report"] == true { question.as_report(1.0) } else { question.as_concept() };
+        let request = request(text, &reading, 1, Context { repository, index: Some(Arc::clone(&index)), scope: None });
+        let (nodes, signals) = fitting::signals(&index, &request);
+        let candidates = nodes.iter().map(|node| {
+            json!({"path": node.path(), "name": node.qualified(), "start": node.start_line(), "end": node.end_line(), "is_file": node.is_file()})
+        });
+        let signals: Map<String, Value> =
+            signals.columns.iter().map(|(name, values)| ((*name).to_owned(), json!(values))).collect();
+        println!("{}", json!({"candidates": candidates.collect::<Vec<_>>(), "signals": signals}));
+    }
+    Ok(())
+}
