@@ -21,6 +21,9 @@ pub struct Answer {
     pub hits: Vec<Hit>,
     /// How many hits were cut by the limit or the budget.
     pub omitted: usize,
+    /// How many hits, given or omitted, only repeat another in a further locale.
+    #[serde(skip)]
+    pub(crate) repeated: usize,
     /// The chains that were asked for, the best first.
     pub paths: Vec<CodePath>,
     /// For a diff, the definitions that it changes.
@@ -78,6 +81,9 @@ pub struct Hit {
     /// How many more such lines were cut by the budget.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub omitted_lines: usize,
+    /// For a translation, how many other locales have a hit too. Theirs come last.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub other_locales: usize,
     /// The heading that it stands under.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
@@ -125,6 +131,9 @@ pub struct Hit {
     /// Whether an expert marked it as exact.
     #[serde(skip)]
     pub(crate) is_exact: bool,
+    /// Whether it is among the `other_locales` of another.
+    #[serde(skip)]
+    pub(crate) is_repeat: bool,
 }
 
 /// A note, as it appears with a hit.
@@ -184,7 +193,8 @@ impl Hit {
         let mut lines: Vec<String> = Vec::new();
         let mut before = None;
         // In an outline nearly every line has a gap after it, which its numbers show well enough.
-        let is_outline = excerpt.lines.windows(2).filter(|pair| pair[0].0 + 1 < pair[1].0).count() > 3;
+        let gaps = excerpt.lines.windows(2).filter(|pair| pair[0].0 + 1 < pair[1].0).count();
+        let is_outline = gaps > 3 && gaps * 2 > excerpt.lines.len();
         for (number, text) in &excerpt.lines {
             lines.extend(
                 before

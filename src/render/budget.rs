@@ -26,10 +26,11 @@ type Cut = fn(&mut Answer, usize);
 pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usize) -> Answer {
     let bytes = tokens.saturating_mul(BYTES_PER_TOKEN);
     let fits = |answer: &Answer| size(answer) <= bytes;
-    let exact = answer.hits.iter().take_while(|hit| hit.is_exact).count();
+    let exact = answer.hits.iter().take_while(|hit| hit.is_exact && !hit.is_repeat).count();
     let mut answer = answer.clone();
     // The asker has the question already.
     shorten_text(&mut answer.question, ECHO_BYTES);
+    drop_repeats(&mut answer);
     keep_hits(&mut answer, (if exact > 0 { exact + MAX_LOOSE_HITS } else { usize::MAX }).min(bytes / MIN_HIT_BYTES));
 
     // Each cut, with the least that it must keep and the most that there could be.
@@ -85,6 +86,11 @@ fn keep_report(answer: &mut Answer, items: usize) {
             list.truncate(items);
         }
     }
+}
+
+fn drop_repeats(answer: &mut Answer) {
+    let kept = answer.hits.iter().take_while(|hit| !hit.is_repeat).count();
+    keep_hits(answer, kept);
 }
 
 fn keep_hits(answer: &mut Answer, hits: usize) {

@@ -43,10 +43,12 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
         add_hits(&mut out, section, ink);
     }
     add_notes(&mut out, answer, ink);
-    if answer.omitted > 0 {
+    // Repeats are counted beside the hit that stands for them.
+    let cut = answer.omitted.saturating_sub(answer.repeated);
+    if cut > 0 {
         out.push(ink.faint(format_args!(
             "… {} cut. To see more, raise the limit or the budget, or give a scope.",
-            counted(answer.omitted, "more hit")
+            counted(cut, "more hit")
         )));
     }
     out.extend(answer.warnings.iter().map(|warning| ink.warning(format_args!("! {warning}"))));
@@ -180,6 +182,7 @@ fn marks(hit: &Hit) -> String {
             .chain(via)
             .chain(provenance)
             .map(str::to_owned)
+            .chain((hit.other_locales > 0).then(|| format!("and in {}", counted(hit.other_locales, "other locale"))))
             .collect::<Vec<_>>(),
     )
 }
@@ -196,7 +199,9 @@ fn add_rows(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
             continue;
         }
         // A detail speaks of all the hit's lines, so it stands once.
-        let mut marks = std::iter::successors(Some(marks(hit)), |marks| hit.detail.is_none().then(|| marks.clone()));
+        let mut marks = std::iter::successors(Some(marks(hit)), |marks| {
+            (hit.detail.is_none() && hit.other_locales == 0).then(|| marks.clone())
+        });
         rows.extend(hit.excerpt.lines.iter().map(|(number, text)| {
             let is_heading = hit.kind == Some("section") && text.ends_with(name);
             (Some(*number), if is_heading { "" } else { name }, text.clone(), marks.next().unwrap_or_default())

@@ -5,15 +5,17 @@ use quorum_receipts::Receipt;
 
 use super::excerpts::Sources;
 use super::fan_out::Call;
-use super::hit::hit;
-use super::locate::{self, Key, Locator, Vote};
+use super::focus::Focus;
+use super::hit::{self, HitMaker};
+use super::locate::{self, Locator, Vote};
 use super::poll::{Polled, Session};
 use super::readings::Chosen;
+use super::repeats::Repeats;
 use super::summary::{is_waiting, summary, warnings};
 use super::{IndexState, ledger};
 use crate::answer;
 use crate::fusion::{Ballot, fuse};
-use crate::{Answer, CodePath, Error, ExpertError, ExpertReceipt, Hit, Reply, Text};
+use crate::{Answer, Class, CodePath, Error, ExpertError, ExpertReceipt, Hit, Relation, Reply, Text};
 
 /// An expert that answered.
 pub(super) struct Voter<'a> {
@@ -41,19 +43,21 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
         hits: voter.votes.iter().map(|vote| (vote.key.clone(), vote.tier)).collect(),
     };
     let mut fused = fuse(&voters.iter().map(ballot).collect::<Vec<_>>(), k);
-    let omitted =
-        fused.len().saturating_sub(request.limit) + voters.iter().map(|voter| voter.reply.omitted).max().unwrap_or(0);
+    let mut repeats = Repeats::move_last(&mut fused);
+    let cut_by_experts = voters.iter().map(|voter| voter.reply.omitted).max().unwrap_or(0);
+    let omitted = fused.len().saturating_sub(request.limit) + cut_by_experts;
+    let repeated = fused.len() - repeats.from;
     fused.truncate(request.limit);
 
-    let literal =
-        request.sub_query.text.iter().filter_map(|text| if let Text::Literal(text) = text { Some(text) } else { None });
-    let mut sources =
-        Sources::new(&request.repo, request.sub_query.names.iter().chain(literal).map(String::as_str).collect());
-    sources.read_ahead(
-        fused.iter().filter_map(|fused| if let Key::Place { path, .. } = &fused.key { Some(&**path) } else { None }),
-    );
-    let hits: Vec<Hit> =
-        fused.iter().enumerate().map(|(place, fused)| hit(fused, place, &voters, context, &mut sources)).collect();
+    let mut sources = sources(&chosen.polled);
+    sources.read_ahead(fused.iter().filter_map(|fused| fused.key.path()));
+    let is_doubtful = chosen.polled.is_weak() || request.class == Class::Unknown;
+    let maker = HitMaker { voters: &voters, context, allowances: if is_doubtful { hit::WEAK } else { hit::RANKED } };
+    let mut hits = Vec::new();
+    for (place, fused) in fused.iter().enumerate() {
+        let other_locales = fused.key.path().map_or(0, |path| repeats.take(path));
+        hits.push(Hit { other_locales, is_repeat: place >= repeats.from, ..maker.hit(fused, place, &mut sources) });
+    }
     let replies = || voters.iter().map(|voter| voter.reply);
     let mut paths = replies().map(|reply| &reply.paths).find(|paths| !paths.is_empty()).cloned().unwrap_or_default();
     paths.retain_mut(|path| add_sources(path, context, &mut sources));
@@ -70,6 +74,7 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
             .unwrap_or_default(),
         hits,
         omitted,
+        repeated,
         paths,
         changed: replies().find_map(|reply| reply.changed.clone()),
         tests: replies().find_map(|reply| reply.tests.clone()),
@@ -98,6 +103,20 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
         None if voters.is_empty() && !is_waiting(calls) => Err(Error::NoAnswer(Box::new(answer))),
         None => Ok(answer),
     }
+}
+
+fn sources(polled: &Polled) -> Sources<'_> {
+    let sub_query = &polled.request.sub_query;
+    let mut sought: Vec<&str> = sub_query.names.iter().map(String::as_str).collect();
+    if let Some(Text::Literal(text) | Text::Message(text)) = &sub_query.text {
+        sought.push(text);
+    }
+    let focus = match polled.evidence().filter(|evidence| !evidence.focus.is_empty()) {
+        Some(evidence) => Focus::new(evidence.focus.iter().copied()),
+        None if sub_query.relation == Relation::Topic => Focus::of_words(&sub_query.words),
+        None => Focus::new([]),
+    };
+    Sources::new(&polled.request.repo, sought, focus)
 }
 
 /// A slot that the answer's own reading left out may have been called for another.

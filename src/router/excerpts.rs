@@ -5,8 +5,10 @@ use std::io::Read;
 use std::path::Path;
 
 use quorum_graph::{Kind, Node};
+use quorum_index::terms::WINDOW_LINES;
 use rayon::prelude::*;
 
+use super::focus::{Focus, Line};
 use crate::answer::{Excerpt, Form};
 
 /// Lines past this much of a file are given by number alone.
@@ -14,7 +16,11 @@ const MAX_READ_BYTES: u64 = 32 << 20;
 const MAX_LINE_CHARS: usize = 160;
 const MAX_SIGNATURE_CHARS: usize = 200;
 const MAX_SITES: usize = 50;
-const PASSAGE_LINES: u32 = 16;
+const PASSAGE_LINES: usize = 16;
+/// Lines past this many of one hit are not weighed.
+const MAX_FOCUSED_LINES: usize = 5_000;
+const COMMENT_STARTS: [&str; 4] = ["//", "#", "/*", "*"];
+const IMPORT_STARTS: [&str; 4] = ["import ", "from ", "use ", "} from "];
 /// More lines than this above a name are overloads, which say less than the body.
 const MAX_DECORATOR_LINES: u32 = 6;
 const DOC_LINES: u32 = 3;
@@ -31,6 +37,7 @@ pub(super) struct Sources<'a> {
     root: &'a Path,
     /// What a long line is cut around.
     sought: Vec<&'a str>,
+    focus: Focus,
     files: HashMap<String, Text>,
 }
 
@@ -42,6 +49,8 @@ pub(super) struct Wanted<'a> {
     pub(super) lines: &'a [u32],
     /// The most lines of a body.
     pub(super) allowance: usize,
+    /// Whether it was found by its words, and is shown by them. Else it was asked for, and is wanted whole.
+    pub(super) is_focused: bool,
 }
 
 impl Text {
@@ -75,8 +84,8 @@ impl Text {
 }
 
 impl<'a> Sources<'a> {
-    pub(super) fn new(root: &'a Path, sought: Vec<&'a str>) -> Sources<'a> {
-        Sources { root, sought, files: HashMap::new() }
+    pub(super) fn new(root: &'a Path, sought: Vec<&'a str>, focus: Focus) -> Sources<'a> {
+        Sources { root, sought, focus, files: HashMap::new() }
     }
 
     /// Reads these on all cores. They have been checked to lie inside the root.
@@ -133,35 +142,11 @@ impl<'a> Sources<'a> {
     }
 
     pub(super) fn excerpt(&mut self, wanted: &Wanted) -> Excerpt {
-        let last = self.text(wanted.path).line_count();
-        let numbers: BTreeSet<u32> = match (wanted.form, wanted.node) {
-            (Form::Sites, _) => wanted.lines.iter().copied().take(MAX_SITES).collect(),
-            (Form::Signature, node) => node.filter(|node| !node.is_file()).map(Node::line).into_iter().collect(),
-            (Form::Body, Some(node))
-                if !node.is_file() || (wanted.lines.is_empty() && node.children().next().is_some()) =>
-            {
-                body(node, wanted.allowance)
-                    .into_iter()
-                    .chain(
-                        wanted
-                            .lines
-                            .iter()
-                            .copied()
-                            .filter(|line| *line >= node.line() && !node.doc().contains(line))
-                            .take(MAX_SITES / 5),
-                    )
-                    .collect()
-            }
-            (Form::Body, _) => {
-                let first = wanted.lines.first().copied().unwrap_or(1);
-                (first..=last)
-                    .take(if wanted.lines.is_empty() {
-                        wanted.allowance
-                    } else {
-                        wanted.allowance.min(PASSAGE_LINES as usize)
-                    })
-                    .collect()
-            }
+        self.text(wanted.path);
+        let numbers: BTreeSet<u32> = match wanted.form {
+            Form::Sites => wanted.lines.iter().copied().take(MAX_SITES).collect(),
+            Form::Signature => wanted.node.filter(|node| !node.is_file()).map(Node::line).into_iter().collect(),
+            Form::Body => self.focused(wanted).unwrap_or_else(|| self.whole(wanted)),
         };
         let text = &self.files[wanted.path];
         let lines: Vec<(u32, &str)> =
@@ -172,6 +157,60 @@ impl<'a> Sources<'a> {
             self.clipped(&line[if wanted.form == Form::Body { shared.min(line.len()) } else { indent(line) }..])
         };
         Excerpt { form: wanted.form, lines: lines.into_iter().map(|(number, line)| (number, shown(line))).collect() }
+    }
+
+    /// A definition's head, and the lines of its own that bear on the question. None if it is short, or has no such line.
+    fn focused(&self, wanted: &Wanted) -> Option<BTreeSet<u32>> {
+        let text = &self.files[wanted.path];
+        let definition = wanted.node.filter(|node| !node.is_file());
+        let is_short = definition.is_some_and(|node| node.lines().len() <= wanted.allowance);
+        if !wanted.is_focused || is_short {
+            return None;
+        }
+        let range = match (definition, wanted.lines.first()) {
+            (Some(node), _) => node.line() + 1..node.end_line() + 1,
+            (None, Some(&first)) => first..first.saturating_add(WINDOW_LINES),
+            (None, None) => 1..text.line_count() + 1,
+        };
+        // The methods of a class, and the functions of a file, are hits of their own.
+        let holder =
+            wanted.node.filter(|node| !node.kind().is_function() && (definition.is_some() || wanted.lines.is_empty()));
+        let inner =
+            holder.into_iter().flat_map(Node::children).filter(|it| it.kind().is_function() || it.kind().is_type());
+        let hidden: BTreeSet<u32> = inner.flat_map(|node| node.lines().chain(node.doc())).collect();
+        let doc = definition.map(Node::doc).unwrap_or_default();
+        let line = |number: u32| {
+            let text = text.line(number)?.trim_start();
+            let is_comment = doc.contains(&number) || COMMENT_STARTS.iter().any(|start| text.starts_with(start));
+            let is_import = definition.is_none() && IMPORT_STARTS.iter().any(|start| text.starts_with(start));
+            (!is_import && !hidden.contains(&number)).then_some(Line { number, text, is_comment })
+        };
+        let lines: Vec<Line> = range.take(MAX_FOCUSED_LINES).filter_map(line).collect();
+        let mut picked = self.focus.pick(&lines, wanted.allowance - usize::from(definition.is_some()));
+        if picked.is_empty() && definition.is_none_or(|node| node.kind().is_function()) {
+            return None;
+        }
+        picked.extend(definition.map(Node::line));
+        // A fold takes as much room as the line that it hides.
+        let gaps: Vec<u32> = picked.iter().filter(|&line| picked.contains(&(line + 2))).map(|line| line + 1).collect();
+        picked.extend(gaps);
+        Some(picked)
+    }
+
+    /// A definition or a passage from its top.
+    fn whole(&self, wanted: &Wanted) -> BTreeSet<u32> {
+        let has_outline =
+            |node: &Node| !node.is_file() || (wanted.lines.is_empty() && node.children().next().is_some());
+        if let Some(node) = wanted.node.filter(has_outline) {
+            let matching =
+                wanted.lines.iter().copied().filter(|line| *line >= node.line() && !node.doc().contains(line));
+            return body(node, wanted.allowance).into_iter().chain(matching.take(MAX_SITES / 5)).collect();
+        }
+        let last = self.files[wanted.path].line_count();
+        match wanted.lines.first() {
+            Some(&first) => (first..=last).take(wanted.allowance.min(PASSAGE_LINES)).collect(),
+            None => (1..=last).take(wanted.allowance).collect(),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! From the votes for one place to the hit that the answer shows.
 
 use quorum_experts::Context;
-use quorum_graph::Node;
+use quorum_graph::{Kind, Node};
 
 use super::compose::Voter;
 use super::excerpts::{Sources, Wanted};
@@ -11,82 +11,122 @@ use crate::answer::Form;
 use crate::fusion::Fused;
 
 /// How many lines of its body a hit may show, by its place. The last holds for all after it, and 0 is its signature.
-const EXACT_BODIES: [usize; 2] = [400, 40];
-const RANKED_BODIES: [usize; 5] = [70, 30, 20, 12, 0];
+pub(super) type Allowances = &'static [usize];
 
-pub(super) fn hit(fused: &Fused<Key>, place: usize, voters: &[Voter], context: &Context, sources: &mut Sources) -> Hit {
-    let votes: Vec<&Vote> = fused.votes.iter().map(|&(voter, index)| &voters[voter].votes[index]).collect();
-    let mut experts: Vec<String> = fused.votes.iter().map(|&(voter, _)| voters[voter].call.slot.id.clone()).collect();
-    experts.sort();
-    let said = || votes.iter().map(|vote| vote.candidate);
-    let mut hit = Hit {
-        score: fused.score,
-        experts,
-        group: said().find_map(|said| said.group.clone()),
-        detail: said().find_map(|said| said.detail.clone()),
-        depth: said().find_map(|said| said.depth),
-        via: said().find_map(|said| said.via),
-        provenance: said().find_map(|said| said.provenance),
-        direct: said().find_map(|said| said.direct),
-        touched: said().filter_map(|said| said.touched).min(),
-        text: said().find_map(|said| said.text.clone()),
-        author: said().find_map(|said| said.author.clone()),
-        date: said().find_map(|said| said.date.clone()),
-        subject: said().find_map(|said| said.subject.clone()),
-        is_exact: fused.tier.is_some(),
-        ..Hit::default()
-    };
-    let Key::Place { path, line, node } = &fused.key else {
-        (hit.commit, hit.url) = (said().find_map(|said| said.commit.clone()), said().find_map(|said| said.url.clone()));
-        hit.path = said().find_map(|said| locate::inside(context, said.path.as_deref()?));
-        hit.line = said().find_map(|said| said.line).filter(|_| hit.path.is_some());
-        return hit;
-    };
+const EXACT: Allowances = &[400, 40];
+pub(super) const RANKED: Allowances = &[20, 12, 9, 6, 6, 0];
+pub(super) const WEAK: Allowances = &[6, 0];
+/// A passage has no signature to stand for it.
+const LEAST_LINES: usize = 3;
 
-    // Where an expert knows the very sites, another's mere mentions of the name would pass for more of them.
-    let has_sites = |vote: &&&Vote| vote.form == Form::Sites && vote.tier.is_some() && vote.tier == fused.tier;
-    let exact: Vec<&Vote> = votes.iter().filter(has_sites).copied().collect();
-    hit.lines = if exact.is_empty() { &votes } else { &exact }.iter().flat_map(|vote| &vote.lines).copied().collect();
-    hit.lines.sort_unstable();
-    hit.lines.dedup();
-    let leading = votes.iter().filter(|vote| vote.tier == fused.tier);
-    let form = leading.map(|vote| vote.form).max().unwrap_or_default();
+/// Makes the hits of one answer.
+pub(super) struct HitMaker<'a> {
+    pub(super) voters: &'a [Voter<'a>],
+    pub(super) context: &'a Context,
+    /// For the hits that are not exact.
+    pub(super) allowances: Allowances,
+}
 
-    let node = node.zip(context.index.as_deref()).map(|(id, index)| index.graph().node(id));
-    let allowances: &[usize] = if fused.tier.is_some() { &EXACT_BODIES } else { &RANKED_BODIES };
-    let allowance = allowances[place.min(allowances.len() - 1)];
-    let passage: Vec<u32> =
-        votes.iter().filter(|vote| vote.candidate.is_passage).flat_map(|vote| &vote.lines).copied().collect();
-    let is_file = node.is_none_or(Node::is_file);
-    let is_heading_enough = allowance == 0 && form == Form::Body && !is_file;
-    let (form, allowance) = (if is_heading_enough { Form::Signature } else { form }, allowance.max(3));
-    let from =
-        if form == Form::Body && is_file && votes.iter().any(|vote| vote.form == form) { &passage } else { &hit.lines };
-    let excerpt = sources.excerpt(&Wanted { path, node, form, lines: from, allowance });
-    hit.path = Some(path.clone());
-    match node.filter(|node| !node.is_file()) {
-        Some(node) => {
-            // A constant is named only where it is what was asked for, and not just what holds a line.
-            let is_asked_for = form != Form::Sites
-                && node.kind() != quorum_graph::Kind::Section
-                && votes.iter().any(|vote| vote.is_named);
-            let named = if is_asked_for { Some(node) } else { node.named_scope() };
-            (hit.line, hit.end_line) = (Some(node.start_line()), Some(node.end_line()));
-            (hit.name, hit.qualified, hit.kind) =
-                (named.map(|named| named.name().to_owned()), Some(node.qualified()), Some(node.kind().as_str()));
-            hit.signature = (form != Form::Sites && node.kind() != quorum_graph::Kind::Section)
-                .then(|| sources.signature(node))
-                .flatten();
-        }
-        None if form == Form::Sites || !passage.is_empty() => {
+impl HitMaker<'_> {
+    pub(super) fn hit(&self, fused: &Fused<Key>, place: usize, sources: &mut Sources) -> Hit {
+        let votes: Vec<&Vote> = fused.votes.iter().map(|&(voter, index)| &self.voters[voter].votes[index]).collect();
+        let mut hit = self.as_said(fused, &votes);
+        let Key::Place { path, line, node } = &fused.key else {
+            let said = || votes.iter().map(|vote| vote.candidate);
+            hit.commit = said().find_map(|said| said.commit.clone());
+            hit.url = said().find_map(|said| said.url.clone());
+            hit.path = said().find_map(|said| locate::inside(self.context, said.path.as_deref()?));
+            if hit.path.is_some() {
+                hit.line = said().find_map(|said| said.line);
+            }
+            return hit;
+        };
+        hit.path = Some(path.clone());
+        hit.lines = matching_lines(&votes, fused.tier);
+
+        let node = node.zip(self.context.index.as_deref()).map(|(id, index)| index.graph().node(id));
+        let definition = node.filter(|node| !node.is_file());
+        let allowances = if hit.is_exact { EXACT } else { self.allowances };
+        let allowance = allowances[place.min(allowances.len() - 1)];
+        let form = match votes.iter().filter(|vote| vote.tier == fused.tier).map(|vote| vote.form).max() {
+            Some(Form::Body) if allowance == 0 && definition.is_some() => Form::Signature,
+            form => form.unwrap_or_default(),
+        };
+        let passages = votes.iter().filter(|vote| vote.candidate.is_passage);
+        let passage: Vec<u32> = passages.flat_map(|vote| &vote.lines).copied().collect();
+        let excerpt = sources.excerpt(&Wanted {
+            path,
+            node,
+            form,
+            lines: if form == Form::Body && definition.is_none() { &passage } else { &hit.lines },
+            allowance: allowance.max(LEAST_LINES),
+            is_focused: !hit.is_exact,
+        });
+
+        if let Some(node) = definition {
+            name_after(&mut hit, node, form, &votes, sources);
+        } else if form == Form::Sites || !passage.is_empty() || (form == Form::Body && !hit.is_exact) {
             let shown = excerpt.lines.iter().map(|&(number, _)| number).chain(hit.lines.iter().copied());
-            (hit.line, hit.end_line, hit.kind) =
-                (shown.clone().min().or(Some(*line)), shown.max().or(Some(*line)), Some("file"));
+            hit.line = shown.clone().min().or(Some(*line));
+            hit.end_line = shown.max().or(Some(*line));
+            hit.kind = Some("file");
+        } else {
+            hit.line = Some(1);
+            hit.end_line = Some(sources.text(path).line_count().max(1));
+            hit.kind = Some("file");
         }
-        None => {
-            (hit.line, hit.end_line, hit.kind) = (Some(1), Some(sources.text(path).line_count().max(1)), Some("file"))
+        hit.show(excerpt);
+        hit
+    }
+
+    /// What the experts said of it. Where they differ, the weightiest is heard.
+    fn as_said(&self, fused: &Fused<Key>, votes: &[&Vote]) -> Hit {
+        let mut experts: Vec<String> =
+            fused.votes.iter().map(|&(voter, _)| self.voters[voter].call.slot.id.clone()).collect();
+        experts.sort();
+        let said = || votes.iter().map(|vote| vote.candidate);
+        Hit {
+            score: fused.score,
+            experts,
+            group: said().find_map(|said| said.group.clone()),
+            detail: said().find_map(|said| said.detail.clone()),
+            depth: said().find_map(|said| said.depth),
+            via: said().find_map(|said| said.via),
+            provenance: said().find_map(|said| said.provenance),
+            direct: said().find_map(|said| said.direct),
+            touched: said().filter_map(|said| said.touched).min(),
+            text: said().find_map(|said| said.text.clone()),
+            author: said().find_map(|said| said.author.clone()),
+            date: said().find_map(|said| said.date.clone()),
+            subject: said().find_map(|said| said.subject.clone()),
+            is_exact: fused.tier.is_some(),
+            ..Hit::default()
         }
     }
-    hit.show(excerpt);
-    hit
+}
+
+/// Where an expert knows the very sites, another's mere mentions of the name would pass for more of them.
+fn matching_lines(votes: &[&Vote], tier: Option<u32>) -> Vec<u32> {
+    let has_sites = |vote: &Vote| vote.form == Form::Sites && tier.is_some() && vote.tier == tier;
+    let are_sites_known = votes.iter().any(|vote| has_sites(vote));
+    let telling = votes.iter().filter(|vote| has_sites(vote) || !are_sites_known);
+    let mut lines: Vec<u32> = telling.flat_map(|vote| &vote.lines).copied().collect();
+    lines.sort_unstable();
+    lines.dedup();
+    lines
+}
+
+fn name_after(hit: &mut Hit, node: Node, form: Form, votes: &[&Vote], sources: &mut Sources) {
+    let is_shown_itself = form != Form::Sites && node.kind() != Kind::Section;
+    // A constant is named only where it is what was asked for, and not just what holds a line.
+    let is_asked_for = is_shown_itself && votes.iter().any(|vote| vote.is_named);
+    let named = if is_asked_for { Some(node) } else { node.named_scope() };
+    hit.line = Some(node.start_line());
+    hit.end_line = Some(node.end_line());
+    hit.name = named.map(|named| named.name().to_owned());
+    hit.qualified = Some(node.qualified());
+    hit.kind = Some(node.kind().as_str());
+    if is_shown_itself {
+        hit.signature = sources.signature(node);
+    }
 }

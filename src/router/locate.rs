@@ -22,6 +22,12 @@ pub(super) enum Key {
     Url(String),
 }
 
+impl Key {
+    pub(super) fn path(&self) -> Option<&str> {
+        if let Key::Place { path, .. } = self { Some(path) } else { None }
+    }
+}
+
 /// What one expert says of one hit.
 pub(super) struct Vote<'r> {
     pub(super) key: Key,

@@ -3,6 +3,7 @@
 mod compose;
 mod excerpts;
 mod fan_out;
+mod focus;
 mod freshness;
 pub(crate) mod group;
 mod hit;
@@ -12,6 +13,7 @@ mod poll;
 mod progress;
 mod query;
 mod readings;
+mod repeats;
 mod summary;
 
 use std::collections::BTreeMap;
