@@ -1,20 +1,19 @@
-//! The code base as a whole: its parts, its cycles, and all of it on one screen.
+//! The code base as a whole: its communities and its cycles.
 
 use std::collections::BTreeMap;
 
 use quorum_graph::query::{self, Community, Cycle, HubMeasure};
-use quorum_graph::{Family, File, Node, OutsideImport};
+use quorum_graph::{File, Node};
 use serde_json::{Value, json};
 
-use super::{Asked, definition, located, sites_in};
-use crate::wording::{counted, listed, tally};
+use super::{Asked, definition, sites_in};
+use crate::wording::{counted, listed};
 use crate::{Candidate, Reply};
 
 const LEADERS: usize = 3;
-const PARTS_IN_OVERVIEW: usize = 8;
 
 impl<'a> Asked<'a> {
-    fn found_communities(&self) -> Vec<Community<'a>> {
+    pub(super) fn found_communities(&self) -> Vec<Community<'a>> {
         query::communities(self.graph, &|file| self.is_wanted(file), self.cancelled)
     }
 
@@ -67,7 +66,7 @@ impl<'a> Asked<'a> {
     }
 
     /// Those among all imports, and those among the imports that run on loading.
-    fn found_cycles(&self) -> [Vec<Cycle<'a>>; 2] {
+    pub(super) fn found_cycles(&self) -> [Vec<Cycle<'a>>; 2] {
         [true, false].map(|deferred| query::cycles(self.graph, &|file| self.is_wanted(file), deferred))
     }
 
@@ -102,72 +101,6 @@ impl<'a> Asked<'a> {
         let report = json!({"cycles": all.iter().map(entry).collect::<Vec<_>>(), "on_loading": on_loading.iter().map(entry).collect::<Vec<_>>()});
         Reply { summary: Some(cycles_verdict(&all, &on_loading)), report: Some(report), ..Reply::new(hits) }
     }
-
-    pub(super) fn overview(&self) -> Reply {
-        let code: Vec<File> = self.graph.files().filter(|&file| file.is_code() && self.is_wanted(file)).collect();
-        let product = || code.iter().filter(|file| !file.is_auxiliary());
-        let languages = tally(code.iter().filter_map(|file| file.language()).map(|language| language.as_str()));
-        let package = |import: OutsideImport<'a>| {
-            let family = self.graph.file(import.file).language()?.family()?;
-            let is_package = !import.is_dangling && !quorum_graph::is_standard_module(family, import.specifier);
-            Some(package_of(family, import.specifier)).filter(|name| is_package && !matches!(*name, "" | "." | ".."))
-        };
-        let packages = tally(product().flat_map(|file| file.outside_imports()).filter_map(package));
-        let mut entry_points: Vec<Node> = product()
-            .flat_map(|file| std::iter::once(file.node()).chain(file.definitions()))
-            .filter(|&node| query::is_entry_point(node))
-            .collect();
-        entry_points.sort_by_key(|node| node.path().matches('/').count());
-        let (parts, ([cycles, on_loading], hubs)) =
-            rayon::join(|| self.found_communities(), || (self.found_cycles(), self.hubs().hits));
-
-        let lines: usize = code.iter().map(|file| file.node().end_line() as usize).sum();
-        let tests = code.iter().filter(|file| file.is_test()).count();
-        let by_language = listed(languages.iter().map(|(language, files)| format!("{files} {language}")), usize::MAX);
-        let mut summary = vec![match code.len() {
-            0 => "No file here is in a language that has a graph.".to_owned(),
-            files => format!(
-                "{} of code ({by_language}) and {}, with {}.",
-                counted(files, "file"),
-                counted(lines, "line"),
-                counted(tests, "test file")
-            ),
-        }];
-        summary.extend((!parts.is_empty()).then(|| format!("Its main parts, of {}:", parts.len())));
-        summary.extend((0..parts.len().min(PARTS_IN_OVERVIEW)).map(|at| format!("  {}", described(&parts, at))));
-        summary.extend(
-            (!entry_points.is_empty())
-                .then(|| format!("Entry points: {}.", listed(entry_points.iter().map(|&node| located(node)), 5))),
-        );
-        summary.extend((!packages.is_empty()).then(|| {
-            format!(
-                "Outside packages, the most imported first: {}.",
-                listed(packages.iter().map(|(name, _)| (*name).to_owned()), 10)
-            )
-        }));
-        summary.extend((!code.is_empty()).then(|| cycles_verdict(&cycles, &on_loading)));
-        let report = json!({
-            "files": code.len(),
-            "lines": lines,
-            "test_files": tests,
-            "languages": languages.into_iter().collect::<BTreeMap<_, _>>(),
-            "communities": parts.iter().map(|part| json!({"name": part.name, "size": part.files.len()})).collect::<Vec<_>>(),
-            "entry_points": entry_points.iter().map(|node| json!({"path": node.path(), "line": node.line()})).collect::<Vec<_>>(),
-            "packages": packages.iter().map(|(name, _)| name).collect::<Vec<_>>(),
-        });
-        let hubs = hubs.into_iter().map(|hub| Candidate { group: Some("Most depended on".to_owned()), ..hub });
-        Reply { summary: Some(summary.join("\n")), report: Some(report), ..Reply::new(hubs.collect()) }
-    }
-}
-
-fn package_of(family: Family, specifier: &str) -> &str {
-    let (separator, parts) = match family {
-        Family::Go => ('/', 3),
-        Family::Java => ('.', 2),
-        Family::Script => ('/', 1 + usize::from(specifier.starts_with('@'))),
-        Family::Python | Family::Rust => ('.', 1),
-    };
-    specifier.match_indices(separator).nth(parts - 1).map_or(specifier, |(at, _)| &specifier[..at])
 }
 
 fn paths<'g>(files: &[File<'g>]) -> Vec<&'g str> {
@@ -175,7 +108,7 @@ fn paths<'g>(files: &[File<'g>]) -> Vec<&'g str> {
 }
 
 /// "2. src/cart (total, items), 7 files; uses 1, 4". Numbers keep the dependencies short.
-fn described(all: &[Community], at: usize) -> String {
+pub(super) fn described(all: &[Community], at: usize) -> String {
     let community = &all[at];
     let uses = listed(community.uses.iter().map(|(other, _)| (other + 1).to_string()), 5);
     format!(
@@ -187,7 +120,7 @@ fn described(all: &[Community], at: usize) -> String {
     )
 }
 
-fn cycles_verdict(all: &[Cycle], on_loading: &[Cycle]) -> String {
+pub(super) fn cycles_verdict(all: &[Cycle], on_loading: &[Cycle]) -> String {
     let files = |cycles: &[Cycle]| counted(cycles.iter().map(|cycle| cycle.files.len()).sum(), "file");
     let found = format!("{} among {}", counted(all.len(), "import cycle"), files(all));
     match (all.len(), on_loading.len()) {

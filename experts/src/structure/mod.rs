@@ -10,6 +10,7 @@ mod doubts;
 mod flows;
 mod hubs;
 mod neighbours;
+mod overview;
 mod paths;
 mod subjects;
 mod test_plan;
