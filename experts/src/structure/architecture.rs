@@ -108,7 +108,7 @@ fn paths<'g>(files: &[File<'g>]) -> Vec<&'g str> {
 }
 
 /// "2. src/cart (total, items), 7 files; uses 1, 4". Numbers keep the dependencies short.
-pub(super) fn described(all: &[Community], at: usize) -> String {
+fn described(all: &[Community], at: usize) -> String {
     let community = &all[at];
     let uses = listed(community.uses.iter().map(|(other, _)| (other + 1).to_string()), 5);
     format!(
