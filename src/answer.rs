@@ -24,6 +24,9 @@ pub struct Answer {
     /// How many hits, given or omitted, only repeat another in a further locale.
     #[serde(skip)]
     pub(crate) repeated: usize,
+    /// Whether even its best hit is a doubtful one.
+    #[serde(skip)]
+    pub(crate) is_weak: bool,
     /// The chains that were asked for, the best first.
     pub paths: Vec<CodePath>,
     /// For a diff, the definitions that it changes.
@@ -131,6 +134,8 @@ pub struct Hit {
     /// Whether an expert marked it as exact.
     #[serde(skip)]
     pub(crate) is_exact: bool,
+    #[serde(skip)]
+    pub(crate) is_test: bool,
     /// Whether it is among the `other_locales` of another.
     #[serde(skip)]
     pub(crate) is_repeat: bool,

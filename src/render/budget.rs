@@ -2,16 +2,19 @@
 
 use serde_json::Value;
 
-use crate::Answer;
 use crate::answer::{Form, Hit};
+use crate::{Answer, Relation};
 
 /// Under the 8 KB past which some clients move an answer to a file.
 pub(crate) const DEFAULT_TOKENS: usize = 2_000;
 /// Room for a verdict, one hit and the receipt.
 pub(crate) const MIN_TOKENS: usize = 100;
 const BYTES_PER_TOKEN: usize = 4;
-/// Beside an exact answer, a few mere mentions show what else there is. A page of them would bury it.
-const MAX_LOOSE_HITS: usize = 8;
+/// Beside an exact answer, a few mere mentions show what else there is, and a few uses in tests do too. A page of them
+/// would bury it. So each kind gets one hit for so many tokens of the budget.
+const TOKENS_A_MENTION: usize = 140;
+const TOKENS_A_TEST: usize = 300;
+const TOKENS_A_WEAK_HIT: usize = 500;
 /// No hit takes fewer bytes than this, so no more than the budget's worth need be measured.
 const MIN_HIT_BYTES: usize = 4;
 
@@ -26,12 +29,11 @@ type Cut = fn(&mut Answer, usize);
 pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usize) -> Answer {
     let bytes = tokens.saturating_mul(BYTES_PER_TOKEN);
     let fits = |answer: &Answer| size(answer) <= bytes;
-    let exact = answer.hits.iter().take_while(|hit| hit.is_exact && !hit.is_repeat).count();
     let mut answer = answer.clone();
     // The asker has the question already.
     shorten_text(&mut answer.question, ECHO_BYTES);
-    drop_repeats(&mut answer);
-    keep_hits(&mut answer, (if exact > 0 { exact + MAX_LOOSE_HITS } else { usize::MAX }).min(bytes / MIN_HIT_BYTES));
+    keep_telling_hits(&mut answer, tokens);
+    keep_hits(&mut answer, bytes / MIN_HIT_BYTES);
 
     // Each cut, with the least that it must keep and the most that there could be.
     let cuts: [(Cut, usize, usize); 9] = [
@@ -88,9 +90,24 @@ fn keep_report(answer: &mut Answer, items: usize) {
     }
 }
 
-fn drop_repeats(answer: &mut Answer) {
-    let kept = answer.hits.iter().take_while(|hit| !hit.is_repeat).count();
-    keep_hits(answer, kept);
+/// Drops repeats, and most of what only stands beside the answer.
+fn keep_telling_hits(answer: &mut Answer, tokens: usize) {
+    let has_exact = answer.hits.iter().any(|hit| hit.is_exact);
+    let is_of_uses = matches!(answer.receipt.relation, Relation::Callers | Relation::Uses | Relation::Mentions);
+    let has_product = answer.hits.iter().any(|hit| !hit.is_test);
+    let mut loose = 0..match (answer.is_weak, has_exact) {
+        (true, _) => tokens.div_ceil(TOKENS_A_WEAK_HIT),
+        (false, true) => tokens.div_ceil(TOKENS_A_MENTION),
+        (false, false) => usize::MAX,
+    };
+    let mut tests = 0..if is_of_uses && has_product { tokens.div_ceil(TOKENS_A_TEST) } else { usize::MAX };
+    let all = answer.hits.len();
+    answer.hits.retain(|hit| match hit {
+        Hit { is_repeat: true, .. } => false,
+        Hit { is_test: true, .. } if tests.next().is_none() => false,
+        Hit { is_exact, .. } => *is_exact || loose.next().is_some(),
+    });
+    answer.omitted += all - answer.hits.len();
 }
 
 fn keep_hits(answer: &mut Answer, hits: usize) {
@@ -169,7 +186,7 @@ fn keep_prose(answer: &mut Answer, bytes: usize) {
     }
 }
 
-fn shorten_text(text: &mut String, bytes: usize) {
+pub(super) fn shorten_text(text: &mut String, bytes: usize) {
     if text.len() > bytes {
         text.truncate(text.floor_char_boundary(bytes));
         text.push('…');

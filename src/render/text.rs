@@ -5,11 +5,14 @@ use std::collections::{HashMap, HashSet};
 use quorum_experts::wording::{counted, listed};
 
 use super::Ink;
+use super::budget::shorten_text;
 use crate::answer::{Form, Hit};
-use crate::{Answer, CodePath, ExpertStatus, Hop, Provenance, Via};
+use crate::{Answer, CodePath, ExpertStatus, Hop, Provenance, Relation, Via};
 
 /// Columns are padded no wider than this: an agent pays for every space.
 const MAX_PADDING: usize = 44;
+/// A hit far down a ranking needs only enough of its signature to be known by.
+const LOOSE_SIGNATURE_BYTES: usize = 90;
 const SHORT_HASH: usize = 10;
 
 pub(super) fn render(answer: &Answer, ink: Ink) -> String {
@@ -30,18 +33,7 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
         is_end || (hit.excerpt.form != Form::Body && answer.paths.iter().flat_map(|path| &path.hops).any(is_hit))
     };
     let hits: Vec<&Hit> = answer.hits.iter().filter(|hit| !is_on_path(hit)).collect();
-    let has_exact = answer.hits.iter().any(|hit| hit.is_exact);
-    for section in hits.chunk_by(|a, b| (&a.group, a.is_exact) == (&b.group, b.is_exact)) {
-        let loose = (has_exact && !section[0].is_exact).then_some("Other mentions");
-        out.extend(
-            section[0]
-                .group
-                .as_deref()
-                .or(loose)
-                .map(|heading| format!("\n{}", ink.strong(format_args!("{heading}:")))),
-        );
-        add_hits(&mut out, section, ink);
-    }
+    add_sections(&mut out, answer, hits, ink);
     add_notes(&mut out, answer, ink);
     // Repeats are counted beside the hit that stands for them.
     let cut = answer.omitted.saturating_sub(answer.repeated);
@@ -54,6 +46,26 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
     out.extend(answer.warnings.iter().map(|warning| ink.warning(format_args!("! {warning}"))));
     out.push(ink.faint(footer(answer)));
     out.join("\n") + "\n"
+}
+
+fn add_sections(out: &mut Vec<String>, answer: &Answer, mut hits: Vec<&Hit>, ink: Ink) {
+    let has_exact = answer.hits.iter().any(|hit| hit.is_exact);
+    // A mere mention in the product may be a use that the graph can't see, and so matters more than a call in a test.
+    let are_tests_last = matches!(answer.receipt.relation, Relation::Callers | Relation::Uses)
+        && hits.iter().any(|hit| !hit.is_exact && !hit.is_test);
+    let is_last = |hit: &Hit| are_tests_last && hit.is_test;
+    hits.sort_by_key(|hit| is_last(hit));
+    for section in hits.chunk_by(|a, b| (&a.group, a.is_exact, is_last(a)) == (&b.group, b.is_exact, is_last(b))) {
+        let first = section[0];
+        let heading = first.group.as_deref().or((has_exact && !first.is_exact).then_some("Other mentions"));
+        let heading = match heading {
+            Some(heading) if is_last(first) => Some(format!("{heading}, in tests")),
+            None if is_last(first) => Some("In tests".to_owned()),
+            heading => heading.map(str::to_owned),
+        };
+        out.extend(heading.map(|heading| format!("\n{}", ink.strong(format_args!("{heading}:")))));
+        add_hits(out, section, ink);
+    }
 }
 
 /// A note on several hits stands once.
@@ -194,7 +206,10 @@ fn add_rows(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
         let name = hit.qualified.as_deref().unwrap_or_default();
         if hit.excerpt.form == Form::Signature {
             let line = hit.excerpt.lines.first().map(|&(number, _)| number);
-            let signature = hit.signature.clone().filter(|_| !is_figure(hit)).unwrap_or_default();
+            let mut signature = hit.signature.clone().filter(|_| !is_figure(hit)).unwrap_or_default();
+            if !hit.is_exact {
+                shorten_text(&mut signature, LOOSE_SIGNATURE_BYTES);
+            }
             rows.push((line, if signature.contains(name) { "" } else { name }, signature, marks(hit)));
             continue;
         }

@@ -51,8 +51,8 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
 
     let mut sources = sources(&chosen.polled);
     sources.read_ahead(fused.iter().filter_map(|fused| fused.key.path()));
-    let is_doubtful = chosen.polled.is_weak() || request.class == Class::Unknown;
-    let maker = HitMaker { voters: &voters, context, allowances: if is_doubtful { hit::WEAK } else { hit::RANKED } };
+    let is_weak = chosen.polled.is_weak() || request.class == Class::Unknown;
+    let maker = HitMaker { voters: &voters, context, allowances: if is_weak { hit::WEAK } else { hit::RANKED } };
     let mut hits = Vec::new();
     for (place, fused) in fused.iter().enumerate() {
         let other_locales = fused.key.path().map_or(0, |path| repeats.take(path));
@@ -75,6 +75,7 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
         hits,
         omitted,
         repeated,
+        is_weak,
         paths,
         changed: replies().find_map(|reply| reply.changed.clone()),
         tests: replies().find_map(|reply| reply.tests.clone()),

@@ -17,6 +17,8 @@ const MAX_LINE_CHARS: usize = 160;
 const MAX_SIGNATURE_CHARS: usize = 200;
 const MAX_SITES: usize = 50;
 const PASSAGE_LINES: usize = 16;
+/// A definition that is at most this many times its allowance is shown whole, as folds would save little.
+const SPARED_FOR_WHOLE: usize = 2;
 /// Lines past this many of one hit are not weighed.
 const MAX_FOCUSED_LINES: usize = 5_000;
 const COMMENT_STARTS: [&str; 4] = ["//", "#", "/*", "*"];
@@ -159,13 +161,16 @@ impl<'a> Sources<'a> {
         Excerpt { form: wanted.form, lines: lines.into_iter().map(|(number, line)| (number, shown(line))).collect() }
     }
 
-    /// A definition's head, and the lines of its own that bear on the question. None if it is short, or has no such line.
+    /// A definition's head, and the lines of its own that bear on the question. None if it has no such line.
     fn focused(&self, wanted: &Wanted) -> Option<BTreeSet<u32>> {
         let text = &self.files[wanted.path];
         let definition = wanted.node.filter(|node| !node.is_file());
-        let is_short = definition.is_some_and(|node| node.lines().len() <= wanted.allowance);
-        if !wanted.is_focused || is_short {
+        let is_short = definition.is_some_and(|node| node.lines().len() <= wanted.allowance * SPARED_FOR_WHOLE);
+        if !wanted.is_focused {
             return None;
+        }
+        if let Some(node) = definition.filter(|_| is_short) {
+            return Some(body(node, node.lines().len().min(OUTLINE_FROM)).into_iter().collect());
         }
         let range = match (definition, wanted.lines.first()) {
             (Some(node), _) => node.line() + 1..node.end_line() + 1,

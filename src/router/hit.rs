@@ -14,7 +14,7 @@ use crate::fusion::Fused;
 pub(super) type Allowances = &'static [usize];
 
 const EXACT: Allowances = &[400, 40];
-pub(super) const RANKED: Allowances = &[20, 12, 9, 6, 6, 0];
+pub(super) const RANKED: Allowances = &[18, 10, 8, 5, 5, 0];
 pub(super) const WEAK: Allowances = &[6, 0];
 /// A passage has no signature to stand for it.
 const LEAST_LINES: usize = 3;
@@ -46,6 +46,7 @@ impl HitMaker<'_> {
 
         let node = node.zip(self.context.index.as_deref()).map(|(id, index)| index.graph().node(id));
         let definition = node.filter(|node| !node.is_file());
+        hit.is_test = node.is_some_and(Node::is_test);
         let allowances = if hit.is_exact { EXACT } else { self.allowances };
         let allowance = allowances[place.min(allowances.len() - 1)];
         let form = match votes.iter().filter(|vote| vote.tier == fused.tier).map(|vote| vote.form).max() {

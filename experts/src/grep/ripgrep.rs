@@ -10,6 +10,7 @@ use quorum_graph::{Language, Record, is_auxiliary};
 use tokio_util::sync::CancellationToken;
 
 use super::lines::{Haystack, Manner, Straw, matcher};
+use super::words::is_comment;
 use super::{keywords, message};
 use crate::expert::off_thread;
 use crate::structure::TEXT_TIER;
@@ -62,10 +63,20 @@ struct Search<'a> {
     request: &'a Request,
 }
 
+/// What a matching line is worth.
+#[derive(Clone, Copy, PartialEq)]
+enum Worth {
+    Nothing,
+    Mention,
+    /// It looks like the very use that was asked about.
+    Use,
+}
+
 /// A file's matching lines.
 #[derive(Default)]
 struct Matches {
-    lines: Vec<u32>,
+    uses: Vec<u32>,
+    mentions: Vec<u32>,
     count: usize,
 }
 
@@ -94,29 +105,43 @@ impl<'a> Search<'a> {
     }
 
     fn lines(&self, patterns: &[String], manner: Manner, what: &str) -> Result<Reply, ExpertError> {
-        Ok(self.lines_in(&self.haystack.paths(), &matcher(patterns, manner)?, None, what))
+        Ok(self.lines_in(&self.haystack.paths(), &matcher(patterns, manner)?, |_| Worth::Mention, what))
     }
 
-    /// Every line that both match: the product's code first, then its documents and data, then its tests.
-    fn lines_in(&self, paths: &[&'a str], quick: &RegexMatcher, strict: Option<&RegexMatcher>, what: &str) -> Reply {
+    /// Every matching line that is worth anything: the product's code first, then its documents and data, then its tests.
+    fn lines_in(
+        &self,
+        paths: &[&'a str],
+        quick: &RegexMatcher,
+        worth: impl Fn(&[u8]) -> Worth + Sync,
+        what: &str,
+    ) -> Reply {
         let most = MAX_LINES.max(self.request.limit);
         let mut files = self.haystack.search(paths, quick, |matches: &mut Matches, number, line| {
-            if strict.is_none_or(|strict| strict.is_match(line) == Ok(true)) {
-                matches.lines.extend((matches.count < most).then_some(number));
-                matches.count += 1;
-            }
+            let list = match worth(line) {
+                Worth::Nothing => return,
+                Worth::Mention => &mut matches.mentions,
+                Worth::Use => &mut matches.uses,
+            };
+            list.extend((matches.count < most).then_some(number));
+            matches.count += 1;
         });
         files.retain(|(_, matches)| matches.count > 0);
-        files.sort_by_cached_key(|(path, _)| {
-            (is_auxiliary(path), Language::of_path(path).and_then(Language::family).is_none())
-        });
         let total: usize = files.iter().map(|(_, matches)| matches.count).sum();
         let summary = Some(match total {
             0 => format!("No line holds {what}."),
             _ => format!("{what} is on {} in {}.", counted(total, "line"), counted(files.len(), "file")),
         });
         let (mut reply, mut kept) = (Reply { summary, ..Reply::default() }, 0);
-        for (path, Matches { lines, .. }) in files {
+        let mut lists = Vec::new();
+        for (path, Matches { uses, mentions, .. }) in files {
+            lists.extend([(path, Worth::Use, uses), (path, Worth::Mention, mentions)]);
+        }
+        lists.retain(|(.., lines)| !lines.is_empty());
+        lists.sort_by_cached_key(|(path, worth, _)| {
+            (is_auxiliary(path), *worth != Worth::Use, Language::of_path(path).and_then(Language::family).is_none())
+        });
+        for (path, _, lines) in lists {
             if kept < most {
                 kept += lines.len();
                 reply.hits.push(Candidate {
@@ -184,7 +209,8 @@ impl<'a> Search<'a> {
         // A record may be spelt in several ways, so it has no words that a file must hold.
         let words: Vec<&str> = names.iter().map(|name| if Record::parse(name).is_some() { "" } else { name }).collect();
         let what = names.join(" or ");
-        let mut reply = self.lines_in(&self.haystack.with_any(&words), &matcher(&patterns, WORDS)?, None, &what);
+        let mut reply =
+            self.lines_in(&self.haystack.with_any(&words), &matcher(&patterns, WORDS)?, |_| Worth::Mention, &what);
         if files.is_empty() {
             reply =
                 self.or_any_case(reply, &patterns, &format!("{what}, inside longer words or in other capitals,"))?;
@@ -217,6 +243,7 @@ impl<'a> Search<'a> {
             _ => &[""],
         };
         let (mut reply, paths) = (Reply::default(), self.haystack.with_any(&plain));
+        let wants_calls = self.request.sub_query.relation == Relation::Callers;
         for before in befores {
             if reply.hits.is_empty() {
                 let pattern =
@@ -224,7 +251,12 @@ impl<'a> Search<'a> {
                 // The name alone is found many times faster than the pattern around it.
                 let quick = matcher(&plain.iter().copied().map(regex::escape).collect::<Vec<_>>(), ANYWHERE)?;
                 let strict = matcher(&plain.iter().copied().map(pattern).collect::<Vec<_>>(), ANYWHERE)?;
-                reply = self.lines_in(&paths, &quick, Some(&strict), &plain.join(" or "));
+                let worth = |line: &[u8]| match strict.is_match(line) {
+                    Ok(true) if wants_calls => worth_as_call(&String::from_utf8_lossy(line), &plain),
+                    Ok(true) => Worth::Mention,
+                    _ => Worth::Nothing,
+                };
+                reply = self.lines_in(&paths, &quick, worth, &plain.join(" or "));
             }
         }
         // A sentence with "implements" or "import" in it declares nothing.
@@ -236,6 +268,17 @@ impl<'a> Search<'a> {
         reply.hits.iter_mut().for_each(|hit| hit.tier = None);
         reply.summary = reply.summary.filter(|_| !reply.hits.is_empty());
         Ok(reply)
+    }
+}
+
+fn worth_as_call(line: &str, names: &[&str]) -> Worth {
+    let is_applied = |name: &&str| line.split(*name).skip(1).any(|after| after.starts_with(['(', '.']));
+    if ["import ", "from ", "use "].iter().any(|start| line.trim_start().starts_with(start)) {
+        Worth::Nothing
+    } else if names.iter().any(is_applied) && !is_comment(line) {
+        Worth::Use
+    } else {
+        Worth::Mention
     }
 }
 
