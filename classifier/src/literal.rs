@@ -55,9 +55,6 @@ pub(crate) fn recognise(question: &str) -> Option<Classification> {
         _ if is_whole && (tokens.iter().any(Token::is_code) || tokens.len() != 1) => {
             found(Class::Identifier, "is a name or a text", wanted(question))
         }
-        _ if matches!(tokens, [word] if vocabulary::is_content(&word.word) && !word.text.contains(tokens::is_unspaced_letter)) => {
-            found(Class::Identifier, "is one word", wanted(tokens[0].text))
-        }
         _ if is_code_line(question) && !is_english && grammar < 4 => {
             text("is a line of code", Text::Literal(question.to_owned()))
         }

@@ -2,7 +2,7 @@
 
 use crate::form::Layout;
 use crate::model::Sentence;
-use crate::{Class, Intent, vocabulary};
+use crate::{Class, Intent, Presence, vocabulary};
 
 /// More prose than this is a report, whatever it says.
 pub(crate) const MAX_QUESTION_WORDS: usize = 120;
@@ -12,14 +12,15 @@ const USUAL_WORDS: usize = 50;
 const INTRODUCTION_WORDS: usize = 12;
 
 /// Every intent with its probability, those of the likeliest class first.
-pub(crate) fn of_intents(sentence: &Sentence, layout: &Layout) -> Vec<(Intent, f32)> {
-    let mut intents: Vec<(Intent, f32)> = Intent::ALL.into_iter().zip(sentence.intents()).collect();
+pub(crate) fn of_intents(sentence: &Sentence, layout: &Layout, presence: Option<&[Presence]>) -> Vec<(Intent, f32)> {
+    let mut intents: Vec<(Intent, f32)> = Intent::ALL.into_iter().zip(sentence.intents(presence)).collect();
     let has_content = sentence.tokens.iter().any(|token| token.is_code() || vocabulary::is_content(&token.word));
-    let asks = sentence.tokens.iter().any(|token| token.ends_question);
+    let asks = sentence.tokens.iter().any(|token| token.ends_question)
+        || sentence.tokens.get(sentence.asking.start).is_some_and(|first| vocabulary::opens_request(&first.word));
     for (intent, probability) in &mut intents {
         match *intent {
             Intent::FIX => *probability = (*probability).max(report_floor(layout, asks)) * report_odds(layout),
-            Intent::MESSAGE if layout.has_error => *probability = probability.max(0.01) * message_odds(layout),
+            Intent::MESSAGE if layout.has_error => *probability = probability.max(0.01) * message_odds(layout, asks),
             Intent::UNKNOWN if !has_content => *probability *= 3.0,
             _ => {}
         }
@@ -39,6 +40,7 @@ fn report_floor(layout: &Layout, asks: bool) -> f32 {
     match (layout.has_paste, asks) {
         (true, false) => 0.05,
         (true, true) => 0.002,
+        _ if layout.has_several_lines && !asks && layout.prose_words() > USUAL_WORDS / 2 => 0.15,
         _ if layout.has_several_lines && !asks => 0.005,
         _ => 0.0,
     }
@@ -49,6 +51,12 @@ fn report_odds(layout: &Layout) -> f32 {
     10f32.powi(signs.into_iter().filter(|sign| *sign).count() as i32)
 }
 
-fn message_odds(layout: &Layout) -> f32 {
-    if layout.prose_words() <= INTRODUCTION_WORDS && layout.has_several_lines { 1_000.0 } else { 10.0 }
+fn message_odds(layout: &Layout, asks: bool) -> f32 {
+    let only_introduces =
+        layout.prose_words() <= INTRODUCTION_WORDS && (asks || layout.prose.trim_end().ends_with(':'));
+    match (layout.has_several_lines, only_introduces) {
+        (true, true) => 1_000.0,
+        (true, false) => 1.0,
+        (false, _) => 10.0,
+    }
 }

@@ -16,6 +16,7 @@ const LEAST_FOR_MESSAGE: f32 = 0.001;
 const MAX_READINGS: usize = 3;
 /// Under this, no reading is a good one.
 const GOOD_CONFIDENCE: f32 = 0.3;
+const SURE_CONFIDENCE: f32 = 0.9;
 /// An error with this few words of prose is an error alone.
 const MAX_WORDS_BESIDE_ERROR: usize = 3;
 
@@ -50,7 +51,7 @@ impl<'q> Question<'q> {
         } else if let Some(literal) = may_be_literal.then(|| literal::recognise(text)).flatten() {
             Form::Literal(Box::new(literal))
         } else {
-            Form::Sentence(odds::of_intents(&Sentence::new(&layout.prose), &layout))
+            sentence_form(&layout)
         };
         Question { text, layout, form }
     }
@@ -74,6 +75,13 @@ impl<'q> Question<'q> {
             Form::Report => vec![self.as_report(1.0)],
             Form::Sentence(intents) => self.sentence_readings(intents, index),
         };
+        // A route that nothing here serves may still be requested, or written in a way that is not understood.
+        if let Some(path) = readings[0].sub_query.names.iter().find_map(|name| path_of_route(name)) {
+            let sub_query =
+                SubQuery { text: Some(Text::Literal(path.to_owned())), ..SubQuery::new(Relation::Mentions) };
+            let as_text = Classification::certain(Class::Identifier, "has a route's path", sub_query);
+            readings.push(Classification { confidence: 0.0, ..as_text });
+        }
         let has_topic = readings.iter().any(|reading| reading.class == Class::Conceptual);
         if !has_topic && is_described_in_words(&readings[0]) {
             let is_message = matches!(readings[0].sub_query.text, Some(Text::Message(_)));
@@ -90,7 +98,8 @@ impl<'q> Question<'q> {
             let words: Vec<&str> = self.text.split_inclusive(char::is_whitespace).collect();
             let ending = words[words.len().saturating_sub(odds::MAX_QUESTION_WORDS)..].concat();
             let sentence = Sentence::new(&ending);
-            let likeliest = odds::of_intents(&sentence, &self.layout).into_iter().find(|(it, _)| it.class == class);
+            let likeliest =
+                odds::of_intents(&sentence, &self.layout, None).into_iter().find(|(it, _)| it.class == class);
             let intent = match likeliest {
                 // A name or two alone say nothing of the relation.
                 Some((intent, _)) if !sentence.tokens.iter().all(Token::is_name) && sentence.tokens.len() > 1 => intent,
@@ -115,6 +124,10 @@ impl<'q> Question<'q> {
 
     fn sentence_readings(&self, intents: &[(Intent, f32)], index: Option<&dyn LookUp>) -> Vec<Classification> {
         let sentence = Sentence::new(&self.layout.prose);
+        let presence = presence(&sentence, index);
+        // "how does checkout reach charge" is about two functions only if they exist.
+        let with_index = presence.as_deref().map(|presence| odds::of_intents(&sentence, &self.layout, Some(presence)));
+        let intents = with_index.as_deref().unwrap_or(intents);
         let mut likely = vec![intents[0]];
         let mut others: Vec<(Intent, f32)> =
             intents[1..].iter().copied().filter(|it| it.1 >= LEAST_CONFIDENCE).collect();
@@ -122,13 +135,16 @@ impl<'q> Question<'q> {
         likely.extend(others);
         likely.truncate(MAX_READINGS);
         let is_statement = sentence.tokens.first().is_some_and(|first| !vocabulary::opens_request(&first.word));
+        let is_like_a_label = self.text.starts_with(char::is_uppercase) && !sentence.tokens.iter().any(Token::is_code);
         let may_be_message = |(intent, probability): &&(Intent, f32)| {
-            let is_possible = *probability >= LEAST_FOR_MESSAGE && is_statement && sentence.tokens.len() > 3;
-            *intent == Intent::MESSAGE && is_possible && likely.iter().all(|(known, _)| known != intent)
+            let is_possible =
+                (*probability >= LEAST_FOR_MESSAGE || is_like_a_label) && is_statement && sentence.tokens.len() > 2;
+            *intent == Intent::MESSAGE
+                && is_possible
+                && !self.layout.has_several_lines
+                && likely.iter().all(|(known, _)| known != intent)
         };
         likely.extend(intents.iter().find(may_be_message));
-        let needs_names = likely.iter().any(|(intent, _)| intent.has_subjects() || *intent == Intent::UNKNOWN);
-        let presence = if needs_names { presence(&sentence, index) } else { None };
 
         let mut readings: Vec<Classification> = Vec::new();
         for (intent, probability) in likely {
@@ -152,8 +168,9 @@ impl<'q> Question<'q> {
             readings[..=topic].rotate_right(1);
         }
 
-        let of_class: f32 = intents.iter().filter(|(it, _)| it.class == readings[0].class).map(|it| it.1).sum();
-        if readings[0].class == Class::Unknown || of_class < GOOD_CONFIDENCE {
+        if readings[0].class == Class::Unknown
+            || (readings[0].confidence < GOOD_CONFIDENCE && readings[0].class != Class::Conceptual)
+        {
             let tokens = sentence.tokens.iter().zip(presence.iter().flatten());
             let known = tokens.filter(|(token, presence)| token.is_code() && **presence != Presence::Absent);
             if let Some((name, _)) = known.last() {
@@ -267,9 +284,62 @@ impl<'q> Question<'q> {
     }
 }
 
+fn sentence_form(layout: &Layout) -> Form {
+    let sentence = Sentence::new(&layout.prose);
+    let intents = odds::of_intents(&sentence, layout, None);
+    // One word is no sign of anything but itself, unless it is one such as "overview".
+    let names_a_view = intents[0].0.class == Class::ArchitectureShape && intents[0].1 > SURE_CONFIDENCE;
+    match &sentence.tokens[..] {
+        [only]
+            if !names_a_view
+                && !layout.has_paste
+                && vocabulary::is_content(&only.word)
+                && only.text.chars().filter(|&c| tokens::is_unspaced_letter(c)).count() < 5 =>
+        {
+            Form::Literal(Box::new(Classification::certain(
+                Class::Identifier,
+                "is one word",
+                literal::wanted(only.text),
+            )))
+        }
+        [start, arrow, end] if arrow.is_arrow() => {
+            let sub_query = SubQuery { names: vec![start.spelling(), end.spelling()], ..SubQuery::new(Relation::Path) };
+            Form::Literal(Box::new(Classification::certain(Class::PathQuery, "is two names and an arrow", sub_query)))
+        }
+        tokens
+            if is_bag_of_names(tokens)
+                && !matches!(intents[0].0.class, Class::TypedSymbol | Class::BlastRadius | Class::History) =>
+        {
+            let sub_query = SubQuery { names: subjects::bag(tokens), ..SubQuery::new(Relation::Mentions) };
+            Form::Literal(Box::new(Classification::certain(Class::Identifier, "is little but names", sub_query)))
+        }
+        _ => Form::Sentence(intents),
+    }
+}
+
+/// Such as `Cart total Money`.
+fn is_bag_of_names(tokens: &[Token]) -> bool {
+    let is_class_like =
+        |token: &Token| token.text.starts_with(char::is_uppercase) && token.text.contains(char::is_lowercase);
+    let names = tokens
+        .iter()
+        .filter(|token| (token.is_code() || is_class_like(token)) && !vocabulary::is_library(token))
+        .count();
+    let has_grammar =
+        tokens.iter().any(|token| vocabulary::is_grammar(&token.word) || token.ends_question || token.is_quoted_text());
+    let is_title = tokens.iter().all(|token| !token.is_code() && is_class_like(token));
+    names > 1 && names * 3 >= tokens.len() * 2 && !has_grammar && !is_title
+}
+
 fn presence(sentence: &Sentence, index: Option<&dyn LookUp>) -> Option<Vec<Presence>> {
     let names: Vec<String> = sentence.tokens.iter().map(Token::spelling).collect();
     Some(index?.presence(&names.iter().map(String::as_str).collect::<Vec<_>>()))
+}
+
+/// The `/orders/` of `POST /orders/{id}`, if it is long enough to search for.
+fn path_of_route(name: &str) -> Option<&str> {
+    let path = name.split_once(' ').map_or(name, |(_, path)| path);
+    path.split(['{', ':', '?', '<']).next().filter(|path| path.starts_with('/') && path.len() > 4)
 }
 
 /// Whether a search for the topic may succeed where this reading finds nothing. A name that is plainly code and is
@@ -277,7 +347,10 @@ fn presence(sentence: &Sentence, index: Option<&dyn LookUp>) -> Option<Vec<Prese
 fn is_described_in_words(reading: &Classification) -> bool {
     let SubQuery { relation, names, text, .. } = &reading.sub_query;
     match reading.class {
-        Class::TypedSymbol | Class::PathQuery | Class::BlastRadius if *relation != Relation::Changes => {
+        Class::Unknown => reading.confidence < SURE_CONFIDENCE,
+        Class::TypedSymbol | Class::PathQuery | Class::BlastRadius | Class::CrossRepoImpact
+            if *relation != Relation::Changes =>
+        {
             let is_words = |name: &String| tokens::split(name).iter().all(|token| !token.is_code());
             names.iter().any(is_words) || (names.is_empty() && *relation != Relation::Tests)
         }

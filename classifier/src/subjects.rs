@@ -39,9 +39,9 @@ impl<'a, 'q> Subjects<'a, 'q> {
             return self.ends();
         }
         let mut spans = self.spans(Role::Subject, usize::from(self.needs_subject()));
-        // Several subjects are a list of names. Words beside them are a slip of the model's.
-        if !self.is_list(&spans) {
-            spans.truncate(1);
+        if let Some(best) = spans.first().cloned() {
+            let all = spans.clone();
+            spans.retain(|span| *span == best || self.are_listed(&best, span, &all));
         }
         spans.sort_by_key(|span| span.start);
         let mut names: Vec<String> = Vec::new();
@@ -67,8 +67,17 @@ impl<'a, 'q> Subjects<'a, 'q> {
         !may_lack_one && self.intent.relation != Relation::Tests
     }
 
-    fn is_list(&self, spans: &[Range<usize>]) -> bool {
-        self.intent != Intent::FLOW && spans.iter().all(|span| self.sentence.tokens[span.start].is_name())
+    /// Whether two subjects are items of one list, with only other items and words such as "and" between them.
+    fn are_listed(&self, a: &Range<usize>, b: &Range<usize>, all: &[Range<usize>]) -> bool {
+        let tokens = &self.sentence.tokens;
+        let joins = |at: usize| {
+            let is_link =
+                tokens[at].is_one_of(&["and", "or", "the", "also", "plus"]) || vocabulary::is_kind(&tokens[at].word);
+            is_link || all.iter().any(|span| span.contains(&at))
+        };
+        let (mut between, last) = (a.end.min(b.end)..a.start.max(b.start), a.start.max(b.start));
+        let has_link = !between.is_empty() || tokens[last - 1].ends_clause || tokens[last].is_name();
+        self.intent != Intent::FLOW && has_link && !tokens[last].starts_sentence && between.all(joins)
     }
 
     fn probability(&self, at: usize, role: Role) -> f32 {
@@ -104,7 +113,7 @@ impl<'a, 'q> Subjects<'a, 'q> {
         if tokens[at].is_code() {
             return at..at + 1;
         }
-        let least = 0.5 * self.probability(at, role).min(0.6);
+        let least = 0.3 * self.probability(at, role).min(0.6);
         let belongs = |other: &usize| {
             let token = &tokens[*other];
             !token.is_code() && !vocabulary::is_grammar(&token.word) && self.probability(*other, role) >= least

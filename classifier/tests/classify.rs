@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use quorum_classifier::{Class, Relation, Text, classify, classify_as};
+use quorum_classifier::{Class, LookUp, Presence, Question, Relation, Text, classify};
 
 #[test]
 fn each_class_is_told_from_its_neighbours() {
@@ -93,11 +93,11 @@ proptest! {
 
     #[test]
     fn any_text_can_be_read_as_any_class(
-        question in r#"((who|calls|from|to|of|in|how|does|reach|if|I|change|é|Ünï_c|->|“|[`"'(*/.:?\\|-])[ \n]?){0,12}"#,
+        question in r#"((who|calls|from|to|of|in|how|does|reach|if|I|change|é|Ünï_c|->|“|谁|。|「|```|Error:|[`"'(*/.:?\\|-])[ \n]?){0,12}"#,
         class in proptest::sample::select(Class::ALL),
     ) {
         prop_assert!(!classify(&question).reason.is_empty());
-        prop_assert_eq!(classify_as(&question, class).class, class);
+        prop_assert_eq!(Question::new(&question).reading_as(class, None).class, class);
     }
 }
 
@@ -113,4 +113,32 @@ fn own_changes_are_asked_about_in_many_ways() {
         let read = classify(question).sub_query;
         assert_eq!((read.relation, read.revision.as_deref(), read.names.len()), (relation, revision, 0), "{question}");
     }
+}
+
+/// An index that has just these functions.
+struct Functions(&'static [&'static str]);
+
+impl LookUp for Functions {
+    fn presence(&self, names: &[&str]) -> Vec<Presence> {
+        names.iter().map(|name| if self.0.contains(name) { Presence::Defined } else { Presence::Absent }).collect()
+    }
+}
+
+#[test]
+fn the_index_tells_a_name_from_a_word() {
+    let subjects = |defined| {
+        let readings =
+            Question::new("what breaks if I change flush behaviour drain").readings(Some(&Functions(defined)));
+        readings[0].sub_query.names.clone()
+    };
+    assert_eq!(subjects(&["flush"]), ["flush"]);
+    assert_eq!(subjects(&["drain"]), ["drain"]);
+}
+
+#[test]
+fn readings_fall_in_confidence_and_add_up_to_at_most_one() {
+    let readings = Question::new("is save_all used by anything important").readings(None);
+    assert!(readings.len() > 1);
+    assert!(readings[1..].is_sorted_by(|a, b| a.confidence >= b.confidence));
+    assert!(readings.iter().map(|reading| reading.confidence).sum::<f32>() <= 1.001);
 }

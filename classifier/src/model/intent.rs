@@ -8,14 +8,14 @@ use super::features::{Features, character_grams, hash, word_grams};
 use super::network::TokenInput;
 use super::{Sentence, mask};
 use crate::tokens::Shape;
-use crate::vocabulary;
+use crate::{Presence, vocabulary};
 
 /// Words this far apart still count as a pair.
 const PAIR_DISTANCE: usize = 6;
 /// The network learns faster from inputs that are not tiny.
 const MEANING_LENGTH: f32 = 5.0;
 
-pub(super) fn features(sentence: &Sentence) -> Features {
+pub(super) fn features(sentence: &Sentence, presence: Option<&[Presence]>) -> Features {
     let all = 0..sentence.tokens.len();
     let asking = sentence.asking.clone();
     let mut features = Features::default();
@@ -30,6 +30,14 @@ pub(super) fn features(sentence: &Sentence) -> Features {
     let plain = sentence.masks.iter().filter(|mask| !mask::is_mask(mask));
     features.add_block(plain.flat_map(|word| character_grams(word)).collect(), 1.0);
 
+    let as_known = |at: usize| if is_defined_word(sentence, presence, at) { mask::NAME } else { &sentence.masks[at] };
+    let has_known = |window: &&[usize]| window.iter().any(|&at| is_defined_word(sentence, presence, at));
+    let positions: Vec<usize> = asking.clone().collect();
+    for window in positions.windows(2).chain(positions.windows(3)).filter(has_known) {
+        let words: Vec<&str> = std::iter::once("known").chain(window.iter().map(|&at| as_known(at))).collect();
+        features.add(&words, 0.3);
+    }
+
     let names = |range: Range<usize>| {
         let is_name = |mask: &&String| matches!(mask.as_str(), mask::NAME | "<file>" | "<route>" | "<constant>");
         sentence.masks[range].iter().filter(is_name).count().min(3).to_string()
@@ -41,6 +49,11 @@ pub(super) fn features(sentence: &Sentence) -> Features {
     features.add(&["code", &code, &grammar], 0.3);
     features.add(&["length", &length, &names(all)], 0.3);
     features
+}
+
+/// A plain word that is also the name of a function or a type.
+fn is_defined_word(sentence: &Sentence, presence: Option<&[Presence]>, at: usize) -> bool {
+    !sentence.tokens[at].is_code() && presence.is_some_and(|presence| presence[at] == Presence::Defined)
 }
 
 /// The masks, with marks for where sentences start and clauses end.
@@ -100,7 +113,7 @@ fn meaning(sentence: &Sentence, range: Range<usize>) -> [f32; DIMENSIONS] {
 }
 
 /// What the network is given.
-pub(super) fn token_inputs(sentence: &Sentence) -> Vec<TokenInput> {
+pub(super) fn token_inputs(sentence: &Sentence, presence: Option<&[Presence]>) -> Vec<TokenInput> {
     let input = |at: usize| {
         let (token, mask) = (&sentence.tokens[at], &sentence.masks[at]);
         let is_capitalised = token.text.starts_with(char::is_uppercase);
@@ -112,6 +125,8 @@ pub(super) fn token_inputs(sentence: &Sentence) -> Vec<TokenInput> {
             token.is_code(),
             is_capitalised,
             sentence.asking.contains(&at),
+            presence.is_some() && !token.is_code(),
+            is_defined_word(sentence, presence, at),
             at == 0,
             at + 1 == sentence.tokens.len(),
         ];

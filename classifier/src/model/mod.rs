@@ -117,22 +117,22 @@ impl<'q> Sentence<'q> {
         self.tokens.iter().map(|token| token.offset..token.offset + token.text.len())
     }
 
-    /// What [`INTENT`] is given.
-    pub fn intent_features(&self) -> Features {
-        intent::features(self)
+    /// What [`INTENT`] is given. `presence` has what the index knows of each token, if there is an index.
+    pub fn intent_features(&self, presence: Option<&[Presence]>) -> Features {
+        intent::features(self, presence)
     }
 
     /// What the network is given.
-    pub fn token_inputs(&self) -> Vec<network::TokenInput> {
-        intent::token_inputs(self)
+    pub fn token_inputs(&self, presence: Option<&[Presence]>) -> Vec<network::TokenInput> {
+        intent::token_inputs(self, presence)
     }
 
     /// The probability of each of [`Intent::ALL`].
-    pub(crate) fn intents(&self) -> Vec<f32> {
-        combined(&INTENT.sums(&self.intent_features()), &network::logits(&self.token_inputs()))
+    pub(crate) fn intents(&self, presence: Option<&[Presence]>) -> Vec<f32> {
+        combined(&INTENT.sums(&self.intent_features(presence)), &network::logits(&self.token_inputs(presence)))
     }
 
-    /// What [`ROLE`] is given for each token. `presence` has what the index knows of each, if there is an index.
+    /// What [`ROLE`] is given for each token.
     pub fn role_features(&self, intent: Intent, presence: Option<&[Presence]>) -> Vec<Features> {
         role::features(self, intent, presence)
     }

@@ -15,9 +15,9 @@ pub(crate) fn print(models: &Models, templates: &[&Template], fillers: &Fillers,
     let (mut by_regression, mut by_network) = (Vec::new(), Vec::new());
     for template in templates {
         let example = Example::of(template, fillers, random);
-        let lesson = Lesson::new(&example);
-        let regression = models.regression.logits(&lesson.sentence.intent_features());
-        let network = models.network.logits(&lesson.sentence.token_inputs());
+        let lesson = Lesson::new(&example, fillers, random);
+        let regression = models.regression.logits(&lesson.intent_features());
+        let network = models.network.logits(&lesson.token_inputs());
         let probabilities = combined(&regression, &network);
         let is_right = |probabilities: &[f32]| likeliest_class(probabilities) == example.intent.class;
         if !is_right(&probabilities) {
@@ -28,7 +28,7 @@ pub(crate) fn print(models: &Models, templates: &[&Template], fillers: &Fillers,
         by_regression.push(is_right(&combined(&regression, &regression)));
         by_network.push(is_right(&combined(&network, &network)));
         intents.push(likeliest(&probabilities) == lesson.intent());
-        for (features, role) in lesson.roles(fillers, random) {
+        for (features, role) in lesson.roles() {
             let guess = likeliest(&models.role.logits(&features));
             if role != Role::Other || guess != Role::Other as usize {
                 subjects.push(guess == role as usize);

@@ -16,6 +16,8 @@ pub(crate) struct Example {
     pub(crate) intent: Intent,
     slots: Vec<FilledSlot>,
     uses_backticks: bool,
+    /// How often a name is an ordinary word.
+    plain_share: f32,
 }
 
 struct FilledSlot {
@@ -26,8 +28,10 @@ struct FilledSlot {
 
 impl Example {
     pub(crate) fn of(template: &Template, fillers: &Fillers, random: &mut Rng) -> Example {
-        let uses_backticks = random.f32() < 0.25;
-        let mut example = Example { text: String::new(), intent: template.intent, slots: Vec::new(), uses_backticks };
+        let uses_backticks = random.f32() < 0.22;
+        let plain_share = if template.is_canonical() { 0.65 } else { 0.3 };
+        let mut example =
+            Example { text: String::new(), intent: template.intent, slots: Vec::new(), uses_backticks, plain_share };
         let padding = |place: &str, chance: f32, random: &mut Rng| {
             fillers.padding.get(place).filter(|_| random.f32() < chance).and_then(|all| random.choice(all))
         };
@@ -56,7 +60,7 @@ impl Example {
                 Part::Text(text) if random.f32() < 0.08 => self.text += &with_typo(text, random),
                 Part::Text(text) => self.text += text,
                 Part::Slot { kind, mark } => {
-                    let mut value = filler(kind, fillers, random).to_owned();
+                    let mut value = filler(kind, self.plain_share, fillers, random).to_owned();
                     if kind == "fn" && random.f32() < 0.12 {
                         value += "()";
                     }
@@ -111,7 +115,7 @@ impl Example {
             Some("fn" | "cls" | "sym" | "file" | "dir" | "mod") => (0.55, 0.05),
             Some("const" | "route") => (0.25, 0.25),
             _ if is_usual_name() => (0.3, 0.2),
-            _ => (0.04, 0.08),
+            _ => (0.08, 0.1),
         };
         match random.f32() {
             draw if draw < defined => Presence::Defined,
@@ -121,13 +125,13 @@ impl Example {
     }
 }
 
-fn filler<'f>(kind: &str, fillers: &'f Fillers, random: &mut Rng) -> &'f str {
+fn filler<'f>(kind: &str, plain_share: f32, fillers: &'f Fillers, random: &mut Rng) -> &'f str {
+    let is_plain = random.f32() < plain_share;
     let kind = match kind {
-        "sym" => return filler(if random.bool() { "fn" } else { "cls" }, fillers, random),
-        "fn" if random.f32() < 0.08 => "any-word",
+        "sym" => return filler(if random.f32() < 0.6 { "fn" } else { "cls" }, plain_share, fillers, random),
+        "fn" if is_plain => ["plain-fn", "plain-fn", "any-word", "word"][random.usize(..4)],
         "cls" if random.f32() < 0.02 => "lib",
-        "fn" if random.f32() < 0.2 => "plain-fn",
-        "cls" if random.f32() < 0.3 => "plain-cls",
+        "cls" if is_plain => "plain-cls",
         kind => kind,
     };
     let values = &fillers.values[kind];

@@ -3,25 +3,39 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use quorum_classifier::Intent;
+use quorum_classifier::model::network::TokenInput;
 use quorum_classifier::model::{Features, Role, Sentence};
+use quorum_classifier::{Intent, Presence};
 
 use crate::examples::Example;
 use crate::templates::{Fillers, Mark};
 
 /// The share of questions that are read with no index, as `quorum classify` may read them.
-const WITHOUT_INDEX: f32 = 0.25;
+const WITHOUT_INDEX: f32 = 0.35;
 
 pub(crate) struct Lesson<'e> {
     example: &'e Example,
-    pub(crate) sentence: Sentence<'e>,
+    sentence: Sentence<'e>,
     tokens: Vec<Range<usize>>,
+    presence: Option<Vec<Presence>>,
 }
 
 impl<'e> Lesson<'e> {
-    pub(crate) fn new(example: &'e Example) -> Lesson<'e> {
+    pub(crate) fn new(example: &'e Example, fillers: &Fillers, random: &mut Rng) -> Lesson<'e> {
         let sentence = Sentence::new(&example.text);
-        Lesson { example, tokens: sentence.spans().collect(), sentence }
+        let tokens: Vec<Range<usize>> = sentence.spans().collect();
+        let has_index = random.f32() >= WITHOUT_INDEX;
+        let presence =
+            has_index.then(|| tokens.iter().map(|token| example.presence_at(token, fillers, random)).collect());
+        Lesson { example, sentence, tokens, presence }
+    }
+
+    pub(crate) fn token_inputs(&self) -> Vec<TokenInput> {
+        self.sentence.token_inputs(self.presence.as_deref())
+    }
+
+    pub(crate) fn intent_features(&self) -> Features {
+        self.sentence.intent_features(self.presence.as_deref())
     }
 
     /// Its position in [`Intent::ALL`].
@@ -30,15 +44,12 @@ impl<'e> Lesson<'e> {
     }
 
     /// Each token's features and role. A question that only describes something has none.
-    pub(crate) fn roles(&self, fillers: &Fillers, random: &mut Rng) -> Vec<(Features, Role)> {
+    pub(crate) fn roles(&self) -> Vec<(Features, Role)> {
         if !self.example.intent.has_subjects() {
             return Vec::new();
         }
-        let presence: Vec<_> =
-            self.tokens.iter().map(|token| self.example.presence_at(token, fillers, random)).collect();
-        let presence = (random.f32() >= WITHOUT_INDEX).then_some(&presence[..]);
         let roles = self.tokens.iter().map(|token| self.example.role_at(token));
-        self.sentence.role_features(self.example.intent, presence).into_iter().zip(roles).collect()
+        self.sentence.role_features(self.example.intent, self.presence.as_deref()).into_iter().zip(roles).collect()
     }
 
     /// For a path, its features, and whether its end is named first.

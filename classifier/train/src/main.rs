@@ -23,7 +23,8 @@ use linear::Weights;
 use templates::{Fillers, Template};
 
 /// Each pass over the templates fills them afresh.
-const EPOCHS: usize = 14;
+const EPOCHS: usize = 12;
+const CANONICAL_REPEATS: usize = 11;
 const SEED: u64 = 1;
 
 struct Models {
@@ -75,6 +76,8 @@ fn run(left_out: Option<String>) -> Result<(), String> {
 }
 
 fn train(mut templates: Vec<&Template>, fillers: &Fillers, random: &mut Rng) -> Models {
+    let canonical: Vec<&Template> = templates.iter().copied().filter(|template| template.is_canonical()).collect();
+    templates.extend(canonical.repeat(CANONICAL_REPEATS));
     let mut models = Models {
         network: network::Trainer::new(EPOCHS * templates.len(), random),
         regression: Weights::new(INTENT),
@@ -86,14 +89,14 @@ fn train(mut templates: Vec<&Template>, fillers: &Fillers, random: &mut Rng) -> 
         random.shuffle(&mut templates);
         for template in &templates {
             let example = Example::of(template, fillers, random);
-            let lesson = Lesson::new(&example);
-            models.network.learn(&lesson.sentence.token_inputs(), lesson.intent(), random);
+            let lesson = Lesson::new(&example, fillers, random);
+            models.network.learn(&lesson.token_inputs(), lesson.intent(), random);
             models.regression.learn(
-                &lesson.sentence.intent_features(),
+                &lesson.intent_features(),
                 |logits| loss::of_intent(logits, lesson.intent()),
                 random,
             );
-            for (features, role) in lesson.roles(fillers, random) {
+            for (features, role) in lesson.roles() {
                 models.role.learn(&features, |logits| loss::of_label(logits, role as usize), random);
             }
             if let Some((features, is_reversed)) = lesson.direction() {

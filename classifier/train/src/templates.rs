@@ -16,6 +16,13 @@ pub(crate) struct Template {
     pub(crate) parts: Vec<Part>,
 }
 
+impl Template {
+    /// Whether it is one of the plainest wordings, which must be read right whatever the names in it.
+    pub(crate) fn is_canonical(&self) -> bool {
+        self.file == "canonical"
+    }
+}
+
 pub(crate) enum Part {
     Text(String),
     Slot { kind: String, mark: Option<Mark> },
