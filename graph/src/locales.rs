@@ -41,5 +41,5 @@ fn is_locale(name: &str, follows_folder: bool) -> bool {
     is_language
         && language.bytes().all(|byte| byte.is_ascii_lowercase())
         && (region.len() <= 4 || has_region)
-        && region.len() <= 8
+        && region.len() <= 16
 }

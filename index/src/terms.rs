@@ -23,6 +23,7 @@ const MAX_WEIGHT: u64 = (1 << WEIGHT_BITS) - 1;
 const MAX_CHUNKS: usize = 1 << (32 - WEIGHT_BITS);
 /// Text with no definitions is cut into chunks of this many lines.
 pub const WINDOW_LINES: u32 = 40;
+const LONG_FIELD_LINES: u32 = 8;
 /// Longer runs of letters are data.
 const MAX_WORD_BYTES: usize = 80;
 /// A binary search costs about as much as reading this many postings in turn.
@@ -197,7 +198,9 @@ fn chunks(definitions: &[Definition], lines: u32) -> (Vec<Chunk>, Vec<u32>) {
             .parent
             .is_some_and(|parent| !matches!(definitions[parent.0 as usize].kind, Kind::Class | Kind::Extension));
         let is_chunk = match definition.kind {
-            Kind::Field | Kind::Namespace | Kind::Extension => false,
+            Kind::Namespace | Kind::Extension => false,
+            // A long one is often a function that a helper wraps.
+            Kind::Field => !is_inner && definition.end_line - definition.start_line >= LONG_FIELD_LINES,
             Kind::Section => true,
             Kind::Variable | Kind::Route => is_long,
             _ => is_long || !is_inner,

@@ -16,13 +16,13 @@ use crate::status::Status;
 use crate::{Answer, Class, Error, Query, Router};
 
 pub(super) const INSTRUCTIONS: &str = "Use `search` first for any question about this code base, in place of grep and file reads. \
-    Ask in plain words, or give a name, a regex or a pasted error. It finds definitions, every caller, how one function reaches \
+    Ask in plain words, or give a name, a regex, a pasted error or a whole bug report. It finds definitions, every caller, how one function reaches \
     another, what a change would break, and code about a topic. Answers carry numbered source and match the files on disk, \
     so there is no need to read those lines again.";
 
 const SEARCH: &str = "Answers any question about this code base, with numbered source. Use it before grep or reading files.\n\
     - A definition or outline: `Cart.total`, `src/cart.ts`\n\
-    - Text: `\"card declined\"`, `/TODO|FIXME/`, a pasted error\n\
+    - Text: `\"card declined\"`, `/TODO|FIXME/`, a pasted error or log line\n\
     - One hop: `who calls charge`, `what implements Gateway`, `who imports Money`\n\
     - A chain of calls: `how does checkout reach charge`\n\
     - Impact, before an edit: `what breaks if I change Money`\n\
@@ -30,6 +30,7 @@ const SEARCH: &str = "Answers any question about this code base, with numbered s
     - A flow: `what happens on POST /orders`, `list the routes`\n\
     - Structure: `overview of the architecture`, `hubs`, `import cycles`, `dead code`\n\
     - A topic: `how are failed payments retried`\n\
+    - Where to fix or add something: paste the whole bug report or feature request\n\
     The first line is the verdict. Any name in an answer is valid in the next question; write `path:line` to pick one of several. \
     The graph covers TypeScript, JavaScript, Python, Rust, Go, Java, Svelte, Vue and Astro; other files are searched as text.";
 
@@ -126,7 +127,7 @@ pub(super) fn all(router: &Router) -> Vec<Tool> {
     let search = json!({
         "type": "object",
         "properties": {
-            "question": {"type": "string", "minLength": 1, "maxLength": MAX_QUESTION_BYTES, "description": "Plain words, a name, a regex, a path or a pasted error."},
+            "question": {"type": "string", "minLength": 1, "maxLength": MAX_QUESTION_BYTES, "description": "Plain words, a name, a regex, a path, a pasted error or a bug report."},
             "scope": {"type": "string", "description": "A folder or glob that hits must be in, such as src/**/*.ts. A leading ! leaves it out instead."},
             "limit": {"type": "integer", "minimum": LIMITS.start(), "maximum": LIMITS.end(), "description": "The most hits. Default: 10 for a ranking, 100 for a list."},
             "budget": {"type": "integer", "minimum": BUDGETS.start(), "maximum": BUDGETS.end(), "default": DEFAULT_TOKENS, "description": "The most tokens. Raise it if hits were omitted."},

@@ -50,7 +50,9 @@ pub(super) async fn choose(
     let mut chosen =
         Chosen { polled, passed_over: None, rival: None, unused: close.into_iter().chain(message).collect() };
 
-    if let Some(at) = chosen.unused.iter().position(is_decisive).filter(|_| !is_decisive(&chosen.polled)) {
+    // A report of many lines may quote a message, and is still a report.
+    let may_give_way = !is_decisive(&chosen.polled) && !chosen.polled.request.question.trim().contains('\n');
+    if let Some(at) = chosen.unused.iter().position(is_decisive).filter(|_| may_give_way) {
         std::mem::swap(&mut chosen.polled, &mut chosen.unused[at]);
         return Ok(chosen);
     }
@@ -59,6 +61,10 @@ pub(super) async fn choose(
             chosen.rival = Some(chosen.unused.remove(0));
         }
         return Ok(chosen);
+    }
+    // A weak match is still better than an answer to a question that was probably not asked.
+    if chosen.polled.reading.class == Class::Conceptual && chosen.polled.is_weak() {
+        others.clear();
     }
     let mut others = others.into_iter();
     loop {
@@ -90,6 +96,9 @@ fn has_yield(polled: &Polled) -> bool {
     let has_hits = polled.replies().any(|reply| !reply.hits.is_empty() || !reply.paths.is_empty());
     let subjects = || polled.replies().flat_map(|reply| &reply.subjects);
     let knows_subjects = subjects().next().is_some() && subjects().all(|subject| subject.matched != Match::None);
+    // A language with no graph has only mentions to show. Beside other words, a plain word is more likely part of a topic.
+    let is_plain = |name: &String| name.chars().all(|c| c.is_lowercase() || c == ' ');
+    let names_only_its_subject = sub_query.words.len() <= 2 || !sub_query.names.iter().all(is_plain);
     match sub_query.relation {
         _ if polled.reading.class == Class::Unknown => false,
         Relation::Changes | Relation::History => true,
@@ -97,7 +106,7 @@ fn has_yield(polled: &Polled) -> bool {
         Relation::Topic | Relation::Mentions => has_hits && !polled.is_weak(),
         Relation::Path => knows_subjects || polled.replies().any(|reply| !reply.paths.is_empty()),
         _ if polled.reading.class == Class::ArchitectureShape => true,
-        _ => knows_subjects || (has_hits && !sub_query.names.iter().all(|name| name.contains(' '))),
+        _ => knows_subjects || (has_hits && names_only_its_subject),
     }
 }
 

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use grep_matcher::Matcher;
 use grep_regex::RegexMatcher;
 use quorum_classifier::{Relation, Text};
-use quorum_graph::{Language, Record, is_auxiliary};
+use quorum_graph::{Language, Record, is_auxiliary, locale_of};
 use tokio_util::sync::CancellationToken;
 
 use super::lines::{Haystack, Manner, Straw, matcher};
@@ -168,7 +168,10 @@ impl<'a> Search<'a> {
     fn literal(&self, text: &str) -> Result<Reply, ExpertError> {
         let patterns: Vec<String> =
             text.lines().map(str::trim).filter(|line| !line.is_empty()).map(regex::escape).collect();
-        let strict = self.lines(&patterns, ANYWHERE, &format!("\"{text}\""))?;
+        let mut strict = self.lines(&patterns, ANYWHERE, &format!("\"{text}\""))?;
+        if strict.hits.iter().any(|hit| hit.path.as_deref().and_then(locale_of).is_some()) {
+            message::add_uses_by_key(self.haystack, text, &mut strict)?;
+        }
         self.or_any_case(strict, &patterns, &format!("\"{text}\", in other capitals,"))
     }
 

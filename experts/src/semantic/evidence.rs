@@ -6,10 +6,8 @@ use super::matches::{FileMatches, Matches};
 use super::question::{Sought, plain_words};
 use crate::Evidence;
 
-/// A hit that holds less of a question than this is a weak one. Its chunk counts as much as its whole file.
-const LEAST_COVERAGE: f32 = 0.45;
-/// Long questions are never held whole, so only this many of their words are expected.
-const EXPECTED_WORDS: f32 = 5.0;
+/// Long questions are never held whole, so past this many words, less and less of them is expected.
+const EXPECTED_WORDS: f32 = 3.0;
 
 /// A question's own words, each with the position of its term.
 pub(super) struct OwnWords(Vec<(String, usize)>);
@@ -40,6 +38,7 @@ impl OwnWords {
         best: (&FileMatches, usize),
         sought: &Sought,
         query: &[f32],
+        least_coverage: f32,
     ) -> Evidence {
         let (file, chunk) = best;
         let coverage = (self.coverage(matches, file, Some(chunk)) + self.coverage(matches, file, None)) / 2.0;
@@ -49,7 +48,7 @@ impl OwnWords {
         lacking.sort_by(|a, b| matches.rarity(b.1).total_cmp(&matches.rarity(a.1)));
         let weighed = (0..query.len()).map(|term| (sought.terms[term], query[term] * matches.rarity(term)));
         Evidence {
-            is_weak: coverage < LEAST_COVERAGE * expected,
+            is_weak: coverage < least_coverage * expected,
             is_decisive: false,
             lacking: lacking.into_iter().map(|(word, _)| word.clone()).collect(),
             focus: weighed.filter(|(_, weight)| *weight > 0.0).collect(),

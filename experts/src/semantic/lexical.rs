@@ -24,6 +24,8 @@ const OTHER_MEDIUM: f32 = 0.6;
 const SYNONYM: f32 = 0.7;
 /// A type's own lines say less of what happens than a function's.
 const NOT_A_FUNCTION: f32 = 0.75;
+/// A hit that holds less of the question is a weak one. This marks nine in ten questions about another code base.
+const LEAST_COVERAGE: f32 = 0.45;
 
 /// A file, with how well it fits a question.
 pub(super) struct Scored<'s> {
@@ -132,7 +134,13 @@ impl<'s> Topic<'s> {
     /// None for a file that has none of the words.
     pub(super) fn evidence(&self, path: &str) -> Option<Evidence> {
         let file = self.matches.files.iter().find(|file| file.file.path() == path)?;
-        Some(self.own.evidence(&self.matches, (file, self.best_chunk(file).0), &self.sought, &self.blended))
+        Some(self.own.evidence(
+            &self.matches,
+            (file, self.best_chunk(file).0),
+            &self.sought,
+            &self.blended,
+            LEAST_COVERAGE,
+        ))
     }
 }
 

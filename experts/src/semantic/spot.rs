@@ -21,9 +21,9 @@ impl Spot {
     }
 
     pub(super) fn definition(self, file: File) -> Option<Node> {
-        // A Go method shares its line with the block that ties it to its type.
-        let is_chunk = |node: &Node| !matches!(node.kind(), Kind::Field | Kind::Extension);
-        file.definitions().find(|node| self.is_definition && node.line() == self.line && is_chunk(node))
+        // A Go method shares its line with the block that ties it to its type, and a constructor with its fields.
+        let on_line = file.definitions().filter(|node| self.is_definition && node.line() == self.line);
+        on_line.min_by_key(|node| matches!(node.kind(), Kind::Field | Kind::Extension))
     }
 
     pub(super) fn candidate(self, file: File) -> Candidate {

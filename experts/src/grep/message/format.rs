@@ -79,6 +79,10 @@ impl Message {
         let (mut best, mut joined) = (Fit::default(), Fit::default());
         for string in strings(line) {
             let fit = self.fit(string);
+            // `shop.orders` is a name that a message may hold, and no text.
+            if !string.trim().contains(' ') && fit.words.len() > 1 && fit.words.len() < self.words.len() {
+                continue;
+            }
             if !fit.words.is_empty() && !joined.continue_with(&fit) {
                 joined = fit;
             }
@@ -130,9 +134,17 @@ fn strings(line: &str) -> Vec<&str> {
     found.extend(between_tags.filter(|_| line.contains('<')));
     // A key of YAML or of a properties file has no spaces.
     let value = line.split_once([':', '=']).filter(|(key, _)| !key.trim().contains(' '));
-    found.extend(value.map(|(_, value)| value));
-    found.push(line);
+    found.extend(value.map(|(_, value)| value).into_iter().chain([line]).filter(|text| !is_statement(text)));
     found
+}
+
+/// Code that was pasted with a trace stands in the source too, and makes no message.
+fn is_statement(text: &str) -> bool {
+    let is_call = |(at, _): (usize, &str)| text[..at].ends_with(|c: char| c.is_alphanumeric());
+    text.contains(" = ")
+        || text.match_indices('(').any(is_call)
+        || text.starts_with(['.', '@'])
+        || text.contains(" import ")
 }
 
 fn quoted(line: &str) -> Vec<&str> {

@@ -42,16 +42,42 @@ pub(super) fn answer(haystack: &Haystack, pasted: &str) -> Result<Reply, ExpertE
         };
         reply.hits.push(lines_hit(source.path, source.lines.clone(), tier, group.map(str::to_owned)));
     }
-    for KeyUses { key, files } in &uses {
-        for (path, lines) in files {
-            let tier = 2 * TEXT_TIER - 2 + u32::from(is_auxiliary(path));
-            reply.hits.push(lines_hit(path, lines.clone(), tier, Some(format!("Uses of {key}"))));
-        }
-    }
+    reply.hits.extend(use_hits(&uses));
     reply.summary = Some(verdict(&frames, &sources, &uses));
-    let is_weak = sources.are_parts && frames.is_empty();
+    let is_only_quoted = sources.found.first().is_some_and(|first| first.standing == Standing::Quotation);
+    let is_weak = (sources.are_parts || is_only_quoted) && frames.is_empty();
     reply.evidence = Some(Evidence { is_weak, is_decisive: sources.is_decisive, ..Evidence::default() });
     Ok(reply)
+}
+
+/// For a text that was found as it is written, and is a translation.
+pub(super) fn add_uses_by_key(haystack: &Haystack, text: &str, reply: &mut Reply) -> Result<(), ExpertError> {
+    let pairs = sources::pairs(text);
+    if (1..=MAX_PAIRS).contains(&pairs.len()) {
+        let mut found = sources::find(haystack, text, &pairs)?.found;
+        found.retain(|source| locale_of(source.path).is_some());
+        let uses = uses_by_key(haystack, &found)?;
+        reply.hits.extend(use_hits(&uses));
+        reply.summary = Some(reply.summary.take().into_iter().chain(of_uses(&uses)).collect::<Vec<_>>().join(" "));
+    }
+    Ok(())
+}
+
+fn use_hits(uses: &[KeyUses]) -> Vec<Candidate> {
+    let mut hits = Vec::new();
+    for KeyUses { key, files } in uses {
+        for (path, lines) in files {
+            let tier = 2 * TEXT_TIER - 2 + u32::from(is_auxiliary(path));
+            hits.push(lines_hit(path, lines.clone(), tier, Some(format!("Uses of {key}"))));
+        }
+    }
+    hits
+}
+
+fn of_uses(uses: &[KeyUses]) -> Option<String> {
+    let lines = uses.iter().flat_map(|uses| &uses.files).map(|(_, lines)| lines.len()).sum();
+    let keys = listed(uses.iter().map(|uses| uses.key.clone()), FOLLOWED_TEXTS);
+    (!uses.is_empty()).then(|| format!("It goes by {keys}, which is used on {}.", counted(lines, "line")))
 }
 
 fn frame_hit(frame: &Frame, place: u32) -> Candidate {
@@ -156,10 +182,6 @@ fn verdict(frames: &[Frame], sources: &Sources, uses: &[KeyUses]) -> String {
             format!("The text is at {}.", place(own.unwrap_or(first)))
         }
     });
-    if !uses.is_empty() {
-        let lines = uses.iter().flat_map(|uses| &uses.files).map(|(_, lines)| lines.len()).sum();
-        let keys = listed(uses.iter().map(|uses| uses.key.clone()), FOLLOWED_TEXTS);
-        sentences.push(format!("It goes by {keys}, which is used on {}.", counted(lines, "line")));
-    }
+    sentences.extend(of_uses(uses));
     sentences.join(" ")
 }

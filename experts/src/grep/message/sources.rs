@@ -73,21 +73,20 @@ pub(super) fn find<'a>(haystack: &Haystack<'a>, said: &str, pairs: &[&str]) -> R
     if !fitting.iter().any(is_whole) && pairs.len() < MIN_WORDS_OF_A_PART * 2 {
         fitting = search(haystack, &haystack.paths(), &message, pairs, Manner { any_case: true, whole_words: false })?;
     }
-    let is_good = |source: &Source| is_whole(source) && source.fit.words.len() * 12 >= message.word_count().min(36);
-    let are_parts = if fitting.iter().any(|source| is_good(source) && source.standing != Standing::Quotation) {
-        fitting.retain(|source| is_good(source) || is_all_of_it(&source.fit) && message.word_count() > 2);
-        false
-    } else if fitting.iter().any(|source| is_all_of_it(&source.fit) || is_good(source)) {
-        fitting.retain(|source| is_all_of_it(&source.fit) || is_good(source));
-        false
-    } else {
-        fitting.retain(|source| source.fit.words.len() >= MIN_WORDS_OF_A_PART);
-        true
-    };
+    // Two words in common with a long message are chance.
+    let is_good = |source: &Source| is_whole(source) && (source.fit.words.len() > 2 || message.word_count() < 25);
+    // What was pasted may be only a part of a string.
+    let is_made_whole = fitting
+        .iter()
+        .any(|source| is_good(source) && is_all_of_it(&source.fit) && source.standing != Standing::Quotation);
+    let makes_it = |source: &Source| is_good(source) || (is_all_of_it(&source.fit) && !is_made_whole);
+    let are_parts = !fitting.iter().any(makes_it);
+    fitting.retain(|source| if are_parts { source.fit.words.len() >= MIN_WORDS_OF_A_PART } else { makes_it(source) });
     let found = best_of_each_part(fitting);
     let is_decisive = found.first().is_some_and(|Source { fit, standing, .. }| {
         let is_much = fit.words.len() >= MIN_WORDS_OF_A_PART && fit.words.len() * 3 >= message.word_count().min(20);
-        fit.is_whole() && is_much && *standing != Standing::Quotation
+        let is_all = fit.words.len() == message.word_count() && fit.words.len() > 2;
+        fit.is_whole() && (is_much || is_all) && *standing != Standing::Quotation
     });
     Ok(Sources { found, are_parts, is_decisive })
 }
@@ -116,13 +115,12 @@ fn search<'a>(
     });
     let mut sources = Vec::new();
     for (path, strings) in files {
+        let file = haystack.index.and_then(|index| index.graph().file_at(path));
+        let is_docstring =
+            |line: &u32| file.is_some_and(|file| file.definitions().any(|node| node.doc().contains(line)));
         for (lines, fit, is_comment) in strings {
-            sources.push(Source {
-                path,
-                lines,
-                fit,
-                standing: if is_comment { Standing::Quotation } else { standing(path) },
-            });
+            let standing = if is_comment || is_docstring(&lines[0]) { Standing::Quotation } else { standing(path) };
+            sources.push(Source { path, lines, fit, standing });
         }
     }
     Ok(sources)

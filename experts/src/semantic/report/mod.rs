@@ -29,6 +29,8 @@ const WHOLE_FILES: usize = 8;
 const MAX_SIBLINGS: usize = 400;
 /// So many of the tests that read most like the report point at what they use.
 const SIMILAR_TESTS: usize = 20;
+/// A hit that holds less of the title is a weak one. A title tells a symptom, so little of it is expected.
+const LEAST_COVERAGE: f32 = 0.25;
 
 /// A chunk that may need the change.
 #[derive(Clone, Copy)]
@@ -129,8 +131,9 @@ impl<'s> Localiser<'s> {
         let focus: Vec<f32> = (0..self.sought.terms.len())
             .map(|term| self.whole.query[term] + self.title.query[term] + self.synonyms.query[term])
             .collect();
-        let evidence =
-            |best: &Suspect| self.own.evidence(&self.matches, (self.file(*best), best.chunk), &self.sought, &focus);
+        let evidence = |best: &Suspect| {
+            self.own.evidence(&self.matches, (self.file(*best), best.chunk), &self.sought, &focus, LEAST_COVERAGE)
+        };
         Reply { evidence: ranked.first().map(evidence), ..Reply::new(ranked.iter().map(candidate).collect()) }
     }
 }
