@@ -24,7 +24,8 @@ fn a_bad_question() {
     let project = Project::fixture("lending");
     project.run(&["search", " "]).refuses(2, &["the question is empty"]);
     project.run(&["explain", ""]).refuses(2, &["the question is empty"]);
-    project.run(&["search", &"word ".repeat(4_000)]).refuses(2, &["over the limit of 16 KB"]);
+    let words = "word ".repeat(20_000);
+    project.run(&["search", &words, &words, &words]).refuses(2, &["over the limit of 256 KB"]);
     project.run(&["search", r"def\s+(oops"]).refuses(2, &["unclosed group", "double quotes"]);
     project.run(&["search", r"/(\w{100}){500}/"]).refuses(2, &["limit"]);
     project.run(&["search", "**/*.{ts"]).refuses(2, &["the glob **/*.{ts is not valid"]);

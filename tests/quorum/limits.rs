@@ -67,7 +67,8 @@ fn cycles_of_exports_and_of_bases_end() {
 #[test]
 fn what_is_past_a_limit_is_refused_by_name() {
     let project = Project::with(&[("a.py", "")]);
-    capped(&project, &["search", &"word ".repeat(4_000)]).refuses(2, &["16 KB"]);
+    let words = "word ".repeat(20_000);
+    capped(&project, &["search", &words, &words, &words]).refuses(2, &["256 KB"]);
     capped(&project, &["search", r"/(\w{900}){900}/"]).refuses(2, &["size limit"]);
     let blob = "WITH RECURSIVE b(x) AS (SELECT 'x' UNION ALL SELECT x || x FROM b) SELECT max(length(x)) FROM b";
     capped(&project, &["receipts", "--sql", blob]).refuses(2, &["too large"]);

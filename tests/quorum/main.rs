@@ -23,7 +23,9 @@ mod library;
 #[cfg(unix)]
 mod limits;
 mod mcp;
+mod messages;
 mod notes;
+mod reading;
 mod receipts;
 mod released;
 mod setup;

@@ -13,7 +13,7 @@ fn a_receipt_says_who_did_what() {
     let receipt = project.json(&["receipts", &answer["receipt"]["id"].as_str().unwrap()[..6]]);
     assert_eq!(
         json!([receipt["door"], receipt["repo"], receipt["class"], receipt["reason"], receipt["outcome"]]),
-        json!(["cli", project.repo, "typed-symbol", "has the cue \"who calls …\"", "answered"])
+        json!(["cli", project.repo, "typed-symbol", "reads as a question for: callers", "answered"])
     );
     assert_eq!(
         receipt["top_hits"][0]["votes"],
