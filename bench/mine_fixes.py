@@ -13,7 +13,9 @@ from pathlib import Path
 
 SOURCE = re.compile(r"\.(py|tsx?|jsx?|go|rs|java|vue|svelte)$")
 TEST = re.compile(r"(^|/)(tests?|__tests__|e2e|migrations)/|[._](test|spec|stories)\.")
-CHORE = re.compile(r"refactor|chore|clean|lint|typo|revert|renam|upgrade|bump|test|docs?\b|release|translat", re.IGNORECASE)
+CHORE = re.compile(
+    r"refactor|chore|clean|lint|typo|revert|renam|upgrade|bump|test|docs?\b|release|translat", re.IGNORECASE
+)
 DECORATION = re.compile(r"^(\w+( ?\(.*?\))?!?: |\w+/)|\s*\(#\d+\)")
 HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*\n(.*)", re.MULTILINE)
 MAX_FILES = 2
@@ -22,7 +24,9 @@ MIN_WORDS = 4
 
 
 def git(clone: Path, *arguments: str) -> str:
-    return subprocess.run(["git", "-C", clone, *arguments], capture_output=True, check=False).stdout.decode(errors="replace")
+    return subprocess.run(["git", "-C", clone, *arguments], capture_output=True, check=False).stdout.decode(
+        errors="replace"
+    )
 
 
 def hunks(clone: Path, old: str, new: str, path: str) -> list[tuple[int, int, int, int]]:
@@ -72,7 +76,11 @@ def main() -> None:
         if CHORE.search(subject) or len(question.split()) < MIN_WORDS:
             continue
         if places := edited(args.clone, base, commit):
-            print(json.dumps({"id": commit[:10], "repo": str(args.tree.resolve()), "question": question, "edited": places}))
+            print(
+                json.dumps(
+                    {"id": commit[:10], "repo": str(args.tree.resolve()), "question": question, "edited": places}
+                )
+            )
 
 
 if __name__ == "__main__":

@@ -15,6 +15,16 @@ NEW_FUNCTION = {
     ".rs": "fn added_{}() {{}}",
 }
 
+REPORT = """Retrying a failed request sends the old headers
+
+After a timeout the request is sent again, but it has the headers of the first attempt, so the expired token is
+refused. I think that `{}` keeps a cached copy. It should build them afresh, or clear the cache first.
+
+```
+client.send(request, retries=3)
+```
+"""
+
 
 @dataclass(frozen=True)
 class Probe:
@@ -51,6 +61,8 @@ class Probe:
             "cycles": "are there import cycles",
             "dead code": "find dead code",
             "conceptual": "how are failed requests retried after an error",
+            "bug report": REPORT.format(self.name),
+            "message": "ValueError: the value 17 is not one of the available choices",
             "docs": "what does the documentation say about caching",
             "regex": r"/TODO\W+\w+/",
         }

@@ -1,4 +1,6 @@
-"""Makes data/vectors.bin from data/words.txt. It needs numpy, onnxruntime, tokenizers, huggingface_hub and snowballstemmer.
+"""Makes data/vectors.bin from data/words.txt.
+
+    pip install numpy onnxruntime 'tokenizers<1' huggingface_hub snowballstemmer
 
 A line of words.txt has the forms of one word. Each form is embedded by all-MiniLM-L6-v2, and a line's mean is projected
 on the first principal components. src/lib.rs describes the file.
