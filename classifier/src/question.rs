@@ -85,7 +85,14 @@ impl<'q> Question<'q> {
         let has_topic = readings.iter().any(|reading| reading.class == Class::Conceptual);
         if !has_topic && is_described_in_words(&readings[0]) {
             let is_message = matches!(readings[0].sub_query.text, Some(Text::Message(_)));
-            readings.push(if is_message { self.as_report(0.0) } else { self.as_topic(Intent::TOPIC, 0.0) });
+            let mut topic = if is_message { self.as_report(0.0) } else { self.as_topic(Intent::TOPIC, 0.0) };
+            // Beside a subject of several words, the rest only says how to answer.
+            if let [subject] = &readings[0].sub_query.names[..]
+                && subject.contains(' ')
+            {
+                topic.sub_query.words = subject.split(' ').map(str::to_owned).collect();
+            }
+            readings.push(topic);
         }
         readings
     }
@@ -289,6 +296,9 @@ fn sentence_form(layout: &Layout) -> Form {
     let intents = odds::of_intents(&sentence, layout, None);
     // One word is no sign of anything but itself, unless it is one such as "overview".
     let names_a_view = intents[0].0.class == Class::ArchitectureShape && intents[0].1 > SURE_CONFIDENCE;
+    let (likeliest, probability) = intents[0];
+    let asks_about_names =
+        likeliest.has_subjects() && likeliest.class != Class::Identifier && probability > 2.0 * GOOD_CONFIDENCE;
     match &sentence.tokens[..] {
         [only]
             if !names_a_view
@@ -306,10 +316,7 @@ fn sentence_form(layout: &Layout) -> Form {
             let sub_query = SubQuery { names: vec![start.spelling(), end.spelling()], ..SubQuery::new(Relation::Path) };
             Form::Literal(Box::new(Classification::certain(Class::PathQuery, "is two names and an arrow", sub_query)))
         }
-        tokens
-            if is_bag_of_names(tokens)
-                && !matches!(intents[0].0.class, Class::TypedSymbol | Class::BlastRadius | Class::History) =>
-        {
+        tokens if is_bag_of_names(tokens) && !asks_about_names => {
             let sub_query = SubQuery { names: subjects::bag(tokens), ..SubQuery::new(Relation::Mentions) };
             Form::Literal(Box::new(Classification::certain(Class::Identifier, "is little but names", sub_query)))
         }

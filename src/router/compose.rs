@@ -15,7 +15,7 @@ use super::summary::{is_waiting, summary, warnings};
 use super::{IndexState, ledger};
 use crate::answer;
 use crate::fusion::{Ballot, fuse};
-use crate::{Answer, Class, CodePath, Error, ExpertError, ExpertReceipt, Hit, Relation, Reply, Text};
+use crate::{Answer, Class, CodePath, Error, ExpertReceipt, Hit, Relation, Reply, Text};
 
 /// An expert that answered.
 pub(super) struct Voter<'a> {
@@ -98,9 +98,8 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
     receipt.refresh_ms = *refresh_ms;
     ledger::record(receipt, &answer, &context.repository, &of_slots, &voters, &fused);
 
-    let bad_question = calls.iter().filter_map(Call::failure).find(|(class, _)| *class == ExpertError::BAD_QUESTION);
-    match bad_question.filter(|_| answer.hits.is_empty()) {
-        Some((_, cause)) => Err(Error::Usage(cause)),
+    match chosen.polled.refusal().filter(|_| answer.hits.is_empty()) {
+        Some(cause) => Err(Error::Usage(cause)),
         None if voters.is_empty() && !is_waiting(calls) => Err(Error::NoAnswer(Box::new(answer))),
         None => Ok(answer),
     }

@@ -10,7 +10,7 @@ use tracing::Instrument;
 
 use super::fan_out::{Call, Ending, Slot, Starting};
 use super::{IndexState, milliseconds};
-use crate::{Class, Error, Query, Reply, Request, Router};
+use crate::{Class, Error, ExpertError, Query, Reply, Request, Router};
 
 /// What all readings of one question share: above all, one snapshot of the index.
 pub(super) struct Session<'a> {
@@ -36,6 +36,12 @@ pub(super) struct Polled {
 impl Polled {
     pub(super) fn replies(&self) -> impl Iterator<Item = &Reply> {
         self.calls.iter().filter_map(Call::reply)
+    }
+
+    /// Why an expert says that the question itself is at fault.
+    pub(super) fn refusal(&self) -> Option<String> {
+        let mut failures = self.calls.iter().filter_map(Call::failure);
+        failures.find(|(class, _)| *class == ExpertError::BAD_QUESTION).map(|(_, cause)| cause)
     }
 
     /// What the weightiest expert that has hits says of its best.

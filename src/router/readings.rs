@@ -85,10 +85,10 @@ fn is_decisive(polled: &Polled) -> bool {
     polled.evidence().is_some_and(|evidence| evidence.is_decisive)
 }
 
-/// "Nothing calls it" is an answer. So is a failure, which another reading must not hide.
+/// "Nothing calls it" is an answer. So is an expert's failure, which another reading must not hide.
 fn is_fruitless(polled: &Polled) -> bool {
     let all_answered = polled.calls.iter().all(|call| matches!(call.status(), ExpertStatus::Ok | ExpertStatus::Gated));
-    all_answered && polled.replies().next().is_some() && !has_yield(polled)
+    polled.refusal().is_some() || (all_answered && polled.replies().next().is_some() && !has_yield(polled))
 }
 
 fn has_yield(polled: &Polled) -> bool {
@@ -100,7 +100,7 @@ fn has_yield(polled: &Polled) -> bool {
     let is_plain = |name: &String| name.chars().all(|c| c.is_lowercase() || c == ' ');
     let names_only_its_subject = sub_query.words.len() <= 2 || !sub_query.names.iter().all(is_plain);
     match sub_query.relation {
-        _ if polled.reading.class == Class::Unknown => false,
+        _ if polled.reading.class == Class::Unknown || polled.refusal().is_some() => false,
         Relation::Changes | Relation::History => true,
         Relation::Tests => knows_subjects || sub_query.names.is_empty(),
         Relation::Topic | Relation::Mentions => has_hits && !polled.is_weak(),

@@ -39,7 +39,8 @@ struct Collection {
 
 impl Collection {
     fn new(documents: usize, length: f32, holding: &[usize]) -> Collection {
-        let idf = |&holding: &usize| (1.0 + ((documents - holding) as f32 + 0.5) / (holding as f32 + 0.5)).ln();
+        // A term that nothing holds counts as the rarest that something does.
+        let idf = |&holding: &usize| ((documents as f32 + 1.0) / (holding.max(1) as f32 + 0.5)).ln().max(0.0);
         Collection { mean_length: length / documents.max(1) as f32, idf: holding.iter().map(idf).collect() }
     }
 
