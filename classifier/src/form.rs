@@ -1,6 +1,6 @@
 //! Tells the asker's own prose from what was pasted into it: code, log lines and stack traces.
 
-use crate::literal;
+use crate::{literal, tokens};
 
 /// A question's lines, by who wrote them.
 pub(crate) struct Layout {
@@ -39,7 +39,9 @@ impl Layout {
     }
 
     pub(crate) fn prose_words(&self) -> usize {
-        self.prose.split_whitespace().count()
+        // Chinese and Japanese have no spaces, and about two letters to a word.
+        let unspaced_letters = self.prose.chars().filter(|&c| tokens::is_unspaced_letter(c)).count();
+        self.prose.split_whitespace().count() + unspaced_letters / 2
     }
 }
 

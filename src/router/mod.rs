@@ -93,6 +93,7 @@ impl Router {
     /// Answers a question. Its receipt is stored by the time this returns, whatever the outcome.
     pub async fn search(&self, query: Query, cancel: CancellationToken) -> Result<Answer, Error> {
         let started = Instant::now();
+        let query = query.without_colours();
         self.ledger.open_early();
         let mut receipt = ledger::opening(new_id(), &query, self.index.repository.root());
         let span = tracing::info_span!("run", id = receipt.id, class = tracing::field::Empty);

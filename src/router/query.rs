@@ -83,6 +83,14 @@ impl Query {
         }
     }
 
+    /// A log that was copied from a terminal may still have its colour codes.
+    pub(super) fn without_colours(mut self) -> Query {
+        if self.question.contains("\u{1b}[") && self.question.len() <= MAX_QUESTION_BYTES {
+            self.question = anstream::adapter::strip_str(&self.question).to_string();
+        }
+        self
+    }
+
     /// The question as it is recorded, which is all of any that is answered.
     pub(super) fn clipped(&self) -> &str {
         &self.question[..self.question.floor_char_boundary(MAX_QUESTION_BYTES)]

@@ -127,3 +127,42 @@ fn a_message_from_elsewhere_is_said_to_be_so() {
     assert_eq!(hits(&answer).len(), 0);
     says(&answer["summary"], "It probably comes from outside this repository.");
 }
+
+#[test]
+fn a_frame_of_an_installed_package_is_not_one_of_ours() {
+    let project = Project::with(&[("shop/db/models.py", "def save():\n    pass\n"), ("app.go", "package main\n")]);
+    let trace =
+        |path: &str| format!("Traceback (most recent call last):\n  File \"{path}\", line 2, in save\nKeyError: 'id'");
+    let ours = project.ask(&trace("/venv/lib/python3.12/site-packages/shop/db/models.py"));
+    assert_eq!(sites(&ours), ["shop/db/models.py:2"]);
+    let theirs = project.ask(&trace("/venv/lib/python3.12/site-packages/orm/db/models.py"));
+    assert!(!theirs["summary"].as_str().unwrap().contains("frame"), "{theirs}");
+    let go =
+        project.ask("panic: boom\n\ngoroutine 1 [running]:\nlib.Run()\n\t/go/pkg/mod/a.test/lib@v1.0.0/app.go:1 +0x1d");
+    assert!(!go["summary"].as_str().unwrap().contains("frame"), "{go}");
+}
+
+#[test]
+fn a_long_log_in_colour_finds_its_string() {
+    let project = Project::with(&[("a.py", "def load():\n    log.info('Loading the plugin')\n")]);
+    let line = |id: u32| {
+        format!("\u{1b}[90m2024-03-01T10:02:35Z\u{1b}[0m INFO \u{1b}[1mLoading the plugin\u{1b}[0m id={id}\n")
+    };
+    assert_eq!(sites(&project.ask(&(0..500).map(line).collect::<String>())), ["a.py:2"]);
+}
+
+#[test]
+fn a_long_entry_of_a_catalogue_goes_by_its_own_text() {
+    let catalogue = "msgid \"Show in menus\"\nmsgstr \"Im Menü zeigen\"\n\nmsgid \"\"\n\"The slug is taken by \"\n\"another page\"\nmsgstr \"Der Kurzname ist schon vergeben\"\n";
+    let code = "a = _('Show in menus')\nb = _('The slug is taken by another page')\n";
+    let project = Project::with(&[("locale/de/LC_MESSAGES/app.po", catalogue), ("a.py", code)]);
+    let found = sites(&project.ask("\"Der Kurzname ist schon vergeben\""));
+    assert!(found.contains(&"a.py:2".to_owned()) && !found.contains(&"a.py:1".to_owned()), "{found:?}");
+}
+
+#[test]
+fn pasted_lines_of_code_are_found_where_they_stand_together() {
+    let both = "def f():\n    page = load(1)\n    page.save().publish()\n";
+    let project = Project::with(&[("a.py", both), ("b.py", "def g():\n    page = load(1)\n")]);
+    assert_eq!(sites(&project.ask("page = load(1)\npage.save().publish()")), ["a.py:2", "a.py:3"]);
+}

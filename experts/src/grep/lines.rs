@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use crate::ExpertError;
 
 const MAX_REGEX_BYTES: usize = 8 << 20;
+const MAX_ECHOED_BYTES: usize = 500;
 const MAX_LINE_BYTES: usize = 64 << 20;
 
 /// How a pattern is matched.
@@ -35,10 +36,13 @@ pub(super) fn matcher(patterns: &[String], manner: Manner) -> Result<RegexMatche
     builder.build_many(patterns).map_err(|error| {
         let cause = error.to_string();
         let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
-        let message = format!(
-            "the regex {} is not valid: {cause}. Mend it, or put it in double quotes to search for that very text.",
-            patterns.join("|")
-        );
+        let regex = patterns.join("|");
+        let message = match regex.len() > MAX_ECHOED_BYTES {
+            true => format!("the text is too long or too odd to search for: {cause}. Give one line of it."),
+            false => format!(
+                "the regex {regex} is not valid: {cause}. Mend it, or put it in double quotes to search for that very text."
+            ),
+        };
         ExpertError::new(ExpertError::BAD_QUESTION, message)
     })
 }

@@ -168,11 +168,39 @@ impl<'a> Search<'a> {
     fn literal(&self, text: &str) -> Result<Reply, ExpertError> {
         let patterns: Vec<String> =
             text.lines().map(str::trim).filter(|line| !line.is_empty()).map(regex::escape).collect();
+        if patterns.len() > 1 {
+            return self.passage(text, &patterns);
+        }
         let mut strict = self.lines(&patterns, ANYWHERE, &format!("\"{text}\""))?;
         if strict.hits.iter().any(|hit| hit.path.as_deref().and_then(locale_of).is_some()) {
             message::add_uses_by_key(self.haystack, text, &mut strict)?;
         }
         self.or_any_case(strict, &patterns, &format!("\"{text}\", in other capitals,"))
+    }
+
+    /// Where several lines stand together, or else wherever any of them does.
+    fn passage(&self, text: &str, patterns: &[String]) -> Result<Reply, ExpertError> {
+        let mut reply = self.lines(patterns, ANYWHERE, "one or another of its lines")?;
+        let offsets: Vec<u32> =
+            text.lines().zip(0..).filter(|(line, _)| !line.trim().is_empty()).map(|it| it.1).collect();
+        let together = |hit: &Candidate| {
+            let is_start =
+                |start: &&u32| offsets.iter().all(|offset| hit.lines.binary_search(&(*start + offset)).is_ok());
+            let starts = hit.lines.iter().filter(is_start);
+            let lines: Vec<u32> = starts.flat_map(|start| offsets.iter().map(move |offset| start + offset)).collect();
+            (!lines.is_empty()).then(|| Candidate { lines, ..hit.clone() })
+        };
+        let whole: Vec<Candidate> = reply.hits.iter().filter_map(together).collect();
+        if whole.is_empty() {
+            let is_partly = !reply.hits.is_empty();
+            reply.summary = reply
+                .summary
+                .map(|it| if is_partly { format!("The lines never stand together, but {it}") } else { it });
+        } else {
+            reply.summary = Some(format!("The lines stand together in {}.", counted(whole.len(), "file")));
+            reply.hits = whole;
+        }
+        Ok(reply)
     }
 
     fn files(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Candidate> {

@@ -1,6 +1,10 @@
 //! The frames of a pasted stack trace, as Python, Node, Java, Go, Rust and most other runtimes print them.
 
 const MAX_FRAMES: usize = 30;
+/// A longer line is data.
+const MAX_FRAME_BYTES: usize = 2_000;
+/// Where runtimes keep their own code and that of other people's packages.
+const INSTALLED: [&str; 6] = ["node_modules/", "/lib/python", "/pkg/mod/", "/local/go/src/", "/.cargo/", "/rustc/"];
 
 /// A frame that is in this repository.
 pub(crate) struct Frame<'p, 't> {
@@ -40,11 +44,18 @@ pub(crate) fn frames<'p, 't>(trace: &'t str, paths: &[&'p str]) -> Vec<Frame<'p,
 /// Whether a line is only a frame, and no part of what the error says.
 pub(super) fn is_frame(line: &str) -> bool {
     let line = line.trim_start();
-    ["File \"", "at ", "/"].iter().any(|start| line.starts_with(start)) && written(line).is_some()
+    let is_place = ["File \"", "at ", "/"].iter().any(|start| line.starts_with(start)) && written(line).is_some();
+    is_place || line.starts_with("goroutine ")
+}
+
+/// Whether a line is the place of one of Go's frames, whose function stands on the line above.
+pub(super) fn is_go_place(line: &str) -> bool {
+    line.starts_with([' ', '\t']) && written(line).is_some_and(|frame| frame.up_to_path_end.ends_with(".go"))
 }
 
 /// `File "a.py", line 3, in f`, or any `a.js:3`.
 fn written(line: &str) -> Option<Written<'_>> {
+    let line = &line[..line.floor_char_boundary(MAX_FRAME_BYTES)];
     let number = |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
     if let Some((path, rest)) = line.split_once("File \"").and_then(|(_, rest)| rest.split_once("\", line ")) {
         return Some(Written { up_to_path_end: path, line: number(rest)?, beside: rest });
@@ -60,8 +71,12 @@ fn written(line: &str) -> Option<Written<'_>> {
 /// The file whose path shares the longest end with the frame's.
 fn locate<'p>(frame: &Written, paths: &[&'p str]) -> Option<&'p str> {
     let written = with_package(frame).unwrap_or_else(|| frame.up_to_path_end.replace('\\', "/"));
-    let is_installed =
-        written.contains("node_modules/") || written.contains("/lib/python") && !written.contains("-packages/");
+    // An installed copy of this very project has the whole of its path from the package on.
+    if let Some((_, in_package)) = written.rsplit_once(".egg/").or_else(|| written.rsplit_once("-packages/")) {
+        let is_copy = |path: &&str| path.strip_suffix(in_package).is_some_and(|it| it.is_empty() || it.ends_with('/'));
+        return paths.iter().copied().filter(is_copy).min_by_key(|path| path.len());
+    }
+    let is_installed = INSTALLED.iter().any(|folder| written.contains(folder));
     let name = written.rsplit(['/', ' ', '(']).next()?;
     let namesakes = || paths.iter().copied().filter(|path| path.ends_with(name) && !is_installed);
     let is_its_end = |path: &&str| {
@@ -72,7 +87,7 @@ fn locate<'p>(frame: &Written, paths: &[&'p str]) -> Option<&'p str> {
     if let Some(path) = namesakes().filter(is_its_end).max_by_key(|path| path.len()) {
         return Some(path);
     }
-    // Once it is installed or deployed, `src/shop/cart.py` is `…/shop/cart.py`. A file's name alone is too little.
+    // Once it is deployed, `src/shop/cart.py` is `…/shop/cart.py`. A file's name alone is too little.
     let shared = |path: &str| path.rsplit('/').zip(written.rsplit(['/', ' ', '('])).take_while(|(a, b)| a == b).count();
     namesakes().filter(|path| shared(path) >= 2).max_by_key(|path| shared(path))
 }

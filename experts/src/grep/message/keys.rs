@@ -7,7 +7,7 @@ const ENTRY_LINES: usize = 40;
 pub(super) fn of_line(path: &str, lines: &[&str]) -> Vec<String> {
     let entry = || lines.iter().rev().take(ENTRY_LINES);
     match path.rsplit_once('.').map_or("", |(_, extension)| extension) {
-        "po" => entry().find_map(|line| between(line, "msgid \"", "\"")).into_iter().collect(),
+        "po" => source_text(lines).into_iter().collect(),
         "xlf" | "xliff" | "xml" | "resx" => {
             let source = entry().find_map(|line| between(line, "<source>", "<"));
             let id = entry().find_map(|line| between(line, " name=\"", "\"").or_else(|| between(line, " id=\"", "\"")));
@@ -15,6 +15,13 @@ pub(super) fn of_line(path: &str, lines: &[&str]) -> Vec<String> {
         }
         _ => nested_keys(lines),
     }
+}
+
+/// The `msgid` of the last entry of a gettext catalogue. Of one that goes on over several lines, its first.
+fn source_text(lines: &[&str]) -> Option<String> {
+    let start = lines.iter().rposition(|line| line.starts_with("msgid "))?;
+    let parts = lines[start..].iter().take_while(|line| !line.starts_with("msgstr"));
+    parts.into_iter().find_map(|line| between(line, "\"", "\""))
 }
 
 fn between(line: &str, start: &str, end: &str) -> Option<String> {

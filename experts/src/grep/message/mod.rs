@@ -12,6 +12,7 @@ use super::traces::{self, Frame};
 use crate::structure::TEXT_TIER;
 use crate::wording::{counted, listed};
 use crate::{Candidate, Evidence, ExpertError, Reply};
+use said::Said;
 use sources::{MAX_PAIRS, Source, Sources, Standing};
 
 /// The keys of so many texts are followed.
@@ -20,11 +21,15 @@ const FOLLOWED_TEXTS: usize = 4;
 const MAX_USES: usize = 60;
 
 pub(super) fn answer(haystack: &Haystack, pasted: &str) -> Result<Reply, ExpertError> {
-    let (said, frames) = (said::of(pasted), traces::frames(pasted, &haystack.paths()));
+    let Said { text: said, is_cut } = said::of(pasted);
+    let frames = traces::frames(pasted, &haystack.paths());
     let mut reply = Reply::default();
     let mut pairs = sources::pairs(&said);
-    if pairs.len() > MAX_PAIRS {
+    let has_too_many = pairs.len() > MAX_PAIRS;
+    if has_too_many {
         pairs.drain(MAX_PAIRS / 2..pairs.len() - MAX_PAIRS / 2);
+    }
+    if is_cut || has_too_many {
         reply.warnings.push("The message is long, so only its start and its end were searched for.".to_owned());
     }
     let sources = match pairs.is_empty() {
@@ -122,7 +127,8 @@ fn is_named_text(haystack: &Haystack, source: &Source) -> bool {
     let file = haystack.index.and_then(|index| index.graph().file_at(source.path));
     match source.standing {
         Standing::Code => {
-            file.is_some_and(|file| file.is_code() && !file.owners()(source.lines[0]).kind().is_function())
+            let owner = file.filter(|file| file.is_code()).map(|file| file.owners()(source.lines[0]));
+            owner.is_some_and(|owner| !owner.kind().is_function())
         }
         Standing::Data => !source.path.ends_with("html"),
         Standing::Quotation => false,
@@ -134,10 +140,14 @@ fn uses_of<'a>(haystack: &Haystack<'a>, source: &Source, all: &[Source]) -> Resu
     let text = quorum_index::decode(&bytes);
     let lines: Vec<&str> = text.lines().take(source.lines[0] as usize).collect();
     for key in keys::of_line(source.path, &lines) {
+        let is_plain_word = key.chars().all(|c| c.is_ascii_lowercase());
+        // Outside a catalogue, a key such as `text` or `summary` names a kind of value, and not this one.
+        if is_plain_word && locale_of(source.path).is_none() {
+            continue;
+        }
         let mut paths = haystack.with_any(&[&key]);
         paths.retain(|path| *path == source.path && source.standing == Standing::Code || locale_of(path).is_none());
         let matcher = matcher(&[regex::escape(&key)], Manner { any_case: false, whole_words: true })?;
-        let is_plain_word = key.chars().all(|c| c.is_ascii_lowercase());
         let mut files = haystack.search(&paths, &matcher, |lines: &mut Vec<u32>, number, line| {
             let line = String::from_utf8_lossy(line);
             if !is_plain_word || ['"', '\'', '`'].iter().any(|quote| line.contains(&format!("{quote}{key}{quote}"))) {
@@ -177,8 +187,9 @@ fn verdict(frames: &[Frame], sources: &Sources, uses: &[KeyUses]) -> String {
         Some(_) if in_code.len() > 1 => format!("The message is made at {}.", counted(in_code.len(), "place")),
         Some(_) if in_code.len() == 1 => format!("The message is made at {}.", place(in_code[0])),
         Some(first) => {
-            let is_english = |source: &&Source| locale_of(source.path).is_none_or(|locale| locale.is_english);
-            let own = sources.found.iter().filter(|source| source.standing == Standing::Data).find(is_english);
+            let in_data = sources.found.iter().filter(|source| source.standing == Standing::Data);
+            // A template comes before a catalogue, and English before its translations.
+            let own = in_data.min_by_key(|source| locale_of(source.path).map(|locale| !locale.is_english));
             format!("The text is at {}.", place(own.unwrap_or(first)))
         }
     });

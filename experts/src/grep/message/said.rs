@@ -4,10 +4,37 @@ use serde_json::Value;
 
 use crate::grep::traces;
 
-pub(super) fn of(pasted: &str) -> String {
+/// Every candidate string is compared with all that is said, so only so much of its start and of its end is kept.
+const KEPT_BYTES: usize = 1_000;
+
+pub(super) struct Said {
+    pub(super) text: String,
+    pub(super) is_cut: bool,
+}
+
+pub(super) fn of(pasted: &str) -> Said {
+    let mut lines = lines(pasted);
+    // A log repeats itself, with other times and ids.
+    let mut seen = rustc_hash::FxHashSet::default();
+    lines.retain(|line| seen.insert(line.replace(|c: char| c.is_ascii_digit(), "")));
+    let text = lines.join("\n").trim().to_owned();
+    if text.len() <= 2 * KEPT_BYTES {
+        return Said { text, is_cut: false };
+    }
+    let start = &text[..text.floor_char_boundary(KEPT_BYTES)];
+    let end = &text[text.ceil_char_boundary(text.len() - KEPT_BYTES)..];
+    Said { text: format!("{start}\n{end}"), is_cut: true }
+}
+
+fn lines(pasted: &str) -> Vec<String> {
     let mut said = Vec::new();
     let mut follows_frame = false;
-    for line in pasted.lines() {
+    let mut lines = pasted.lines().peekable();
+    while let Some(line) = lines.next() {
+        if line.ends_with(')') && lines.peek().is_some_and(|next| traces::is_go_place(next)) {
+            lines.next();
+            continue;
+        }
         // Python prints a line of source under each frame.
         let is_source = follows_frame && line.starts_with("    ");
         follows_frame = line.trim_start().starts_with("File \"");
@@ -23,7 +50,7 @@ pub(super) fn of(pasted: &str) -> String {
             None => said.push(line.replace("\\n", "\n").replace("\\\"", "\"")),
         }
     }
-    said.join("\n").trim().to_owned()
+    said
 }
 
 fn add_strings(value: &Value, said: &mut Vec<String>) {

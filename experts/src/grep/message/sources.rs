@@ -148,7 +148,12 @@ fn best_of_each_part(mut sources: Vec<Source>) -> Vec<Source> {
     let mut leaders: Vec<Fit> = Vec::new();
     sources.retain(|Source { fit, standing, .. }| {
         match leaders.iter().find(|leader| fit.overlaps(leader) || leader.overlaps(fit)) {
-            Some(leader) => fit.letters * 10 >= leader.letters * 9,
+            Some(leader) => {
+                // The leader may only share a value with the message, where this has a placeholder.
+                let has_own_word = fit.words.iter().any(|word| !leader.words.contains(word));
+                let is_rival = *standing == Standing::Code && fit.is_whole() && has_own_word && fit.words.len() > 2;
+                fit.letters * 10 >= leader.letters * if is_rival { 7 } else { 9 }
+            }
             None => {
                 let is_own_part = fit.words.len() > 2 && fit.letters * 3 >= longest && *standing != Standing::Quotation;
                 let leads = leaders.is_empty() || is_own_part;

@@ -32,6 +32,12 @@ pub(super) fn of(project: &Project) -> Commands {
     commands
 }
 
+fn has_go_main(project: &Project, folder: &str) -> bool {
+    let is_directly_in = |path: &str| path.strip_prefix(folder).is_some_and(|name| !name.contains('/'));
+    let mut files = project.graph.files().filter(|file| file.path().ends_with(".go") && is_directly_in(file.path()));
+    files.any(|file| quorum_graph::query::is_entry_point(file.node()))
+}
+
 fn in_folder(project: &Project, folder: &str) -> Commands {
     let has = |name: &str| project.has(&format!("{folder}{name}"));
     let read = |name: &str| project.read(&format!("{folder}{name}"));
@@ -58,7 +64,7 @@ fn in_folder(project: &Project, folder: &str) -> Commands {
     let has_compose = ["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"].into_iter().any(has);
     let to_run = [
         (has("manage.py"), "python manage.py runserver"),
-        (has("go.mod") && has("main.go"), "go run ."),
+        (has("go.mod") && has_go_main(project, folder), "go run ."),
         (has("Cargo.toml") && has("src/main.rs"), "cargo run"),
         (has_compose, "docker compose up"),
     ];
