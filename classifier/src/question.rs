@@ -20,6 +20,9 @@ const SURE_CONFIDENCE: f32 = 0.9;
 /// An error with this few words of prose is an error alone.
 const MAX_WORDS_BESIDE_ERROR: usize = 3;
 
+/// Fewer plain words only name a topic, and have none of the clues that a report is ranked by.
+const MIN_REPORT_WORDS: usize = 8;
+
 /// A question whose form and intent are known. Its subjects are chosen later, with the index's help.
 pub struct Question<'q> {
     text: &'q str,
@@ -114,7 +117,7 @@ impl<'q> Question<'q> {
             };
             self.read(&sentence, intent, 1.0, index, presence(&sentence, index).as_deref())
         });
-        Classification { confidence: 1.0, reason: "given by the caller".to_owned(), ..reading }
+        Classification { class, confidence: 1.0, reason: "given by the caller".to_owned(), ..reading }
     }
 
     /// A path with spaces in it looks like a sentence, unless the index has it.
@@ -207,6 +210,11 @@ impl<'q> Question<'q> {
             _ if let Some(record) = record.filter(|_| intent.class != Class::History) => {
                 sub_query = SubQuery { names: vec![record.text.to_owned()], ..SubQuery::new(Relation::Mentions) };
             }
+            Intent::FIX
+                if tokens.len() < MIN_REPORT_WORDS && !self.layout.has_paste && !tokens.iter().any(Token::is_code) =>
+            {
+                return self.as_topic(Intent::TOPIC, confidence);
+            }
             Intent::FIX => return self.as_report(confidence),
             Intent::TOPIC if self.layout.has_paste => return self.as_report(confidence),
             _ if intent.relation == Relation::Topic => return self.as_topic(intent, confidence),
@@ -235,6 +243,10 @@ impl<'q> Question<'q> {
                 }
             }
             _ => {}
+        }
+        // "who calls it" has no word but its verb.
+        if intent.class == Class::TypedSymbol && sub_query.names.is_empty() && sub_query.words.len() < 2 {
+            return self.as_topic(Intent::UNKNOWN, confidence);
         }
         Classification { class: intent.class, confidence, reason: reason(intent), sub_query }
     }

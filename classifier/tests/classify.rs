@@ -127,8 +127,8 @@ impl LookUp for Functions {
 #[test]
 fn the_index_tells_a_name_from_a_word() {
     let subjects = |defined| {
-        let readings =
-            Question::new("what breaks if I change flush behaviour drain").readings(Some(&Functions(defined)));
+        let readings = Question::new("I looked at flush and at drain. Who calls that function?")
+            .readings(Some(&Functions(defined)));
         readings[0].sub_query.names.clone()
     };
     assert_eq!(subjects(&["flush"]), ["flush"]);

@@ -76,9 +76,27 @@ pub(super) async fn choose(
             chosen.passed_over = Some(std::mem::replace(&mut chosen.polled, chosen.unused.remove(at)));
             return Ok(chosen);
         }
-        let Some(next) = others.next() else { return Ok(chosen) };
+        let Some(next) = others.next() else { break };
         chosen.unused.push(session.poll(next, 1.0).await?);
     }
+    // A weak match says more than that some word of a sentence has no definition.
+    let is_of_words = !chosen.polled.reading.sub_query.names.is_empty() && !names_only_its_subject(&chosen.polled);
+    let is_weak_topic = |polled: &Polled| polled.reading.class == Class::Conceptual && has_hits(polled);
+    if is_of_words && let Some(at) = chosen.unused.iter().position(is_weak_topic) {
+        chosen.passed_over = Some(std::mem::replace(&mut chosen.polled, chosen.unused.remove(at)));
+    }
+    Ok(chosen)
+}
+
+fn has_hits(polled: &Polled) -> bool {
+    polled.replies().any(|reply| !reply.hits.is_empty() || !reply.paths.is_empty())
+}
+
+/// Beside other words, a plain word is more likely part of a topic than a name.
+fn names_only_its_subject(polled: &Polled) -> bool {
+    let sub_query = &polled.reading.sub_query;
+    let is_plain = |name: &String| name.chars().skip(1).all(|c| c.is_lowercase() || c == ' ');
+    sub_query.words.len() <= 2 || !sub_query.names.iter().all(is_plain)
 }
 
 fn is_decisive(polled: &Polled) -> bool {
@@ -93,20 +111,24 @@ fn is_fruitless(polled: &Polled) -> bool {
 
 fn has_yield(polled: &Polled) -> bool {
     let sub_query = &polled.reading.sub_query;
-    let has_hits = polled.replies().any(|reply| !reply.hits.is_empty() || !reply.paths.is_empty());
     let subjects = || polled.replies().flat_map(|reply| &reply.subjects);
-    let knows_subjects = subjects().next().is_some() && subjects().all(|subject| subject.matched != Match::None);
-    // A language with no graph has only mentions to show. Beside other words, a plain word is more likely part of a topic.
-    let is_plain = |name: &String| name.chars().all(|c| c.is_lowercase() || c == ' ');
-    let names_only_its_subject = sub_query.words.len() <= 2 || !sub_query.names.iter().all(is_plain);
+    // A guess at a name that then has nothing to show was probably no name at all.
+    let has_exact_hits = polled.replies().flat_map(|reply| &reply.hits).any(|hit| hit.tier.is_some());
+    let is_known = |matched| matched != Match::None && (matched != Match::Corrected || has_exact_hits);
+    let knows_subjects = subjects().next().is_some() && subjects().all(|subject| is_known(subject.matched));
+    let has_an_end_to_choose =
+        || subjects().any(|subject| subject.matched == Match::Exact) && subjects().all(|it| !it.candidates.is_empty());
     match sub_query.relation {
         _ if polled.reading.class == Class::Unknown || polled.refusal().is_some() => false,
         Relation::Changes | Relation::History => true,
         Relation::Tests => knows_subjects || sub_query.names.is_empty(),
-        Relation::Topic | Relation::Mentions => has_hits && !polled.is_weak(),
-        Relation::Path => knows_subjects || polled.replies().any(|reply| !reply.paths.is_empty()),
+        Relation::Topic | Relation::Mentions => has_hits(polled) && !polled.is_weak(),
+        Relation::Path => {
+            knows_subjects || has_an_end_to_choose() || polled.replies().any(|reply| !reply.paths.is_empty())
+        }
         _ if polled.reading.class == Class::ArchitectureShape => true,
-        _ => knows_subjects || (has_hits && names_only_its_subject),
+        // A language with no graph has only mentions to show.
+        _ => knows_subjects || (has_hits(polled) && names_only_its_subject(polled)),
     }
 }
 

@@ -87,12 +87,14 @@ fn dead_code_leaves_out_what_something_unseen_may_use() {
 fn an_overview_fits_on_one_screen() {
     expect![[r#"
         17 files of code (17 TypeScript) and 284 lines, with 1 test file.
-        Its main parts, of 4:
-          1. src (store/db, harness/router), 6 files; uses 2, 3, 4
-          2. src/search (router, deadline), 4 files; uses 3, 1
-          3. src/search/experts (local, remote), 4 files
-          4. src/verify (ladder, rungs), 2 files; uses 1
+        Its README.md says: Runs coding tasks: it searches for context, applies a patch, and checks the result.
         Entry points: src/index.ts, src/main.ts, main (src/main.ts:6).
+        Its parts, without tests:
+          src/search, 7 files (SearchRouter, ExpertId, defaultExperts); uses src/store
+          src/harness, 3 files (HarnessRouter, notifyPlugins, runTask); uses src/store, src/verify, src/search
+          src/*, 2 files; uses src/search, src/harness, src/store
+          src/store, 2 files (Db, openDb, Outcome); uses src/search
+          src/verify, 2 files (climb, Rung, LadderResult); uses src/store
         1 import cycle among 2 files, and none without type-only and deferred imports.
 
         Most depended on:
