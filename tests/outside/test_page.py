@@ -119,7 +119,7 @@ def test_the_dashboard_counts_filters_and_opens_a_receipt(page, quorum):
     expect(page.get_by_text("No search fits these filters")).to_be_visible()
     page.goto("/#/receipts?door=cli&hours=1")
     page.get_by_role("link", name="who calls total_owed").click()
-    expect(page.get_by_text('Why: has the cue "who calls …"')).to_be_visible()
+    expect(page.get_by_text("Why: reads as a question for: callers")).to_be_visible()
     expect(card(page, "Top hits, with each expert's rank").locator("tbody tr").first.locator(".tag")).to_have_text(
         ["#1", "#1"]
     )
