@@ -1,4 +1,4 @@
-//! Git's ignore rules: nested `.gitignore` files, `.git/info/exclude` and the user's global file.
+//! Git's ignore rules: nested `.gitignore` files, `.git/info/exclude` and `core.excludesFile`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,8 +24,9 @@ impl Rules {
 
     /// The rules that hold at the top of a git repository, before its own `.gitignore`.
     pub(crate) fn of_repository(top: &Path) -> Option<Arc<Rules>> {
-        let global = ignore::gitignore::gitconfig_excludes_path().and_then(|file| Rules::over(None, top, file));
-        Rules::over(global, top, common_folder(top).join("info/exclude"))
+        let common = common_folder(top);
+        let excludes = own_excludes_file(top, &common).or_else(ignore::gitignore::gitconfig_excludes_path);
+        Rules::over(excludes.and_then(|file| Rules::over(None, top, file)), top, common.join("info/exclude"))
     }
 
     /// The rules that the root inherits. A root that its repository ignores was asked for on its own, and has none.
@@ -63,7 +64,11 @@ impl Rules {
     }
 
     fn matcher(&self) -> &Gitignore {
-        self.matcher.get_or_init(|| compiled(&self.base, crate::decode(&self.bytes()).lines()))
+        self.matcher.get_or_init(|| {
+            // To git, `{a,b}` is just that text.
+            let text = crate::decode(&self.bytes()).replace("\\{", "{").replace("\\}", "}");
+            compiled(&self.base, text.replace('{', "\\{").replace('}', "\\}").lines())
+        })
     }
 }
 
@@ -72,6 +77,19 @@ pub(crate) fn compiled<'l>(base: &Path, lines: impl Iterator<Item = &'l str>) ->
     // Git, too, passes over a pattern that is not valid.
     lines.for_each(|line| _ = builder.add_line(None, line));
     builder.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+/// The `core.excludesFile` of the repository's own config, which outranks the user's.
+fn own_excludes_file(top: &Path, common: &Path) -> Option<PathBuf> {
+    let file = common.join("config");
+    let config = file.is_file().then(|| fs::read_to_string(file).ok())??;
+    let settings = config.lines().filter_map(|line| line.split_once('='));
+    let (_, value) = settings.rev().find(|(key, _)| key.trim().eq_ignore_ascii_case("excludesfile"))?;
+    let value = value.trim().trim_matches('"');
+    match value.strip_prefix("~/") {
+        Some(in_home) => Some(std::env::home_dir()?.join(in_home)),
+        None => Some(top.join(value)),
+    }
 }
 
 /// Git's own folder. In a linked worktree or a submodule, `.git` is a file that points towards it.
