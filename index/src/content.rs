@@ -73,6 +73,7 @@ pub fn language_without_grammar(path: &str) -> Option<&'static str> {
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[expect(missing_docs, reason = "`reason` explains each")]
 pub enum Skip {
+    Ignored,
     Link,
     Installed,
     Unnamed,
@@ -87,6 +88,7 @@ impl Skip {
     /// In a user's words.
     pub fn reason(self) -> &'static str {
         match self {
+            Skip::Ignored => "ignored",
             Skip::Link => "a link, which is never followed",
             Skip::Installed => "installed packages",
             Skip::Unnamed => "its name is not UTF-8",

@@ -32,7 +32,7 @@ pub(crate) struct Folder {
 pub(crate) struct Listing {
     pub(crate) files: Vec<String>,
     pub(crate) folders: Vec<Folder>,
-    /// What is there, is not ignored, and is still left out.
+    /// What is there, and is left out.
     pub(crate) passed_over: Vec<(String, Skip)>,
     pub(crate) outer_rules: u64,
     pub(crate) scanned_at: i64,
@@ -161,7 +161,7 @@ impl Scanner<'_> {
                 Match::None => rules.is_some_and(|rules| rules.ignores(&location, kind.is_dir())),
                 verdict => verdict.is_ignore(),
             };
-            if name == ".git" || location == self.home || is_ignored {
+            if name == ".git" || location == self.home {
                 continue;
             }
             let inner = if path.is_empty() {
@@ -170,6 +170,7 @@ impl Scanner<'_> {
                 format!("{path}/{}", name.to_string_lossy())
             };
             let skip = match name.to_str() {
+                _ if is_ignored => Some(Skip::Ignored),
                 None => Some(Skip::Unnamed),
                 Some(_) if kind.is_symlink() => Some(Skip::Link),
                 Some(_) if !kind.is_dir() => None,

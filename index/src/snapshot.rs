@@ -17,6 +17,8 @@ use crate::stamp::Stamp;
 use crate::terms::{Chunk, FileTerms};
 use crate::{Skip, Spellings, envelope};
 
+const MAX_SLOW_PARSES: u8 = 2;
+
 #[derive(Archive, Serialize, Default)]
 pub(crate) struct SnapshotData {
     pub(crate) graph: GraphData,
@@ -37,6 +39,8 @@ pub(crate) struct SnapshotData {
 
 #[derive(Archive, Serialize, Deserialize, Clone, Default)]
 pub(crate) struct FileState {
+    /// How many times in a row the parse of this content ran out of time.
+    pub(crate) slow_parses: u8,
     /// None for a file that is only listed.
     pub(crate) stamp: Option<Stamp>,
     pub(crate) hash: ContentHash,
@@ -157,7 +161,12 @@ impl Snapshot {
     /// What is not ignored, and is still not indexed.
     pub fn skipped(&self) -> impl Iterator<Item = (&str, Skip)> {
         let files = self.graph().files().filter_map(|file| Some((file.path(), self.state(file.id).skip?)));
-        self.passed_over().chain(files)
+        self.passed_over().filter(|(_, why)| *why != Skip::Ignored).chain(files)
+    }
+
+    /// The outermost files and folders that are ignored.
+    pub fn ignored(&self) -> impl Iterator<Item = &str> {
+        self.passed_over().filter(|(_, why)| *why == Skip::Ignored).map(|(path, _)| path)
     }
 
     pub(crate) fn passed_over(&self) -> impl Iterator<Item = (&str, Skip)> {
@@ -166,6 +175,11 @@ impl Snapshot {
 
     pub(crate) fn state(&self, file: FileId) -> FileState {
         native(&self.data().files[file.0 as usize])
+    }
+
+    /// Whether a file's parse ran out of time, and not so often that the file itself must be the cause.
+    pub(crate) fn owes_a_parse(&self, file: FileId) -> bool {
+        (1..MAX_SLOW_PARSES).contains(&self.data().files[file.0 as usize].slow_parses)
     }
 
     pub(crate) fn reads(&self, file: FileId) -> impl Iterator<Item = u32> {
@@ -202,6 +216,10 @@ impl Snapshot {
                         .is_none_or(|digest| scan::nested_digest(&path) == Some(digest.to_native()))
             })
         };
-        data.outer_rules == scan::outer_rules_digest(root, settings) && same_files() && same_folders()
+        let owes_a_parse = || self.graph().files().any(|file| self.owes_a_parse(file.id));
+        data.outer_rules == scan::outer_rules_digest(root, settings)
+            && !owes_a_parse()
+            && same_files()
+            && same_folders()
     }
 }

@@ -140,6 +140,7 @@ impl Update<'_> {
     fn entry(&self, path: &str) -> Entry {
         let treatment = Treatment::of(path, self.settings);
         let old = self.previous.and_then(|previous| previous.graph().file_at(path).map(|file| (previous, file)));
+        let owes_a_parse = old.is_some_and(|(previous, file)| previous.owes_a_parse(file.id));
         let kept = |stamp| {
             old.map(|(previous, file)| Entry {
                 state: FileState { stamp, ..previous.state(file.id) },
@@ -158,7 +159,7 @@ impl Update<'_> {
         let old_state = old.map(|(previous, file)| (previous.state(file.id), previous.data().scanned_at.to_native()));
         let is_vouched_for =
             old_state.as_ref().is_some_and(|(state, at)| state.stamp.is_some_and(|old| old.vouches_for(stamp, *at)));
-        if (is_vouched_for && !self.overlay.contains_key(path))
+        if (is_vouched_for && !owes_a_parse && !self.overlay.contains_key(path))
             || matches!(treatment, Treatment::Listed | Treatment::Manifest)
         {
             return kept(stamp).unwrap_or_else(|| fresh(ContentHash::default(), None));
@@ -168,18 +169,27 @@ impl Update<'_> {
             Err(skip) => return fresh(ContentHash::default(), Some(skip)),
         };
         let (language, hash) = (treatment.language(), ContentHash::of(&bytes, treatment.language()));
-        if let Some(entry) = old_state.filter(|(state, _)| state.hash == hash).and_then(|_| kept(stamp)) {
+        let same_state = old_state.map(|(state, _)| state).filter(|state| state.hash == hash);
+        if same_state.is_some()
+            && !owes_a_parse
+            && let Some(entry) = kept(stamp)
+        {
             return entry;
         }
+        let slow_parses = |facts: &Facts| match facts.damage {
+            Some(quorum_syntax::Damage::TooSlow) => same_state.as_ref().map_or(0, |state| state.slow_parses) + 1,
+            _ => 0,
+        };
         match language.and_then(|_| self.store.load(hash)).map_or_else(|| self.content(&bytes, hash, language), Ok) {
             Ok(Content { facts, terms, spellings, lines }) => Entry {
+                state: FileState { slow_parses: slow_parses(&facts), ..fresh(hash, None).state },
                 offers: ReadKey::offers(path, language, &facts),
                 language,
                 lines,
                 terms,
                 spellings,
                 facts: facts.into(),
-                ..fresh(hash, None)
+                unchanged: None,
             },
             Err(skip) => fresh(hash, Some(skip)),
         }
