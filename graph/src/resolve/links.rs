@@ -142,18 +142,8 @@ impl<'a> Session<'a> {
         let dispatch = self.dispatch(at, &named);
         out.links.extend(aliases.iter().map(|alias| self.link(reference, alias.symbol, EdgeKind::References)));
         let calls = |session: &Self, targets: &[Target]| -> Vec<Link> {
-            let links = targets
-                .iter()
-                .map(|target| Link { dispatch, ..session.link(reference, target.symbol, EdgeKind::Calls) });
-            links
-                .map(|link| {
-                    if targets.len() > MAX_SURE_CALLEES {
-                        Link { provenance: Provenance::Ambiguous, ..link }
-                    } else {
-                        link
-                    }
-                })
-                .collect()
+            let link = |target: &Target| Link { dispatch, ..session.link(reference, target.symbol, EdgeKind::Calls) };
+            targets.iter().map(link).collect()
         };
         out.links.extend(calls(self, &named));
         if !named.is_empty() && named.iter().all(|target| !target.kind.is_data() && target.kind != Kind::Property) {
@@ -166,7 +156,10 @@ impl<'a> Session<'a> {
         self.add_callables(value, &mut held);
         held.retain(|target| named.iter().all(|known| known.symbol != target.symbol));
         self.effort.inferred |= !matches!(value, Value::Class(Value::Super(_)));
-        out.links.extend(calls(self, &held));
+        for link in calls(self, &held) {
+            let is_sure = held.len() <= MAX_SURE_CALLEES;
+            out.links.push(if is_sure { link } else { Link { provenance: Provenance::Ambiguous, ..link } });
+        }
         if held.is_empty() && named.is_empty() {
             out.unresolved.extend(self.why_unresolved(at, value).map(|why| (*reference, why)));
         } else if held.is_empty()

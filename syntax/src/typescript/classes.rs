@@ -190,7 +190,7 @@ impl<'t> Script<'t> {
         let (annotation, initializer) = (node.items("type").next(), node.field("value"));
         let signature = annotation.filter(|annotation| annotation.kind() == "function_type");
         let is_method =
-            initializer.map(unwrapped).is_some_and(is_function) || (signature.is_some() && initializer.is_none());
+            initializer.is_some_and(is_maybe_wrapped_function) || (signature.is_some() && initializer.is_none());
         let kind = if is_method { Kind::Method } else { Kind::Field };
         let def = (is_method || defines_fields).then(|| self.b.define(kind, unquoted(name), name, node));
         def.into_iter().for_each(|def| self.modifiers(def, node));
@@ -303,4 +303,14 @@ impl<'t> Script<'t> {
             self.b.bind_notable(name.text(), space, value);
         }
     }
+}
+
+/// A function, or such as `throttle(() => …, 100)`. A method that is given one, as in `items.map(…)`, wraps nothing.
+fn is_maybe_wrapped_function(value: Node) -> bool {
+    let value = unwrapped(value);
+    let is_wrapper = |callee: Node| callee.kind() == "identifier" || callee.text().starts_with("_.");
+    is_function(value)
+        || (value.kind() == "call_expression"
+            && value.field("function").is_some_and(is_wrapper)
+            && value.items("arguments").next().is_some_and(is_maybe_wrapped_function))
 }
