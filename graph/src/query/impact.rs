@@ -74,6 +74,23 @@ pub fn impact<'g>(changed: &[Node<'g>], depth: u32, cancelled: Cancelled) -> Vec
     affected
 }
 
+/// What depends on the symbols only by way of what was found, at any depth.
+pub fn beyond<'g>(changed: &[Node<'g>], found: &[Affected<'g>], cancelled: Cancelled) -> Vec<Node<'g>> {
+    let follows_files = changed.iter().any(|node| node.is_file());
+    let mut reached: Vec<Node> = found.iter().map(|found| found.node).collect();
+    let mut seen: FxHashSet<NodeId> = changed.iter().flat_map(|node| node.with_members()).map(|node| node.id).collect();
+    seen.extend(reached.iter().map(|node| node.id));
+    let mut next = 0;
+    while let Some(&node) = reached.get(next).filter(|_| !cancelled()) {
+        next += 1;
+        if follows_files || !node.is_file() {
+            let new = users(node, false).into_iter().map(|(user, ..)| user).filter(|&user| seen.insert(user));
+            reached.extend(new.map(|user| node.graph().node(user)));
+        }
+    }
+    reached.split_off(found.len())
+}
+
 fn spread<'g>(
     seeds: &[Node<'g>],
     depth: u32,

@@ -28,7 +28,7 @@ pub use exposure::published_at;
 pub use flow::{Flow, FlowStep, flow};
 pub use hierarchy::{Signatures, Subtype, overridden, overriders, subtypes};
 pub use hubs::{Hub, HubMeasure, fan_out, hubs};
-pub use impact::{Affected, Call, callers, impact};
+pub use impact::{Affected, Call, beyond, callers, impact};
 pub use likeness::fitting;
 pub use lookup::{Match, Reading, look_up};
 pub use route::{Hop, Reach, Route, reach, routes};
