@@ -25,6 +25,7 @@ impl Intent {
     pub(crate) const FIX: Intent = intent(Class::Conceptual, "fix", Relation::Topic);
     pub(crate) const PATH: Intent = intent(Class::PathQuery, "path", Relation::Path);
     pub(crate) const FLOW: Intent = intent(Class::PathQuery, "flow", Relation::Path);
+    pub(crate) const RENAME: Intent = intent(Class::BlastRadius, "rename", Relation::Impact);
     pub(crate) const UNKNOWN: Intent = intent(Class::Unknown, "topic", Relation::Topic);
 
     /// In the order of the model's outputs.
@@ -48,7 +49,7 @@ impl Intent {
         Intent::PATH,
         Intent::FLOW,
         intent(Class::BlastRadius, "impact", Relation::Impact),
-        intent(Class::BlastRadius, "rename", Relation::Impact),
+        Intent::RENAME,
         intent(Class::BlastRadius, "changes", Relation::Changes),
         intent(Class::BlastRadius, "tests", Relation::Tests),
         intent(Class::ArchitectureShape, "overview", Relation::Overview),

@@ -19,6 +19,7 @@ mod sub_query;
 mod subjects;
 mod tokens;
 mod vocabulary;
+mod wanted;
 
 pub use class::Class;
 pub use intent::Intent;
@@ -27,6 +28,7 @@ pub use period::{Period, Point};
 pub use question::Question;
 pub use report::Report;
 pub use sub_query::{Kinds, Relation, SubQuery, Text};
+pub use wanted::{Direction, View, Wanted};
 
 /// One way to read a question.
 #[derive(Clone, Debug, PartialEq)]

@@ -233,6 +233,7 @@ impl<'q> Question<'q> {
             _ => {}
         }
         sub_query::add_details(&mut sub_query, tokens);
+        sub_query.is_rename = intent == Intent::RENAME && sub_query.depth.is_none();
         match intent.class {
             Class::History => past::add_past(&mut sub_query, sentence),
             Class::ArchitectureShape => keep_parts(&mut sub_query, tokens),

@@ -41,6 +41,10 @@ pub struct SubQuery {
     #[doc(hidden)]
     #[serde(skip)]
     pub is_end_to_end: bool,
+    /// Whether the change that is planned is only a new name.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub is_rename: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub report: Option<crate::Report>,
@@ -64,6 +68,7 @@ impl SubQuery {
             about: Vec::new(),
             kinds: Kinds::default(),
             is_end_to_end: false,
+            is_rename: false,
             report: None,
             past: None,
         }
@@ -181,6 +186,9 @@ pub(crate) fn add_details(sub_query: &mut SubQuery, tokens: &[Token]) {
         files: says(&["files", "modules"]),
         exports: says(&["exports", "exported"]),
     };
+    if says(&["transitively", "transitive", "recursively"]) {
+        sub_query.depth = Some(u32::MAX);
+    }
     for pair in tokens.windows(2) {
         match (&*pair[0].word, &*pair[1].word, number(&pair[0].word), number(&pair[1].word)) {
             ("depth" | "--depth", _, _, Some(depth))
