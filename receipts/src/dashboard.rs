@@ -39,6 +39,9 @@ const SELECT: &str = "CREATE TEMP TABLE real_runs AS SELECT rowid AS number, * F
 const GRAIN: &str = "SELECT CASE WHEN days < 0.1 THEN 'minute' WHEN days < 5 THEN 'hour' ELSE 'day' END
     FROM (SELECT julianday(max(at)) - julianday(min(at)) AS days FROM real_runs)";
 
+const VERDICTS: &str = "SELECT verdict, count(*) AS runs, 1.0 * count(*) / sum(count(*)) OVER () AS share
+    FROM real_runs WHERE verdict IS NOT NULL GROUP BY verdict ORDER BY runs DESC, verdict";
+
 /// A struct with a field for each column that it reads.
 macro_rules! row {
     ($(#[$doc:meta])* $name:ident { $($field:ident: $type:ty),* }) => {
@@ -80,12 +83,16 @@ row! {
     ClassShare { class: String, runs: u32, share: f64, p50_ms: f64, p95_ms: f64 }
 }
 row! {
+    /// How many runs had a verdict.
+    VerdictShare { verdict: String, runs: u32, share: f64 }
+}
+row! {
     /// Of `unanswered`.
     Unanswered { question: String, class: String, runs: u32, last_error: Option<String>, last_run: String }
 }
 row! {
     /// One of the latest runs.
-    Recent { id: String, at: String, door: String, class: String, outcome: String, question: String, latency_ms: f64, hits: u32 }
+    Recent { id: String, at: String, door: String, class: String, outcome: String, verdict: Option<String>, question: String, latency_ms: f64, hits: u32 }
 }
 
 /// Some runs, summed up.
@@ -102,6 +109,8 @@ pub struct Dashboard {
     pub errors: Vec<ExpertErrors>,
     /// The commonest first.
     pub classes: Vec<ClassShare>,
+    /// The commonest first.
+    pub verdicts: Vec<VerdictShare>,
     /// The questions that most often got no hit.
     pub unanswered: Vec<Unanswered>,
     /// The newest first.
@@ -152,6 +161,7 @@ impl Receipts {
             experts: rows(&database, "SELECT * FROM expert_figures ORDER BY expert, vendor", [], ExpertFigures::read)?,
             errors: rows(&database, "SELECT * FROM expert_errors ORDER BY calls DESC", [], ExpertErrors::read)?,
             classes: rows(&database, "SELECT * FROM class_mix ORDER BY runs DESC, class", [], ClassShare::read)?,
+            verdicts: rows(&database, VERDICTS, [], VerdictShare::read)?,
             unanswered: rows(&database, unanswered, [LISTED_ROWS], Unanswered::read)?,
             recent: rows(&database, recent, [latest.unwrap_or(LATEST_RUNS)], Recent::read)?,
         })

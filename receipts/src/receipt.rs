@@ -30,6 +30,8 @@ pub struct Receipt {
     pub relation: Option<String>,
     /// The names that it was wanted of.
     pub subjects: Vec<String>,
+    /// `found`, `none`, `unsure` or `failed`. A cancelled run has none, nor have receipts of version 2.
+    pub verdict: Option<String>,
     /// `answered`, `failed` or `cancelled`.
     pub outcome: String,
     /// Why it failed.
@@ -115,6 +117,7 @@ impl Receipt {
             confidence,
             relation,
             subjects,
+            verdict,
             outcome,
             error,
             latency_ms,
@@ -129,10 +132,10 @@ impl Receipt {
         let subjects = serde_json::json!(subjects).to_string();
         database.execute(
             "INSERT INTO runs (id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
-                               confidence, relation, subjects)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                               confidence, relation, subjects, verdict)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
-                    confidence, relation, subjects],
+                    confidence, relation, subjects, verdict],
         )?;
         let mut insert_call = database.prepare_cached(
             "INSERT INTO expert_calls
@@ -227,6 +230,7 @@ impl Receipt {
                 class: row.get("class")?,
                 reason: row.get("reason")?,
                 confidence: row.get("confidence")?,
+                verdict: row.get("verdict")?,
                 relation: row.get("relation")?,
                 subjects: serde_json::from_str(&row.get::<_, String>("subjects")?).unwrap_or_default(),
                 outcome: row.get("outcome")?,
