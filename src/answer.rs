@@ -1,6 +1,8 @@
 //! The answer, as every door gives it. These fields are a contract: add to them, but never rename or remove one.
 
-use schemars::JsonSchema;
+use quorum_experts::findings::Finding;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
 
 use crate::{Class, CodePath, Item, Provenance, Relation, Subject, Via};
@@ -13,8 +15,13 @@ pub struct Answer {
     pub question: String,
     /// Its class.
     pub class: Class,
-    /// The verdict. Its first line stands alone.
+    /// How far it can be trusted.
+    pub verdict: Verdict,
+    /// Its first line stands alone, and agrees with the verdict.
     pub summary: String,
+    /// The commands that the summary ends with.
+    #[serde(skip)]
+    pub(crate) commands: Vec<String>,
     /// How each name was read.
     pub subjects: Vec<Subject>,
     /// The best first.
@@ -37,7 +44,7 @@ pub struct Answer {
     pub tests: Option<Vec<Item>>,
     /// Whatever else is structured, such as unresolved calls.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    #[schemars(default, schema_with = "report_schema")]
     pub report: Option<serde_json::Value>,
     /// What failed, was skipped or was cut short.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -48,6 +55,46 @@ pub struct Answer {
     pub fresh: bool,
     /// What each expert did.
     pub receipt: Receipt,
+}
+
+/// How far an answer can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// What was asked for is in the answer.
+    Found,
+    /// It is not there, and nothing contradicts that.
+    None,
+    /// A weak match, a partial answer, or a negative with loose ends.
+    Unsure,
+    /// The expert that was needed gave no answer.
+    Failed,
+}
+
+impl Verdict {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Verdict::Found => "found",
+            Verdict::None => "none",
+            Verdict::Unsure => "unsure",
+            Verdict::Failed => "failed",
+        }
+    }
+}
+
+/// The type of each field that a finding may report. Every session pays for the schema, so it goes no deeper.
+fn report_schema(_: &mut SchemaGenerator) -> Schema {
+    let settings = SchemaSettings::draft2020_12().for_serialize().with(|settings| settings.inline_subschemas = true);
+    let findings = settings.into_generator().into_root_schema_for::<Finding>().to_value();
+    let mut fields = serde_json::Map::new();
+    for finding in findings["anyOf"].as_array().into_iter().flatten() {
+        for (name, field) in finding["properties"].as_object().into_iter().flatten() {
+            fields.insert(name.clone(), serde_json::json!({"type": field["type"]}));
+        }
+    }
+    // An outside vendor's report may be any object.
+    schemars::json_schema!({"anyOf": [{"type": "object", "properties": fields}, {"type": "object"}]})
 }
 
 /// A definition, some lines of a file, a commit or a page.
@@ -139,6 +186,12 @@ pub struct Hit {
     /// Whether it is among the `other_locales` of another.
     #[serde(skip)]
     pub(crate) is_repeat: bool,
+    /// Whether it is there for its place in a ranking by some figure, which then says more than its signature.
+    #[serde(skip)]
+    pub(crate) is_ranked_by_figure: bool,
+    /// The provenance that its heading states.
+    #[serde(skip)]
+    pub(crate) provenance_of_heading: Option<Provenance>,
 }
 
 /// A note, as it appears with a hit.

@@ -9,7 +9,7 @@ pub enum Error {
     /// The question, an option or the config is wrong. Asking again in the same way can't help.
     #[error("{0}")]
     Usage(String),
-    /// No expert could answer. The answer that is held says what became of each.
+    /// The expert that was needed gave no answer. The answer that is held says what became of each.
     #[error("{}", .0.summary)]
     NoAnswer(Box<Answer>),
     /// The caller gave up.

@@ -48,7 +48,7 @@ mod sql;
 mod status;
 mod web;
 
-pub use answer::{Answer, ExpertReceipt, ExpertStatus, Hit, HitNote, Receipt};
+pub use answer::{Answer, ExpertReceipt, ExpertStatus, Hit, HitNote, Receipt, Verdict};
 pub use async_trait::async_trait;
 #[doc(hidden)]
 pub use cli::run_command_line;

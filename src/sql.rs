@@ -1,6 +1,6 @@
 //! A user's SQL, or a saved query, on the graph.
 
-use quorum_experts::wording::listed;
+use crate::render::wording::listed;
 use quorum_sqlite::{QueryError, Table};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use quorum_experts::wording::{counted, listed};
+use crate::render::wording::{counted, listed};
 use quorum_graph::Damage;
 use quorum_index::Snapshot;
 use schemars::JsonSchema;

@@ -8,6 +8,7 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use crate::expert::off_thread;
+use crate::findings::{Caution, Doubt, Finding, InMember, Remark};
 use crate::{Context, Expert, ExpertError, Reply, Request, Work};
 
 /// The experts of one slot, each with its repository and what stands before that one's paths in the group's.
@@ -72,18 +73,30 @@ impl Expert for EachMember {
 
 /// Hits of equal rank stand together.
 fn merged<'p>(replies: impl Iterator<Item = (&'p str, Result<Reply, ExpertError>)>) -> Reply {
-    let (mut all, mut hits, mut verdicts) = (Reply::default(), Vec::new(), Vec::new());
+    let (mut all, mut hits, mut members) = (Reply::default(), Vec::new(), Vec::new());
     for (prefix, reply) in replies {
         let name = prefix.trim_end_matches('/');
-        let mut reply = reply.unwrap_or_else(|error| Reply { warnings: vec![error.to_string()], ..Reply::default() });
+        let mut reply = match reply {
+            Ok(reply) => reply,
+            Err(error) => {
+                all.warnings.push(format!("{name}: {error}"));
+                all.statement.doubts.push(Doubt::Unanswered(vec![name.to_owned()]));
+                continue;
+            }
+        };
         let hops = reply.paths.iter_mut().flat_map(|path| &mut path.hops).map(|hop| &mut hop.path);
         let places = reply.subjects.iter_mut().flat_map(|subject| &mut subject.candidates).map(|place| &mut place.path);
         let paths = reply.hits.iter_mut().filter_map(|hit| hit.path.as_mut()).chain(hops).chain(places);
         paths.filter(|path| std::path::Path::new(path).is_relative()).for_each(|path| path.insert_str(0, prefix));
         for hit in reply.hits.iter_mut().filter(|hit| hit.commit.is_some()) {
-            hit.detail = Some(hit.detail.take().map_or(name.to_owned(), |detail| format!("{name}, {detail}")));
+            hit.remark = Some(Remark::InMember { name: name.to_owned(), remark: hit.remark.take().map(Box::new) });
         }
-        verdicts.extend(reply.summary.map(|summary| (reply.hits.is_empty(), format!("In {name}: {summary}"))));
+        if reply.summary.is_some() || !reply.statement.is_empty() {
+            let (summary, statement) = (reply.summary, reply.statement);
+            members.push(InMember { name: name.to_owned(), has_hits: !reply.hits.is_empty(), summary, statement });
+        }
+        let in_member = |caution| Caution::InMember { name: name.to_owned(), caution: Box::new(caution) };
+        all.cautions.extend(reply.cautions.into_iter().map(in_member));
         all.warnings.extend(reply.warnings.iter().map(|warning| format!("{name}: {warning}")));
         if all.subjects.is_empty() && !reply.hits.is_empty() {
             (all.subjects, all.report) = (reply.subjects, reply.report);
@@ -93,11 +106,8 @@ fn merged<'p>(replies: impl Iterator<Item = (&'p str, Result<Reply, ExpertError>
         hits.extend(reply.hits.into_iter().enumerate());
     }
     hits.sort_by_key(|(rank, _)| *rank);
-    verdicts.sort_by_key(|(is_empty, _)| *is_empty);
-    let verdicts: Vec<String> = verdicts.into_iter().map(|(_, verdict)| verdict).collect();
-    Reply {
-        hits: hits.into_iter().map(|(_, hit)| hit).collect(),
-        summary: (!verdicts.is_empty()).then(|| verdicts.join("\n")),
-        ..all
-    }
+    all.hits = hits.into_iter().map(|(_, hit)| hit).collect();
+    members.sort_by_key(|member| !member.has_hits);
+    all.statement.finding = (!members.is_empty()).then_some(Finding::InEach(members));
+    all
 }

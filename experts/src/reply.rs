@@ -6,6 +6,8 @@ use quorum_index::terms::Term;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::findings::{Caution, Finding, Heading, HopRemark, Remark, Statement};
+
 /// An expert's answer.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[non_exhaustive]
@@ -39,6 +41,14 @@ pub struct Reply {
     #[doc(hidden)]
     #[serde(skip)]
     pub evidence: Option<Evidence>,
+    /// A built-in expert gives this in place of `summary` and `report`.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub statement: Statement,
+    /// And these in place of `warnings`.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub cautions: Vec<Caution>,
 }
 
 /// How well a ranking's best hit bears the question out.
@@ -58,6 +68,10 @@ impl Reply {
     /// A reply that is only a ranked list.
     pub fn new(hits: Vec<Candidate>) -> Reply {
         Reply { hits, ..Reply::default() }
+    }
+
+    pub(crate) fn of(finding: Finding, hits: Vec<Candidate>) -> Reply {
+        Reply { statement: Statement { finding: Some(finding), ..Statement::default() }, ..Reply::new(hits) }
     }
 }
 
@@ -109,6 +123,14 @@ pub struct Candidate {
     pub url: Option<String>,
     /// What the commit or the page says.
     pub text: Option<String>,
+    /// A built-in expert gives this in place of `group`.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub heading: Option<Heading>,
+    /// And this in place of `detail`.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub remark: Option<Remark>,
 }
 
 impl Candidate {
@@ -225,4 +247,8 @@ pub struct Hop {
     /// What is unusual about the step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// A built-in expert gives this in place of `detail`.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub remark: Option<HopRemark>,
 }

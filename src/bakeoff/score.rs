@@ -1,6 +1,6 @@
 //! How far an answer meets an expectation, from 0 to 1.
 
-use quorum_experts::wording::listed;
+use crate::render::wording::listed;
 use serde::Serialize;
 
 use super::fixtures::{Expect, Fixture, Wanted};

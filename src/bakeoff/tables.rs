@@ -1,6 +1,6 @@
 //! A report for people: the same tables for a terminal and in Markdown.
 
-use quorum_experts::wording::counted;
+use crate::render::wording::counted;
 
 use super::report::{Contest, Figures, Outcome, Question, Report};
 use crate::render::{Ink, markdown, table};

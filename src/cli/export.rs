@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use quorum_experts::wording::counted;
+use crate::render::wording::counted;
 
 use super::output;
 use crate::export::{Extract, diagrams, edges, sqlite, vault};

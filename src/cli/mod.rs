@@ -17,8 +17,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use crate::render::wording::counted;
 use clap::Parser;
-use quorum_experts::wording::counted;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::FmtSpan;
@@ -188,7 +188,11 @@ async fn search(
         Ok(answer) if format == Form::Markdown => output.report(&answer, |_| render::comment(&answer, budget)),
         Ok(answer) => output.report(&answer, |ink| render::text(&answer, budget, ink)),
         // A program still wants to see what became of each expert.
-        Err(Error::NoAnswer(answer)) => output.report(&answer, |_| String::new()).and(Err(Error::NoAnswer(answer))),
+        Err(Error::NoAnswer(answer)) => {
+            // A pull request's comment must say that the check failed.
+            let text = if format == Form::Markdown { render::comment(&answer, budget) } else { String::new() };
+            output.report(&answer, |_| text.clone()).and(Err(Error::NoAnswer(answer)))
+        }
         Err(error) => Err(error),
     }
 }

@@ -3,8 +3,8 @@
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::render::wording::counted;
 use clap::Subcommand;
-use quorum_experts::wording::counted;
 
 use super::output::{self, Output};
 use crate::notes::{Draft, Filter};

@@ -1,6 +1,6 @@
 //! `quorum receipts`.
 
-use quorum_experts::wording::counted;
+use crate::render::wording::counted;
 use quorum_receipts::{Dashboard, Receipt, Receipts, Selection};
 
 use super::output::Output;
@@ -75,8 +75,15 @@ fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
         .classes
         .iter()
         .map(|row| vec![row.class.clone(), row.runs.to_string(), percent(row.share), ms(row.p50_ms), ms(row.p95_ms)]);
+    let verdicts =
+        dashboard.verdicts.iter().map(|row| vec![row.verdict.clone(), row.runs.to_string(), percent(row.share)]);
     let recent = dashboard.recent.iter().map(|run| {
-        vec![run.id.clone(), run.at.clone(), run.outcome.clone(), run.question.chars().take(QUESTION_CHARS).collect()]
+        vec![
+            run.id.clone(),
+            run.at.clone(),
+            run.verdict.clone().unwrap_or(run.outcome.clone()),
+            run.question.chars().take(QUESTION_CHARS).collect(),
+        ]
     });
     [
         ink.strong(format_args!(
@@ -91,7 +98,8 @@ fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
             experts,
         ),
         table(ink, &["class", "runs", "share", "p50 ms", "p95 ms"], classes),
-        table(ink, &["latest receipts", "at", "outcome", "question"], recent),
+        table(ink, &["verdict", "runs", "share"], verdicts),
+        table(ink, &["latest receipts", "at", "verdict", "question"], recent),
     ]
     .join("\n")
 }

@@ -28,6 +28,8 @@ pub(super) struct Layer {
     pub(super) gate: BTreeMap<Class, Option<BTreeMap<String, Option<f64>>>>,
     pub(super) fusion: Option<Fusion>,
     pub(super) index: Index,
+    /// Whether answers hide private keys and the values in `.env` files. They do by default.
+    pub(super) mask_secrets: Option<bool>,
     /// Repositories that `--group NAME` searches together. Their paths are relative to this file.
     pub(super) groups: BTreeMap<String, Option<Vec<PathBuf>>>,
     /// SQL on the graph, which `quorum query NAME` runs.

@@ -28,6 +28,7 @@ pub struct Config {
     pub(crate) gate: BTreeMap<Class, BTreeMap<String, f64>>,
     pub(crate) k: f64,
     pub(crate) index: Settings,
+    pub(crate) masks_secrets: bool,
     groups: BTreeMap<String, Vec<PathBuf>>,
     pub(crate) queries: BTreeMap<String, SavedQuery>,
 }
@@ -51,6 +52,7 @@ impl Default for Config {
             gate: BTreeMap::new(),
             k: 0.0,
             index: Settings::default(),
+            masks_secrets: true,
             groups: BTreeMap::new(),
             queries: BTreeMap::new(),
         };
@@ -81,7 +83,8 @@ impl Config {
     }
 
     fn merged(mut self, source: Source, checks_gate: bool) -> Result<Config, Error> {
-        let (Layer { experts, gate, fusion, index, groups, queries, .. }, source) = (source.parse()?, Arc::new(source));
+        let (Layer { experts, gate, fusion, index, mask_secrets, groups, queries, .. }, source) =
+            (source.parse()?, Arc::new(source));
         for (id, layer) in experts {
             let old = self.slots.remove(&id);
             let is_known = old.is_some() || self.gate.values().any(|row| row.contains_key(&id));
@@ -146,6 +149,7 @@ impl Config {
                 Some(query) => self.queries.insert(name, query),
             };
         }
+        self.masks_secrets = mask_secrets.unwrap_or(self.masks_secrets);
         self.k = fusion.and_then(|fusion| fusion.k).unwrap_or(self.k);
         if self.k < 0.0 {
             Err(source.error(&["fusion", "k"], "k can't be negative. The usual value is 60"))

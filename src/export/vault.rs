@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use quorum_experts::wording::counted;
+use crate::render::wording::counted;
 use quorum_graph::query::Community;
 use quorum_graph::{File, FileId, Node, NodeId};
 

@@ -1,7 +1,7 @@
 //! Notes, as commands show them.
 
+use crate::render::wording::counted;
 use quorum_experts::notes::{Placed, State};
-use quorum_experts::wording::counted;
 use serde::Serialize;
 
 use crate::render::Ink;

@@ -3,8 +3,8 @@
 mod exchange;
 mod listing;
 
+use crate::render::wording::listed;
 use quorum_experts::notes::{Notebook, Placed, Spot, State, share_of_words};
-use quorum_experts::wording::listed;
 use quorum_graph::Node;
 use quorum_graph::query::look_up;
 use quorum_index::Snapshot;

@@ -1,16 +1,18 @@
 //! An answer as Markdown, such as for a pull request's comment.
 
 use super::markdown::{code, escaped, fenced, table};
+use super::wording::run_lines;
 use crate::{Answer, Hit};
 
 pub(super) fn render(answer: &Answer) -> String {
-    let (commands, mut lines): (Vec<&str>, Vec<&str>) =
-        answer.summary.lines().partition(|line| line.starts_with("Run: "));
+    // The commands get a block of their own.
+    let prose = answer.summary.replace(&run_lines(&answer.commands), "");
+    let mut lines: Vec<&str> = prose.lines().collect();
     let verdict = if lines.is_empty() { "" } else { lines.remove(0) };
     let point = |line: &&str| format!("{}- {}\n", if line.starts_with(' ') { "  " } else { "" }, escaped(line.trim()));
     let mut blocks = vec![format!("**{}**\n", escaped(verdict)), lines.iter().map(point).collect()];
-    if !commands.is_empty() {
-        blocks.push(fenced(&commands.iter().map(|line| &line["Run: ".len()..]).collect::<Vec<_>>().join("\n"), "sh"));
+    if !answer.commands.is_empty() {
+        blocks.push(fenced(&answer.commands.join("\n"), "sh"));
     }
     for path in &answer.paths {
         let row = |hop: &crate::Hop| {

@@ -6,6 +6,7 @@ mod ink;
 pub(crate) mod markdown;
 mod table;
 mod text;
+pub(crate) mod wording;
 
 pub(crate) use budget::{DEFAULT_TOKENS, MIN_TOKENS, fit};
 pub(crate) use ink::{Ink, plain};

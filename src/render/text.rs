@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use quorum_experts::wording::{counted, listed};
+use crate::render::wording::{counted, listed};
 
 use super::Ink;
 use super::budget::shorten_text;
@@ -117,10 +117,8 @@ fn add_hits(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
     }
 }
 
-/// Whether a hit is there for its place in a ranking by some figure, which then says more than its signature.
 fn is_figure(hit: &Hit) -> bool {
-    hit.detail.as_ref().is_some_and(|detail| detail.starts_with(|c: char| c.is_ascii_digit()))
-        && hit.excerpt.form == Form::Signature
+    hit.is_ranked_by_figure && hit.excerpt.form == Form::Signature
 }
 
 fn padded(text: &str, width: usize) -> String {
@@ -183,9 +181,8 @@ fn marks(hit: &Hit) -> String {
         .via
         .filter(|via| !matches!(via, Via::Calls | Via::Imports) && (*via <= Via::Requests || hit.direct != Some(true)))
         .map(Via::as_str);
-    let is_in_heading = |tag: &&str| hit.group.as_ref().is_some_and(|group| group.starts_with(tag));
-    let provenance = hit.provenance.filter(|sure| *sure != Provenance::Extracted).map(Provenance::as_str);
-    let provenance = provenance.filter(|tag| !is_in_heading(tag));
+    let is_news = |sure: &Provenance| *sure != Provenance::Extracted && Some(*sure) != hit.provenance_of_heading;
+    let provenance = hit.provenance.filter(is_news).map(Provenance::as_str);
     bracketed(
         &hit.detail
             .as_deref()

@@ -1,7 +1,9 @@
 //! From the experts' replies to one answer.
 
 use quorum_experts::Context;
+use quorum_experts::findings::{Doubt, Finding};
 use quorum_receipts::Receipt;
+use serde_json::{Value, json};
 
 use super::excerpts::Sources;
 use super::fan_out::Call;
@@ -11,11 +13,13 @@ use super::locate::{self, Locator, Vote};
 use super::poll::{Polled, Session};
 use super::readings::Chosen;
 use super::repeats::Repeats;
-use super::summary::{is_waiting, summary, warnings};
+use super::summary::{summary, warnings};
+use super::verdict::{Judgement, judge};
 use super::{IndexState, ledger};
 use crate::answer;
 use crate::fusion::{Ballot, fuse};
-use crate::{Answer, Class, CodePath, Error, ExpertReceipt, Hit, Relation, Reply, Text};
+use crate::render::wording;
+use crate::{Answer, Class, CodePath, Error, ExpertReceipt, Hit, Relation, Reply, Text, Verdict};
 
 /// An expert that answered.
 pub(super) struct Voter<'a> {
@@ -38,6 +42,14 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
     let mut voters: Vec<Voter> = calls.iter().filter_map(voter).collect();
     // Structure comes from the weightiest expert that gave any.
     voters.sort_by(|a, b| b.call.weight.unwrap_or_default().total_cmp(&a.call.weight.unwrap_or_default()));
+    // A checklist has every line that holds the name, but for a namesake's, which other experts would bring back.
+    if let [lead, others @ ..] = &mut voters[..]
+        && matches!(lead.reply.statement.finding, Some(Finding::Rename(_)))
+    {
+        for other in others {
+            other.votes.clear();
+        }
+    }
     let ballot = |voter: &Voter| Ballot {
         weight: voter.call.weight.unwrap_or_default(),
         hits: voter.votes.iter().map(|vote| (vote.key.clone(), vote.tier)).collect(),
@@ -49,7 +61,7 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
     let repeated = fused.len() - repeats.from;
     fused.truncate(request.limit);
 
-    let mut sources = sources(&chosen.polled);
+    let mut sources = sources(&chosen.polled, session.masks_secrets());
     sources.read_ahead(fused.iter().filter_map(|fused| fused.key.path()));
     let is_weak = chosen.polled.is_weak() || request.class == Class::Unknown;
     let maker = HitMaker { voters: &voters, context, allowances: if is_weak { hit::WEAK } else { hit::RANKED } };
@@ -63,10 +75,14 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
     paths.retain_mut(|path| add_sources(path, context, &mut sources));
     let reindexed = if let IndexState::Ready(refreshed) = index { refreshed.changed.unwrap_or(0) } else { 0 };
     let of_slots = one_call_a_slot(chosen);
+    let judgement = judge(&chosen.polled, &voters, !hits.is_empty());
+    let finding = judgement.speakers.first().and_then(|lead| lead.statement.finding.as_ref());
     let answer = Answer {
         question: request.question.clone(),
         class: request.class,
-        summary: summary(chosen, &voters, &hits),
+        verdict: judgement.verdict,
+        summary: summary(chosen, &judgement, &hits, &mut sources),
+        commands: finding.map(wording::shown_commands).unwrap_or_default().to_vec(),
         subjects: replies()
             .map(|reply| &reply.subjects)
             .find(|subjects| !subjects.is_empty())
@@ -79,9 +95,7 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
         paths,
         changed: replies().find_map(|reply| reply.changed.clone()),
         tests: replies().find_map(|reply| reply.tests.clone()),
-        report: replies()
-            .find_map(|reply| reply.report.clone())
-            .map(|report| if report.is_object() { report } else { serde_json::json!({"value": report}) }),
+        report: report(&voters, &judgement, request.limit),
         warnings: warnings(session, &chosen.polled, &voters),
         repo: receipt.repo.clone(),
         fresh: matches!(index, IndexState::Ready(_)),
@@ -100,12 +114,25 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
 
     match chosen.polled.refusal().filter(|_| answer.hits.is_empty()) {
         Some(cause) => Err(Error::Usage(cause)),
-        None if voters.is_empty() && !is_waiting(calls) => Err(Error::NoAnswer(Box::new(answer))),
+        None if answer.verdict == Verdict::Failed => Err(Error::NoAnswer(Box::new(answer))),
         None => Ok(answer),
     }
 }
 
-fn sources(polled: &Polled) -> Sources<'_> {
+/// That of the weightiest expert which has one, with the loose ends of the verdict.
+fn report(voters: &[Voter], judgement: &Judgement, limit: usize) -> Option<Value> {
+    let of_reply = |reply: &Reply| reply.report.clone().or_else(|| reply.statement.finding.as_ref()?.report());
+    let report = voters.iter().find_map(|voter| of_reply(voter.reply));
+    let mut report = report.map(|report| if report.is_object() { report } else { json!({"value": report}) });
+    let sites: Vec<_> = judgement.doubts.iter().flat_map(Doubt::sites).collect();
+    if !sites.is_empty() {
+        report.get_or_insert_default()["loose_ends"] =
+            json!({"count": sites.len(), "sites": sites[..limit.min(sites.len())]});
+    }
+    report
+}
+
+fn sources(polled: &Polled, masks_secrets: bool) -> Sources<'_> {
     let sub_query = &polled.request.sub_query;
     let mut sought: Vec<&str> = sub_query.names.iter().map(String::as_str).collect();
     if let Some(Text::Literal(text) | Text::Message(text)) = &sub_query.text {
@@ -116,7 +143,7 @@ fn sources(polled: &Polled) -> Sources<'_> {
         None if sub_query.relation == Relation::Topic => Focus::of_words(&sub_query.words),
         None => Focus::new([]),
     };
-    Sources::new(&polled.request.repo, sought, focus)
+    Sources::new(&polled.request.repo, sought, focus, masks_secrets)
 }
 
 /// A slot that the answer's own reading left out may have been called for another.
@@ -152,6 +179,7 @@ fn add_sources(path: &mut CodePath, context: &Context, sources: &mut Sources) ->
     path.hops.iter_mut().all(|hop| {
         let Some(inside) = locate::inside(context, &hop.path) else { return false };
         hop.path.clone_from(&inside);
+        hop.detail = hop.remark.take().map(|remark| wording::hop_remark(&remark)).or(hop.detail.take());
         hop.source = before.replace(inside).zip(hop.site).and_then(|(file, site)| sources.line(&file, site));
         true
     })

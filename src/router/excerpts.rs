@@ -9,6 +9,7 @@ use quorum_index::terms::WINDOW_LINES;
 use rayon::prelude::*;
 
 use super::focus::{Focus, Line};
+use super::masking::masked;
 use crate::answer::{Excerpt, Form};
 
 /// Lines past this much of a file are given by number alone.
@@ -40,6 +41,7 @@ pub(super) struct Sources<'a> {
     /// What a long line is cut around.
     sought: Vec<&'a str>,
     focus: Focus,
+    masks_secrets: bool,
     files: HashMap<String, Text>,
 }
 
@@ -56,15 +58,16 @@ pub(super) struct Wanted<'a> {
 }
 
 impl Text {
-    fn read(path: &Path) -> Text {
+    fn read(root: &Path, path: &str, masks_secrets: bool) -> Text {
         let mut bytes = Vec::new();
-        _ = std::fs::File::open(path).and_then(|file| {
+        _ = std::fs::File::open(root.join(path)).and_then(|file| {
             bytes.reserve_exact(file.metadata()?.len().min(MAX_READ_BYTES) as usize + 1);
             file.take(MAX_READ_BYTES).read_to_end(&mut bytes)
         });
         let text = Some(quorum_index::decode(&bytes).into_owned())
             .filter(|text| !text[..text.floor_char_boundary(1024)].contains('\0'))
             .unwrap_or_default();
+        let text = if masks_secrets { masked(root, path, text) } else { text };
         let starts = std::iter::once(0)
             .chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1))
             .filter(|&start| start < text.len())
@@ -86,20 +89,20 @@ impl Text {
 }
 
 impl<'a> Sources<'a> {
-    pub(super) fn new(root: &'a Path, sought: Vec<&'a str>, focus: Focus) -> Sources<'a> {
-        Sources { root, sought, focus, files: HashMap::new() }
+    pub(super) fn new(root: &'a Path, sought: Vec<&'a str>, focus: Focus, masks_secrets: bool) -> Sources<'a> {
+        Sources { root, sought, focus, masks_secrets, files: HashMap::new() }
     }
 
     /// Reads these on all cores. They have been checked to lie inside the root.
     pub(super) fn read_ahead<'p>(&mut self, paths: impl Iterator<Item = &'p str>) {
         let paths: Vec<&str> = paths.collect::<BTreeSet<_>>().into_iter().collect();
-        let read = |path: &&str| ((*path).to_owned(), Text::read(&self.root.join(path)));
+        let read = |path: &&str| ((*path).to_owned(), Text::read(self.root, path, self.masks_secrets));
         self.files = paths.par_iter().with_min_len(4).map(read).collect();
     }
 
     /// `path` has been checked to lie inside the root.
     pub(super) fn text(&mut self, path: &str) -> &Text {
-        self.files.entry(path.to_owned()).or_insert_with(|| Text::read(&self.root.join(path)))
+        self.files.entry(path.to_owned()).or_insert_with(|| Text::read(self.root, path, self.masks_secrets))
     }
 
     /// One line, without its indentation.

@@ -153,6 +153,10 @@ impl Call {
         ending
     }
 
+    pub(super) fn id(&self) -> &str {
+        &self.slot.id
+    }
+
     pub(super) fn status(&self) -> ExpertStatus {
         match self.ending {
             Ending::Gated => ExpertStatus::Gated,

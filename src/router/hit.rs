@@ -1,14 +1,16 @@
 //! From the votes for one place to the hit that the answer shows.
 
 use quorum_experts::Context;
+use quorum_experts::findings::{Heading, Remark};
 use quorum_graph::{Kind, Node};
 
 use super::compose::Voter;
 use super::excerpts::{Sources, Wanted};
 use super::locate::{self, Key, Vote};
-use crate::Hit;
 use crate::answer::Form;
 use crate::fusion::Fused;
+use crate::render::wording;
+use crate::{Candidate, Hit};
 
 /// How many lines of its body a hit may show, by its place. The last holds for all after it, and 0 is its signature.
 pub(super) type Allowances = &'static [usize];
@@ -89,8 +91,12 @@ impl HitMaker<'_> {
         Hit {
             score: fused.score,
             experts,
-            group: said().find_map(|said| said.group.clone()),
-            detail: said().find_map(|said| said.detail.clone()),
+            group: said().find_map(|said| said.group.clone().or_else(|| said.heading.as_ref().map(wording::heading))),
+            detail: said().find_map(detail),
+            is_ranked_by_figure: said().any(|said| matches!(said.remark, Some(Remark::Figure { .. }))),
+            provenance_of_heading: said()
+                .find(|said| matches!(said.heading, Some(Heading::Review(_))))
+                .and_then(|said| said.provenance),
             depth: said().find_map(|said| said.depth),
             via: said().find_map(|said| said.via),
             provenance: said().find_map(|said| said.provenance),
@@ -104,6 +110,11 @@ impl HitMaker<'_> {
             ..Hit::default()
         }
     }
+}
+
+fn detail(said: &Candidate) -> Option<String> {
+    let parts: Vec<String> = said.remark.iter().map(wording::remark).chain(said.detail.clone()).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 /// Where an expert knows the very sites, another's mere mentions of the name would pass for more of them.

@@ -12,7 +12,7 @@ use super::fan_out::Call;
 use super::locate::Key;
 use super::milliseconds;
 use crate::fusion::Fused;
-use crate::{Answer, Error, Hit, Query};
+use crate::{Answer, Error, Hit, Query, Verdict};
 
 /// How many of an answer's hits are recorded, with the experts behind them.
 const TOP_HITS: usize = 10;
@@ -130,6 +130,12 @@ pub(super) fn record(
 pub(super) fn close(receipt: &mut Receipt, outcome: &Result<Answer, Error>, started: Instant) {
     receipt.latency_ms = milliseconds(started);
     receipt.error = outcome.as_ref().err().map(Error::to_string);
+    receipt.verdict = match outcome {
+        Ok(answer) => Some(answer.verdict),
+        Err(Error::Cancelled) => None,
+        Err(_) => Some(Verdict::Failed),
+    }
+    .map(|verdict| verdict.as_str().to_owned());
     receipt.outcome = match outcome {
         Ok(_) => "answered",
         Err(Error::Cancelled) => "cancelled",

@@ -9,12 +9,14 @@ pub(crate) mod group;
 mod hit;
 mod ledger;
 mod locate;
+pub(crate) mod masking;
 mod poll;
 mod progress;
 mod query;
 mod readings;
 mod repeats;
 mod summary;
+mod verdict;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -43,6 +45,7 @@ pub struct Router {
     pub(crate) slots: Vec<Arc<Slot>>,
     pub(crate) gate: BTreeMap<Class, BTreeMap<String, f64>>,
     k: f64,
+    pub(crate) masks_secrets: bool,
     pub(crate) index: Arc<Freshness>,
     pub(crate) progress: Progress,
     ledger: Arc<Ledger>,
@@ -77,6 +80,7 @@ impl Router {
                 .collect(),
             gate: config.gate.clone(),
             k: config.k,
+            masks_secrets: config.masks_secrets,
             index: Arc::new(Freshness::new(repository)),
             progress: Progress::default(),
             notes: home.notes(),

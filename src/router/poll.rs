@@ -118,6 +118,10 @@ impl<'a> Session<'a> {
         Ok(Polled { reading, request, calls })
     }
 
+    pub(super) fn masks_secrets(&self) -> bool {
+        self.router.masks_secrets
+    }
+
     /// Why a slot can't be asked.
     fn hindrance(&self, slot: &Slot) -> Option<Ending> {
         match &self.index {

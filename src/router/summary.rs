@@ -1,119 +1,58 @@
-//! An answer's verdict and its warnings, from what the experts said and what became of them.
+//! Gathers what an answer's summary and its warnings tell. The words are in `render/wording/`.
 
-use quorum_classifier::Classification;
-use quorum_experts::wording::{counted, listed};
+use quorum_experts::findings::Doubt;
 
 use super::IndexState;
 use super::compose::Voter;
+use super::excerpts::Sources;
 use super::fan_out::Call;
 use super::poll::{Polled, Session};
 use super::readings::Chosen;
-use crate::{Candidate, Class, ExpertStatus, Hit, Match, Relation};
+use super::verdict::{Judgement, is_waiting};
+use crate::render::wording::{self, Notice, Summary};
+use crate::{Candidate, Class, Hit, Relation, Reply};
 
-const NO_QUESTION: &str = "That is no question that a search can answer. Name a symbol, a text or a topic.";
+const SHOWN_LOOSE_ENDS: usize = 4;
+/// So many hits are sure to outlast the budget.
+const SAFE_HITS: usize = 6;
 
-pub(super) fn is_waiting(calls: &[Call]) -> bool {
-    calls.iter().any(|call| call.status() == ExpertStatus::Indexing)
+pub(super) fn summary(chosen: &Chosen, judgement: &Judgement, hits: &[Hit], sources: &mut Sources) -> String {
+    let polled = &chosen.polled;
+    let failure = |call| Some((Call::id(call), call.failure()?.1));
+    let passed_over = chosen.passed_over.as_ref().filter(|first| first.reading.class != Class::Unknown);
+    let rival = chosen.rival.as_ref().filter(|rival| !repeats(rival, hits));
+    let summary = Summary {
+        verdict: judgement.verdict,
+        reading: &polled.reading,
+        speakers: judgement.speakers.clone(),
+        doubts: &judgement.doubts,
+        loose_lines: loose_lines(&judgement.doubts, hits, sources),
+        best: hits.first(),
+        has_path: polled.replies().any(|reply| !reply.paths.is_empty()),
+        lacking: polled.evidence().filter(|_| polled.is_weak()).map(|evidence| &evidence.lacking[..]),
+        failures: polled.calls.iter().filter_map(failure).collect(),
+        is_indexing: is_waiting(&polled.calls),
+        passed_over: passed_over.map(|other| (&other.reading, weightiest_first(other))),
+        rival: rival.map(|other| (&other.reading, weightiest_first(other))),
+    };
+    summary.text()
 }
 
-pub(super) fn summary(chosen: &Chosen, voters: &[Voter], hits: &[Hit]) -> String {
-    let mut summary = verdict(&chosen.polled, voters, hits);
-    if is_waiting(&chosen.polled.calls) {
-        summary.insert_str(0, "Still indexing, so this answer is partial. Ask again in a few seconds. ");
+fn loose_lines(doubts: &[Doubt], hits: &[Hit], sources: &mut Sources) -> Vec<(String, String)> {
+    let mut lines = Vec::new();
+    for site in doubts.iter().flat_map(Doubt::sites).take(SHOWN_LOOSE_ENDS) {
+        let shows = |hit: &Hit| hit.path.as_ref() == Some(&site.path) && hit.lines.contains(&site.line);
+        if !hits.iter().take(SAFE_HITS).any(shows) {
+            lines.push((site.to_string(), sources.line(&site.path, site.line).unwrap_or_default()));
+        }
     }
-    let own = described(&chosen.polled.reading);
-    if let Some(first) = chosen.passed_over.as_ref().filter(|first| first.reading.class != Class::Unknown) {
-        summary += &format!("\nRead as {own}, after {} gave nothing. {}", described(&first.reading), gist(first));
-    }
-    if let Some(rival) = chosen.rival.as_ref().filter(|rival| !repeats(rival, hits)) {
-        summary += &format!("\nRead as {own}. It may also be {}: {}", described(&rival.reading), gist(rival));
-    }
-    summary.trim_end().to_owned()
+    lines
 }
 
-fn verdict(polled: &Polled, voters: &[Voter], hits: &[Hit]) -> String {
-    if let Some(given) = by_experts(polled, voters) {
-        return given;
-    }
-    if voters.iter().any(|voter| !voter.reply.paths.is_empty()) {
-        return "A path was found.".to_owned();
-    }
-    if let Some(best) = hits.first() {
-        return of_best_match(polled, best);
-    }
-    let failure = |call: &Call| Some(format!("{}: {}", call.slot.id, call.failure()?.1));
-    let failures: Vec<String> = polled.calls.iter().filter_map(failure).collect();
-    match polled.request.class {
-        _ if is_waiting(&polled.calls) => String::new(),
-        class if voters.is_empty() && failures.is_empty() => format!(
-            "No expert could answer: the gate calls none for {class} questions. Give one a weight in the config, or name one with --experts."
-        ),
-        _ if voters.is_empty() => format!("No expert could answer. {}", failures.join(" ")),
-        Class::Unknown => NO_QUESTION.to_owned(),
-        _ => "Nothing was found.".to_owned(),
-    }
-}
-
-fn by_experts(polled: &Polled, voters: &[Voter]) -> Option<String> {
-    let mut speakers = voters.iter().filter_map(|voter| Some((voter, voter.reply.summary.as_ref()?)));
-    let (lead, verdict) = speakers.next()?;
-    // Where a name is sought as text, or has no definition, the lines that hold it are counted by another expert.
-    let is_undefined =
-        lead.votes.is_empty() && lead.reply.subjects.iter().any(|subject| subject.matched == Match::None);
-    let needs_more = is_undefined || polled.request.sub_query.relation == Relation::Mentions;
-    match speakers.find(|(voter, _)| voter.votes.iter().any(|vote| !vote.lines.is_empty())) {
-        Some((_, more)) if needs_more => Some(format!("{verdict}\n{more}")),
-        _ => Some(verdict.clone()),
-    }
-}
-
-fn of_best_match(polled: &Polled, best: &Hit) -> String {
-    let in_file = best.path.as_ref().map(|path| format!("{path}:{}", best.line.unwrap_or(1)));
-    let place = in_file.or(best.commit.clone()).or(best.url.clone()).unwrap_or_default();
-    let best = best.qualified.as_ref().map_or(place.clone(), |name| format!("{name}, at {place}"));
-    if polled.request.class == Class::Unknown {
-        return format!("{NO_QUESTION}\nSome of its words are in {best}.");
-    }
-    if polled.is_weak() {
-        let lacking = polled.evidence().map(|evidence| evidence.lacking.clone()).unwrap_or_default();
-        let lacks =
-            if lacking.is_empty() { String::new() } else { format!(" It lacks the words {}.", listed(lacking, 5)) };
-        return format!("Only a weak match: {best}.{lacks} Try other words, or a name.");
-    }
-    if polled.request.sub_query.report.is_some() {
-        return format!("The likeliest place for the change is {best}.");
-    }
-    format!("The best match is {best}.")
-}
-
-/// "typed-symbol (callers of Cart.total)".
-fn described(reading: &Classification) -> String {
-    let sub_query = &reading.sub_query;
-    match (sub_query.relation, &sub_query.names[..]) {
-        _ if sub_query.report.is_some() => "a bug report or a feature request".to_owned(),
-        (Relation::Topic, _) => format!("a {} question", reading.class),
-        (Relation::Mentions, []) => "a text to find".to_owned(),
-        (relation, []) => format!("{} ({relation})", reading.class),
-        (relation, names) => format!("{} ({relation}: {})", reading.class, listed(names.iter().cloned(), 3)),
-    }
-}
-
-/// What its weightiest expert said first.
-fn gist(polled: &Polled) -> String {
+fn weightiest_first(polled: &Polled) -> Vec<&Reply> {
     let mut calls: Vec<&Call> = polled.calls.iter().collect();
     calls.sort_by(|a, b| b.weight.unwrap_or_default().total_cmp(&a.weight.unwrap_or_default()));
-    let replies = || calls.iter().filter_map(|call| call.reply());
-    if let Some(verdict) = replies().find_map(|reply| reply.summary.as_deref()?.lines().next()) {
-        return verdict.to_owned();
-    }
-    let place = |hit: &Candidate| {
-        let place = format!("{}:{}", hit.path.as_deref()?, hit.line.unwrap_or(1));
-        Some(hit.name.as_ref().map_or(place.clone(), |name| format!("{name} ({place})")))
-    };
-    match replies().find(|reply| !reply.hits.is_empty()) {
-        Some(reply) => format!("Its best matches are {}.", listed(reply.hits.iter().filter_map(place).take(3), 3)),
-        None => String::new(),
-    }
+    calls.into_iter().filter_map(Call::reply).collect()
 }
 
 /// Whether all that another reading has to say is a place that leads this answer too.
@@ -126,19 +65,23 @@ fn repeats(rival: &Polled, hits: &[Hit]) -> bool {
 pub(super) fn warnings(session: &Session, polled: &Polled, voters: &[Voter]) -> Vec<String> {
     let mut warnings = Vec::new();
     for call in polled.calls.iter().filter(|_| !voters.is_empty()) {
-        warnings.extend(
-            call.failure().map(|(_, text)| format!("{} ({}) gave no hits: {text}", call.slot.id, call.slot.vendor)),
-        );
+        if let Some((_, cause)) = call.failure() {
+            warnings.push(wording::notice(Notice::NoHits {
+                slot: call.id(),
+                vendor: &call.slot.vendor,
+                cause: &cause,
+            }));
+        }
     }
     for voter in voters {
-        let id = &voter.call.slot.id;
-        warnings.extend(voter.reply.warnings.iter().map(|warning| format!("{id}: {warning}")));
-        let is_news = voter.dropped > 0 && session.context.scope.is_none();
-        warnings.extend(
-            is_news
-                .then(|| format!("{id}: {} left out, as no place in this repository.", counted(voter.dropped, "hit"))),
-        );
+        let slot = voter.call.id();
+        let said = voter.reply.warnings.iter().cloned().chain(voter.reply.cautions.iter().map(wording::caution));
+        warnings.extend(said.map(|warning| format!("{slot}: {warning}")));
+        if voter.dropped > 0 && session.context.scope.is_none() {
+            warnings.push(wording::notice(Notice::Outside { slot, hits: voter.dropped }));
+        }
     }
+    let mut notices = Vec::new();
     if let Some(scope) = &polled.request.scope {
         let is_empty = session
             .context
@@ -146,24 +89,19 @@ pub(super) fn warnings(session: &Session, polled: &Polled, voters: &[Voter]) -> 
             .as_ref()
             .is_some_and(|index| !index.graph().files().any(|file| polled.request.is_in_scope(file.path())));
         match voters.iter().map(|voter| voter.dropped).max().unwrap_or(0) {
-            _ if is_empty => warnings
-                .push(format!("The scope {scope} holds no file. It is a folder or a glob, relative to the root.")),
+            _ if is_empty => notices.push(Notice::EmptyScope(scope)),
             0 => {}
-            outside => warnings
-                .push(format!("The scope {scope} leaves out {}, which the verdict counts.", counted(outside, "hit"))),
+            hits => notices.push(Notice::OutOfScope { scope, hits }),
         }
     }
     if let IndexState::Ready(refreshed) = &session.index {
-        warnings.extend(refreshed.unsaved.as_ref().map(|error| format!("The index lasts only for this run: {error}")));
+        notices.extend(refreshed.unsaved.as_ref().map(Notice::Unsaved));
     }
-    let is_answered = |slot: &str| voters.iter().any(|voter| voter.call.slot.id == slot);
     match polled.request.class {
-        Class::History if !is_answered("history") => {
-            warnings.push("No `history` expert answered, so these hits are today's code only.".to_owned())
-        }
-        Class::CrossRepoImpact if session.context.repository.members().len() < 2 => warnings
-            .push("Only this repository was searched. Repeat --repo, or give a --group, to search several.".to_owned()),
+        Class::History if voters.iter().all(|voter| voter.call.id() != "history") => notices.push(Notice::NoHistory),
+        Class::CrossRepoImpact if session.context.repository.members().len() < 2 => notices.push(Notice::OneRepository),
         _ => {}
     }
+    warnings.extend(notices.into_iter().map(wording::notice));
     warnings
 }

@@ -147,7 +147,7 @@ fn a_misspelt_name_is_corrected_aloud() {
         (&answer["subjects"][0]["match"], named_by(&answer, "symbol")),
         (&json!("corrected"), vec!["Desk._check_standing"])
     );
-    says(&answer["summary"], "Nothing is named total_owde. Answering for total_owed");
+    says(&answer["summary"], "Answering for total_owed, the only name that is close to total_owde.");
 
     let answer = project.ask("who calls launch_rocket");
     assert_eq!((&answer["subjects"][0]["match"], hits(&answer).len()), (&json!("none"), 0));
@@ -174,7 +174,7 @@ fn a_blast_radius_goes_by_depth() {
     let project = Project::fixture("lending");
     expect![[r#"
         fine_for (src/lending/fines.py:9) is used directly in 3 files: 3 calls, 1 import.
-        Through those, 2 more definitions may behave differently: 1 at depth 2, 1 at depth 3. That includes 1 test file.
+        Through those, 2 more definitions may behave differently: 1 at depth 2, 1 at depth 3. That includes 1 test file. 2 more lie beyond depth 3.
         It breaks 1 flow:
           main, where total_owed (src/lending/fines.py:15) uses fine_for
         No call of that name stayed unresolved.

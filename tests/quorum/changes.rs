@@ -29,6 +29,7 @@ fn a_removed_function_leads_with_what_still_uses_it() {
         1 definition changed since HEAD. Risk is high: 3 uses of what is gone, 0 untouched uses of a changed signature, 4 dependents within depth 3, 0 used definitions with no test.
         Removed: price_of (was at api/shop/checkout.py:6).
         Modules: api/shop (2), web/src (1).
+        2 more lie beyond depth 3.
         It breaks 1 flow:
           POST /api/v1/orders, where checkout (api/shop/checkout.py:9) uses price_of
         Documents that mention it: api/README.md:3.
@@ -181,7 +182,7 @@ fn each_runner_gets_its_own_command() {
     expect![[r#"
         python -m unittest "py.test_it's.A"
         npx jest --runTestsByPath js/lib.test.js
-        cargo test -- tests::runs
+        cargo test -- --exact tests::runs
         (cd go && go test ./lib -run '^(TestIt)$')
         mvn test '-Dtest=LibTest#runs'
     "#]]

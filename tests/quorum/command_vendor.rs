@@ -108,7 +108,7 @@ fn with_no_expert_left_the_search_fails_and_still_reports() {
     let project = Project::fixture("lending");
     project.configure(json!({"experts": {"graph": {"vendor": "command", "options": {"command": ["./absent"]}}}}));
     let output = project.run(&["hubs", "--json"]);
-    output.refuses(1, &["No expert could answer", "cannot be run"]);
+    output.refuses(1, &["The search failed", "cannot be run"]);
     assert_eq!(expert(&serde_json::from_str(&output.stdout).unwrap(), "graph")["status"], "error");
     assert_eq!(project.sql("SELECT outcome FROM runs"), json!([{"outcome": "failed"}]));
 }

@@ -59,7 +59,7 @@ fn null_removes_a_slot() {
     let answer = project.ask("what breaks if I change fine_for");
     assert_eq!(answer["receipt"]["experts"].as_array().unwrap().len(), 5);
     says(&answer["summary"], "3 calls of fine_for");
-    project.run(&["search", "what are the hubs"]).refuses(1, &["No expert could answer", "architecture-shape"]);
+    project.run(&["search", "what are the hubs"]).refuses(1, &["The search failed", "architecture-shape"]);
 }
 
 #[test]

@@ -34,6 +34,10 @@ impl Side {
         self.lines.get((number as usize).wrapping_sub(1)).map_or("", String::as_str)
     }
 
+    pub(crate) fn all_lines(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(String::as_str)
+    }
+
     pub(crate) fn twin(&self, number: u32) -> Option<u32> {
         *self.twins.get((number as usize).checked_sub(1)?)?
     }

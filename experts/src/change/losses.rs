@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use quorum_graph::query::Via;
-use quorum_graph::{Edge, EdgeKind, File, Kind, Language, Node, Provenance};
+use quorum_graph::{Edge, EdgeKind, File, Kind, Language, Name, Node, Provenance, UnresolvedCall};
 use quorum_index::terms::identifiers;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Diff;
+use crate::findings::ChangeKind;
 
 /// A line that uses something which is gone.
 pub(crate) struct Broken<'g> {
@@ -15,6 +17,7 @@ pub(crate) struct Broken<'g> {
     /// As it was.
     pub(crate) gone: Node<'g>,
     pub(crate) via: Via,
+    pub(crate) provenance: Provenance,
 }
 
 fn is_use(edge: &Edge) -> bool {
@@ -29,10 +32,48 @@ impl<'g> Diff<'g> {
     pub(crate) fn broken(&self) -> Vec<Broken<'g>> {
         let of_gone = self.symbols.iter().filter_map(|it| it.gone).flat_map(|gone| self.still_using(gone));
         let mut broken: Vec<Broken> = of_gone.collect();
+        broken.extend(self.unresolved_calls_of_gone());
+        let mut lines = BTreeSet::new();
+        broken.retain(|it| lines.insert((it.user.file().id, it.line, it.gone.id)));
         let mut seen: BTreeSet<_> = broken.iter().map(|it| (it.user.file().id, it.line)).collect();
         let cut_off = self.graphs[0].files().flat_map(|file| self.cut_off(file));
         broken.extend(cut_off.filter(|it| seen.insert((it.user.file().id, it.line))));
         broken
+    }
+
+    /// The calls whose targets are unknown, and whose name no definition has any more.
+    fn unresolved_calls_of_gone(&self) -> Vec<Broken<'g>> {
+        let new = self.graphs[1];
+        let key = |node: Node| (Name::of(node.name()), node.file().language().and_then(Language::family));
+        // A library may well have a method `get` too.
+        let is_own_name = |node: &Node| quorum_graph::words::parts(node.name()).nth(1).is_some();
+        let gone =
+            self.symbols.iter().filter_map(|it| it.gone).filter(|it| it.kind().is_function()).filter(is_own_name);
+        let mut gone: FxHashMap<_, Node> = gone.map(|node| (key(node), node)).collect();
+        for node in new.nodes().take_while(|_| !self.symbols.is_empty()) {
+            gone.remove(&key(node));
+        }
+        let broken = |call: UnresolvedCall| {
+            let user = new.node(call.from);
+            let gone = *gone.get(&(call.name?, key(user).1))?;
+            Some(Broken { user, line: call.site, gone, via: Via::Calls, provenance: Provenance::Inferred })
+        };
+        new.unresolved_calls().filter_map(broken).collect()
+    }
+
+    /// The names that a changed file with no graph seems to have declared, and no longer holds.
+    pub(crate) fn lost_words(&self) -> Vec<&str> {
+        let mut lost = Vec::new();
+        for (path, [old, new]) in &self.files {
+            if Language::of_path(path).is_some() || path.ends_with("html") || quorum_graph::locale_of(path).is_some() {
+                continue;
+            }
+            let kept: FxHashSet<&str> = new.all_lines().flat_map(identifiers).map(|(_, word)| word).collect();
+            // A declaration starts with its name, or with one keyword.
+            let declared = old.own_lines().flat_map(|line| identifiers(old.line(line)).take(2)).map(|(_, word)| word);
+            lost.extend(declared.filter(|word| !kept.contains(word)));
+        }
+        lost
     }
 
     /// The routes and commands that the old side has and the new lacks.
@@ -46,15 +87,15 @@ impl<'g> Diff<'g> {
 
     /// The lines that used a definition which is gone, that still name it, and that have found no other of its name.
     fn still_using(&self, gone: Node<'g>) -> Vec<Broken<'g>> {
-        let mut lines: BTreeSet<(&str, u32, Via)> = BTreeSet::new();
-        for edge in gone.incoming().filter(is_use) {
+        let mut lines: BTreeSet<(&str, u32, Via, Provenance)> = BTreeSet::new();
+        for edge in gone.incoming().filter(|edge| is_use(edge) || edge.kind == EdgeKind::Calls) {
             let (path, via) = (gone.graph().node(edge.from).path(), Via::of(edge.kind));
             match self.files.get(path).map(|[old, new]| (old.twin(edge.site), new)) {
-                None => _ = lines.insert((path, edge.site, via)),
-                Some((Some(line), _)) => _ = lines.insert((path, line, via)),
+                None => _ = lines.insert((path, edge.site, via, edge.provenance)),
+                Some((Some(line), _)) => _ = lines.insert((path, line, via, edge.provenance)),
                 Some((None, new)) => {
                     let names_it = |&line: &u32| identifiers(new.line(line)).any(|(_, word)| word == gone.name());
-                    lines.extend(new.own_lines().filter(names_it).map(|line| (path, line, via)));
+                    lines.extend(new.own_lines().filter(names_it).map(|line| (path, line, via, edge.provenance)));
                 }
             }
         }
@@ -64,7 +105,7 @@ impl<'g> Diff<'g> {
                 .definitions()
                 .any(|it| it != gone && it.parent() == gone.parent() && it.name() == gone.name());
         let mut seen = BTreeSet::new();
-        let still_broken = |(path, line, via): (&str, u32, Via)| {
+        let still_broken = |(path, line, via, provenance): (&str, u32, Via, Provenance)| {
             let file = self.graphs[1].file_at(path)?;
             // The resolver gives a call the nearest overload that is left, whether or not that fits.
             let is_as_it_was = self.files.get(path).is_none_or(|[_, new]| new.twin(line).is_some());
@@ -72,12 +113,29 @@ impl<'g> Diff<'g> {
                 Kind::Route => to.kind() == Kind::Route,
                 _ => to.name() == gone.name() && !(was_overloaded && is_as_it_was && to.path() == gone.path()),
             };
-            let is_found =
-                edges(file).any(|it| it.site == line && it.is_trusted() && is_namesake(self.graphs[1].node(it.to)));
+            // A guess from the name is no new target, and nor is a namesake that the line used beside it all along.
+            let old_line = self.files.get(path).map_or(Some(line), |[_, new]| new.twin(line));
+            let was_used = |to: Node| {
+                let mut then = self.graphs[0].file_at(path).into_iter().flat_map(edges);
+                let is_same = |old: Node| old.path() == to.path() && old.qualified() == to.qualified();
+                then.any(|it| Some(it.site) == old_line && !it.by_name && is_same(self.graphs[0].node(it.to)))
+            };
+            let is_found = edges(file).any(|it| {
+                let to = self.graphs[1].node(it.to);
+                let is_firm = it.is_trusted() && (!it.by_name || gone.kind() == Kind::Route);
+                it.site == line
+                    && is_firm
+                    && is_namesake(to)
+                    && (gone.kind() == Kind::Route || was_overloaded || !was_used(to))
+            });
+            // What was only moved is still all that a guess can mean.
+            let is_guessed_still = provenance != Provenance::Extracted
+                && self.symbols.iter().any(|it| it.change == ChangeKind::Moved && it.gone == Some(gone))
+                && gone.kind() == Kind::Method;
             let is_defined_here =
                 file.definitions().any(|it| it.line() == line && it.name() == gone.name() && via != Via::Inherits);
-            let is_broken = !is_found && !is_defined_here && seen.insert((file.id, line));
-            is_broken.then(|| Broken { user: file.owners()(line), line, gone, via })
+            let is_broken = !is_found && !is_guessed_still && !is_defined_here && seen.insert((file.id, line));
+            is_broken.then(|| Broken { user: file.owners()(line), line, gone, via, provenance })
         };
         lines.into_iter().filter_map(still_broken).collect()
     }
@@ -109,7 +167,13 @@ impl<'g> Diff<'g> {
                     && !self.is_imported_from_outside(name)
             };
             if let Some(edge) = then.iter().find(is_lost).filter(|_| left.len() < then.len()) {
-                broken.push(Broken { user: owners(line), line, gone: old.node(edge.to), via: Via::of(edge.kind) });
+                broken.push(Broken {
+                    user: owners(line),
+                    line,
+                    gone: old.node(edge.to),
+                    via: Via::of(edge.kind),
+                    provenance: Provenance::Extracted,
+                });
             }
         }
         broken

@@ -7,4 +7,4 @@ mod symbols;
 
 pub(crate) use base::Base;
 pub(crate) use losses::Broken;
-pub(crate) use symbols::{Change, Changed, Diff};
+pub(crate) use symbols::{Changed, Diff};

@@ -9,39 +9,16 @@ use quorum_index::terms::identifiers;
 use rustc_hash::FxHashSet;
 
 use super::lines::{self, Side};
+use crate::findings::ChangeKind;
 
 /// The share of lines that a removed definition and a new one must have in common to be one that was renamed.
 const SIMILAR: f64 = 0.7;
 /// Past this many pairs of removed and added definitions, only those of one file or one name are compared.
 const MAX_PAIRS: usize = 20_000;
 
-/// The gravest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Change {
-    Removed,
-    Renamed,
-    Moved,
-    Signature,
-    Body,
-    Added,
-}
-
-impl Change {
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Change::Removed => "removed",
-            Change::Renamed => "renamed",
-            Change::Moved => "moved",
-            Change::Signature => "signature",
-            Change::Body => "body",
-            Change::Added => "added",
-        }
-    }
-}
-
 /// A definition, or a file's own code.
 pub(crate) struct Changed<'g> {
-    pub(crate) change: Change,
+    pub(crate) change: ChangeKind,
     /// As it is now or, if it was removed, as it was.
     pub(crate) node: Node<'g>,
     /// As it was, if it is no longer there by that name.
@@ -80,7 +57,7 @@ impl<'g> Diff<'g> {
                 diff.add_edited(&sides, [old_file, new_file], pairs.into_iter());
                 // Loading a module may be all that an import is for.
                 if count(&diff.symbols, [&removed, &added]) == earlier && loses_a_word(old_file.node(), &sides) {
-                    diff.symbols.push(Changed { change: Change::Body, node: new_file.node(), gone: None });
+                    diff.symbols.push(Changed { change: ChangeKind::Body, node: new_file.node(), gone: None });
                 }
             }
             diff.files.insert(path, sides);
@@ -88,6 +65,10 @@ impl<'g> Diff<'g> {
         diff.add_replaced(outermost(removed), outermost(added));
         diff.symbols.sort_by_key(|it| (it.change, it.node.is_test(), it.node.path(), it.node.line()));
         diff
+    }
+
+    pub(crate) fn had_graph(&self, path: &str) -> bool {
+        self.graphs[0].file_at(path).is_some_and(File::is_code)
     }
 
     fn add_edited(
@@ -100,9 +81,9 @@ impl<'g> Diff<'g> {
         for (then, now) in pairs.filter(|(then, now)| touched_before.contains(&then.id) || touched.contains(&now.id)) {
             let has_head = !now.is_file() && now.kind() != Kind::Route;
             if has_head && sides[0].signature(then) != sides[1].signature(now) {
-                self.symbols.push(Changed { change: Change::Signature, node: now, gone: None });
+                self.symbols.push(Changed { change: ChangeKind::Signature, node: now, gone: None });
             } else if !sides[0].code(then).eq(sides[1].code(now)) {
-                self.symbols.push(Changed { change: Change::Body, node: now, gone: None });
+                self.symbols.push(Changed { change: ChangeKind::Body, node: now, gone: None });
             }
         }
     }
@@ -120,13 +101,13 @@ impl<'g> Diff<'g> {
                 .map(|(at, &now)| (self.similarity(then, now), at));
             let best = similar.filter(|(share, _)| *share >= SIMILAR).max_by(|a, b| a.0.total_cmp(&b.0));
             let (change, node) = match best.map(|(_, at)| added.swap_remove(at)) {
-                Some(now) if now.qualified() == then.qualified() || now.is_file() => (Change::Moved, now),
-                Some(now) => (Change::Renamed, now),
-                None => (Change::Removed, then),
+                Some(now) if now.qualified() == then.qualified() || now.is_file() => (ChangeKind::Moved, now),
+                Some(now) => (ChangeKind::Renamed, now),
+                None => (ChangeKind::Removed, then),
             };
             self.symbols.push(Changed { change, node, gone: Some(then) });
         }
-        self.symbols.extend(added.into_iter().map(|node| Changed { change: Change::Added, node, gone: None }));
+        self.symbols.extend(added.into_iter().map(|node| Changed { change: ChangeKind::Added, node, gone: None }));
     }
 
     /// The share of their lines that are the same, but for their own names.

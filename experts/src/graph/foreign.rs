@@ -12,8 +12,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::sketch::Sketch;
 use crate::expert::off_thread;
+use crate::findings::Caution;
 use crate::structure::Asked;
-use crate::wording::{counted, listed};
 use crate::{Expert, ExpertError, Options, Reply, Request};
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -154,14 +154,14 @@ impl Expert for Foreign {
             let asked = Asked::new(&loaded.graph, &request, &cancelled);
             let mut reply = if is_one_hop { asked.within_one_hop() } else { asked.in_full() };
             let outdated = request.index().map(|index| outdated(&loaded, index, &origin)).unwrap_or_default();
-            reply.warnings.extend((!outdated.is_empty()).then(|| {
-                format!(
-                    "{} is older than the code: {} changed since ({}). Make it again with {remake}.",
-                    origin.file.display(),
-                    counted(outdated.len(), "file"),
-                    listed(outdated.iter().map(|path| (*path).to_owned()), 3)
-                )
-            }));
+            if !outdated.is_empty() {
+                let changed = outdated.into_iter().map(str::to_owned).collect();
+                reply.cautions.push(Caution::OutdatedGraph {
+                    file: origin.file.display().to_string(),
+                    changed,
+                    remake,
+                });
+            }
             Ok(reply)
         })
         .await

@@ -1,6 +1,8 @@
 //! The vendor `tree-sitter`, which reads the graph in Quorum's own index.
 
 use async_trait::async_trait;
+use quorum_graph::query::Cancelled;
+use quorum_index::Overlay;
 use tokio_util::sync::CancellationToken;
 
 use crate::change::{Base, Diff};
@@ -23,18 +25,30 @@ impl Expert for TreeSitter {
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
         if request.is_about_changes() {
             let base = Base::read(&request).await?;
-            return off_thread(move || {
-                let (index, cancelled) = (request.index()?, || cancel.is_cancelled());
-                let before = request.context.repository.with_overlay(index, &base.files);
-                let before = before.map_err(|error| ExpertError::new("index", error.to_string()))?;
-                let diff = Diff::between(before.graph(), index.graph(), &request.repo, &base.files);
-                Ok(Asked::new(index.graph(), &request, &cancelled).change(&base, &diff))
-            })
-            .await;
+            return off_thread(move || compare(&request, base, &|| cancel.is_cancelled())).await;
         }
         with_index(request, move |index, request| {
             Asked::new(index.graph(), request, &|| cancel.is_cancelled()).in_full()
         })
         .await
     }
+}
+
+fn compare(request: &Request, mut base: Base, cancelled: Cancelled) -> Result<Reply, ExpertError> {
+    let (index, repository) = (request.index()?, &request.context.repository);
+    let with = |overlay: &Overlay| {
+        repository.with_overlay(index, overlay).map_err(|error| ExpertError::new("index", error.to_string()))
+    };
+    let with_ignored = (!base.ignored.is_empty()).then(|| with(&base.ignored)).transpose()?;
+    let now = with_ignored.as_ref().unwrap_or(index).graph();
+    // A file that is there and is not indexed would seem to have been deleted.
+    let is_unindexed = |path: &str| now.file_at(path).is_none() && request.repo.join(path).is_file();
+    let unindexed = base.files.extract_if(.., |path, old| old.is_some() && is_unindexed(path));
+    base.unread.extend(unindexed.map(|(path, _)| path));
+
+    let mut old_files = base.ignored.clone();
+    old_files.extend(base.files.clone());
+    let before = with(&old_files)?;
+    let diff = Diff::between(before.graph(), now, &request.repo, &base.files);
+    Ok(Asked::new(now, request, cancelled).change(&base, &diff))
 }

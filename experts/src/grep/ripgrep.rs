@@ -13,8 +13,8 @@ use super::lines::{Haystack, Manner, Straw, matcher};
 use super::words::is_comment;
 use super::{keywords, message};
 use crate::expert::off_thread;
+use crate::findings::{Caution, Doubt, Finding, Sought, TextMatches};
 use crate::structure::TEXT_TIER;
-use crate::wording::counted;
 use crate::{Candidate, Expert, ExpertError, Reply, Request, Scope};
 
 /// More lines than this are counted, but not listed, unless the limit asks for them.
@@ -46,11 +46,12 @@ impl Expert for Ripgrep {
             let cancelled = || cancel.is_cancelled();
             let haystack = Haystack::new(&request.repo, index, files, &cancelled);
             let mut reply = Search { haystack: &haystack, request: &request }.answer()?;
-            match haystack.unreadable.load(Ordering::Relaxed) {
-                0 => {}
-                files => reply
-                    .warnings
-                    .push(format!("{} could not be read, or had a line over 64 MB.", counted(files, "file"))),
+            let files = haystack.unreadable.load(Ordering::Relaxed);
+            if files > 0 {
+                reply.cautions.push(Caution::Unreadable { files });
+                if reply.statement.is_negative() {
+                    reply.statement.doubts.push(Doubt::Unreadable(files));
+                }
             }
             Ok(reply)
         })
@@ -85,7 +86,9 @@ impl<'a> Search<'a> {
         let sub_query = &self.request.sub_query;
         match (&sub_query.text, sub_query.relation) {
             (_, Relation::Changes | Relation::Tests) => Ok(Reply::default()),
-            (Some(Text::Regex(regex)), _) => self.lines(std::slice::from_ref(regex), ANYWHERE, &format!("/{regex}/")),
+            (Some(Text::Regex(regex)), _) => {
+                self.lines(std::slice::from_ref(regex), ANYWHERE, Sought::Regex(regex.clone()))
+            }
             (Some(Text::Glob(glob)), _) => self.glob(glob),
             (Some(Text::Literal(text)), _) => self.literal(text),
             (Some(Text::Message(text)), _) => message::answer(self.haystack, text),
@@ -104,8 +107,8 @@ impl<'a> Search<'a> {
         keywords::topic(self.haystack, words, self.request.limit).map(Reply::new)
     }
 
-    fn lines(&self, patterns: &[String], manner: Manner, what: &str) -> Result<Reply, ExpertError> {
-        Ok(self.lines_in(&self.haystack.paths(), &matcher(patterns, manner)?, |_| Worth::Mention, what))
+    fn lines(&self, patterns: &[String], manner: Manner, sought: Sought) -> Result<Reply, ExpertError> {
+        Ok(self.lines_in(&self.haystack.paths(), &matcher(patterns, manner)?, |_| Worth::Mention, sought))
     }
 
     /// Every matching line that is worth anything: the product's code first, then its documents and data, then its tests.
@@ -114,7 +117,7 @@ impl<'a> Search<'a> {
         paths: &[&'a str],
         quick: &RegexMatcher,
         worth: impl Fn(&[u8]) -> Worth + Sync,
-        what: &str,
+        sought: Sought,
     ) -> Reply {
         let most = MAX_LINES.max(self.request.limit);
         let mut files = self.haystack.search(paths, quick, |matches: &mut Matches, number, line| {
@@ -128,11 +131,9 @@ impl<'a> Search<'a> {
         });
         files.retain(|(_, matches)| matches.count > 0);
         let total: usize = files.iter().map(|(_, matches)| matches.count).sum();
-        let summary = Some(match total {
-            0 => format!("No line holds {what}."),
-            _ => format!("{what} is on {} in {}.", counted(total, "line"), counted(files.len(), "file")),
-        });
-        let (mut reply, mut kept) = (Reply { summary, ..Reply::default() }, 0);
+        let matches =
+            TextMatches { sought, lines: total, files: files.len(), is_loose: false, named_files: 0, key_uses: None };
+        let (mut reply, mut kept) = (Reply::of(Finding::Text(matches), Vec::new()), 0);
         let mut lists = Vec::new();
         for (path, Matches { uses, mentions, .. }) in files {
             lists.extend([(path, Worth::Use, uses), (path, Worth::Mention, mentions)]);
@@ -152,17 +153,22 @@ impl<'a> Search<'a> {
                 });
             }
         }
-        reply.warnings.extend(
-            (kept < total)
-                .then(|| format!("Only {kept} of {total} matching lines were kept. Narrow the search with a scope.")),
-        );
+        if kept < total {
+            reply.cautions.push(Caution::LinesCut { kept, total });
+        }
         reply
     }
 
     /// The lines that match in a looser manner, if there are any and the strict one found none.
-    fn or_any_case(&self, strict: Reply, patterns: &[String], what: &str) -> Result<Reply, ExpertError> {
-        let loose = strict.hits.is_empty().then(|| self.lines(patterns, ANY_CASE, what)).transpose()?;
-        Ok(loose.filter(|loose| !loose.hits.is_empty()).unwrap_or(strict))
+    fn or_any_case(&self, strict: Reply, patterns: &[String], sought: Sought) -> Result<Reply, ExpertError> {
+        if !strict.hits.is_empty() {
+            return Ok(strict);
+        }
+        let mut loose = self.lines(patterns, ANY_CASE, sought)?;
+        if let Some(matches) = matches_of(&mut loose) {
+            matches.is_loose = true;
+        }
+        Ok(if loose.hits.is_empty() { strict } else { loose })
     }
 
     fn literal(&self, text: &str) -> Result<Reply, ExpertError> {
@@ -171,16 +177,20 @@ impl<'a> Search<'a> {
         if patterns.len() > 1 {
             return self.passage(text, &patterns);
         }
-        let mut strict = self.lines(&patterns, ANYWHERE, &format!("\"{text}\""))?;
+        let mut strict = self.lines(&patterns, ANYWHERE, Sought::Literal(text.to_owned()))?;
         if strict.hits.iter().any(|hit| hit.path.as_deref().and_then(locale_of).is_some()) {
-            message::add_uses_by_key(self.haystack, text, &mut strict)?;
+            let (hits, key_uses) = message::uses_of_text(self.haystack, text)?;
+            strict.hits.extend(hits);
+            if let Some(matches) = matches_of(&mut strict) {
+                matches.key_uses = key_uses;
+            }
         }
-        self.or_any_case(strict, &patterns, &format!("\"{text}\", in other capitals,"))
+        self.or_any_case(strict, &patterns, Sought::Literal(text.to_owned()))
     }
 
     /// Where several lines stand together, or else wherever any of them does.
     fn passage(&self, text: &str, patterns: &[String]) -> Result<Reply, ExpertError> {
-        let mut reply = self.lines(patterns, ANYWHERE, "one or another of its lines")?;
+        let mut reply = self.lines(patterns, ANYWHERE, Sought::Passage { is_together: false })?;
         let offsets: Vec<u32> =
             text.lines().zip(0..).filter(|(line, _)| !line.trim().is_empty()).map(|it| it.1).collect();
         let together = |hit: &Candidate| {
@@ -191,13 +201,9 @@ impl<'a> Search<'a> {
             (!lines.is_empty()).then(|| Candidate { lines, ..hit.clone() })
         };
         let whole: Vec<Candidate> = reply.hits.iter().filter_map(together).collect();
-        if whole.is_empty() {
-            let is_partly = !reply.hits.is_empty();
-            reply.summary = reply
-                .summary
-                .map(|it| if is_partly { format!("The lines never stand together, but {it}") } else { it });
-        } else {
-            reply.summary = Some(format!("The lines stand together in {}.", counted(whole.len(), "file")));
+        if let Some(matches) = matches_of(&mut reply).filter(|_| !whole.is_empty()) {
+            matches.sought = Sought::Passage { is_together: true };
+            matches.files = whole.len();
             reply.hits = whole;
         }
         Ok(reply)
@@ -220,9 +226,11 @@ impl<'a> Search<'a> {
                 format!("the glob {glob} is not valid: {}. Mend it, or put it in double quotes.", error.kind()),
             )
         })?;
-        let mut reply = Reply::new(self.files(|path| scope.holds(path)));
-        reply.summary = Some(format!("{glob} matches {}.", counted(reply.hits.len(), "file")));
-        Ok(reply)
+        let hits = self.files(|path| scope.holds(path));
+        let sought = Sought::Glob(glob.to_owned());
+        let matches =
+            TextMatches { sought, lines: 0, files: 0, is_loose: false, named_files: hits.len(), key_uses: None };
+        Ok(Reply::of(Finding::Text(matches), hits))
     }
 
     /// The lines that hold names, and the files that have them as paths.
@@ -239,23 +247,16 @@ impl<'a> Search<'a> {
         let files = self.files(is_named);
         // A record may be spelt in several ways, so it has no words that a file must hold.
         let words: Vec<&str> = names.iter().map(|name| if Record::parse(name).is_some() { "" } else { name }).collect();
-        let what = names.join(" or ");
-        let mut reply =
-            self.lines_in(&self.haystack.with_any(&words), &matcher(&patterns, WORDS)?, |_| Worth::Mention, &what);
+        let sought = Sought::Names(names.to_vec());
+        let paths = self.haystack.with_any(&words);
+        let mut reply = self.lines_in(&paths, &matcher(&patterns, WORDS)?, |_| Worth::Mention, sought.clone());
         if files.is_empty() {
-            reply =
-                self.or_any_case(reply, &patterns, &format!("{what}, inside longer words or in other capitals,"))?;
+            return self.or_any_case(reply, &patterns, sought);
         }
-        if !files.is_empty() {
-            reply.summary = reply.summary.map(|lines| {
-                format!(
-                    "{} {} that name. {lines}",
-                    counted(files.len(), "file"),
-                    if files.len() == 1 { "has" } else { "have" }
-                )
-            });
-            reply.hits.splice(..0, files);
+        if let Some(matches) = matches_of(&mut reply) {
+            matches.named_files = files.len();
         }
+        reply.hits.splice(..0, files);
         Ok(reply)
     }
 
@@ -287,7 +288,12 @@ impl<'a> Search<'a> {
                     Ok(true) => Worth::Mention,
                     _ => Worth::Nothing,
                 };
-                reply = self.lines_in(&paths, &quick, worth, &plain.join(" or "));
+                reply = self.lines_in(
+                    &paths,
+                    &quick,
+                    worth,
+                    Sought::Names(plain.iter().map(|&name| name.to_owned()).collect()),
+                );
             }
         }
         // A sentence with "implements" or "import" in it declares nothing.
@@ -297,8 +303,17 @@ impl<'a> Search<'a> {
                 .retain(|hit| hit.path.as_deref().and_then(Language::of_path).is_none_or(|it| it.family().is_some()));
         }
         reply.hits.iter_mut().for_each(|hit| hit.tier = None);
-        reply.summary = reply.summary.filter(|_| !reply.hits.is_empty());
+        if reply.hits.is_empty() {
+            reply.statement.finding = None;
+        }
         Ok(reply)
+    }
+}
+
+fn matches_of(reply: &mut Reply) -> Option<&mut TextMatches> {
+    match &mut reply.statement.finding {
+        Some(Finding::Text(matches)) => Some(matches),
+        _ => None,
     }
 }
 
@@ -314,7 +329,7 @@ fn worth_as_call(line: &str, names: &[&str]) -> Worth {
 }
 
 /// The `save` of `store.py:Store.save`. A file, a line or a few words have none.
-fn plain_name(name: &str) -> Option<&str> {
+pub(crate) fn plain_name(name: &str) -> Option<&str> {
     let last = name.trim_end_matches("()").rsplit([':', '.', '#']).next()?;
     let is_extension = name.contains('.') && Language::from_extension(last).is_some();
     (!is_extension && !last.contains([' ', '/']) && last.contains(char::is_alphabetic)).then_some(last)

@@ -13,7 +13,7 @@ use super::lines::{Haystack, Manner, matcher};
 /// Few enough to stay under the limit on a regex's size.
 const WORDS_PER_REGEX: usize = 1_000;
 
-fn is_in_word(c: char) -> bool {
+pub(super) fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '$' | '#')
 }
 

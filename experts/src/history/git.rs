@@ -1,6 +1,7 @@
 //! The vendor `git`: `git log -L` for a definition, `--follow` for a file, `-S` for other text, and blame for authors.
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -11,9 +12,8 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::log::{Checkout, Commit};
-use super::verdict::{self, Found};
-use crate::structure::located;
-use crate::wording::counted;
+use super::order::{self, Found};
+use crate::findings::{Caution, Doubt, Finding, History, HistorySubject, Named};
 use crate::{Expert, ExpertError, Reply, Request};
 
 /// More commits than this are not read.
@@ -43,31 +43,49 @@ enum Subject {
     Topic(Vec<String>),
 }
 
+impl Subject {
+    fn path_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Subject::Lines { path, .. } | Subject::File(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+/// Takes the innermost repository inside the root off the start of a path, with its final `/`.
+fn take_submodule(root: &Path, path: &mut String) -> Option<String> {
+    let (end, _) = path.rmatch_indices('/').find(|(at, _)| root.join(&path[..*at]).join(".git").exists())?;
+    Some(path.drain(..=end).collect())
+}
+
 #[async_trait]
 impl Expert for Git {
     async fn call(&self, request: Request, _: CancellationToken) -> Result<Reply, ExpertError> {
         let give_up = Instant::now() + Duration::from_millis(request.deadline_ms).mul_f32(SHARE_OF_DEADLINE);
-        let no_history = |why: &str| {
-            let warnings = vec!["There is no history to search. `git init` and a commit start one.".to_owned()];
-            Ok(Reply { summary: Some(format!("{} {why}.", request.repo.display())), warnings, ..Reply::default() })
+        let no_history = |history| {
+            Ok(Reply { cautions: vec![Caution::NoHistory], ..Reply::of(Finding::History(history), Vec::new()) })
         };
+        let folder = request.repo.display().to_string();
         let Some(checkout) = Checkout::open(&request.repo, give_up).await? else {
-            return no_history("is not in a git repository, so it has no history");
+            return no_history(History::NoRepository(folder));
         };
-        if checkout.commit_named("HEAD").await.is_none() {
-            return no_history("has no commits in git yet");
+        if checkout.commit_named("HEAD").await?.is_none() {
+            return no_history(History::NoCommits(folder));
         }
         let topic = || Past { topic: request.sub_query.words.clone(), ..Past::default() };
         let past = request.sub_query.past.clone().unwrap_or_else(topic);
         let mut reply = Search { checkout: &checkout, request: &request, past: &past }.answer().await?;
-        reply.warnings.extend(checkout.is_shallow.then(|| {
-            "This is a shallow clone, so its first commit stands for all before it. Run git fetch --unshallow."
-                .to_owned()
-        }));
+        if checkout.is_shallow {
+            reply.cautions.push(Caution::ShallowClone);
+            if reply.statement.is_negative() {
+                reply.statement.doubts.push(Doubt::PartialHistory);
+            }
+        }
         Ok(reply)
     }
 }
 
+#[derive(Clone, Copy)]
 struct Search<'a> {
     checkout: &'a Checkout<'a>,
     request: &'a Request,
@@ -76,44 +94,52 @@ struct Search<'a> {
 
 impl Search<'_> {
     async fn answer(&self) -> Result<Reply, ExpertError> {
-        let unknown = |name: &str| {
-            Ok(Reply { summary: Some(format!("git knows no commit or tag named {name}.")), ..Reply::default() })
-        };
+        let unknown =
+            |name: &str| Ok(Reply::of(Finding::History(History::UnknownRevision(name.to_owned())), Vec::new()));
         if let Some(name) = &self.past.commit {
-            let Some(hash) = self.checkout.commit_named(name).await else { return unknown(name) };
-            let (commits, _) = self
-                .checkout
-                .log(&["-1", "--name-only", "--relative", "-m", "--first-parent", &hash, "--"].map(str::to_owned))
-                .await?;
-            return Ok(verdict::one_commit(&commits));
+            let Some(hash) = self.checkout.commit_named(name).await? else { return unknown(name) };
+            let options = ["-1", "--name-only", "--relative", "-m", "--first-parent", &hash, "--"];
+            let (commits, _) = self.checkout.log(&options.map(str::to_owned)).await?;
+            return commits.first().map_or_else(|| unknown(name), |commit| Ok(order::one_commit(commit)));
         }
-        let filters = match self.filters().await {
+        let (mut subject, mut named) = self.subject();
+        // A submodule's files have their history in it.
+        let submodule = subject.path_mut().and_then(|path| take_submodule(&self.request.repo, path));
+        let root = self.request.repo.join(submodule.as_deref().unwrap_or_default());
+        let inner = match submodule {
+            Some(_) => self.checkout.open_inner(&root).await?,
+            None => None,
+        };
+        let search = Search { checkout: inner.as_ref().unwrap_or(self.checkout), ..*self };
+        let filters = match search.filters().await? {
             Ok(filters) => filters,
             Err(name) => return unknown(name),
         };
-        let (subject, what, remark) = self.subject();
         let mut found = Found::default();
         // A changelog goes on naming what was removed, so a definition counts before a mention does.
         if let (Subject::Text(name), Aspect::Removal) = (&subject, self.past.aspect) {
-            let definition = Subject::Pattern(declaration(name));
-            found = self.commits(&definition, &filters, format!("the definition of {name}")).await?;
+            found = search.commits(&Subject::Pattern(declaration(name)), &filters).await?;
+            if !found.commits.is_empty() {
+                named = HistorySubject::DefinitionOf(name.clone());
+            }
         }
         if found.commits.is_empty() {
-            found = self.commits(&subject, &filters, what).await?;
+            found = search.commits(&subject, &filters).await?;
         }
         if let (true, Subject::Text(word)) = (found.commits.is_empty(), &subject) {
-            found = self.commits(&Subject::Topic(vec![word.clone()]), &filters, format!("\"{word}\"")).await?;
+            found = search.commits(&Subject::Topic(vec![word.clone()]), &filters).await?;
+            named = HistorySubject::Topic(word.clone());
         }
-        let mut reply = verdict::reply(found, self.past, self.request);
-        reply.summary = reply.summary.map(|summary| remark + &summary);
-        let unread =
-            |time| format!("\"{time}\" was not read as a period. Give its year too, or a day such as 2024-03-15.");
-        reply.warnings.extend(self.past.period.unread.as_ref().map(unread));
+        if let (Some((path, _)), Some(folder)) = (&mut found.place, &submodule) {
+            path.insert_str(0, folder);
+        }
+        let mut reply = order::reply(found, named, self.past, self.request);
+        reply.cautions.extend(self.past.period.unread.clone().map(Caution::UnreadPeriod));
         Ok(reply)
     }
 
-    /// The options that keep commits to a period and an author. The error is a name that git doesn't know.
-    async fn filters(&self) -> Result<Vec<String>, &str> {
+    /// The options that keep commits to a period and an author, or else a name that git doesn't know.
+    async fn filters(&self) -> Result<Result<Vec<String>, &str>, ExpertError> {
         let mut filters = vec![format!("--max-count={MAX_COMMITS}")];
         let mut ends = [None, Some("HEAD".to_owned())];
         for ((point, option), end) in
@@ -121,9 +147,13 @@ impl Search<'_> {
         {
             match point {
                 Some(Point::Time(time)) => filters.push(format!("--{option}={time}")),
-                Some(Point::Name(name)) => *end = Some(self.version(name).await?),
+                Some(Point::Name(name)) => match self.version(name).await? {
+                    Some(hash) => *end = Some(hash),
+                    None => return Ok(Err(name)),
+                },
                 Some(Point::ReleaseBefore(name)) => {
-                    let parent = format!("{}^", self.version(name).await?);
+                    let Some(hash) = self.version(name).await? else { return Ok(Err(name)) };
+                    let parent = format!("{hash}^");
                     let earlier = ["describe", "--tags", "--abbrev=0", "--exclude=*rc*", &parent];
                     *end = self.checkout.line(&earlier).await.ok().map(|tag| format!("refs/tags/{tag}"));
                 }
@@ -140,19 +170,19 @@ impl Search<'_> {
         filters.extend(self.past.author.iter().map(|author| format!("--author={author}")));
         let [since, until] = ends;
         filters.extend(since.map(|hash| format!("^{hash}")).into_iter().chain(until));
-        Ok(filters)
+        Ok(Ok(filters))
     }
 
-    async fn version<'n>(&self, name: &'n str) -> Result<String, &'n str> {
+    async fn version(&self, name: &str) -> Result<Option<String>, ExpertError> {
         let other = name.strip_prefix('v').map_or_else(|| format!("v{name}"), str::to_owned);
-        self.checkout.commit_named(name).await.or(self.checkout.commit_named(&other).await).ok_or(name)
+        Ok(self.checkout.commit_named(name).await?.or(self.checkout.commit_named(&other).await?))
     }
 
-    /// With what to call it, and how its name was read if that needs saying.
-    fn subject(&self) -> (Subject, String, String) {
-        let plain = |subject, what: String| (subject, what, String::new());
+    /// As git is asked about it, and as the answer names it.
+    fn subject(&self) -> (Subject, HistorySubject) {
+        let plain = |subject, what: String| (subject, HistorySubject::Place(what));
         let Some(asked) = self.request.sub_query.names.first().filter(|_| self.past.aspect != Aspect::Churn) else {
-            return plain(Subject::Everything, "this repository".to_owned());
+            return (Subject::Everything, HistorySubject::Everything);
         };
         let graph = self.request.context.index.as_deref().map(|index| index.graph());
         let is_words = asked.contains(' ');
@@ -178,24 +208,24 @@ impl Search<'_> {
             }
             [first, ..] if first.is_file() => {
                 let paths = meant.iter().take(MAX_PATHS).map(|file| format!(":(literal){}", file.path()));
-                plain(Subject::Paths(paths.collect()), format!("{asked} ({})", counted(meant.len(), "file")))
+                (Subject::Paths(paths.collect()), HistorySubject::Files { asked: asked.clone(), count: meant.len() })
             }
             [node, ..] if self.past.aspect != Aspect::Removal => {
                 let (path, name) = (node.path().to_owned(), Some(node.name().to_owned()));
-                let remark = match meant.len() {
-                    1 if is_words => format!("Read \"{asked}\" as {}. ", node.qualified()),
-                    1 => String::new(),
-                    count => format!("{asked} has {count} definitions; to ask about another, use its path:line. "),
+                let named = HistorySubject::Definition {
+                    named: Named::of(node),
+                    asked: asked.clone(),
+                    namesakes: meant.len() - 1,
                 };
-                (Subject::Lines { path, name, lines: node.start_line()..=node.end_line() }, located(node), remark)
+                (Subject::Lines { path, name, lines: node.start_line()..=node.end_line() }, named)
             }
             _ if is_path && !is_words => plain(Subject::Paths(anywhere(asked)), asked.clone()),
             _ if is_words && self.past.topic.len() > 1 => {
-                plain(Subject::Topic(self.past.topic.clone()), format!("\"{asked}\""))
+                (Subject::Topic(self.past.topic.clone()), HistorySubject::Topic(asked.clone()))
             }
             _ => {
                 let text = if is_words { asked } else { asked.rsplit(['.', ':']).next().unwrap_or(asked) };
-                plain(Subject::Text(text.to_owned()), format!("the text \"{text}\""))
+                (Subject::Text(text.to_owned()), HistorySubject::Text(text.to_owned()))
             }
         }
     }
@@ -260,11 +290,11 @@ impl Search<'_> {
         }
     }
 
-    async fn commits(&self, subject: &Subject, filters: &[String], what: String) -> Result<Found, ExpertError> {
+    async fn commits(&self, subject: &Subject, filters: &[String]) -> Result<Found, ExpertError> {
         let (aspect, within) = (self.past.aspect, self.within());
         // Blame knows only how things stand now.
         let blames = aspect == Aspect::Authors && self.past.period.words.is_empty() && self.past.days.is_none();
-        let mut found = Found { what, is_whole: true, ..Found::default() };
+        let mut found = Found { is_whole: true, ..Found::default() };
         let literal = |path: &str| [format!(":(literal){path}")];
         (found.commits, found.is_whole) = match subject {
             Subject::Everything if aspect == Aspect::Churn => {
@@ -286,7 +316,7 @@ impl Search<'_> {
                 self.log(filters, &["--pickaxe-regex", &format!("-S{pattern}")], &within).await?
             }
             Subject::Topic(words) => {
-                let stems: Vec<String> = words.iter().map(|word| verdict::start_of(word)).collect();
+                let stems: Vec<String> = words.iter().map(|word| order::start_of(word)).collect();
                 let patterns: Vec<String> = stems.iter().map(|stem| format!("--grep={stem}")).collect();
                 let options =
                     ["--regexp-ignore-case", "--fixed-strings"].into_iter().chain(patterns.iter().map(String::as_str));

@@ -11,15 +11,31 @@ use crate::ExpertError;
 use crate::program::{MAX_REPLY_BYTES, Running, last_words};
 use crate::secrets::Secrets;
 
-/// Each switches off a way in which config makes a command that only reads run a program, or fetch.
-const OVERRIDES: [&str; 7] = [
+/// Before this, git takes no config from the environment, which is how a repository's filters are kept from running.
+const LEAST_VERSION: (u32, u32) = (2, 31);
+/// Each switches off a way in which config makes a command that only reads run a program, fetch, or print otherwise.
+const OVERRIDES: [&str; 21] = [
+    "blame.showRoot=true",
+    "color.diff=never",
+    "color.grep=never",
+    "color.ui=never",
     "core.fsmonitor=false",
     "core.quotePath=false",
-    "log.showSignature=false",
+    "diff.algorithm=myers",
+    "diff.relative=false",
+    "diff.renames=true",
+    "grep.column=false",
+    "grep.fullName=false",
+    "grep.lineNumber=false",
+    "grep.patternType=basic",
+    "i18n.logOutputEncoding=UTF-8",
     "log.diffMerges=separate",
     "log.follow=false",
+    "log.mailmap=true",
+    "log.showRoot=true",
+    "log.showSignature=false",
     "protocol.allow=never",
-    "i18n.logOutputEncoding=UTF-8",
+    "submodule.recurse=false",
 ];
 /// No message or name can hold a NUL.
 const FORMAT: &str = "--format=%x00%H%x00%aN%x00%as%x00%s%x00%b%x00";
@@ -63,7 +79,10 @@ impl<'r> Checkout<'r> {
     /// None if the folder is in no repository.
     pub(crate) async fn open(root: &'r Path, give_up: Instant) -> Result<Option<Checkout<'r>>, ExpertError> {
         let checkout = Checkout { root, give_up, prefix: String::new(), is_shallow: false };
-        match checkout.line(&["rev-parse", "--is-shallow-repository", "--show-prefix"]).await {
+        let place = checkout.line(&["rev-parse", "--is-shallow-repository", "--show-prefix"]);
+        let (version, place) = tokio::join!(checkout.line(&["version"]), place);
+        check_version(&version?)?;
+        match place {
             Ok(said) => {
                 let (shallow, prefix) = said.split_once('\n').unwrap_or((&said, ""));
                 Ok(Some(Checkout { prefix: prefix.to_owned(), is_shallow: shallow == "true", ..checkout }))
@@ -71,6 +90,15 @@ impl<'r> Checkout<'r> {
             Err(error) if error.to_string().contains("not a git repository") => Ok(None),
             Err(error) => Err(error),
         }
+    }
+
+    /// A repository inside this one, under the same deadline.
+    pub(crate) async fn open_inner<'i>(&self, root: &'i Path) -> Result<Option<Checkout<'i>>, ExpertError> {
+        Checkout::open(root, self.give_up).await
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        self.root
     }
 
     pub(crate) async fn run(&self, arguments: &[impl AsRef<str>]) -> Result<Printed, ExpertError> {
@@ -95,9 +123,10 @@ impl<'r> Checkout<'r> {
             ("GIT_FLUSH", "1"),
         ]);
         // Unlike `-c`, this takes a key with any characters in it.
-        for (at, key) in blanked.iter().enumerate() {
+        let inherited: usize = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
+        for (key, at) in blanked.iter().zip(inherited..) {
             command.env(format!("GIT_CONFIG_KEY_{at}"), key).env(format!("GIT_CONFIG_VALUE_{at}"), "");
-            command.env("GIT_CONFIG_COUNT", blanked.len().to_string());
+            command.env("GIT_CONFIG_COUNT", (at + 1).to_string());
         }
         // In a git hook, these would point at another repository.
         ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().for_each(|name| _ = command.env_remove(name));
@@ -133,8 +162,15 @@ impl<'r> Checkout<'r> {
     }
 
     /// The hash of the commit that a name means.
-    pub(crate) async fn commit_named(&self, name: &str) -> Option<String> {
-        self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]).await.ok()
+    pub(crate) async fn commit_named(&self, name: &str) -> Result<Option<String>, ExpertError> {
+        // This succeeds whether or not there is such a commit, so a failure is never taken for "none".
+        let asked = format!("{}^{{commit}}\n", name.replace('\n', " "));
+        let said = self.run_with(&["cat-file", "--batch-check"], asked.as_bytes(), &[]).await?.whole()?;
+        let said = String::from_utf8_lossy(&said);
+        Ok(match said.split_whitespace().collect::<Vec<_>>()[..] {
+            [hash, "commit", size] if size.parse::<u64>().is_ok() => Some(hash.to_owned()),
+            _ => None,
+        })
     }
 
     /// The commits, and whether they are all that git had.
@@ -152,7 +188,13 @@ impl<'r> Checkout<'r> {
             body: (*body).to_owned(),
             files: files.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect(),
         };
-        Ok((fields.as_chunks().0.iter().map(commit).collect(), printed.is_whole))
+        let commits: Vec<Commit> = fields.as_chunks().0.iter().map(commit).collect();
+        let is_whole = printed.is_whole;
+        // With no commit by the deadline, nothing is known.
+        if commits.is_empty() {
+            printed.whole()?;
+        }
+        Ok((commits, is_whole))
     }
 
     /// Where lines of a file on disk are in the last commit. None if they are all new.
@@ -197,4 +239,14 @@ impl<'r> Checkout<'r> {
             |pair: &[&str]| Some((pair[0].split(' ').next()?.to_owned(), pair[1].strip_prefix("author ")?.to_owned()));
         Ok(lines.windows(2).filter_map(of_line).collect())
     }
+}
+
+/// `said` is such as "git version 2.39.3 (Apple Git-146)".
+fn check_version(said: &str) -> Result<(), ExpertError> {
+    let mut numbers = said.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse::<u32>().ok());
+    if numbers.next().zip(numbers.next()).is_some_and(|version| version < LEAST_VERSION) {
+        let (major, minor) = LEAST_VERSION;
+        return Err(ExpertError::new("git", format!("{said} is too old. Install git {major}.{minor} or later.")));
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 mod git;
 mod log;
-mod verdict;
+mod order;
 
 pub(crate) use git::Git;
 pub(crate) use log::Checkout;

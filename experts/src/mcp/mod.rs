@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
+use crate::findings::Caution;
 use crate::program::{Environment, Program};
 use crate::{Candidate, Expert, ExpertError, Options, Reply, Request};
 use connection::{Connection, Server};
@@ -141,7 +142,7 @@ impl Mcp {
         else {
             return Ok(Reply::default());
         };
-        let mut warnings = Vec::new();
+        let mut cautions = Vec::new();
         for (step, left) in call.steps.iter().zip((0..call.steps.len()).rev()) {
             let mut next = Vec::new();
             for known in &results {
@@ -153,14 +154,14 @@ impl Mcp {
                 next.extend(found.into_iter().map(|found| known.clone().into_iter().chain(found).collect::<Fields>()));
             }
             if step.take.is_none() && left > 0 && next.len() > DEFAULT_TAKE {
-                warnings.push(format!("Only {DEFAULT_TAKE} of {} results of {} were followed.", next.len(), step.tool));
+                cautions.push(Caution::ResultsCut { followed: DEFAULT_TAKE, all: next.len(), tool: step.tool.clone() });
             }
             next.truncate(step.take.unwrap_or(if left > 0 { DEFAULT_TAKE } else { usize::MAX }));
             results = next;
         }
         let hits = results.iter().map(|fields| call.candidate(fields)).collect::<Result<_, _>>();
         let hits = hits.map_err(|fault| ExpertError::new("reply", format!("a result is no hit: {fault}")))?;
-        Ok(Reply { warnings, ..Reply::new(hits) })
+        Ok(Reply { cautions, ..Reply::new(hits) })
     }
 }
 

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use tokio_util::sync::CancellationToken;
 
 use super::Notebook;
+use crate::findings::Caution;
 use crate::structure::definition;
 use crate::{Candidate, Expert, ExpertError, Reply, Request};
 
@@ -53,10 +54,11 @@ impl Expert for Notes {
                 placed.spots.iter().filter_map(|spot| spot.node).map(|node| Candidate { tier, ..definition(node) }),
             );
             let is_orphaned = placed.spots.iter().all(|spot| spot.node.is_none());
-            reply.warnings.extend(
-                is_orphaned
-                    .then(|| format!("the symbol of note {} is gone. It says: {}", placed.note.id, placed.note.text)),
-            );
+            if is_orphaned {
+                reply
+                    .cautions
+                    .push(Caution::OrphanedNote { id: placed.note.id.clone(), text: placed.note.text.clone() });
+            }
         }
         Ok(reply)
     }

@@ -17,7 +17,7 @@ use super::passages;
 use super::report::Localiser;
 use super::vectors::{Rows, Vectors};
 use crate::expert::off_thread;
-use crate::wording::counted;
+use crate::findings::Caution;
 use crate::{Evidence, Expert, ExpertError, Options, Reply, Request, Work};
 
 const MEANING_WEIGHT: f32 = 6.0;
@@ -165,12 +165,7 @@ fn answer(embedder: &Embedder, request: &Request, cancelled: Cancelled) -> Resul
         unembedded.into_iter().map(|words| Scored { relevance: words.relevance + MEANING_WEIGHT * assumed, ..words }),
     );
     let missing = files.iter().filter(|(_, rows)| rows.is_none()).count();
-    let warning = (missing > 0).then(|| {
-        format!(
-            "Not yet embedded, and so ranked by words alone: {missing} of {}. Run `quorum index`.",
-            counted(files.len(), "file")
-        )
-    });
+    let caution = (missing > 0).then_some(Caution::NotEmbedded { missing, files: files.len() });
     let hits = lexical::ranked(scored, request);
     let by_words = hits.first().and_then(|best| topic.evidence(best.path.as_deref()?));
     // A hit that is close in meaning need not have the words.
@@ -179,5 +174,5 @@ fn answer(embedder: &Embedder, request: &Request, cancelled: Cancelled) -> Resul
         Some(evidence) => Evidence { is_weak: evidence.is_weak && !is_close, ..evidence },
         None => Evidence { is_weak: !is_close, ..Evidence::default() },
     };
-    Ok(Reply { warnings: warning.into_iter().collect(), evidence: Some(evidence), ..Reply::new(hits) })
+    Ok(Reply { cautions: caution.into_iter().collect(), evidence: Some(evidence), ..Reply::new(hits) })
 }

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use quorum_graph::query::{self, Community, Cycle, HubMeasure};
 use quorum_graph::{File, Node};
-use serde_json::{Value, json};
 
-use super::{Asked, definition, sites_in};
-use crate::wording::{counted, listed};
+use super::{Asked, definition, site, sites_in};
+use crate::findings::{self, Communities, Cycles, Dependency, Finding, Heading, Remark, Unit};
 use crate::{Candidate, Reply};
 
 const LEADERS: usize = 3;
@@ -33,36 +32,30 @@ impl<'a> Asked<'a> {
                 .into_iter()
                 .for_each(|leaders| leaders.push((hub.node, hub.count)));
         }
-        let (mut hits, mut report) = (Vec::new(), Vec::new());
+        let (mut hits, mut communities) = (Vec::new(), Vec::new());
         for (at, (community, leaders)) in all.iter().zip(&leaders).enumerate() {
-            let group = Some(described(&all, at));
-            let rows = leaders.iter().map(|&(node, count)| (node, Some(counted(count, "dependent"))));
-            for (node, detail) in rows.chain(leaders.is_empty().then(|| (community.files[0].node(), None))) {
-                hits.push(Candidate {
-                    tier: Some(hits.len() as u32),
-                    group: group.clone(),
-                    detail,
-                    brief: true,
-                    ..definition(node)
-                });
+            let heading = Heading::Community {
+                number: at + 1,
+                name: community.name.clone(),
+                files: community.files.len(),
+                uses: community.uses.iter().map(|(other, _)| other + 1).collect(),
+            };
+            let figure = |count| Remark::Figure { count, unit: Unit::Dependent, files: None };
+            let rows = leaders.iter().map(|&(node, count)| (node, Some(figure(count))));
+            for (node, remark) in rows.chain(leaders.is_empty().then(|| (community.files[0].node(), None))) {
+                let (tier, heading) = (Some(hits.len() as u32), Some(heading.clone()));
+                hits.push(Candidate { tier, heading, remark, brief: true, ..definition(node) });
             }
-            report.push(json!({
-                "name": community.name,
-                "size": community.files.len(),
-                "files": paths(&community.files),
-                "members": leaders.iter().map(|(node, _)| node.qualified()).collect::<Vec<_>>(),
-                "depends_on": community.uses.iter().map(|&(other, edges)| json!({"name": all[other].name, "edges": edges})).collect::<Vec<_>>(),
-            }));
+            let dependency = |&(other, edges): &(usize, usize)| Dependency { name: all[other].name.clone(), edges };
+            communities.push(findings::Community {
+                name: community.name.clone(),
+                size: community.files.len(),
+                files: paths(&community.files),
+                members: leaders.iter().map(|(node, _)| node.qualified()).collect(),
+                depends_on: community.uses.iter().map(dependency).collect(),
+            });
         }
-        let summary = match all.len() {
-            0 => "There are no communities: no file here depends on another.".to_owned(),
-            1 => format!("{} form one community. Tests are left out.", counted(community_of.len(), "file")),
-            count => format!(
-                "{} form {count} communities, each shown with what is most used in it. Tests are left out.",
-                counted(community_of.len(), "file")
-            ),
-        };
-        Reply { summary: Some(summary), report: Some(json!({"communities": report})), ..Reply::new(hits) }
+        Reply::of(Finding::Communities(Communities { communities }), hits)
     }
 
     /// Those among all imports, and those among the imports that run on loading.
@@ -74,65 +67,31 @@ impl<'a> Asked<'a> {
         let [all, on_loading] = self.found_cycles();
         let holds_one_on_loading =
             |cycle: &Cycle| on_loading.iter().any(|inner| cycle.files.iter().any(|file| file.id == inner.files[0].id));
-        let harmless = all
-            .iter()
-            .filter(|cycle| !holds_one_on_loading(cycle))
-            .map(|cycle| (cycle, ", closed only by type-only or deferred imports"));
+        let harmless = all.iter().filter(|cycle| !holds_one_on_loading(cycle)).map(|cycle| (cycle, true));
         let mut hits = Vec::new();
-        for ((cycle, remark), number) in on_loading.iter().map(|cycle| (cycle, "")).chain(harmless).zip(1..) {
-            let shortest = if cycle.example.len() < cycle.files.len() { ". Its shortest circle" } else { "" };
-            let group = Some(format!("Cycle {number}, of {} files{remark}{shortest}", cycle.files.len()));
+        for ((cycle, is_harmless), number) in on_loading.iter().map(|cycle| (cycle, false)).chain(harmless).zip(1..) {
+            let files = cycle.files.len();
+            let heading = Heading::Cycle { number, files, is_harmless, is_shown_in_part: cycle.example.len() < files };
             for import in &cycle.example {
                 hits.push(Candidate {
                     tier: Some(hits.len() as u32),
-                    group: group.clone(),
+                    heading: Some(heading.clone()),
                     ..sites_in(self.graph.node(import.from), vec![import.site])
                 });
             }
         }
-        let entry = |cycle: &Cycle| {
-            let example: Vec<Value> = cycle
-                .example
-                .iter()
-                .map(|import| json!({"path": self.graph.node(import.from).path(), "line": import.site}))
-                .collect();
-            json!({"files": paths(&cycle.files), "example": example})
+        Reply::of(Finding::Cycles(self.cycles_found(&all, &on_loading)), hits)
+    }
+
+    pub(super) fn cycles_found(&self, all: &[Cycle], on_loading: &[Cycle]) -> Cycles {
+        let found = |cycle: &Cycle| findings::Cycle {
+            files: paths(&cycle.files),
+            example: cycle.example.iter().map(|import| site(self.graph.node(import.from), import.site)).collect(),
         };
-        let report = json!({"cycles": all.iter().map(entry).collect::<Vec<_>>(), "on_loading": on_loading.iter().map(entry).collect::<Vec<_>>()});
-        Reply { summary: Some(cycles_verdict(&all, &on_loading)), report: Some(report), ..Reply::new(hits) }
+        Cycles { cycles: all.iter().map(found).collect(), on_loading: on_loading.iter().map(found).collect() }
     }
 }
 
-fn paths<'g>(files: &[File<'g>]) -> Vec<&'g str> {
-    files.iter().map(|file| file.path()).collect()
-}
-
-/// "2. src/cart (total, items), 7 files; uses 1, 4". Numbers keep the dependencies short.
-fn described(all: &[Community], at: usize) -> String {
-    let community = &all[at];
-    let uses = listed(community.uses.iter().map(|(other, _)| (other + 1).to_string()), 5);
-    format!(
-        "{}. {}, {}{}{uses}",
-        at + 1,
-        community.name,
-        counted(community.files.len(), "file"),
-        if uses.is_empty() { "" } else { "; uses " }
-    )
-}
-
-pub(super) fn cycles_verdict(all: &[Cycle], on_loading: &[Cycle]) -> String {
-    let files = |cycles: &[Cycle]| counted(cycles.iter().map(|cycle| cycle.files.len()).sum(), "file");
-    let found = format!("{} among {}", counted(all.len(), "import cycle"), files(all));
-    match (all.len(), on_loading.len()) {
-        (0, _) => "There is no import cycle.".to_owned(),
-        (_, 0) => format!("{found}, and none without type-only and deferred imports."),
-        _ if files(all) == files(on_loading) => format!("{found}."),
-        (whole, count) if count > whole => {
-            format!(
-                "{found}, which without type-only and deferred imports fall into {count} among {}.",
-                files(on_loading)
-            )
-        }
-        (_, count) => format!("{found}; without type-only and deferred imports, {count} among {}.", files(on_loading)),
-    }
+fn paths(files: &[File]) -> Vec<String> {
+    files.iter().map(|file| file.path().to_owned()).collect()
 }

@@ -1,37 +1,34 @@
 //! Definitions that look dead: the graph shows no use, and no other line holds the name.
 
-use quorum_graph::{Kind, Language, Node, query};
+use quorum_graph::{Family, Kind, Language, Node, query};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Asked, definition};
+use crate::findings::{DeadCode, Finding, Heading, NamedSite, Unneeded};
 use crate::grep::Haystack;
-use crate::wording::counted;
 use crate::{Candidate, Reply};
 
 impl<'a> Asked<'a> {
     pub(super) fn dead_code(&self) -> Reply {
         if self.request.sub_query.kinds.exports {
-            self.unneeded(query::unused_exports(self.graph), "No other file uses", "export")
+            self.unneeded(query::unused_exports(self.graph), false)
         } else if self.request.sub_query.kinds.files {
-            self.unneeded(query::unimported_files(self.graph), "Nothing imports", "file")
+            self.unneeded(query::unimported_files(self.graph), true)
         } else {
             self.unused_definitions()
         }
     }
 
-    fn unneeded(&self, mut nodes: Vec<Node>, verb: &str, noun: &str) -> Reply {
+    fn unneeded(&self, mut nodes: Vec<Node>, are_files: bool) -> Reply {
         nodes.retain(|node| self.is_wanted(node.file()));
-        let summary = format!(
-            "{verb} {}.\nEntry points and tests are left out. A framework may still load one by its name or its place.",
-            counted(nodes.len(), noun)
-        );
         let hit = |(&node, place): (&Node, u32)| Candidate { tier: Some(place), brief: true, ..definition(node) };
-        Reply { summary: Some(summary), ..Reply::new(nodes.iter().zip(0..).map(hit).collect()) }
+        let finding = Finding::Unneeded(Unneeded { are_files, count: nodes.len() });
+        Reply::of(finding, nodes.iter().zip(0..).map(hit).collect())
     }
 
     fn unused_definitions(&self) -> Reply {
-        let mut unused = query::unused(self.graph, self.cancelled);
+        let mut unused = query::unused(self.graph, &|node| self.is_in_application(node), self.cancelled);
         unused.retain(|node| self.is_wanted(node.file()));
         let (suspects, in_doubt) = (unused.len(), self.named_out_of_sight(&unused));
         unused.retain(|node| !in_doubt.contains(node.name()));
@@ -39,42 +36,48 @@ impl<'a> Asked<'a> {
         let is_open = |node: Node| {
             !node.is_private() && (node.kind() == Kind::Method || node.file().language() == Some(Language::Python))
         };
-        unused.sort_by_key(|&node| is_open(node));
+        unused.sort_by_key(|&node| (node.is_exported(), is_open(node) && !node.is_exported()));
         let hit = |(&node, place): (&Node, u32)| {
-            let group = if is_open(node) {
-                "Unused here, but open to outside code and to reflection"
-            } else {
-                "Unused, and private"
+            let heading = match node.is_exported() {
+                true => Heading::UnusedExport,
+                false if is_open(node) => Heading::UnusedButOpen,
+                false => Heading::UnusedAndPrivate,
             };
-            Candidate { tier: Some(place), group: Some(group.to_owned()), brief: true, ..definition(node) }
+            Candidate { tier: Some(place), heading: Some(heading), brief: true, ..definition(node) }
         };
-        let verdict = match unused.len() {
-            0 => "No definition looks dead.".to_owned(),
-            count => format!(
-                "Nothing seems to use {}, of {} in all.",
-                counted(count, "definition"),
-                counted(unused.iter().map(|node| node.lines().len()).sum(), "line")
-            ),
+        let named =
+            |node: &Node| NamedSite { name: node.name().to_owned(), path: node.path().to_owned(), line: node.line() };
+        let finding = DeadCode {
+            dead_code: unused.iter().map(named).collect(),
+            lines: unused.iter().map(|node| node.lines().len()).sum(),
+            spared: suspects - unused.len(),
+            knows_exports: !self.graph.is_foreign(),
         };
-        let spared = match suspects - unused.len() {
-            0 => String::new(),
-            count => format!(", as well as {count} whose name stands elsewhere, such as in a string"),
+        Reply::of(Finding::DeadCode(finding), unused.iter().zip(0..).map(hit).collect())
+    }
+
+    /// Whether no outside code can import what its file exports, and no framework loads that by its place.
+    fn is_in_application(&self, node: Node) -> bool {
+        let path = node.path();
+        let manifest = |name: &str| {
+            let folders = path.rmatch_indices('/').map(|(at, _)| &path[..=at]).chain([""]);
+            folders.map(|folder| format!("{folder}{name}")).find(|file| self.graph.file_at(file).is_some())
         };
-        let exports = if self.graph.is_foreign() {
-            "This graph doesn't say what is exported. Left out are"
-        } else {
-            "Left out are exports,"
-        };
-        let summary = format!(
-            "{verdict}\n{exports} entry points, subclasses, overrides, decorated handlers and tests{spared}. \
-             A name that is put together at run time is not seen."
-        );
-        let report: Vec<Value> =
-            unused.iter().map(|node| json!({"path": node.path(), "line": node.line(), "name": node.name()})).collect();
-        Reply {
-            summary: Some(summary),
-            report: Some(json!({"dead_code": report})),
-            ..Reply::new(unused.iter().zip(0..).map(hit).collect())
+        match node.file().language().and_then(Language::family) {
+            _ if self.graph.is_foreign() => false,
+            Some(Family::Go) => path.split('/').any(|folder| matches!(folder, "internal" | "cmd")),
+            Some(Family::Rust) => manifest("Cargo.toml").is_some_and(|it| {
+                let has = |root: &str| self.graph.file_at(&it.replace("Cargo.toml", root)).is_some();
+                has("src/main.rs") && !has("src/lib.rs")
+            }),
+            // A file that nothing imports is loaded in some other way, if at all.
+            Some(Family::Script) if node.file().node().incoming().any(|edge| edge.kind.is_import()) => {
+                let bytes = manifest("package.json").and_then(|it| quorum_index::read_inside(&self.request.repo, &it));
+                let package: Value =
+                    serde_json::from_str(&quorum_index::decode(&bytes.unwrap_or_default())).unwrap_or_default();
+                package["private"] == true && query::published_at(node).is_empty()
+            }
+            _ => false,
         }
     }
 

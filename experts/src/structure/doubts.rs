@@ -1,21 +1,28 @@
 //! The calls that might belong in an answer, and that the graph can't place.
 
 use quorum_graph::query::{self, Via};
-use quorum_graph::{Damage, EdgeKind, File, Kind, Language, Name, Node, Unresolved};
+use quorum_graph::{Damage, EdgeKind, File, Kind, Language, Name, Node};
 use rustc_hash::FxHashSet;
-use serde_json::{Value, json};
 
 use super::{Asked, site};
-use crate::wording::{counted, listed};
+use crate::findings::{Site, Unresolved};
+
+/// The calls on the way from a start whose targets are unknown.
+#[derive(Default)]
+pub(super) struct OpenCalls {
+    /// Those that are spelt like something which leads to the goal, or that may be handed the goal itself.
+    pub(super) may_lead: Vec<Site>,
+    pub(super) others: Vec<Site>,
+}
 
 impl<'a> Asked<'a> {
-    /// The calls that are spelt like these definitions, and whose targets are unknown: as data, and as a sentence.
-    pub(super) fn unresolved(&self, nodes: &[Node<'a>]) -> (Option<Value>, Option<String>) {
+    /// The calls that are spelt like these definitions, and whose targets are unknown.
+    pub(super) fn unresolved(&self, nodes: &[Node<'a>]) -> Option<Unresolved> {
         let callable: Vec<Node> =
             nodes.iter().copied().filter(|node| node.kind().is_function() || node.kind() == Kind::Class).collect();
         let names: FxHashSet<Name> = callable.iter().map(|node| Name::of(node.name())).collect();
         if names.is_empty() || self.graph.is_foreign() {
-            return (None, None);
+            return None;
         }
         let family = |node: Node| node.file().language().and_then(Language::family);
         let spelt: FxHashSet<_> = callable.iter().map(|&node| (Name::of(node.name()), family(node))).collect();
@@ -40,62 +47,95 @@ impl<'a> Asked<'a> {
         open.extend(through.map(|edge| (self.graph.node(edge.from), edge.site)));
         open.sort_by_key(|(caller, line)| (caller.is_test(), caller.file().id, *line));
         open.dedup();
-        let name = if names.len() == 1 { "that name" } else { "those names" };
-        let sentence = match open.len() {
-            0 => format!("No call of {name} stayed unresolved."),
-            count => format!(
-                "{} of {name} stayed unresolved, and may be more: {}.",
-                counted(count, "call"),
-                listed(open.iter().map(|&(caller, line)| site(caller, line)), 6)
-            ),
-        };
         let is_cut = |file: &File| file.damage().is_some_and(|it| !matches!(it, Damage::SyntaxError(_)));
-        let cut: Vec<String> = self.graph.files().filter(is_cut).map(|file| file.path().to_owned()).collect();
-        let caveats = [
-            (callable.len() == 1 && runs_unnamed(callable[0])).then(|| {
-                " It implements something from outside, so the language or a library may call it unnamed.".to_owned()
-            }),
-            (!cut.is_empty()).then(|| format!(" More may be in what was read only in part: {}.", listed(cut, 3))),
-        ];
-        let sentence = caveats.into_iter().flatten().fold(sentence, |text, caveat| text + &caveat);
-        let sites: Vec<Value> = open
-            .iter()
-            .take(self.request.limit)
-            .map(|(caller, line)| json!({"path": caller.path(), "line": line}))
-            .collect();
-        (Some(json!({"unresolved": {"count": open.len(), "sites": sites}})), Some(sentence))
+        Some(Unresolved {
+            count: open.len(),
+            sites: open.iter().take(self.request.limit).map(|&(caller, line)| site(caller, line)).collect(),
+            names: names.len(),
+            runs_unnamed: callable.len() == 1 && runs_unnamed(callable[0]),
+            cut_files: self.graph.files().filter(is_cut).map(|file| file.path().to_owned()).collect(),
+        })
     }
 
-    /// The calls in `reached` that could go on to a goal: of a value, or spelt like something that leads there.
-    pub(super) fn possible_links(&self, reached: &[Node<'a>], goals: &[Node<'a>]) -> Vec<String> {
-        let leading =
-            query::impact(goals, u32::MAX, self.cancelled).into_iter().filter(|found| found.via <= Via::Dispatch);
-        let leading: Vec<Node> =
-            goals.iter().flat_map(|goal| goal.with_members()).chain(leading.map(|found| found.node)).collect();
-        let names: FxHashSet<Name> =
-            leading.iter().filter(|node| node.kind().is_function()).map(|node| Name::of(node.name())).collect();
-        let mut links: Vec<(bool, Node, u32)> = Vec::new();
+    /// `leading` is the goals, with all that calls them however indirectly.
+    pub(super) fn open_calls(&self, reached: &[Node<'a>], leading: &[Node<'a>], goals: &[Node<'a>]) -> OpenCalls {
+        let functions = || leading.iter().filter(|node| node.kind().is_function());
+        let is_member = |node: &&Node| node.parent().is_some_and(|holder| holder.kind().is_type());
+        let names: FxHashSet<Name> = functions().filter(is_member).map(|node| Name::of(node.name())).collect();
+        let is_value =
+            |goal: &Node| goal.incoming().any(|edge| Via::of(edge.kind) == Via::References && !edge.kind.is_import());
+        let is_handed_out = goals.iter().filter(|goal| !goal.kind().is_type()).any(is_value);
+        let mut open = OpenCalls::default();
         for &node in reached {
             for call in node.unresolved_calls() {
-                let is_named = call.name.is_some_and(|name| names.contains(&name));
-                links.extend((is_named || call.why == Unresolved::Value).then_some((!is_named, node, call.site)));
+                let is_of_value = call.why == quorum_graph::Unresolved::Value;
+                let is_outside = call.why == quorum_graph::Unresolved::OutsideResult;
+                if (call.name.is_some_and(|name| names.contains(&name)) && !is_outside)
+                    || (is_of_value && is_handed_out)
+                {
+                    open.may_lead.push(site(node, call.site));
+                } else if is_of_value {
+                    open.others.push(site(node, call.site));
+                }
             }
             // Anything with the right members may stand behind an interface.
             let is_open = |to: Node| {
                 names.contains(&Name::of(to.name()))
                     && to.parent().is_some_and(|holder| holder.kind() == Kind::Interface)
             };
-            let open = node.outgoing().filter(|edge| edge.kind == EdgeKind::Calls && is_open(self.graph.node(edge.to)));
-            links.extend(open.map(|edge| (false, node, edge.site)));
+            let calls =
+                node.outgoing().filter(|edge| edge.kind == EdgeKind::Calls && is_open(self.graph.node(edge.to)));
+            open.may_lead.extend(calls.map(|edge| site(node, edge.site)));
         }
-        links.sort_by_key(|&(is_vague, ..)| is_vague);
-        let mut sites: Vec<String> = links.into_iter().map(|(_, node, line)| site(node, line)).collect();
-        sites.dedup();
+        open.may_lead.extend(self.sends_on_channels(reached));
+        open.may_lead.dedup();
+        open.others.dedup();
+        open
+    }
+
+    /// Whoever receives the value goes on with the work, and no edge leads there.
+    fn sends_on_channels(&self, reached: &[Node<'a>]) -> Vec<Site> {
+        let mut functions: Vec<Node> = reached.iter().copied().filter(|it| it.kind().is_function()).collect();
+        functions.retain(|it| it.file().language() == Some(Language::Go));
+        functions.sort_by_key(|it| it.id);
+        let mut sites = Vec::new();
+        for same_file in functions.chunk_by(|a, b| a.file().id == b.file().id) {
+            let bytes = quorum_index::read_inside(&self.request.repo, same_file[0].path()).unwrap_or_default();
+            for (text, line) in quorum_index::decode(&bytes).lines().zip(1..) {
+                let is_send = text.contains(" <- ") && !text.contains("= <- ");
+                if is_send && same_file.iter().any(|it| it.lines().contains(&line)) {
+                    sites.push(site(same_file[0], line));
+                }
+            }
+        }
         sites
     }
 }
 
-/// Such as `Drop::drop` or `AutoCloseable.close`.
+/// Whether nothing calls it, and a decorator seems to register it. In Python most only wrap a method.
+pub(super) fn is_registered(node: Node) -> bool {
+    let may_register = match node.file().language() {
+        Some(Language::Python) => node.parent().is_none(),
+        Some(Language::Rust) => false,
+        _ => query::overridden(node).is_empty(),
+    };
+    node.is_decorated() && node.kind().is_function() && may_register && query::callers(node).is_empty()
+}
+
+/// Such as `Drop::drop`, `AutoCloseable.close`, `__eq__`, or a hook of a framework's base class.
+pub(super) fn may_run_unnamed(method: Node) -> bool {
+    let has_outside_base = |holder: Node| {
+        holder.has_outside_supertype() || query::overridden(holder).iter().any(|base| base.node.has_outside_supertype())
+    };
+    let is_hook = !method.is_private() && method.parent().is_some_and(has_outside_base);
+    method.kind() == Kind::Method && (is_special_method(method) || is_hook)
+}
+
+pub(super) fn is_special_method(node: Node) -> bool {
+    node.kind() == Kind::Method && node.name().starts_with("__") && node.name().ends_with("__")
+}
+
+/// Whether its declaration says that it implements something from outside.
 fn runs_unnamed(method: Node) -> bool {
     let is_marked = match method.file().language() {
         Some(Language::Rust) => true,

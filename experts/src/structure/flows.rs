@@ -2,18 +2,16 @@
 
 use quorum_graph::query::{self, BrokenFlow, Flow, Route};
 use quorum_graph::{Entry, Kind, Node};
-use serde_json::{Value, json};
 
-use super::{Asked, definition, located, paths, site, sites_in};
+use super::{Asked, definition, paths, site, sites_in};
 use crate::change::Broken;
-use crate::wording::{counted, listed};
+use crate::findings::{self, BrokenStep, EntryPoints, Finding, FlowEntry, Heading, Named, NamedSite, Remark, Site};
 use crate::{Candidate, Reply};
 
 /// With no depth asked for, a flow goes as deep as it can while it has no more steps than this.
 const READABLE_STEPS: usize = 25;
 const DEPTHS: std::ops::RangeInclusive<u32> = 2..=10;
 const BODIES: usize = 12;
-const LISTED_FLOWS: usize = 6;
 
 impl<'a> Asked<'a> {
     /// What an entry point runs, in the order of its source.
@@ -44,46 +42,41 @@ impl<'a> Asked<'a> {
         let mut hits = vec![Candidate { tier: Some(0), ..definition(start) }];
         for (step, place) in flow.steps.iter().zip(1..) {
             let from = step.parent.map_or(start, |parent| flow.steps[parent].hop.node);
-            let at = step.hop.site.map_or(from.qualified(), |line| format!("{}:{line}", from.name()));
-            let error = if step.hop.in_handler { ", only after an error" } else { "" };
+            let remark = Remark::Step {
+                number: place,
+                from: if step.hop.site.is_some() { from.name().to_owned() } else { from.qualified() },
+                line: step.hop.site,
+                is_after_error: step.hop.in_handler,
+            };
             hits.push(Candidate {
                 tier: Some(place),
                 depth: Some(step.depth),
                 via: Some(step.hop.via),
                 provenance: Some(step.hop.provenance),
-                detail: Some(format!("step {place}, from {at}{error}")),
+                remark: Some(remark),
                 brief: place as usize > BODIES || step.hop.node.kind().is_type(),
                 ..definition(step.hop.node)
             });
         }
-        let what = match entry_of(start) {
-            Some(entry) if start.kind() == Kind::Route => format!("{} ({})", entry.name(), site(start, entry.line)),
-            Some(entry) => format!("{} is handled by {}, which", entry.name(), located(start)),
-            None => located(start),
+        let entry = entry_of(start).map(|entry| FlowEntry {
+            name: entry.name(),
+            inline_at: (start.kind() == Kind::Route).then(|| site(start, entry.line)),
+        });
+        let dynamic_calls: Vec<Site> = flow.dynamic.iter().map(|&(node, line)| site(node, line)).collect();
+        let doubt = (flow.steps.is_empty() && !dynamic_calls.is_empty())
+            .then(|| findings::Doubt::UnknownTargets(dynamic_calls.clone()));
+        let finding = findings::Flow {
+            dynamic_calls,
+            start: Named::of(start),
+            entry,
+            steps: flow.steps.len(),
+            cut_at: flow.is_cut.then_some(depth),
+            namesakes: Named::all(starts.iter().copied().filter(|&it| it != start)),
         };
-        let mut dynamic: Vec<String> = flow.dynamic.iter().map(|&(node, line)| site(node, line)).collect();
-        dynamic.dedup();
-        let others = starts.iter().filter(|&&it| it != start).map(|&it| located(it));
-        let chain = longest_chain(start, &flow);
-        let lines = [
-            Some(format!(
-                "{what} runs {} in this repository.{}",
-                counted(flow.steps.len(), "step"),
-                if chain.is_some() { " The longest chain:" } else { "" }
-            )),
-            (!dynamic.is_empty()).then(|| format!("A dynamic call ends the chain at {}.", listed(dynamic.clone(), 6))),
-            flow.is_cut
-                .then(|| format!("More lies deeper than {depth}. Ask for a greater depth, or name a chain's end.")),
-            (starts.len() > 1).then(|| format!("It may also mean {}.", listed(others, 4))),
-        ];
-        Reply {
-            summary: Some(lines.into_iter().flatten().collect::<Vec<_>>().join("\n")),
-            paths: chain.map(|chain| paths::reply_for(&chain, String::new()).paths).unwrap_or_default(),
-            report: Some(
-                json!({"dynamic_calls": flow.dynamic.iter().map(|(node, line)| json!({"path": node.path(), "line": line})).collect::<Vec<_>>()}),
-            ),
-            ..Reply::new(hits)
-        }
+        let mut reply = Reply::of(Finding::Flow(finding), hits);
+        reply.statement.doubts.extend(doubt);
+        reply.paths = longest_chain(start, &flow).map(|chain| paths::reply_for(&chain).paths).unwrap_or_default();
+        reply
     }
 
     pub(super) fn entry_points(&self) -> Reply {
@@ -103,14 +96,14 @@ impl<'a> Asked<'a> {
         let (commands, routes): (Vec<_>, Vec<_>) =
             entries.iter().partition(|(_, entry)| entry.method == Entry::COMMAND);
         let mut hits = Vec::new();
-        for (group, entries) in [("Routes", &routes), ("Commands", &commands)] {
+        for (heading, entries) in [(Heading::Routes, &routes), (Heading::Commands, &commands)] {
             for (node, _) in entries {
-                let names = entries.iter().filter(|(other, _)| other == node).map(|(_, entry)| entry.name());
-                let detail = Some(listed(names, 6)).filter(|names| names != node.name());
+                let served = entries.iter().filter(|(other, _)| other == node);
+                let names: Vec<String> = served.map(|(_, entry)| entry.name()).collect();
                 hits.push(Candidate {
                     tier: Some(hits.len() as u32),
-                    group: Some(group.to_owned()),
-                    detail,
+                    heading: Some(heading.clone()),
+                    remark: (names != [node.name()]).then_some(Remark::Serves(names)),
                     ..sites_in(*node, vec![node.line()])
                 });
             }
@@ -118,7 +111,7 @@ impl<'a> Asked<'a> {
         let tier = Some(hits.len() as u32);
         hits.extend(mains.iter().map(|&it| Candidate {
             tier,
-            group: Some("Programs".to_owned()),
+            heading: Some(Heading::Programs),
             brief: true,
             ..definition(it)
         }));
@@ -126,51 +119,45 @@ impl<'a> Asked<'a> {
             let handles = node.outgoing().find(|edge| edge.kind == quorum_graph::EdgeKind::Handles && !edge.by_name);
             let handler =
                 if node.kind() == Kind::Route { handles.map(|edge| self.graph.node(edge.to)) } else { Some(*node) };
-            json!({"method": entry.method, "route": entry.path, "path": node.path(), "line": entry.line, "handler": handler.map(Node::qualified)})
+            findings::Route {
+                method: entry.method.clone(),
+                route: entry.path.clone(),
+                path: node.path().to_owned(),
+                line: entry.line,
+                handler: handler.map(Node::qualified),
+            }
         };
-        let in_tests =
-            if tests.is_empty() { String::new() } else { format!(" {} more in tests are left out.", tests.len()) };
-        let counts = [(routes.len(), "route"), (commands.len(), "command"), (mains.len(), "program")]
-            .map(|(count, noun)| counted(count, noun));
-        let report = json!({
-            "routes": routes.iter().map(row).collect::<Vec<_>>(),
-            "commands": commands.iter().map(|(node, entry)| json!({"name": entry.path, "path": node.path(), "line": entry.line})).collect::<Vec<_>>(),
-            "entry_points": mains.iter().map(|node| json!({"path": node.path(), "line": node.line()})).collect::<Vec<_>>(),
-        });
-        Reply { summary: Some(format!("{}.{in_tests}", counts.join(", "))), report: Some(report), ..Reply::new(hits) }
+        let command = |(node, entry): &&(Node, Entry)| NamedSite {
+            name: entry.path.clone(),
+            path: node.path().to_owned(),
+            line: entry.line,
+        };
+        let finding = EntryPoints {
+            routes: routes.iter().map(row).collect(),
+            commands: commands.iter().map(command).collect(),
+            entry_points: mains.iter().map(|&node| site(node, node.line())).collect(),
+            in_tests: tests.len(),
+        };
+        Reply::of(Finding::EntryPoints(finding), hits)
     }
 
-    /// As data, and as lines of a summary.
-    pub(super) fn flows_broken_by(&self, changed: &[Node<'a>], broken: &[Broken<'a>]) -> (Vec<Value>, Option<String>) {
-        let mut flows = query::broken_flows(changed, self.cancelled);
-        for flow in &mut flows {
+    pub(super) fn flows_broken_by(&self, changed: &[Node<'a>], broken: &[Broken<'a>]) -> Vec<findings::BrokenFlow> {
+        let row = |mut flow: BrokenFlow<'a>| {
             if let Some(broken) = broken.iter().find(|it| it.user == flow.changed) {
-                (flow.changed, flow.before) = (broken.gone, Some((broken.user, broken.line)));
+                flow.changed = broken.gone;
+                flow.before = Some((broken.user, broken.line));
             }
-        }
-        let line = |flow: &BrokenFlow| match flow.before {
-            Some((user, line)) => format!(
-                "\n  {}, where {} ({}) uses {}",
-                flow.name,
-                user.qualified(),
-                site(user, line),
-                flow.changed.qualified()
-            ),
-            None => format!("\n  {}, at its start, {}", flow.name, located(flow.entry)),
-        };
-        let row = |flow: &BrokenFlow| {
             let (step, line) = flow.before.unwrap_or((flow.entry, flow.entry.line()));
-            let step =
-                json!({"path": step.path(), "line": line, "name": step.qualified(), "uses": flow.changed.qualified()});
-            json!({"name": flow.name, "path": flow.entry.path(), "line": flow.entry.line(), "step": step})
+            let (name, uses) = (step.qualified(), flow.changed.qualified());
+            findings::BrokenFlow {
+                path: flow.entry.path().to_owned(),
+                line: flow.entry.line(),
+                step: BrokenStep { path: step.path().to_owned(), line, name, uses },
+                is_at_start: flow.before.is_none(),
+                name: flow.name,
+            }
         };
-        let more =
-            flows.len().checked_sub(LISTED_FLOWS).filter(|&more| more > 0).map(|more| format!("\n  … and {more} more"));
-        let lines: String = flows.iter().take(LISTED_FLOWS).map(line).chain(more).collect();
-        (
-            flows.iter().map(row).collect(),
-            (!flows.is_empty()).then(|| format!("It breaks {}:{lines}", counted(flows.len(), "flow"))),
-        )
+        query::broken_flows(changed, self.cancelled).into_iter().map(row).collect()
     }
 }
 

@@ -5,24 +5,22 @@ use quorum_graph::Kind;
 use quorum_graph::query::{self, HubMeasure};
 
 use super::{Asked, definition};
-use crate::wording::counted;
+use crate::findings::{Finding, Hubs, Remark, Unit};
 use crate::{Candidate, Reply};
 
 impl Asked<'_> {
     pub(super) fn hubs(&self) -> Reply {
         let by = |measure| query::hubs(self.graph, measure, self.cancelled);
-        let (mut hubs, what, noun) = match self.request.sub_query.relation {
-            Relation::FileHubs => (by(HubMeasure::Importers), "files by how many others import them", "importer"),
-            Relation::CallHubs => (by(HubMeasure::Callers), "symbols by how many definitions call them", "caller"),
-            Relation::FanOut => {
-                (query::fan_out(self.graph, self.cancelled), "functions by how many definitions they call", "callee")
-            }
+        let (mut hubs, unit) = match self.request.sub_query.relation {
+            Relation::FileHubs => (by(HubMeasure::Importers), Unit::Importer),
+            Relation::CallHubs => (by(HubMeasure::Callers), Unit::Caller),
+            Relation::FanOut => (query::fan_out(self.graph, self.cancelled), Unit::Callee),
             Relation::UntestedHubs => {
                 let (mut hubs, is_tested) = (by(HubMeasure::Dependents), query::tested(self.graph, self.cancelled));
                 hubs.retain(|hub| !is_tested[hub.node.id.0 as usize] && !hub.node.file().is_auxiliary());
-                (hubs, "symbols that no test reaches, by how many definitions use them", "dependent")
+                (hubs, Unit::Dependent)
             }
-            _ => (by(HubMeasure::Dependents), "symbols by how many definitions use them", "dependent"),
+            _ => (by(HubMeasure::Dependents), Unit::Dependent),
         };
         let Kinds { functions, types, .. } = self.request.sub_query.kinds;
         let is_of_kind = |kind: Kind| {
@@ -32,28 +30,17 @@ impl Asked<'_> {
         let is_bundled =
             |hub: &query::Hub| hub.node.file().is_auxiliary() && hub.files == 1 && self.request.scope.is_none();
         hubs.retain(|hub| is_of_kind(hub.node.kind()) && self.is_wanted(hub.node.file()) && !is_bundled(hub));
-        let summary = match hubs.first() {
-            Some(top) => format!(
-                "{} leads, with {}. These are the top {what}, tests left out.",
-                top.node.qualified(),
-                counted(top.count, noun)
-            ),
-            None if self.request.sub_query.relation == Relation::UntestedHubs => "A test reaches every symbol that anything uses.".to_owned(),
-            None => "There are no hubs: nothing in the graph depends on anything else. `status` says which languages have one.".to_owned(),
+        let hit = |(hub, place): (&query::Hub, u32)| Candidate {
+            tier: Some(place),
+            brief: true,
+            remark: Some(Remark::Figure { count: hub.count, unit, files: (!hub.node.is_file()).then_some(hub.files) }),
+            ..definition(hub.node)
         };
-        let hit = |(hub, place): (&query::Hub, u32)| {
-            let spread = if hub.node.is_file() { String::new() } else { format!(" in {}", counted(hub.files, "file")) };
-            Candidate {
-                tier: Some(place),
-                brief: true,
-                detail: Some(counted(hub.count, noun) + &spread),
-                ..definition(hub.node)
-            }
-        };
+        let leader = hubs.first().map(|top| (top.node.qualified(), top.count));
+        let finding = Finding::Hubs(Hubs { relation: self.request.sub_query.relation, unit, leader });
         Reply {
-            summary: Some(summary),
             omitted: hubs.len().saturating_sub(self.request.limit),
-            ..Reply::new(hubs.iter().take(self.request.limit).zip(0..).map(hit).collect())
+            ..Reply::of(finding, hubs.iter().take(self.request.limit).zip(0..).map(hit).collect())
         }
     }
 }

@@ -9,16 +9,20 @@ mod diagnosis;
 mod doubts;
 mod flows;
 mod hubs;
+mod loose_ends;
 mod neighbours;
 mod overview;
 mod paths;
+mod rename;
+mod runners;
 mod subjects;
 mod test_plan;
 
-use quorum_classifier::{Class, Relation};
+use quorum_classifier::{Direction, Relation, View, Wanted};
 use quorum_graph::query::Cancelled;
 use quorum_graph::{File, Graph, Node};
 
+use crate::findings::{Finding, Site, Unanswerable};
 use crate::{Candidate, Item, Reply, Request};
 use subjects::Subjects;
 
@@ -48,43 +52,43 @@ impl<'a> Asked<'a> {
     /// Follows as many edges as the question needs.
     pub(crate) fn in_full(&self) -> Reply {
         let is_unknown = self.subjects.0.iter().any(|(_, reading)| reading.meant().is_empty());
-        let reply = match self.request.sub_query.relation {
-            Relation::Path => self.path(),
-            Relation::Impact => self.blast_radius(),
-            _ if self.request.is_about_changes() => Reply {
-                summary: Some(
-                    "A diff needs the graph of both its sides, which only the built-in vendor has.".to_owned(),
-                ),
-                ..Reply::default()
-            },
-            Relation::Tests => self.tests_of_subjects(),
-            _ if is_unknown && self.request.class == Class::ArchitectureShape => Reply::default(),
-            Relation::FileHubs
-            | Relation::SymbolHubs
-            | Relation::CallHubs
-            | Relation::FanOut
-            | Relation::UntestedHubs => self.hubs(),
-            Relation::EntryPoints => self.entry_points(),
-            Relation::Communities => self.communities(),
-            Relation::Cycles => self.cycles(),
-            Relation::DeadCode if self.subjects.meant().iter().any(|node| !node.is_file()) => self.neighbours(),
-            Relation::DeadCode => self.dead_code(),
-            Relation::Overview => self.overview(),
-            Relation::Diagnosis => self.diagnosis(),
-            _ => return self.within_one_hop(),
+        let no_old_side = || Reply::of(Finding::Unanswerable(Unanswerable::NoOldSide), Vec::new());
+        let reply = match self.request.sub_query.relation.wanted() {
+            Wanted::Path => self.path(),
+            Wanted::Impact if self.request.sub_query.is_rename => self.rename(),
+            Wanted::Impact => self.blast_radius(),
+            Wanted::Changes => no_old_side(),
+            Wanted::Tests if self.request.is_about_changes() => no_old_side(),
+            Wanted::Tests => self.tests_of_subjects(),
+            Wanted::Whole(_) if is_unknown => Reply::default(),
+            Wanted::Whole(View::Hubs) => self.hubs(),
+            Wanted::Whole(View::EntryPoints) => self.entry_points(),
+            Wanted::Whole(View::Communities) => self.communities(),
+            Wanted::Whole(View::Cycles) => self.cycles(),
+            Wanted::Whole(View::DeadCode) if self.subjects.meant().iter().any(|node| !node.is_file()) => {
+                self.neighbours(Direction::Uses)
+            }
+            Wanted::Whole(View::DeadCode) => self.dead_code(),
+            Wanted::Whole(View::Overview) => self.overview(),
+            Wanted::Whole(View::Diagnosis) => self.diagnosis(),
+            Wanted::Neighbours(_) | Wanted::Definitions | Wanted::Members | Wanted::Mentions | Wanted::Text => {
+                return self.within_one_hop();
+            }
         };
         self.with_subjects(reply)
     }
 
     /// Gives as much as one edge can: the ends of a path, the first ring of a blast radius.
     pub(crate) fn within_one_hop(&self) -> Reply {
-        self.with_subjects(match self.request.sub_query.relation {
-            Relation::Mentions => self.chain().unwrap_or_else(|| self.definitions()),
-            Relation::Definition | Relation::Explanation => self.definitions(),
-            Relation::Members => self.members(),
-            Relation::Changes | Relation::Tests => Reply::default(),
-            Relation::Path | Relation::History | Relation::Topic => self.signatures(),
-            _ => self.neighbours(),
+        self.with_subjects(match self.request.sub_query.relation.wanted() {
+            Wanted::Mentions => self.chain().unwrap_or_else(|| self.definitions()),
+            Wanted::Definitions => self.definitions(),
+            Wanted::Members => self.members(),
+            Wanted::Neighbours(direction) => self.neighbours(direction),
+            Wanted::Impact => self.neighbours(Direction::Callers),
+            Wanted::Whole(View::DeadCode) => self.neighbours(Direction::Uses),
+            Wanted::Changes | Wanted::Tests | Wanted::Whole(_) => Reply::default(),
+            Wanted::Path | Wanted::Text => self.signatures(),
         })
     }
 
@@ -96,16 +100,15 @@ impl<'a> Asked<'a> {
             && (folders.peek().is_none() || folders.flatten().any(|node| node.file().id == file.id))
     }
 
-    /// Puts how the names were read before the verdict.
+    /// Adds how the names were read.
     fn with_subjects(&self, mut reply: Reply) -> Reply {
-        let verdict = self
-            .subjects
-            .remarks(self.graph, self.request)
-            .into_iter()
-            .chain(reply.summary)
-            .collect::<Vec<_>>()
-            .join(" ");
-        reply.summary = Some(verdict).filter(|verdict| !verdict.is_empty());
+        // Any text may be searched for, so there it is no news that nothing is defined by it.
+        let is_text = matches!(self.request.sub_query.relation.wanted(), Wanted::Mentions | Wanted::Text)
+            || matches!(reply.statement.finding, Some(Finding::Rename(_)));
+        reply.statement.names = self.subjects.remarks(is_text);
+        if !is_text {
+            reply.statement.doubts.extend(self.doubts_of_names(reply.statement.is_negative()));
+        }
         reply.subjects = self.subjects.for_answer();
         reply
     }
@@ -135,16 +138,7 @@ fn sites_in(node: Node, mut lines: Vec<u32>) -> Candidate {
     Candidate { lines, ..definition(node) }
 }
 
-/// "Cart.total (src/cart.ts:12)", or a file's path.
-pub(crate) fn located(node: Node) -> String {
-    if node.is_file() {
-        node.path().to_owned()
-    } else {
-        format!("{} ({}:{})", node.qualified(), node.path(), node.line())
-    }
-}
-
-/// "src/cart.ts:12".
-fn site(node: Node, line: u32) -> String {
-    format!("{}:{line}", node.path())
+/// A line of a node's file.
+fn site(node: Node, line: u32) -> Site {
+    Site::new(node.path(), line)
 }

@@ -2,72 +2,116 @@
 
 use std::collections::BTreeMap;
 
-use quorum_classifier::Relation;
+use quorum_classifier::{Direction, Relation};
 use quorum_graph::query::{self, Via};
 use quorum_graph::{Edge, EdgeKind, Node, NodeId, Provenance};
 use rustc_hash::FxHashSet;
 
-use super::{Asked, definition, located, site, sites_in};
-use crate::wording::{counted, listed};
+use super::doubts::{is_special_method, may_run_unnamed};
+use super::loose_ends::doubt_of;
+use super::{Asked, definition, site, sites_in};
+use crate::findings::{
+    Callers, Doubt, Finding, Heading, Named, Neighbourhood, Neighbours, NeighboursOf, Relatives, Remark, Site,
+};
 use crate::{Candidate, Reply};
 
-/// The definitions of a shared name that get a line of their own in the summary.
-const SUMMARISED: usize = 12;
+type Found = (Vec<Candidate>, Neighbourhood);
 
-/// What was found for one definition.
-struct Found {
-    hits: Vec<Candidate>,
-    verdict: String,
-    /// Further lines, the most telling first.
-    notes: Vec<String>,
-}
-
-impl Asked<'_> {
-    pub(super) fn neighbours(&self) -> Reply {
-        let (relation, meant) = (self.request.sub_query.relation, self.subjects.meant());
-        let mut reply = Reply::default();
-        let (mut lines, mut hits) = (Vec::new(), Vec::new());
-        if meant.len() > 1 {
-            lines.push(format!(
-                "{}; answered for each. To ask about one, use its path:line.",
-                counted(meant.len(), "definition")
-            ));
+impl<'a> Asked<'a> {
+    pub(super) fn neighbours(&self, direction: Direction) -> Reply {
+        let meant = self.subjects.meant();
+        if meant.is_empty() {
+            return Reply::default();
         }
+        // A blast radius orders its hits by depth, and these are all of its first ring.
+        let is_grouped = self.request.sub_query.relation != Relation::Impact;
+        let (mut each, mut hits) = (Vec::new(), Vec::new());
         for (&node, place) in meant.iter().zip(0..).take_while(|_| !(self.cancelled)()) {
-            let found = match relation {
-                Relation::Callees => self.callees(node),
-                Relation::Imports => self.imports(node),
-                Relation::Implementations => self.implementations(node),
-                Relation::Bases => self.bases(node),
-                Relation::Importers => self.importers(node),
-                _ if node.is_file() => self.importers(node),
-                Relation::Uses | Relation::DeadCode => self.uses(node),
-                _ => self.callers(node),
+            let (own_hits, found) = match direction {
+                Direction::Imports if node.is_file() => self.imports(node),
+                Direction::Callees | Direction::Imports => self.callees(node),
+                Direction::Implementations => self.implementations(node),
+                Direction::Bases => self.bases(node),
+                Direction::Importers => self.importers(node),
+                Direction::Callers | Direction::Uses if node.is_file() => self.importers(node),
+                Direction::Uses => self.uses(node),
+                Direction::Callers => self.callers(node),
             };
-            for mut hit in found.hits {
-                // A blast radius orders its hits by depth, and these are all of its first ring.
-                if meant.len() > 1 && relation != Relation::Impact {
-                    (hit.tier, hit.group) = (hit.tier.map(|tier| place * 1_000 + tier.min(999)), Some(located(node)));
+            let subject = Named::of(node);
+            for mut hit in own_hits {
+                if meant.len() > 1 && is_grouped {
+                    hit.tier = hit.tier.map(|tier| place * 1_000 + tier.min(999));
+                    hit.heading = Some(Heading::Subject(subject.clone()));
                 }
                 hits.push((hit, node));
             }
-            match (meant.len(), place as usize) {
-                (1, _) => lines.extend(std::iter::once(found.verdict).chain(found.notes)),
-                (_, ..SUMMARISED) => lines.push(
-                    std::iter::once(found.verdict).chain(found.notes.into_iter().take(1)).collect::<Vec<_>>().join(" "),
-                ),
-                _ => {}
+            each.push(NeighboursOf { subject, found });
+        }
+        let is_of_uses = matches!(direction, Direction::Callers | Direction::Uses);
+        let unresolved = if is_of_uses { self.unresolved(&meant) } else { None };
+        let is_empty = each.iter().all(|one| one.found.is_empty());
+        let mut reply =
+            Reply::of(Finding::Neighbours(Neighbours { each, unresolved }), with_shared_apart(hits, is_grouped));
+        if is_empty {
+            reply.statement.doubts = self.doubts_of_no_neighbours(direction, &meant);
+        }
+        reply
+    }
+
+    fn doubts_of_no_neighbours(&self, direction: Direction, meant: &[Node<'a>]) -> Vec<Doubt> {
+        let names: Vec<&str> = meant.iter().map(|node| node.name()).collect();
+        let damaged = meant.iter().filter(|node| node.file().damage().is_some());
+        let damaged: Vec<String> = damaged.map(|node| node.path().to_owned()).collect();
+        let mut doubts = Vec::new();
+        match direction {
+            Direction::Callers => {
+                let values: Vec<Site> = meant.iter().flat_map(|&node| self.used_as_value(node)).collect();
+                if !values.is_empty() {
+                    doubts.push(Doubt::UsedAsValue(values));
+                }
+                doubts.extend(self.doubts_of_unused(meant));
+            }
+            Direction::Uses => doubts.extend(self.doubts_of_unused(meant)),
+            Direction::Importers => doubts.extend(self.doubt_of_uses(meant)),
+            Direction::Implementations => doubts.extend(doubt_of(self.unparsed_lines(&names))),
+            Direction::Callees | Direction::Imports | Direction::Bases => {
+                let unknown =
+                    meant.iter().flat_map(|&node| unknown_calls(node).into_iter().map(move |it| site(node, it)));
+                let unknown: Vec<Site> = unknown.collect();
+                if direction == Direction::Callees && !unknown.is_empty() {
+                    doubts.push(Doubt::UnknownTargets(unknown));
+                }
+                if !damaged.is_empty() {
+                    doubts.push(Doubt::PartlyParsed(damaged));
+                }
             }
         }
-        reply.hits = with_shared_apart(hits, relation != Relation::Impact);
-        lines.extend((meant.len() > SUMMARISED).then(|| format!("… and {} more.", meant.len() - SUMMARISED)));
-        if matches!(relation, Relation::Callers | Relation::Uses | Relation::Impact | Relation::DeadCode) {
-            let (report, line) = self.unresolved(&meant);
-            reply.report = report;
-            lines.extend(line);
+        doubts
+    }
+
+    /// What speaks against saying that nothing uses these.
+    pub(super) fn doubts_of_unused(&self, nodes: &[Node<'a>]) -> Vec<Doubt> {
+        let mut doubts = Vec::new();
+        let mut loose = match self.doubt_of_uses(nodes) {
+            Some(Doubt::LooseEnds(sites)) => sites,
+            _ => Vec::new(),
+        };
+        // A call through an interface that a class fits has an edge, and may still run the class's method.
+        let open = self.unresolved(nodes).map(|unresolved| unresolved.sites).unwrap_or_default();
+        let open: Vec<Site> = open.into_iter().filter(|site| !loose.contains(site)).collect();
+        loose.splice(..0, open);
+        doubts.extend(doubt_of(loose));
+        if nodes.iter().any(|&node| may_run_unnamed(node)) && self.stands_elsewhere_or_is_marked(nodes) {
+            doubts.push(Doubt::RunsUnnamed);
         }
-        reply.summary = Some(lines.join("\n")).filter(|_| !lines.is_empty());
-        reply
+        doubts
+    }
+
+    /// A library's hook is overridden in many places, or is declared as one. Any other method is just unused.
+    fn stands_elsewhere_or_is_marked(&self, nodes: &[Node<'a>]) -> bool {
+        let is_marked = self.unresolved(nodes).is_some_and(|unresolved| unresolved.runs_unnamed);
+        let has_namesake = |node: &Node| self.graph.nodes().any(|other| other != *node && other.name() == node.name());
+        is_marked || nodes.iter().any(|node| is_special_method(*node) || has_namesake(node))
     }
 
     /// A hit for each definition that the edges start in, and how many sites and files that is.
@@ -76,7 +120,8 @@ impl Asked<'_> {
         for (edge, via) in edges.filter(|(edge, _)| edge.is_trusted()) {
             let known = by_source.entry(edge.from).or_insert((Vec::new(), edge.provenance, via));
             known.0.push(edge.site);
-            (known.1, known.2) = (known.1.min(edge.provenance), known.2.min(via));
+            known.1 = known.1.min(edge.provenance);
+            known.2 = known.2.min(via);
         }
         let files: FxHashSet<_> = by_source.keys().map(|&id| self.graph.node(id).file().id).collect();
         let hit = |(id, (lines, provenance, via)): (NodeId, (Vec<u32>, Provenance, Option<Via>))| {
@@ -90,50 +135,42 @@ impl Asked<'_> {
         (hits, sites, files.len())
     }
 
+    fn used_as_value(&self, node: Node) -> Vec<Site> {
+        let values = node.incoming().filter(|edge| edge.kind == EdgeKind::References && edge.is_trusted());
+        values.map(|edge| site(self.graph.node(edge.from), edge.site)).collect()
+    }
+
     fn callers(&self, node: Node) -> Found {
         let over_http = node.incoming().filter(|edge| matches!(edge.kind, EdgeKind::Handles | EdgeKind::Requests));
-        let calls = query::callers(node).into_iter().map(|call| (call.edge, Some(call.via)));
+        let all = query::callers(node);
+        let calls = all.iter().map(|call| (call.edge, Some(call.via)));
         let (mut hits, calls, files) =
             self.sources(calls.chain(over_http.map(|edge| (edge, Some(Via::of(edge.kind))))));
-        hits.iter_mut().for_each(|hit| hit.depth = Some(1));
-        let base = query::callers(node)
-            .into_iter()
-            .find(|call| call.via == Via::Dispatch)
-            .map(|call| self.graph.node(call.edge.to));
-        let through = base
-            .map(|base| format!(" Those marked dispatch call {}, which it overrides.", base.qualified()))
-            .unwrap_or_default();
-        let verdict = match calls {
-            0 => format!("Nothing calls {}.", located(node)),
-            _ => format!("{} of {}, in {}.{through}", counted(calls, "call"), located(node), counted(files, "file")),
+        for hit in &mut hits {
+            hit.depth = Some(1);
+        }
+        let dispatched = all.iter().find(|call| call.via == Via::Dispatch);
+        let callers = Callers {
+            calls,
+            files,
+            through: dispatched.map(|call| self.graph.node(call.edge.to).qualified()),
+            used_as_value: self.used_as_value(node),
+            overrides: Named::all(query::overriders(node).into_iter().map(|method| method.node)),
+            is_special_method: is_special_method(node),
+            is_decorated: node.is_decorated(),
         };
-        let values = node.incoming().filter(|edge| edge.kind == EdgeKind::References && edge.is_trusted());
-        let values: Vec<String> = values.map(|edge| site(self.graph.node(edge.from), edge.site)).collect();
-        let overrides: Vec<String> = query::overriders(node).into_iter().map(|method| located(method.node)).collect();
-        let notes = [
-            (!values.is_empty()).then(|| format!("Used without being called at {}.", listed(values, 6))),
-            (!overrides.is_empty()).then(|| format!("Overridden by {}.", listed(overrides, 4))),
-            (node.name().starts_with("__") && node.kind() == quorum_graph::Kind::Method)
-                .then(|| "Python also calls it by its syntax, which is followed only for `with`.".to_owned()),
-            (calls == 0 && node.is_decorated()).then(|| "It is decorated, so a framework may call it.".to_owned()),
-        ];
-        Found { hits, verdict, notes: notes.into_iter().flatten().collect() }
+        (hits, Neighbourhood::Callers(callers))
     }
 
     fn uses(&self, node: Node) -> Found {
         let (hits, uses, files) = self.sources(node.incoming().map(|edge| (edge, None)));
-        let verdict = format!("{} of {}, in {}.", counted(uses, "use"), located(node), counted(files, "file"));
-        Found { hits, verdict, notes: Vec::new() }
+        (hits, Neighbourhood::Uses { uses, files })
     }
 
     fn importers(&self, node: Node) -> Found {
-        let imports = node.incoming().filter(|edge| edge.kind.is_import());
+        let imports = || node.incoming().filter(|edge| edge.kind.is_import());
         // With `import * as shop`, a file imports `shop.Cart` without an import that names it.
-        let importing: FxHashSet<_> = node
-            .incoming()
-            .filter(|edge| edge.kind.is_import())
-            .map(|edge| self.graph.node(edge.from).file().id)
-            .collect();
+        let importing: FxHashSet<_> = imports().map(|edge| self.graph.node(edge.from).file().id).collect();
         let through_module = node.incoming().filter(|edge| {
             let file = self.graph.node(edge.from).file().id;
             node.parent().is_none()
@@ -141,9 +178,8 @@ impl Asked<'_> {
                 && !importing.contains(&file)
                 && edge.provenance == Provenance::Extracted
         });
-        let (hits, _, files) = self.sources(imports.chain(through_module).map(|edge| (edge, None)));
-        let verdict = format!("{} is imported by {}.", located(node), counted(files, "file"));
-        Found { hits, verdict, notes: Vec::new() }
+        let (hits, _, files) = self.sources(imports().chain(through_module).map(|edge| (edge, None)));
+        (hits, Neighbourhood::Importers { files })
     }
 
     /// A hit for each definition that edges of one kind lead to from a node or from inside it.
@@ -162,7 +198,7 @@ impl Asked<'_> {
         let hit = |(group, tier): (&[Edge], u32)| Candidate {
             tier: Some(tier),
             brief: true,
-            detail: Some(format!("at {}", listed(group.iter().map(|edge| edge.site.to_string()), 5))),
+            remark: Some(Remark::UsedAt(group.iter().map(|edge| edge.site).collect())),
             provenance: group.iter().map(|edge| edge.provenance).min(),
             ..definition(self.graph.node(group[0].to))
         };
@@ -171,36 +207,18 @@ impl Asked<'_> {
 
     fn callees(&self, node: Node) -> Found {
         let hits = self.targets(node, EdgeKind::Calls);
-        let verdict = format!("{} calls {} in this repository.", located(node), counted(hits.len(), "definition"));
-        let is_guessed =
-            |line: &u32| node.outgoing().any(|edge| edge.by_name && edge.is_trusted() && edge.site == *line);
-        let mut unknown: Vec<u32> =
-            node.unresolved_calls().map(|call| call.site).filter(|line| !is_guessed(line)).collect();
-        unknown.dedup();
-        let note = (!unknown.is_empty()).then(|| {
-            format!("Calls with unknown targets are on lines {}.", listed(unknown.iter().map(u32::to_string), 10))
-        });
-        Found { hits, verdict, notes: note.into_iter().collect() }
+        let count = hits.len();
+        (hits, Neighbourhood::Callees { count, unknown_lines: unknown_calls(node) })
     }
 
     fn imports(&self, node: Node) -> Found {
-        if !node.is_file() {
-            return self.callees(node);
-        }
         let hits = self.targets(node, EdgeKind::Imports);
-        let verdict = format!("{} imports {} of this repository.", node.path(), counted(hits.len(), "file"));
-        let outside: Vec<String> = node.file().outside_imports().map(|import| import.specifier.to_owned()).collect();
-        Found {
-            hits,
-            verdict,
-            notes: (!outside.is_empty())
-                .then(|| format!("From outside it: {}.", listed(outside, 20)))
-                .into_iter()
-                .collect(),
-        }
+        let outside = node.file().outside_imports().map(|import| import.specifier.to_owned()).collect();
+        let files = hits.len();
+        (hits, Neighbourhood::Imports { files, outside })
     }
 
-    fn relatives(&self, relatives: Vec<query::Subtype>, indirect: &str) -> (Vec<Candidate>, String) {
+    fn relatives(&self, node: Node, relatives: &[query::Subtype]) -> (Vec<Candidate>, Relatives) {
         let direct = relatives.iter().filter(|relative| relative.depth == 1).count();
         let hit = |relative: &query::Subtype| {
             let other = if relative.edge.from == relative.node.id { relative.edge.to } else { relative.edge.from };
@@ -208,63 +226,55 @@ impl Asked<'_> {
                 tier: Some(relative.depth),
                 depth: Some(relative.depth),
                 provenance: Some(relative.edge.provenance),
-                detail: (relative.depth > 1).then(|| format!("through {}", self.graph.node(other).qualified())),
+                remark: (relative.depth > 1).then(|| Remark::Through(self.graph.node(other).qualified())),
                 brief: true,
                 ..definition(relative.node)
             }
         };
-        let more = if relatives.len() > direct {
-            format!(", and {} {indirect}", relatives.len() - direct)
-        } else {
-            String::new()
-        };
-        (relatives.iter().map(hit).collect(), format!("{direct} directly{more}"))
+        let counts =
+            Relatives { is_of_function: node.kind().is_function(), direct, indirect: relatives.len() - direct };
+        (relatives.iter().map(hit).collect(), counts)
     }
 
     fn implementations(&self, node: Node) -> Found {
-        let (hits, counts) = self.relatives(query::subtypes(node), "through those");
-        let verb = if node.kind().is_function() { "override" } else { "extend or implement" };
-        let verdict = match hits.len() {
-            0 => format!("Nothing is declared to {verb} {}.", located(node)),
-            _ => format!("These {verb} {}: {counts}.", located(node)),
-        };
+        let (hits, relatives) = self.relatives(node, &query::subtypes(node));
         let overrides = node.children().flat_map(query::overriders).map(|it| it.node);
         let is_anonymous =
             |it: &Node| it.path().ends_with(".java") && it.parent().is_some_and(|it| !it.kind().is_type());
-        let anonymous: Vec<String> = overrides.filter(is_anonymous).map(|it| site(it, it.line())).collect();
-        let note = (!anonymous.is_empty())
-            .then(|| format!("Anonymous classes override its methods at {}.", listed(anonymous, 8)));
-        Found { hits, verdict, notes: note.into_iter().collect() }
+        let anonymous = overrides.filter(is_anonymous).map(|it| site(it, it.line())).collect();
+        (hits, Neighbourhood::Implementations { relatives, anonymous })
     }
 
     fn bases(&self, node: Node) -> Found {
-        let (hits, counts) = self.relatives(query::overridden(node), "through those");
-        let verb = if node.kind().is_function() { "overrides" } else { "extends or implements" };
-        let verdict = match hits.len() {
-            0 => format!("{} {verb} nothing in this repository.", located(node)),
-            _ => format!("{} {verb} these: {counts}.", located(node)),
-        };
-        Found { hits, verdict, notes: Vec::new() }
+        let (hits, relatives) = self.relatives(node, &query::overridden(node));
+        (hits, Neighbourhood::Bases(relatives))
     }
+}
+
+/// The lines of its calls whose targets are unknown.
+fn unknown_calls(node: Node) -> Vec<u32> {
+    let is_guessed = |line: &u32| node.outgoing().any(|edge| edge.by_name && edge.is_trusted() && edge.site == *line);
+    let mut lines: Vec<u32> = node.unresolved_calls().map(|call| call.site).filter(|line| !is_guessed(line)).collect();
+    lines.dedup();
+    lines
 }
 
 /// One definition is one hit. So one that uses several of the subjects says which it uses where.
 fn with_shared_apart(hits: Vec<(Candidate, Node)>, is_grouped: bool) -> Vec<Candidate> {
     let place = |hit: &Candidate| (hit.path.clone(), hit.line, hit.name.clone());
-    let mut uses: BTreeMap<_, Vec<String>> = BTreeMap::new();
-    for (hit, subject) in
-        hits.iter().filter(|(hit, _)| is_grouped && !hit.lines.is_empty() && hit.via != Some(Via::Dispatch))
-    {
-        uses.entry(place(hit)).or_default().push(format!(
-            "{} at {}",
-            subject.qualified(),
-            listed(hit.lines.iter().map(u32::to_string), 5)
-        ));
+    let mut uses: BTreeMap<_, Vec<(String, Vec<u32>)>> = BTreeMap::new();
+    for (hit, subject) in &hits {
+        if is_grouped && !hit.lines.is_empty() && hit.via != Some(Via::Dispatch) {
+            uses.entry(place(hit)).or_default().push((subject.qualified(), hit.lines.clone()));
+        }
     }
     let marked = |(hit, _): (Candidate, Node)| match uses.get(&place(&hit)).filter(|uses| uses.len() > 1) {
-        Some(uses) => {
-            Candidate { tier: Some(0), group: Some("Several of them".to_owned()), detail: Some(uses.join("; ")), ..hit }
-        }
+        Some(uses) => Candidate {
+            tier: Some(0),
+            heading: Some(Heading::SeveralSubjects),
+            remark: Some(Remark::UsesEach(uses.clone())),
+            ..hit
+        },
         None => hit,
     };
     hits.into_iter().map(marked).collect()

@@ -3,18 +3,21 @@
 use quorum_graph::Node;
 use quorum_graph::query::{self, Match, Route, Via};
 
-use super::{Asked, definition, located, sites_in};
-use crate::wording::{counted, listed};
+use super::doubts::is_registered;
+use super::loose_ends::doubt_of;
+use super::{Asked, definition, sites_in};
+use crate::findings::{Chain, Doubt, End, Finding, HopRemark, Length, MissingPath, Named, Path, Unanswerable};
 use crate::{Candidate, CodePath, Hop, PathKind, Reply};
+
+/// So many of the places where a trail stops are named.
+const TRAIL_ENDS: usize = 3;
+const MAX_CHECKED_NAMES: usize = 200;
 
 impl<'a> Asked<'a> {
     pub(super) fn path(&self) -> Reply {
-        let verdict = |summary: &str| Reply { summary: Some(summary.to_owned()), ..self.signatures() };
         match &self.subjects.0[..] {
-            [] => verdict("The question names no start and no end. Ask \"how does A reach B\"."),
-            all if all.iter().any(|(_, reading)| reading.matched == Match::None) => {
-                verdict("So no path was looked for.")
-            }
+            [] => Reply::of(Finding::Unanswerable(Unanswerable::NoEnds), Vec::new()),
+            all if all.iter().any(|(_, reading)| reading.matched == Match::None) => self.signatures(),
             [(_, only)] => self.flow(only.meant()),
             [(_, from), (_, to)] => self.between(from.meant(), to.meant()),
             [(_, from), (_, waypoint), .., (_, to)] => self.through(from.meant(), waypoint.meant(), to.meant()),
@@ -30,39 +33,32 @@ impl<'a> Asked<'a> {
             return self.between(&[reached], to);
         };
         route.hops.extend(rest.hops);
-        reply_for(&route, verdict(&route))
+        found(&route, false)
     }
 
     fn between(&self, from: &[Node<'a>], to: &[Node<'a>]) -> Reply {
-        let (start, goal) = (described(from), described(to));
         if from == to {
-            return Reply { summary: Some(format!("Both ends are {start}.")), ..self.signatures() };
+            return Reply::of(Finding::Path(Path::SameEnds(end(from))), self.signatures().hits);
         }
         if let [route, on_error @ ..] = &query::routes(from, to, self.cancelled)[..] {
-            let mut reply = reply_for(route, verdict(route));
-            reply.paths.extend(on_error.iter().flat_map(|route| reply_for(route, String::new()).paths));
-            let choice = (is_choice(from) || is_choice(to)).then_some(
-                "\nA name has several definitions. This is the best path among them; to pick one, use its path:line.",
-            );
-            reply.summary = reply.summary.map(|summary| summary + choice.unwrap_or_default());
+            let mut reply = found(route, is_choice(from) || is_choice(to));
+            reply.paths.extend(on_error.iter().flat_map(|route| reply_for(route).paths));
             return reply;
         }
-        if let Some(route) = query::routes(to, from, self.cancelled).into_iter().next() {
-            return reply_for(
-                &route,
-                format!("No path from {start} to {goal}. The other way round, {}", verdict(&route)),
-            );
-        }
-        Reply {
-            summary: Some(format!("No path, either way, between {start} and {goal}.\n{}", self.why_not(from, to))),
-            ..self.signatures()
-        }
+        let (missing, doubts) = self.why_not(from, to);
+        let (path, mut reply) = match query::routes(to, from, self.cancelled).first() {
+            Some(route) => (Path::Reversed { start: end(from), goal: end(to), chain: chain(route) }, reply_for(route)),
+            None => (Path::Missing(Box::new(missing)), self.signatures()),
+        };
+        reply.statement.finding = Some(Finding::Path(path));
+        reply.statement.doubts = doubts;
+        reply
     }
 
     /// For a bag of names: the chain of calls among them, ahead of their definitions.
     pub(super) fn chain(&self) -> Option<Reply> {
         let route = query::chain_among(self.graph, &self.request.sub_query.names, self.cancelled)?;
-        let (mut reply, definitions) = (reply_for(&route, verdict(&route)), self.definitions().hits);
+        let (mut reply, definitions) = (found(&route, false), self.definitions().hits);
         let after = reply.hits.len() as u32;
         reply.hits.extend(definitions.into_iter().map(|hit| Candidate {
             tier: hit.tier.map(|tier| tier + after),
@@ -72,24 +68,47 @@ impl<'a> Asked<'a> {
         Some(reply)
     }
 
-    /// How far the search went, and the calls that could hide a path.
-    fn why_not(&self, from: &[Node<'a>], to: &[Node<'a>]) -> String {
+    /// Where the trail from each end stops, and what could hide the rest of the way.
+    fn why_not(&self, from: &[Node<'a>], to: &[Node<'a>]) -> (MissingPath, Vec<Doubt>) {
         let reach = query::reach(from, self.cancelled);
-        let sites = self.possible_links(&reach.nodes, to);
-        let searched = match reach.nodes.len() - reach.starts.min(reach.nodes.len()) {
-            0 => format!("{} calls nothing in this repository.", from[0].qualified()),
-            reached => {
-                format!("Searched to the end: {} reaches {}.", from[0].qualified(), counted(reached, "definition"))
-            }
-        };
-        match sites.len() {
-            0 => searched,
-            count => format!(
-                "{searched} {} on the way could hide a path: {}.",
-                counted(count, "dynamic call"),
-                listed(sites, 4)
-            ),
+        let reached = &reach.nodes[reach.starts.min(reach.nodes.len())..];
+        let callers = query::impact(to, u32::MAX, self.cancelled).into_iter().filter(|it| it.via <= Via::Requests);
+        let callers: Vec<Node> = callers.map(|found| found.node).filter(|node| !node.is_test()).collect();
+        let leading: Vec<Node> = to.iter().flat_map(|goal| goal.with_members()).chain(callers.clone()).collect();
+        let open = self.open_calls(&reach.nodes, &leading, to);
+
+        let mut doubts = Vec::new();
+        if !open.may_lead.is_empty() {
+            doubts.push(Doubt::LooseEnds(open.may_lead));
         }
+        // A call that was never parsed hides a step only if it lies in what the start reaches.
+        let is_damaged = |node: &&Node| node.file().damage().is_some();
+        let damaged: Vec<&Node> = reach.nodes.iter().filter(is_damaged).collect();
+        if !damaged.is_empty() {
+            let names: Vec<&str> = leading.iter().take(MAX_CHECKED_NAMES).map(|node| node.name()).collect();
+            let mut lines = self.unparsed_lines(&names);
+            lines.retain(|it| damaged.iter().any(|node| node.path() == it.path && node.lines().contains(&it.line)));
+            doubts.extend(doubt_of(lines));
+        }
+        // The start may send a request or queue a job that leads there.
+        let is_python = |node: &Node| node.file().language() == Some(quorum_graph::Language::Python);
+        let starters =
+            leading.iter().copied().filter(|node| is_registered(*node) && (!is_python(node) || to.contains(node)));
+        let starters = Named::all(starters.take(TRAIL_ENDS));
+        if !starters.is_empty() {
+            doubts.push(Doubt::StartedFromOutside(starters));
+        }
+        let uncalled = callers.iter().copied().filter(|&node| query::callers(node).is_empty());
+        let missing = MissingPath {
+            start: end(from),
+            goal: end(to),
+            reached: reached.len(),
+            last_reached: Named::all(reached.iter().rev().take(TRAIL_ENDS).copied()),
+            leading: callers.len(),
+            first_leading: Named::all(uncalled.take(TRAIL_ENDS)),
+            dynamic_calls: open.others,
+        };
+        (missing, doubts)
     }
 }
 
@@ -98,51 +117,52 @@ fn is_choice(end: &[Node]) -> bool {
     end.iter().filter(|&&node| !query::overridden(node).iter().any(|base| end.contains(&base.node))).count() > 1
 }
 
-fn described(end: &[Node]) -> String {
-    match end {
-        [only] => located(*only),
-        several => format!("{} ({})", several[0].name(), counted(several.len(), "definition")),
+fn end(nodes: &[Node]) -> End {
+    match nodes {
+        [only] => End::One(Named::of(*only)),
+        several => End::Several { name: several[0].name().to_owned(), count: several.len() },
     }
 }
 
-fn verdict(route: &Route) -> String {
-    let (start, end) = (route.start.qualified(), route.hops.last().map_or(route.start, |hop| hop.node));
+fn chain(route: &Route) -> Chain {
+    let end = route.hops.last().map_or(route.start, |hop| hop.node);
     let count = |via| route.hops.iter().filter(|hop| hop.via == via).count();
-    let mut verdict = match (route.is_calls(), count(Via::Dispatch)) {
-        (true, 0) => format!("{start} reaches {} in {}.", end.qualified(), counted(count(Via::Calls), "call")),
-        (true, dispatches) => format!(
-            "{start} reaches {} in {} and {dispatches} by dispatch.",
-            end.qualified(),
-            counted(count(Via::Calls), "call")
-        ),
-        (false, _) if route.hops.iter().all(|hop| hop.via <= Via::Requests) => {
-            let over = Some(count(Via::Requests))
-                .filter(|&it| it > 0)
-                .map(|it| format!(", with {}", counted(it, "HTTP request")));
-            format!(
-                "{start} reaches {} in {}{}.",
-                end.qualified(),
-                counted(route.hops.len(), "step"),
-                over.unwrap_or_default()
-            )
-        }
-        (false, _) if count(Via::Imports) == route.hops.len() => {
-            format!("{start} reaches {} in {}.", end.qualified(), counted(route.hops.len(), "import"))
-        }
-        (false, _) => format!(
-            "{start} reaches {} in {}, not all of them calls.",
-            end.qualified(),
-            counted(route.hops.len(), "step")
-        ),
+    let steps = route.hops.len();
+    let length = if route.is_calls() {
+        Length::Calls { calls: count(Via::Calls), dispatches: count(Via::Dispatch) }
+    } else if route.hops.iter().all(|hop| hop.via <= Via::Requests) {
+        Length::OverHttp { steps, requests: count(Via::Requests) }
+    } else if count(Via::Imports) == steps {
+        Length::Imports(steps)
+    } else {
+        Length::Mixed(steps)
     };
-    let overrides: Vec<String> = query::overriders(end).into_iter().map(|method| located(method.node)).collect();
-    if !overrides.is_empty() {
-        verdict += &format!("\nThe last call may dispatch to {}.", listed(overrides, 4));
-    }
-    verdict
+    let overrides = Named::all(query::overriders(end).into_iter().map(|method| method.node));
+    Chain { start: route.start.qualified(), end: end.qualified(), length, overrides }
 }
 
-pub(super) fn reply_for(route: &Route, summary: String) -> Reply {
+fn found(route: &Route, is_choice: bool) -> Reply {
+    let mut reply = reply_for(route);
+    reply.statement.finding = Some(Finding::Path(Path::Found { chain: chain(route), is_choice }));
+    reply
+}
+
+fn remark(hop: &query::Hop) -> Option<HopRemark> {
+    if hop.in_handler {
+        Some(HopRemark::AfterError)
+    } else if hop.is_callback {
+        Some(HopRemark::Callback)
+    } else if hop.site.is_none() && hop.via == Via::Calls {
+        Some(HopRemark::Constructor)
+    } else if hop.via == Via::Requests {
+        hop.node.graph().entries().find(|entry| entry.node == hop.node.id).map(|entry| HopRemark::Route(entry.name()))
+    } else {
+        None
+    }
+}
+
+/// A route's hops and hits.
+pub(super) fn reply_for(route: &Route) -> Reply {
     let stop = |node: Node| Hop {
         path: node.path().to_owned(),
         line: node.line(),
@@ -152,19 +172,11 @@ pub(super) fn reply_for(route: &Route, summary: String) -> Reply {
     };
     let (mut hops, mut hits, mut before) = (vec![stop(route.start)], Vec::new(), route.start);
     for hop in &route.hops {
-        let detail = [
-            (hop.in_handler, "only after an error"),
-            (hop.is_callback, "defined here, and called back later"),
-            (hop.site.is_none() && hop.via == Via::Calls, "runs its constructor"),
-        ];
-        let detail = detail.iter().find(|(applies, _)| *applies).map(|(_, words)| (*words).to_owned());
-        let mut served = (hop.via == Via::Requests).then(|| hop.node.graph().entries()).into_iter().flatten();
-        let detail = detail.or_else(|| served.find(|entry| entry.node == hop.node.id).map(|entry| entry.name()));
         hops.push(Hop {
             via: Some(hop.via),
             site: hop.site,
             provenance: Some(hop.provenance),
-            detail,
+            remark: remark(hop),
             ..stop(hop.node)
         });
         hits.push(Candidate {
@@ -178,5 +190,5 @@ pub(super) fn reply_for(route: &Route, summary: String) -> Reply {
     let brief = route.hops.iter().all(|hop| hop.via != Via::Requests);
     hits.push(Candidate { tier: Some(hits.len() as u32), brief, ..definition(before) });
     let kind = if route.is_calls() { PathKind::Calls } else { PathKind::Uses };
-    Reply { summary: Some(summary), paths: vec![CodePath { kind, hops }], ..Reply::new(hits) }
+    Reply { paths: vec![CodePath { kind, hops }], ..Reply::new(hits) }
 }

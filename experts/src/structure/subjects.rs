@@ -1,14 +1,17 @@
-//! How a question's names are read, and how that is said.
+//! How a question's names are read.
 
-use quorum_classifier::Relation;
 use quorum_graph::query::{Cancelled, Match, Reading, fitting, look_up, routes, routes_ending_in};
 use quorum_graph::{File, Graph, Node};
 
-use super::located;
-use crate::wording::{listed, tally};
+use super::Asked;
+use super::loose_ends::{Sight, doubt_of, is_distinctive};
+use crate::findings::{Doubt, NameReading, NameRemark, Named, Site};
+use crate::grep::plain_name;
+use crate::tally::tally;
 use crate::{Place, Request, Subject};
 
 const MAX_CANDIDATES: usize = 50;
+const MAX_PREFIX_PARTS: usize = 3;
 const CLOSE_FITS: usize = 4;
 
 pub(super) struct Subjects<'g>(pub(super) Vec<(&'g str, Reading<'g>)>);
@@ -65,52 +68,22 @@ impl<'g> Subjects<'g> {
         self.0.iter().flat_map(|(_, reading)| reading.meant()).copied().collect()
     }
 
-    /// A sentence for each name that was not found as it is written.
-    pub(super) fn remarks(&self, graph: &Graph, request: &Request) -> Vec<String> {
-        // Any text may be searched for, so there it is no news that nothing is defined by it.
-        let is_text = matches!(request.sub_query.relation, Relation::Mentions | Relation::Topic | Relation::History);
-        // A few shell scripts are no reason to doubt that a name is missing.
-        let has_blind_spot = || {
-            graph.files().filter_map(language_without_graph).count() * 5
-                > graph.files().filter(|file| file.is_code()).count()
+    /// One for each name that was not found as it is written.
+    pub(super) fn remarks(&self, is_text: bool) -> Vec<NameRemark> {
+        let remark = |(asked, found): &(&str, Reading)| {
+            let reading = match (found.matched, asked.contains(' ')) {
+                (Match::Exact | Match::Several, _) => return None,
+                (Match::Corrected, true) => NameReading::FromWords,
+                (Match::Corrected, false) if is_text => NameReading::CloseToText,
+                (Match::Corrected, false) => NameReading::Corrected,
+                (Match::None, _) if is_text => return None,
+                (Match::None, true) if !found.candidates.is_empty() => NameReading::Ambiguous,
+                (Match::None, true) if asked.contains(" /") => NameReading::MissingRoute,
+                (Match::None, _) => NameReading::Missing,
+            };
+            Some(NameRemark { asked: (*asked).to_owned(), reading, candidates: Named::all(found.candidates.clone()) })
         };
-        let remark = |(asked, reading): &(&str, Reading)| {
-            let candidates = || listed(reading.candidates.iter().map(|&node| located(node)), 5);
-            match (reading.matched, asked.contains(' ')) {
-                (Match::Exact | Match::Several, _) => None,
-                (Match::Corrected, true) => Some(format!("Read \"{asked}\" as {}.", candidates())),
-                (Match::Corrected, false) if is_text => {
-                    Some(format!("Nothing is defined as {asked}. The closest name is {}.", candidates()))
-                }
-                (Match::Corrected, false) => Some(format!(
-                    "Nothing is named {asked}. Answering for {}, the only close name.",
-                    reading.candidates[0].qualified()
-                )),
-                (Match::None, _) if is_text => None,
-                (Match::None, true) if asked.contains(" /") && reading.candidates.is_empty() => {
-                    Some(format!("No route here serves {asked}. Ask \"list the routes\" to see those that were found."))
-                }
-                (Match::None, true) if !reading.candidates.is_empty() => {
-                    Some(format!("\"{asked}\" may mean {}. Ask again with one of these.", candidates()))
-                }
-                (Match::None, _) if !reading.candidates.is_empty() => {
-                    Some(format!("Nothing is defined as {asked}. Close names: {}.", candidates()))
-                }
-                (Match::None, _) if graph.is_foreign() || has_blind_spot() => {
-                    Some(format!("The graph has nothing named {asked}."))
-                }
-                (Match::None, _) => Some(format!("This repository defines nothing named {asked}.")),
-            }
-        };
-        let mut remarks: Vec<String> = self.0.iter().filter_map(remark).collect();
-        if !is_text && self.0.iter().any(|(_, reading)| reading.matched == Match::None) && has_blind_spot() {
-            let languages = tally(graph.files().filter_map(language_without_graph)).into_iter().take(3);
-            remarks.extend(no_graph(languages.map(|(language, _)| language)));
-        } else if !is_text {
-            let files = self.meant().into_iter().filter_map(|node| language_without_graph(node.file()));
-            remarks.extend(no_graph(tally(files).into_iter().map(|(language, _)| language)));
-        }
-        remarks
+        self.0.iter().filter_map(remark).collect()
     }
 
     pub(super) fn for_answer(&self) -> Vec<Subject> {
@@ -133,9 +106,53 @@ fn language_without_graph(file: File) -> Option<&'static str> {
     if file.is_code() { None } else { quorum_index::language_without_grammar(file.path()) }
 }
 
-fn no_graph<'a>(languages: impl Iterator<Item = &'a str>) -> Option<String> {
-    let languages: Vec<String> = languages.map(str::to_owned).collect();
-    let verb = if languages.len() == 1 { "has" } else { "have" };
-    (!languages.is_empty())
-        .then(|| format!("{} {verb} no graph, so that code is searched only as text.", listed(languages, 3)))
+impl Asked<'_> {
+    /// What the graph may have missed of the names: a definition, or all uses of one that is in a language with no graph.
+    pub(super) fn doubts_of_names(&self, is_negative: bool) -> Vec<Doubt> {
+        let missing = self.subjects.0.iter().filter(|(_, reading)| reading.matched == Match::None);
+        let missing: Vec<&str> = missing.map(|(asked, _)| *asked).collect();
+        let names: Vec<&str> = missing.iter().filter_map(|asked| spelt_part(asked)).collect();
+        let lines = self.unexplained(&names, |sight, _, found| {
+            sight != Sight::Data || is_distinctive(found.name) || found.looks_like_code()
+        });
+        let lines = missing.iter().flat_map(|asked| self.routes_behind_a_prefix(asked)).chain(lines).collect();
+        let mut doubts: Vec<Doubt> = doubt_of(lines).into_iter().collect();
+
+        let may_doubt = !missing.is_empty() || is_negative;
+        let unseen = if may_doubt { tally(self.graph.files().filter_map(language_without_graph)) } else { Vec::new() };
+        // A few shell scripts are no reason to doubt.
+        let has_blind_spot = || {
+            unseen.iter().map(|(_, files)| files).sum::<usize>() * 5
+                > self.graph.files().filter(|file| file.is_code()).count()
+        };
+        // A name that no line holds is missing in every language.
+        let is_unchecked = names.len() < missing.len() || self.subjects.0.is_empty();
+        let languages = match (!doubts.is_empty() || (is_unchecked && is_negative)) && has_blind_spot() {
+            true => unseen,
+            false => tally(self.subjects.meant().into_iter().filter_map(|node| language_without_graph(node.file()))),
+        };
+        if !languages.is_empty() {
+            doubts.push(Doubt::NoGraph(languages.into_iter().take(3).map(|(language, _)| language).collect()));
+        }
+        doubts
+    }
+
+    /// The routes that would serve a path, if they were mounted under a prefix that the graph has not seen.
+    fn routes_behind_a_prefix(&self, asked: &str) -> Vec<Site> {
+        let Some((verb, path)) = asked.split_once(" /") else { return Vec::new() };
+        let rests = path.match_indices('/').take(MAX_PREFIX_PARTS).map(|(at, _)| &path[at..]);
+        let mut readings = rests.map(|rest| look_up(self.graph, &format!("{verb} {rest}")));
+        let found = readings.find(|reading| matches!(reading.matched, Match::Exact | Match::Several));
+        found.iter().flat_map(Reading::meant).map(|node| Site::new(node.path(), node.line())).collect()
+    }
+}
+
+/// What a line that declares it would hold: a plain name, or the last fixed part of a route's path.
+fn spelt_part(asked: &str) -> Option<&str> {
+    match asked.split_once('/') {
+        Some((verb, path)) if verb.is_empty() || verb.ends_with(' ') => {
+            path.rsplit('/').find(|part| part.len() > 2 && part.chars().all(|c| c.is_alphabetic() || "-_".contains(c)))
+        }
+        _ => plain_name(asked),
+    }
 }

@@ -1,241 +1,149 @@
-//! The tests that reach some code, and the commands that run just those.
+//! The tests that reach some code, the nearest first.
 
 use std::collections::BTreeMap;
 
-use quorum_graph::query;
-use quorum_graph::{Family, File, Kind, Language, Node};
-use serde_json::json;
+use quorum_graph::{FileId, Kind, Node, NodeId, query};
 
-use super::{Asked, definition, item, located};
-use crate::wording::{counted, listed};
+use super::{Asked, definition, item, sites_in};
+use crate::findings::{Finding, Named, ShorterCommands, Tested, Tests};
 use crate::{Candidate, Item, Reply};
 
 /// Longer commands would crowd out the rest of an answer.
-const MAX_SHOWN_BYTES: usize = 1_500;
+const MAX_SHOWN_BYTES: usize = 1_000;
+/// Tests that are further away than this count as equally far.
+const MEASURED_DEPTH: u32 = 5;
 
 pub(super) struct TestPlan<'g> {
-    tests: Vec<Node<'g>>,
-    pub(super) commands: Vec<String>,
-    /// Shorter ones, which run whole files or packages.
-    wider_commands: Vec<String>,
+    cases: Vec<Case<'g>>,
+    pub(super) finding: Tests,
+}
+
+/// A test or, where tests have no names in code, a file of them.
+struct Case<'g> {
+    node: Node<'g>,
+    /// None if it is far, or is reached only by a doubtful step.
+    depth: Option<u32>,
+    /// Its lines that use the very code, or else the titles in a file that is named after that code.
+    sites: Vec<u32>,
 }
 
 impl<'a> Asked<'a> {
     pub(super) fn tests_of_subjects(&self) -> Reply {
-        match &self.subjects.meant()[..] {
-            [] => Reply::default(),
-            meant => self.test_plan(meant).reply(&listed(meant.iter().map(|&node| located(node)), 3)),
+        let meant = self.subjects.meant();
+        if meant.is_empty() {
+            return Reply::default();
         }
+        let mut reply = self.test_plan(&meant, Tested::Symbols(Named::all(meant.clone()))).into_reply();
+        if reply.statement.is_negative() {
+            reply.statement.doubts.extend(self.doubt_of_uses(&meant));
+        }
+        reply
     }
 
-    pub(super) fn test_plan(&self, changed: &[Node<'a>]) -> TestPlan<'a> {
+    pub(super) fn test_plan(&self, changed: &[Node<'a>], of: Tested) -> TestPlan<'a> {
         let tests = query::tests_reaching(changed, self.cancelled);
-        TestPlan { commands: self.commands(&tests, false), wider_commands: self.commands(&tests, true), tests }
-    }
-
-    fn commands(&self, tests: &[Node<'a>], runs_whole: bool) -> Vec<String> {
-        let mut by_project: BTreeMap<(Family, &str), Vec<Node>> = BTreeMap::new();
-        for &test in tests {
-            let Some(family) = test.file().language().and_then(Language::family) else { continue };
-            by_project.entry((family, self.project(test.path(), family))).or_default().push(test);
-        }
-        let command = |((family, folder), tests): ((Family, &str), Vec<Node>)| {
-            let project = Project { asked: self, folder, tests, runs_whole };
-            let commands = match family {
-                Family::Python => vec![project.python()],
-                Family::Script => vec![project.script()],
-                Family::Rust => vec![project.rust()],
-                Family::Go => project.go(),
-                Family::Java => vec![project.java()],
-            };
-            let lines = commands.iter().filter_map(|words| shlex::try_join(words.iter().map(String::as_str)).ok());
-            let inside =
-                shlex::try_quote(&plain_path(folder)).ok().filter(|_| !folder.is_empty()).map(|it| it.into_owned());
-            lines
-                .map(|line| inside.as_ref().map_or(line.clone(), |inside| format!("(cd {inside} && {line})")))
-                .collect::<Vec<_>>()
+        let cases = self.nearest_first(&tests, changed);
+        let commands = self.commands(&tests, false);
+        let whole_files = tests.iter().filter(|test| test.is_file()).count();
+        let finding = Tests {
+            shorter: (!fits(&commands)).then(|| self.shorter_commands(&tests, &cases)),
+            commands,
+            of,
+            cases: cases.iter().filter(|case| !case.node.is_file()).count(),
+            files_of_cases: tests.chunk_by(|a, b| a.file().id == b.file().id).count().saturating_sub(whole_files),
+            whole_files,
         };
-        by_project.into_iter().flat_map(command).collect()
+        TestPlan { cases, finding }
     }
 
-    fn has_file(&self, folder: &str, name: &str) -> bool {
-        self.graph.file_at(format!("{folder}/{name}").trim_start_matches('/')).is_some()
-    }
-
-    /// The nearest folder around a test that has a manifest.
-    fn project(&self, path: &'a str, family: Family) -> &'a str {
-        let manifests: &[&str] = match family {
-            Family::Python => &["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "manage.py"],
-            Family::Script => &["package.json"],
-            Family::Rust => &["Cargo.toml"],
-            Family::Go => &["go.mod"],
-            Family::Java => &["pom.xml", "build.gradle", "build.gradle.kts"],
-        };
-        let mut folders = path.rmatch_indices('/').map(|(at, _)| &path[..at]);
-        let member = self.request.context.repository.member_of(path).map_or(0, |(member, _)| member.len());
-        folders.find(|folder| manifests.iter().any(|name| self.has_file(folder, name))).unwrap_or(&path[..member])
-    }
-}
-
-/// So that no program takes it for an option.
-fn plain_path(path: &str) -> String {
-    if path.starts_with('-') { format!("./{path}") } else { path.to_owned() }
-}
-
-fn words(start: &[&str], rest: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut words: Vec<String> = start.iter().map(|word| (*word).to_owned()).chain(rest).collect();
-    words.dedup();
-    words
-}
-
-/// The chosen tests of one language under one manifest.
-struct Project<'p, 'g> {
-    asked: &'p Asked<'g>,
-    folder: &'p str,
-    tests: Vec<Node<'g>>,
-    runs_whole: bool,
-}
-
-impl<'g> Project<'_, 'g> {
-    fn path(&self, test: Node) -> String {
-        plain_path(test.path()[self.folder.len()..].trim_start_matches('/'))
-    }
-
-    fn mentions(&self, manifest: &str, word: &str) -> bool {
-        let texts = [format!("{}/{manifest}", self.folder), manifest.to_owned()];
-        let read = |path: &String| quorum_index::read_inside(&self.asked.request.repo, path.trim_start_matches('/'));
-        texts.iter().filter_map(read).any(|bytes| quorum_index::decode(&bytes).contains(word))
-    }
-
-    fn imports(&self, package: &str) -> bool {
-        self.tests.iter().flat_map(|test| test.file().outside_imports()).any(|import| import.specifier == package)
-    }
-
-    /// The tests, with a file or a class in place of all its cases.
-    fn folded(&self) -> Vec<Node<'g>> {
-        let of_file = |tests: &[Node<'g>]| {
-            let file: File = tests[0].file();
-            let is_whole = self.runs_whole
-                || file.definitions().filter(|&it| query::is_test_case(it)).all(|case| tests.contains(&case));
-            let in_class = |test: &&Node| test.parent().is_some_and(|class| tests.contains(&class));
-            if is_whole { vec![file.node()] } else { tests.iter().filter(|it| !in_class(it)).copied().collect() }
-        };
-        self.tests.chunk_by(|a, b| a.file().id == b.file().id).flat_map(of_file).collect()
-    }
-
-    fn python(&self) -> Vec<String> {
-        let is_unittest = self.tests.iter().all(|test| test.parent().unwrap_or(*test).kind() == Kind::Class)
-            && (self.imports("unittest") || self.imports("django.test"))
-            && !self.imports("pytest")
-            && !["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"].iter().any(|it| self.mentions(it, "pytest"));
-        // A mixin's cases run only in its heirs, and to name one is an error.
-        let is_collected = |test: &Node| test.parent().is_none_or(query::is_test_class);
-        let id = |test: Node| match (is_unittest, test.is_file()) {
-            (true, true) => self.path(test).trim_end_matches(".py").replace('/', "."),
-            (true, false) => {
-                format!("{}.{}", self.path(test).trim_end_matches(".py").replace('/', "."), test.qualified())
-            }
-            (false, true) => self.path(test),
-            (false, false) => format!("{}::{}", self.path(test), test.qualified().replace('.', "::")),
-        };
-        let runner: &[&str] = match (is_unittest, self.asked.has_file(self.folder, "manage.py")) {
-            (true, true) => &["python", "manage.py", "test"],
-            (true, false) => &["python", "-m", "unittest"],
-            _ => &["pytest"],
-        };
-        words(runner, self.folded().into_iter().filter(is_collected).map(id))
-    }
-
-    fn script(&self) -> Vec<String> {
-        let uses = |runner: &str| self.imports(runner) || self.mentions("package.json", runner);
-        let runner: &[&str] = match () {
-            _ if self.imports("@playwright/test") => &["npx", "playwright", "test"],
-            _ if uses("vitest") => &["npx", "vitest", "run"],
-            _ if self.imports("node:test") => &["node", "--test"],
-            _ if uses("mocha") && !uses("jest") => &["npx", "mocha"],
-            _ => &["npx", "jest", "--runTestsByPath"],
-        };
-        words(runner, self.tests.iter().map(|&test| self.path(test)))
-    }
-
-    fn rust(&self) -> Vec<String> {
-        if self.runs_whole {
-            return words(&["cargo", "test"], []);
-        }
-        words(&["cargo", "test", "--"], self.tests.iter().map(|test| test.qualified().replace('.', "::")))
-    }
-
-    fn go(&self) -> Vec<Vec<String>> {
-        let mut packages: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-        for &test in &self.tests {
-            let package = self.path(test).rsplit_once('/').map_or(".".to_owned(), |(folder, _)| format!("./{folder}"));
-            packages.entry(package).or_default().push(test.name());
-        }
-        let command = |(package, names): (String, Vec<&str>)| match self.runs_whole {
-            true => words(&["go", "test", &package], []),
-            false => words(&["go", "test", &package, "-run"], [format!("^({})$", names.join("|"))]),
-        };
-        packages.into_iter().map(command).collect()
-    }
-
-    fn java(&self) -> Vec<String> {
-        let id = |test: Node, mark: char| {
-            let class = |class: Node| class.qualified().replace('.', "$");
-            match test.parent().filter(|_| test.kind() == Kind::Method) {
-                Some(holder) => format!("{}{mark}{}", class(holder), test.name()),
-                None if test.is_file() => {
-                    test.path().rsplit('/').next().unwrap_or_default().trim_end_matches(".java").to_owned()
+    fn nearest_first(&self, tests: &[Node<'a>], changed: &[Node<'a>]) -> Vec<Case<'a>> {
+        let affected = query::impact(changed, MEASURED_DEPTH, self.cancelled);
+        let mut near: BTreeMap<NodeId, (u32, Vec<u32>)> = BTreeMap::new();
+        for found in affected.iter().filter(|found| found.node.is_test() && found.via != query::Via::Imports) {
+            let depth = if found.is_direct { 1 } else { found.depth };
+            for holder in [found.node, found.node.file().node()] {
+                let (least, sites) = near.entry(holder.id).or_insert((depth, Vec::new()));
+                *least = depth.min(*least);
+                if found.is_direct {
+                    sites.extend(&found.sites);
                 }
-                None => class(test),
             }
-        };
-        if self.asked.has_file(self.folder, "pom.xml") {
-            let ids: Vec<String> = self.folded().into_iter().map(|test| id(test, '#')).collect();
-            return words(&["mvn", "test"], [format!("-Dtest={}", ids.join(","))]);
         }
-        words(&["gradle", "test"], self.folded().into_iter().flat_map(|test| ["--tests".to_owned(), id(test, '.')]))
+        let has_own_cases = |class: &Node| class.kind() == Kind::Class && query::overridden(*class).is_empty();
+        let case = |node: Node<'a>| {
+            let (depth, sites) = near.get(&node.id).cloned().unzip();
+            let depth = if changed.contains(&node) { Some(0) } else { depth };
+            Case { node, depth, sites: sites.unwrap_or_default() }
+        };
+        let mut cases: Vec<Case> = tests.iter().copied().filter(|test| !has_own_cases(test)).map(case).collect();
+        let stems: Vec<String> = changed.iter().map(|node| stem(node.path())).collect();
+        // `cart.test.ts` is meant for `cart.ts`, by whatever steps it gets there.
+        cases.sort_by_cached_key(|case| {
+            let is_companion = stems.contains(&stem(case.node.path()));
+            (case.depth.unwrap_or(u32::MAX).min(if is_companion { 2 } else { u32::MAX }), !is_companion)
+        });
+        for case in &mut cases {
+            if case.node.is_file() && case.sites.is_empty() && stems.contains(&stem(case.node.path())) {
+                case.sites = self.titles(case.node);
+            }
+        }
+        cases
     }
+
+    /// The lines on which a file's tests start, where they are calls such as `it("…", …)`.
+    fn titles(&self, file: Node) -> Vec<u32> {
+        let bytes = quorum_index::read_inside(&self.request.repo, file.path()).unwrap_or_default();
+        let is_title =
+            |line: &str| ["it(", "it.", "test(", "test."].iter().any(|start| line.trim_start().starts_with(start));
+        let text = quorum_index::decode(&bytes);
+        text.lines().zip(1..).filter(|(line, _)| is_title(line)).map(|(_, number)| number).collect()
+    }
+
+    /// Those for whole files, and for only the nearest files if need be.
+    fn shorter_commands(&self, tests: &[Node<'a>], cases: &[Case<'a>]) -> ShorterCommands {
+        let mut files: Vec<FileId> = Vec::new();
+        for file in cases.iter().map(|case| case.node.file().id) {
+            if !files.contains(&file) {
+                files.push(file);
+            }
+        }
+        let mut count = files.len();
+        loop {
+            let nearest: Vec<Node> =
+                tests.iter().copied().filter(|it| files[..count].contains(&it.file().id)).collect();
+            let commands = self.commands(&nearest, true);
+            if fits(&commands) || count <= 1 {
+                return ShorterCommands { commands, nearest_files: (count < files.len()).then_some(count) };
+            }
+            count = (count * 2 / 3).min(24);
+        }
+    }
+}
+
+fn fits(commands: &[String]) -> bool {
+    commands.iter().map(String::len).sum::<usize>() <= MAX_SHOWN_BYTES
+}
+
+/// A file's name without what marks it as a test.
+fn stem(path: &str) -> String {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase();
+    let name = name.trim_start_matches("test_").trim_end_matches("test").trim_end_matches("spec");
+    name.trim_end_matches(['.', '_', '-']).to_owned()
 }
 
 impl TestPlan<'_> {
-    fn cases(&self) -> impl Iterator<Item = Node<'_>> {
-        let has_own_cases = |class: &Node| class.kind() == Kind::Class && query::overridden(*class).is_empty();
-        self.tests.iter().copied().filter(move |test| !has_own_cases(test))
-    }
-
     pub(super) fn items(&self) -> Vec<Item> {
-        self.cases().map(item).collect()
+        self.cases.iter().map(|case| item(case.node)).collect()
     }
 
-    pub(super) fn summary(&self, what: &str) -> String {
-        let files = self.tests.chunk_by(|a, b| a.file().id == b.file().id).count();
-        let named = self.cases().filter(|test| !test.is_file()).count();
-        let verdict = match (named, self.tests.iter().filter(|test| test.is_file()).count()) {
-            (0, 0) => return format!("No test reaches {what}."),
-            (0, whole) => format!("Tests that reach {what}: {}.", counted(whole, "file")),
-            (_, 0) => format!("Tests that reach {what}: {named} in {}.", counted(files, "file")),
-            (_, whole) => format!(
-                "Tests that reach {what}: {named} in {}, and all of {whole} more.",
-                counted(files - whole, "file")
-            ),
+    pub(super) fn into_reply(self) -> Reply {
+        let hit = |(case, place): (&Case, u32)| {
+            let hit =
+                if case.sites.is_empty() { definition(case.node) } else { sites_in(case.node, case.sites.clone()) };
+            Candidate { tier: Some(place), depth: case.depth, brief: true, ..hit }
         };
-        let run = |command: &String| format!("\nRun: {command}");
-        let long = " The commands that run just those are long, and are under `report.commands` in the JSON.";
-        match [&self.commands, &self.wider_commands].map(|commands| commands.iter().map(run).collect::<String>()) {
-            [exact, _] if exact.len() <= MAX_SHOWN_BYTES => verdict + &exact,
-            [_, wider] if wider.len() <= MAX_SHOWN_BYTES => verdict + long + " This runs their whole files." + &wider,
-            _ => verdict + long,
-        }
-    }
-
-    pub(super) fn reply(&self, what: &str) -> Reply {
-        let hit = |test| Candidate { tier: Some(0), brief: true, ..definition(test) };
-        let report = Some(json!({"commands": self.commands}));
-        Reply {
-            summary: Some(self.summary(what)),
-            tests: Some(self.items()),
-            report,
-            ..Reply::new(self.cases().map(hit).collect())
-        }
+        let hits = self.cases.iter().zip(0..).map(hit).collect();
+        Reply { tests: Some(self.items()), ..Reply::of(Finding::Tests(self.finding), hits) }
     }
 }

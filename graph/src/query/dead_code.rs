@@ -77,8 +77,8 @@ pub fn unimported_files(graph: &Graph) -> Vec<Node<'_>> {
 
 /// Functions, methods and types that nothing uses, and that nothing outside the graph's sight is likely to.
 ///
-/// So it leaves out exports, entry points, overrides, decorated handlers, tests, and names that an unresolved call has.
-pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
+/// So it leaves out a library's exports, entry points, overrides, decorated handlers, tests, and names that an unresolved call has.
+pub fn unused<'g>(graph: &'g Graph, is_in_application: &dyn Fn(Node) -> bool, cancelled: Cancelled) -> Vec<Node<'g>> {
     let called_by_name: FxHashSet<Name> = graph.unresolved_calls().filter_map(|call| call.name).collect();
     let signatures = Signatures::of(graph);
     let is_candidate = |node: &Node<'g>| {
@@ -89,7 +89,7 @@ pub fn unused<'g>(graph: &'g Graph, cancelled: Cancelled) -> Vec<Node<'g>> {
         let is_reachable_from_outside = match (node.kind(), node.parent()) {
             (Kind::Function | Kind::Class | Kind::Interface | Kind::Type | Kind::Enum, None) => {
                 // A subclass is often found by its base, as a plugin or a migration is.
-                is_public(*node)
+                (is_public(*node) && !is_in_application(*node))
                     || is_entry_point(*node)
                     || (node.kind() == Kind::Class && node.outgoing().any(|edge| edge.kind == EdgeKind::Inherits))
                     || node.has_outside_supertype()

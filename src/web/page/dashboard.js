@@ -81,6 +81,7 @@ function panels(figures, chosen) {
       ["Median time", duration(figures.p50_ms)],
       ["95th percentile", duration(figures.p95_ms)],
       ["With no hit", number(figures.empty)],
+      ["Unsure", number(figures.verdicts.find((it) => it.verdict === "unsure")?.runs ?? 0)],
       ["Failed", number(failed)],
       ["Timeouts", number(timeouts)],
     ]),

@@ -37,7 +37,7 @@ export function receipt(params) {
       ),
       run.error && h("p", { class: "notice bad" }, run.error),
       tiles([
-        ["Outcome", run.outcome],
+        ["Verdict", run.verdict ?? run.outcome],
         ["Time", duration(run.latency_ms)],
         ["Checking the index", duration(run.refresh_ms)],
         ["Hits", number(run.hits)],

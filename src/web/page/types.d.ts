@@ -117,6 +117,7 @@ interface Dashboard extends Latency {
   runs: number;
   failed: number;
   empty: number;
+  verdicts: { verdict: string; runs: number; share: number }[];
   periods: Period[];
   experts: ExpertFigures[];
   recent: Run[];
@@ -142,6 +143,7 @@ interface Receipt extends Run {
   repo: string;
   reason: string;
   confidence: number | null;
+  verdict: string | null;
   relation: string | null;
   subjects: string[];
   error: string | null;

@@ -176,11 +176,11 @@ fn a_secret_reaches_no_answer_receipt_or_log() {
     for project in [over_http, over_stdio, command] {
         let arguments = ["search", "-vv", "how do I mock a timer in vitest"];
         let searched = ran(project.command(&arguments).env("CONTEXT7_API_KEY", SECRET));
-        assert!(searched.stdout.contains("${CONTEXT7_API_KEY}"), "{}", searched.stdout);
+        assert!(searched.stderr.contains("${CONTEXT7_API_KEY}"), "{}", searched.stderr);
         let stored = project.sql("SELECT error FROM expert_calls").to_string();
         assert!([searched.stdout, searched.stderr, stored].iter().all(|text| !text.contains(SECRET)));
         says(
-            &ran(project.command(&arguments).env_remove("CONTEXT7_API_KEY")).stdout.into(),
+            &ran(project.command(&arguments).env_remove("CONTEXT7_API_KEY")).stderr.into(),
             "CONTEXT7_API_KEY is not set",
         );
     }

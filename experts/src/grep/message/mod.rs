@@ -9,8 +9,8 @@ use quorum_graph::{is_auxiliary, locale_of};
 
 use super::lines::{Haystack, Manner, matcher};
 use super::traces::{self, Frame};
+use crate::findings::{self, Caution, Finding, Heading, Message, MessageSource, Site};
 use crate::structure::TEXT_TIER;
-use crate::wording::{counted, listed};
 use crate::{Candidate, Evidence, ExpertError, Reply};
 use said::Said;
 use sources::{MAX_PAIRS, Source, Sources, Standing};
@@ -30,7 +30,7 @@ pub(super) fn answer(haystack: &Haystack, pasted: &str) -> Result<Reply, ExpertE
         pairs.drain(MAX_PAIRS / 2..pairs.len() - MAX_PAIRS / 2);
     }
     if is_cut || has_too_many {
-        reply.warnings.push("The message is long, so only its start and its end were searched for.".to_owned());
+        reply.cautions.push(Caution::MessageCut);
     }
     let sources = match pairs.is_empty() {
         true => Sources { found: Vec::new(), are_parts: true, is_decisive: false },
@@ -41,14 +41,15 @@ pub(super) fn answer(haystack: &Haystack, pasted: &str) -> Result<Reply, ExpertE
     reply.hits.extend(frames.iter().zip(0..).map(|(frame, place)| frame_hit(frame, place)));
     let has_sections = !frames.is_empty() || !uses.is_empty();
     for (source, place) in sources.found.iter().zip(0..) {
-        let (tier, group) = match source.standing {
-            Standing::Quotation if place > 0 => (2 * TEXT_TIER, Some("Also quoted in")),
-            _ => (TEXT_TIER + place, has_sections.then_some("The message")),
+        let (tier, heading) = match source.standing {
+            Standing::Quotation if place > 0 => (2 * TEXT_TIER, Some(Heading::AlsoQuoted)),
+            _ => (TEXT_TIER + place, has_sections.then_some(Heading::Message)),
         };
-        reply.hits.push(lines_hit(source.path, source.lines.clone(), tier, group.map(str::to_owned)));
+        reply.hits.push(lines_hit(source.path, source.lines.clone(), tier, heading));
     }
     reply.hits.extend(use_hits(&uses));
-    reply.summary = Some(verdict(&frames, &sources, &uses));
+    let message = Message { frames: frames.len(), source: source_of(&sources), key_uses: counted_uses(&uses) };
+    reply.statement.finding = Some(Finding::Message(message));
     let is_only_quoted = sources.found.first().is_some_and(|first| first.standing == Standing::Quotation);
     let is_weak = (sources.are_parts || is_only_quoted) && frames.is_empty();
     reply.evidence = Some(Evidence { is_weak, is_decisive: sources.is_decisive, ..Evidence::default() });
@@ -56,16 +57,18 @@ pub(super) fn answer(haystack: &Haystack, pasted: &str) -> Result<Reply, ExpertE
 }
 
 /// For a text that was found as it is written, and is a translation.
-pub(super) fn add_uses_by_key(haystack: &Haystack, text: &str, reply: &mut Reply) -> Result<(), ExpertError> {
+pub(super) fn uses_of_text(
+    haystack: &Haystack,
+    text: &str,
+) -> Result<(Vec<Candidate>, Option<findings::KeyUses>), ExpertError> {
     let pairs = sources::pairs(text);
-    if (1..=MAX_PAIRS).contains(&pairs.len()) {
-        let mut found = sources::find(haystack, text, &pairs)?.found;
-        found.retain(|source| locale_of(source.path).is_some());
-        let uses = uses_by_key(haystack, &found)?;
-        reply.hits.extend(use_hits(&uses));
-        reply.summary = Some(reply.summary.take().into_iter().chain(of_uses(&uses)).collect::<Vec<_>>().join(" "));
+    if !(1..=MAX_PAIRS).contains(&pairs.len()) {
+        return Ok((Vec::new(), None));
     }
-    Ok(())
+    let mut found = sources::find(haystack, text, &pairs)?.found;
+    found.retain(|source| locale_of(source.path).is_some());
+    let uses = uses_by_key(haystack, &found)?;
+    Ok((use_hits(&uses), counted_uses(&uses)))
 }
 
 fn use_hits(uses: &[KeyUses]) -> Vec<Candidate> {
@@ -73,24 +76,24 @@ fn use_hits(uses: &[KeyUses]) -> Vec<Candidate> {
     for KeyUses { key, files } in uses {
         for (path, lines) in files {
             let tier = 2 * TEXT_TIER - 2 + u32::from(is_auxiliary(path));
-            hits.push(lines_hit(path, lines.clone(), tier, Some(format!("Uses of {key}"))));
+            hits.push(lines_hit(path, lines.clone(), tier, Some(Heading::UsesOfKey(key.clone()))));
         }
     }
     hits
 }
 
-fn of_uses(uses: &[KeyUses]) -> Option<String> {
+fn counted_uses(uses: &[KeyUses]) -> Option<findings::KeyUses> {
     let lines = uses.iter().flat_map(|uses| &uses.files).map(|(_, lines)| lines.len()).sum();
-    let keys = listed(uses.iter().map(|uses| uses.key.clone()), FOLLOWED_TEXTS);
-    (!uses.is_empty()).then(|| format!("It goes by {keys}, which is used on {}.", counted(lines, "line")))
+    let keys = uses.iter().map(|uses| uses.key.clone()).collect();
+    (!uses.is_empty()).then_some(findings::KeyUses { keys, lines })
 }
 
 fn frame_hit(frame: &Frame, place: u32) -> Candidate {
-    lines_hit(frame.path, vec![frame.line], place, Some("Frames, the innermost first".to_owned()))
+    lines_hit(frame.path, vec![frame.line], place, Some(Heading::Frames))
 }
 
-fn lines_hit(path: &str, lines: Vec<u32>, tier: u32, group: Option<String>) -> Candidate {
-    Candidate { path: Some(path.to_owned()), lines, tier: Some(tier), group, ..Candidate::default() }
+fn lines_hit(path: &str, lines: Vec<u32>, tier: u32, heading: Option<Heading>) -> Candidate {
+    Candidate { path: Some(path.to_owned()), lines, tier: Some(tier), heading, ..Candidate::default() }
 }
 
 /// The lines that name a text by its key.
@@ -165,34 +168,20 @@ fn uses_of<'a>(haystack: &Haystack<'a>, source: &Source, all: &[Source]) -> Resu
     Ok(None)
 }
 
-fn verdict(frames: &[Frame], sources: &Sources, uses: &[KeyUses]) -> String {
-    let mut sentences = Vec::new();
-    if !frames.is_empty() {
-        sentences.push(format!("The trace has {} in this repository.", counted(frames.len(), "frame")));
-    }
-    let place = |source: &Source| format!("{}:{}", source.path, source.lines[0]);
-    let in_code: Vec<&Source> = sources.found.iter().filter(|source| source.standing == Standing::Code).collect();
-    sentences.push(match sources.found.first() {
-        None if frames.is_empty() => {
-            "No line holds the message, or a run of its words. It probably comes from outside this repository."
-                .to_owned()
-        }
-        None => "No line holds the message.".to_owned(),
-        Some(_) if sources.are_parts => {
-            format!("No line holds the whole message. Parts of it are on {}.", counted(sources.found.len(), "line"))
-        }
-        Some(first) if first.standing == Standing::Quotation => {
-            format!("Only a test, a comment or a document has the message, at {}.", place(first))
-        }
-        Some(_) if in_code.len() > 1 => format!("The message is made at {}.", counted(in_code.len(), "place")),
-        Some(_) if in_code.len() == 1 => format!("The message is made at {}.", place(in_code[0])),
+fn source_of(sources: &Sources) -> MessageSource {
+    let site = |source: &Source| Site::new(source.path, source.lines[0]);
+    let with_standing = |standing| sources.found.iter().filter(move |source| source.standing == standing);
+    let in_code: Vec<Site> = with_standing(Standing::Code).map(site).collect();
+    match sources.found.first() {
+        None => MessageSource::Nowhere,
+        Some(_) if sources.are_parts => MessageSource::Parts(sources.found.len()),
+        Some(first) if first.standing == Standing::Quotation => MessageSource::Quoted(site(first)),
+        Some(_) if !in_code.is_empty() => MessageSource::Code(in_code),
         Some(first) => {
-            let in_data = sources.found.iter().filter(|source| source.standing == Standing::Data);
             // A template comes before a catalogue, and English before its translations.
-            let own = in_data.min_by_key(|source| locale_of(source.path).map(|locale| !locale.is_english));
-            format!("The text is at {}.", place(own.unwrap_or(first)))
+            let own =
+                with_standing(Standing::Data).min_by_key(|it| locale_of(it.path).map(|locale| !locale.is_english));
+            MessageSource::Data(site(own.unwrap_or(first)))
         }
-    });
-    sentences.extend(of_uses(uses));
-    sentences.join(" ")
+    }
 }

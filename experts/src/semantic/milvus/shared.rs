@@ -205,8 +205,7 @@ impl Expert for Milvus {
             Some(Scored { file, relevance: 1.0 / f32::from(10 + rank), spot, spot_relevance: 0.0 })
         };
         let hits = lexical::ranked(rows.iter().zip(0..).filter_map(scored).collect(), &request);
-        let warning = is_behind
-            .then(|| "Milvus holds another version of this code. `quorum index` replaces it with this one.".to_owned());
-        Ok(Reply { warnings: warning.into_iter().collect(), ..Reply::new(hits) })
+        let caution = is_behind.then_some(crate::findings::Caution::OtherVersionInMilvus);
+        Ok(Reply { cautions: caution.into_iter().collect(), ..Reply::new(hits) })
     }
 }

@@ -4,20 +4,16 @@ mod about;
 mod commands;
 mod parts;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use quorum_graph::query;
 use quorum_graph::{Family, File, Graph, Node, OutsideImport};
-use serde_json::json;
 
-use super::architecture::cycles_verdict;
-use super::{Asked, located};
-use crate::wording::{counted, listed, tally};
+use super::{Asked, site};
+use crate::findings::{self, CommunitySize, Finding, Heading, Named, Overview};
+use crate::tally::tally;
 use crate::{Candidate, Reply};
 use parts::Part;
-
-const LISTED_PARTS: usize = 10;
 
 /// The files that describe a project.
 struct Project<'a> {
@@ -56,50 +52,34 @@ impl<'a> Asked<'a> {
         let about = about::description(&project).filter(|_| is_of_whole);
         let commands = if is_of_whole { commands::of(&project) } else { commands::Commands::default() };
 
-        let lines: usize = code.iter().map(|file| file.node().end_line() as usize).sum();
-        let tests = code.iter().filter(|file| file.is_test()).count();
-        let by_language = listed(languages.iter().map(|(language, files)| format!("{files} {language}")), usize::MAX);
-        let mut summary = vec![match code.len() {
-            0 => "No file here is in a language that has a graph.".to_owned(),
-            files => format!(
-                "{} of code ({by_language}) and {}, with {}.",
-                counted(files, "file"),
-                counted(lines, "line"),
-                counted(tests, "test file")
-            ),
-        }];
-        summary.extend(about.iter().map(|(text, file)| format!("Its {file} says: {text}")));
-        let lists: [(&str, Vec<String>, usize); 4] = [
-            ("To run it", commands.run.iter().map(|command| format!("`{command}`")).collect(), 4),
-            ("To test it", commands.test.iter().map(|command| format!("`{command}`")).collect(), 4),
-            ("Entry points", entry_points.iter().map(|&node| located(node)).collect(), 5),
-            ("Outside packages, the most imported first", packages.iter().map(|&name| name.to_owned()).collect(), 10),
-        ];
-        for (label, items, most) in lists.into_iter().filter(|(_, items, _)| !items.is_empty()) {
-            summary.push(format!("{label}: {}.", listed(items, most)));
-        }
-        summary.extend(described(&parts));
-        summary.extend((!code.is_empty()).then(|| cycles_verdict(&cycles, &on_loading)));
-
-        let part = |part: &Part| {
-            let uses: Vec<String> = part.uses.iter().map(|&other| parts[other].name()).collect();
-            json!({"name": part.name(), "size": part.files.len(), "uses": uses})
+        let part = |part: &Part| findings::Part {
+            name: part.name(),
+            size: part.files.len(),
+            uses: part.uses.iter().map(|&other| parts[other].name()).collect(),
+            leaders: part.leaders.iter().map(|node| node.name().to_owned()).collect(),
         };
-        let report = json!({
-            "description": about.map(|(text, _)| text),
-            "run": commands.run,
-            "test": commands.test,
-            "files": code.len(),
-            "lines": lines,
-            "test_files": tests,
-            "languages": languages.into_iter().collect::<BTreeMap<_, _>>(),
-            "parts": parts.iter().map(part).collect::<Vec<_>>(),
-            "communities": communities.iter().map(|it| json!({"name": it.name, "size": it.files.len()})).collect::<Vec<_>>(),
-            "entry_points": entry_points.iter().map(|node| json!({"path": node.path(), "line": node.line()})).collect::<Vec<_>>(),
-            "packages": packages,
-        });
-        let hubs = hubs.into_iter().map(|hub| Candidate { group: Some("Most depended on".to_owned()), ..hub });
-        Reply { summary: Some(summary.join("\n")), report: Some(report), ..Reply::new(hubs.collect()) }
+        let (description, described_in) = about.unzip();
+        let overview = Overview {
+            description,
+            run: commands.run,
+            test: commands.test,
+            files: code.len(),
+            lines: code.iter().map(|file| file.node().end_line() as usize).sum(),
+            test_files: code.iter().filter(|file| file.is_test()).count(),
+            languages: languages.into_iter().collect(),
+            parts: parts.iter().map(part).collect(),
+            communities: communities
+                .into_iter()
+                .map(|it| CommunitySize { name: it.name, size: it.files.len() })
+                .collect(),
+            entry_points: entry_points.iter().map(|&node| site(node, node.line())).collect(),
+            packages: packages.into_iter().map(str::to_owned).collect(),
+            described_in: described_in.unwrap_or_default().to_owned(),
+            programs: Named::all(entry_points),
+            cycles: self.cycles_found(&cycles, &on_loading),
+        };
+        let hubs = hubs.into_iter().map(|hub| Candidate { heading: Some(Heading::MostDependedOn), ..hub });
+        Reply::of(Finding::Overview(Box::new(overview)), hubs.collect())
     }
 
     /// The most imported first.
@@ -112,28 +92,6 @@ impl<'a> Asked<'a> {
         let imports = files.iter().flat_map(|file| file.outside_imports());
         tally(imports.filter_map(package)).into_iter().map(|(name, _)| name).collect()
     }
-}
-
-/// A heading, and a line such as "src/cart, 7 files (Cart, total); uses src/money" for each of the largest.
-fn described(parts: &[Part]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for part in parts.iter().take(LISTED_PARTS) {
-        let mut line = format!("  {}, {}", part.name(), counted(part.files.len(), "file"));
-        if !part.leaders.is_empty() {
-            line += &format!(" ({})", listed(part.leaders.iter().map(|node| node.name().to_owned()), usize::MAX));
-        }
-        if !part.uses.is_empty() {
-            line += &format!("; uses {}", listed(part.uses.iter().map(|&other| parts[other].name()), 3));
-        }
-        lines.push(line);
-    }
-    if parts.len() > LISTED_PARTS {
-        lines.push(format!("  Smaller: {}.", listed(parts[LISTED_PARTS..].iter().map(Part::name), 8)));
-    }
-    if !lines.is_empty() {
-        lines.insert(0, "Its parts, without tests:".to_owned());
-    }
-    lines
 }
 
 fn package_of(family: Family, specifier: &str) -> &str {

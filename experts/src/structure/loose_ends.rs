@@ -1,0 +1,151 @@
+//! The check that a negative must pass: no line holds the name that the graph has not accounted for.
+
+use quorum_graph::{File, Language, Name, Node, Provenance, is_auxiliary, locale_of};
+use quorum_index::terms::is_plain_prose;
+use rustc_hash::FxHashSet;
+
+use super::Asked;
+use crate::findings::{Doubt, Site};
+use crate::grep::{Haystack, Occurrence};
+
+/// Files that repeat names and never use them.
+const INERT_ENDINGS: [&str; 8] = [".lock", "-lock.json", "-lock.yaml", ".map", ".min.js", ".snap", ".sum", ".svg"];
+
+/// How much of a file the graph has seen.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sight {
+    Parsed,
+    /// Source that has no graph, or that was parsed only in part.
+    Unparsed,
+    /// A template, a notebook, config or data.
+    Data,
+    /// Prose, a translation or generated text, which uses nothing.
+    Inert,
+}
+
+impl<'a> Asked<'a> {
+    /// Every file that Quorum's own index lists, whichever graph is asked.
+    pub(super) fn haystack(&self) -> Haystack<'a> {
+        let index = self.request.context.index.as_deref();
+        let files = match index {
+            Some(index) => index.graph().files().map(|file| (file.path(), Some(file.id))).collect(),
+            None => self.graph.files().map(|file| (file.path(), None)).collect(),
+        };
+        Haystack::new(&self.request.repo, index, files, self.cancelled)
+    }
+
+    pub(super) fn sight(&self, path: &str) -> Sight {
+        let language = Language::of_path(path);
+        match self.graph.file_at(path) {
+            Some(file) if file.is_code() && file.damage().is_none() => Sight::Parsed,
+            _ if is_generated(path) => Sight::Inert,
+            Some(file) if file.is_code() => Sight::Unparsed,
+            _ if language.and_then(Language::family).is_some() => Sight::Unparsed,
+            _ if quorum_index::language_without_grammar(path).is_some() => Sight::Unparsed,
+            _ if language.is_some() || locale_of(path).is_some() => Sight::Inert,
+            // Such as a Dockerfile or a Makefile.
+            _ if path.ends_with("file") => Sight::Data,
+            _ if is_plain_prose(path) => Sight::Inert,
+            _ => Sight::Data,
+        }
+    }
+
+    /// The doubt that any line raises which may use one of these, unseen.
+    pub(super) fn doubt_of_uses(&self, nodes: &[Node<'a>]) -> Option<Doubt> {
+        let mut names: Vec<&str> = nodes.iter().filter_map(|&node| spelt_as(node)).collect();
+        names.sort_unstable();
+        names.dedup();
+        doubt_of(self.loose_ends(&names))
+    }
+
+    /// The lines that hold one of the names in a way that may be a use, and that no definition or edge explains.
+    pub(super) fn loose_ends(&self, names: &[&str]) -> Vec<Site> {
+        self.unexplained(names, |sight, file, found| match (sight, file) {
+            (Sight::Parsed, Some(file)) if !self.graph.is_foreign() => may_be_unseen_use(file, found),
+            (Sight::Data, _) => is_distinctive(found.name) || found.looks_like_code(),
+            _ => true,
+        })
+    }
+
+    /// The same, in source that the graph has not seen whole. Only there can a declaration hide.
+    pub(super) fn unparsed_lines(&self, names: &[&str]) -> Vec<Site> {
+        self.unexplained(names, |sight, _, _| sight == Sight::Unparsed)
+    }
+
+    pub(super) fn unexplained(
+        &self,
+        names: &[&str],
+        is_loose: impl Fn(Sight, Option<File<'a>>, &Occurrence) -> bool,
+    ) -> Vec<Site> {
+        let mut loose = Vec::new();
+        for (path, occurrences) in self.haystack().occurrences(names, |path| self.sight(path) != Sight::Inert) {
+            let (sight, file) = (self.sight(path), self.graph.file_at(path));
+            let explained = file.map(|file| explained_lines(file, names)).unwrap_or_default();
+            for found in occurrences {
+                let is_doc = || file.is_some_and(|file| file.definitions().any(|it| it.doc().contains(&found.line)));
+                let is_explained = explained.contains(&(found.name, found.line));
+                if !is_explained && !found.is_in_comment() && is_loose(sight, file, &found) && !is_doc() {
+                    loose.push((is_auxiliary(path), sight, Site::new(path, found.line)));
+                }
+            }
+        }
+        loose.sort();
+        loose.dedup();
+        loose.into_iter().map(|(.., site)| site).collect()
+    }
+}
+
+pub(super) fn is_generated(path: &str) -> bool {
+    INERT_ENDINGS.iter().any(|ending| path.ends_with(ending))
+}
+
+pub(super) fn doubt_of(loose_ends: Vec<Site>) -> Option<Doubt> {
+    (!loose_ends.is_empty()).then_some(Doubt::LooseEnds(loose_ends))
+}
+
+/// What other files call it. Some files go by their folder, whose name says too little.
+fn spelt_as(node: Node<'_>) -> Option<&str> {
+    if !node.is_file() {
+        return Some(node.name());
+    }
+    let name = node.path().rsplit('/').next()?;
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    (!matches!(stem, "" | "index" | "__init__" | "mod" | "lib" | "main")).then_some(stem)
+}
+
+/// A name of several words is unlikely to stand anywhere by chance.
+pub(super) fn is_distinctive(name: &str) -> bool {
+    quorum_graph::words::parts(name).nth(1).is_some()
+}
+
+/// The lines on which a file defines one of the names, or surely uses something of that name.
+pub(super) fn explained_lines<'n>(file: File, names: &[&'n str]) -> FxHashSet<(&'n str, u32)> {
+    let sought = |node: Node| names.iter().copied().find(|name| Some(*name) == spelt_as(node));
+    let mut lines = FxHashSet::default();
+    for node in std::iter::once(file.node()).chain(file.definitions()) {
+        if let Some(name) = sought(node).filter(|_| !node.is_file()) {
+            lines.extend((node.start_line()..=node.line()).map(|line| (name, line)));
+        }
+        for edge in node.outgoing().filter(|edge| edge.is_trusted()) {
+            lines.extend(sought(node.graph().node(edge.to)).map(|name| (name, edge.site)));
+        }
+    }
+    lines
+}
+
+/// In a file that was parsed whole, a bare name with no edge is bound to something else, such as a local variable.
+fn may_be_unseen_use(file: File, found: &Occurrence) -> bool {
+    let name = Name::of(found.name);
+    let nodes = || std::iter::once(file.node()).chain(file.definitions());
+    let is_unresolved =
+        nodes().flat_map(Node::unresolved_calls).any(|it| it.site == found.line && it.name == Some(name));
+    let is_guessed = nodes().flat_map(Node::outgoing).any(|edge| {
+        edge.site == found.line
+            && edge.provenance == Provenance::Ambiguous
+            && file.node().graph().node(edge.to).name() == found.name
+    });
+    // The graph records the calls that it can't place, but not the reads.
+    let is_read = found.is_member() && !found.is_called();
+    let is_named = found.is_whole_string() || is_read || found.is_key();
+    is_unresolved || is_guessed || (is_named && (is_distinctive(found.name) || found.is_end_of_dotted_string()))
+}

@@ -1,0 +1,49 @@
+//! pytest, Django's runner and unittest.
+
+use quorum_graph::{Kind, Node, query};
+
+use super::{Command, Project, imports, relative};
+
+const PYTEST_CONFIGS: [&str; 4] = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"];
+
+pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
+    let is_unittest = project.tests.iter().all(|&test| is_in_test_case_class(test)) && !uses_pytest(project);
+    let id = |test: Node| {
+        let path = relative(test.path(), project.folder);
+        let module = path.trim_end_matches(".py").replace('/', ".");
+        match (is_unittest, test.is_file()) {
+            (true, true) => module,
+            (true, false) => format!("{module}.{}", test.qualified()),
+            (false, true) => path,
+            (false, false) => format!("{path}::{}", test.qualified().replace('.', "::")),
+        }
+    };
+    let runner: &[&str] = match (is_unittest, project.asked.has_file(project.folder, "manage.py")) {
+        (true, true) => &["python", "manage.py", "test"],
+        (true, false) => &["python", "-m", "unittest"],
+        (false, _) => &["pytest"],
+    };
+    // A mixin's cases run only in its heirs, and to name one is an error.
+    let is_collected = |test: &Node| test.parent().is_none_or(query::is_test_class);
+    vec![Command::new(project.folder, runner, project.folded().into_iter().filter(is_collected).map(id))]
+}
+
+/// unittest runs only the heirs of its `TestCase`, which a project's own base class or a mixin may stand between.
+fn is_in_test_case_class(test: Node) -> bool {
+    let class = test.parent().unwrap_or(test);
+    let with_heirs = std::iter::once(class).chain(query::subtypes(class).into_iter().map(|heir| heir.node));
+    let mut lineage = with_heirs.flat_map(|it| query::overridden(it).into_iter().map(|base| base.node).chain([it]));
+    let imports_test_case = |class: Node| {
+        let is_of_tests = |name: &str| name == "unittest" || name.contains(".test");
+        class.file().outside_imports().any(|import| is_of_tests(import.specifier))
+    };
+    class.kind() == Kind::Class && lineage.any(|class| class.has_outside_supertype() && imports_test_case(class))
+}
+
+fn uses_pytest(project: &Project) -> bool {
+    let is_configured = |folder: &str| {
+        project.asked.has_file(folder, "conftest.py")
+            || PYTEST_CONFIGS.iter().any(|name| project.read(folder, name).contains("pytest"))
+    };
+    project.tests.iter().any(|test| imports(test.file(), "pytest")) || project.folders().any(is_configured)
+}
