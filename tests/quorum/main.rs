@@ -10,6 +10,7 @@ mod changes;
 #[cfg(unix)]
 mod command_vendor;
 mod config;
+mod diffs;
 #[cfg(unix)]
 mod docs;
 mod export;
@@ -28,10 +29,13 @@ mod notes;
 mod reading;
 mod receipts;
 mod released;
+mod renames;
+mod runners;
 mod setup;
 mod sql;
 mod study;
 mod support;
 mod text_search;
 mod vendors;
+mod verdicts;
 mod web;
