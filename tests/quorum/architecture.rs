@@ -232,7 +232,7 @@ fn calls_that_may_reach_a_method_unseen_are_named() {
     says(&project.ask("who calls Mail.send")["summary"], "may be more: a.py:7, a.py:8");
     says(&project.ask("what breaks if I change Mail")["summary"], "may be more: a.py:7, a.py:8");
     says(&project.ask("how does typed reach work")["summary"], "  a.py:7  def typed");
-    says(&project.ask("how does untyped reach work")["summary"], "could hide a path: a.py:8");
+    says(&project.ask("how does untyped reach work")["summary"], "  a.py:8  def untyped");
 }
 
 #[test]
