@@ -13,8 +13,8 @@ const MIN_KEY_BYTES: usize = 24;
 pub(crate) fn masked(root: &Path, path: &str, text: String) -> String {
     let text = if text.contains("PRIVATE KEY") { without_private_keys(&text) } else { text };
     let name = path.rsplit('/').next().unwrap_or(path);
-    let is_env = (name == ".envrc" || name.starts_with(".env.") || name.ends_with(".env"))
-        && quorum_graph::Language::of_path(name).is_none();
+    let is_env =
+        (name.starts_with(".env") || name.ends_with(".env")) && quorum_graph::Language::of_path(name).is_none();
     if is_env { without_values(&text, is_tracked(&root.join(path))) } else { text }
 }
 
@@ -28,11 +28,11 @@ fn without_values(text: &str, is_tracked: bool) -> String {
             lines.push(MASK.to_owned());
             continue;
         }
-        match line.split_once('=').map(|(key, value)| (key, value.trim())) {
+        match line.find(['=', ':']).map(|at| (&line[..=at], line[at + 1..].trim())) {
             Some((key, value)) if !value.is_empty() && (!is_tracked || looks_secret(key, value)) => {
                 let quote = value.chars().next().filter(|first| matches!(first, '"' | '\''));
                 open_quote = quote.filter(|&quote| !value[1..].contains(quote) && !key.trim_start().starts_with('#'));
-                lines.push(format!("{key}={MASK}"));
+                lines.push(format!("{key}{MASK}"));
             }
             _ => lines.push(line.to_owned()),
         }
