@@ -7,7 +7,10 @@ use super::{Command, Project, imports, relative};
 const PYTEST_CONFIGS: [&str; 4] = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"];
 
 pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
-    let is_unittest = project.tests.iter().all(|&test| is_in_test_case_class(test)) && !uses_pytest(project);
+    // A package for Django has no manage.py, and by custom sets Django up in this script.
+    let has_script = project.asked.has_file(project.folder, "runtests.py");
+    let are_all_cases = project.tests.iter().all(|&test| is_in_test_case_class(test));
+    let is_unittest = (are_all_cases || has_script) && !uses_pytest(project);
     let id = |test: Node| {
         let path = relative(test.path(), project.folder);
         let module = path.trim_end_matches(".py").replace('/', ".");
@@ -20,6 +23,7 @@ pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
     };
     let runner: &[&str] = match (is_unittest, project.asked.has_file(project.folder, "manage.py")) {
         (true, true) => &["python", "manage.py", "test"],
+        (true, false) if has_script => &["python", "runtests.py"],
         (true, false) => &["python", "-m", "unittest"],
         (false, _) => &["pytest"],
     };
