@@ -143,7 +143,7 @@ fn with_overrides(node: Node<'_>) -> Vec<Node<'_>> {
     bases.flat_map(|base| query::overriders(base).into_iter().map(|it| it.node).chain([base])).collect()
 }
 
-/// As it is written, in camelCase and in snake_case.
+/// As it is written, in snake_case, in camelCase and in PascalCase.
 fn spellings(name: &str) -> Vec<String> {
     let words: Vec<String> = quorum_graph::words::parts(name).map(str::to_lowercase).collect();
     let [first, rest @ ..] = &words[..] else { return vec![name.to_owned()] };
@@ -154,7 +154,8 @@ fn spellings(name: &str) -> Vec<String> {
         let (initial, after) = word.split_at(word.ceil_char_boundary(1));
         initial.to_uppercase() + after
     };
-    vec![name.to_owned(), words.join("_"), std::iter::once(first.clone()).chain(rest.iter().map(capitalised)).collect()]
+    let rest: String = rest.iter().map(capitalised).collect();
+    vec![name.to_owned(), words.join("_"), format!("{first}{rest}"), capitalised(first) + &rest]
 }
 
 fn kind_of(path: &str) -> FileKind {
