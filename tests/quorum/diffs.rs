@@ -147,3 +147,11 @@ fn ignore_rules_are_read_as_git_reads_them() {
     assert_eq!(project.ask("in_a")["verdict"], "found");
     assert!(hits(&project.ask("in_c")).is_empty());
 }
+
+#[test]
+fn a_deleted_template_leaves_the_lines_that_name_it() {
+    let project = committed(&[("shop/base.html", "<html>\n"), ("views.py", "def page(): render('shop/base.html')\n")]);
+    std::fs::remove_file(project.repo.join("shop/base.html")).unwrap();
+    let answer = diff(&project);
+    assert_eq!((&answer["verdict"], &hits(&answer)[0]["name"]), (&"unsure".into(), &"page".into()));
+}

@@ -131,10 +131,19 @@ fn secrets_are_masked_unless_the_config_says_otherwise() {
     let project = Project::with(&[(".env.example", "PAY_HOST=shown-host\nPAY_TOKEN=hidden-1\n"), ("pay.pem", key)]);
     project.commit("Author", "2024-01-01", "Start");
     project.write(".env", "PAY_HOST=hidden-2\r\n");
+    project.write(".env-live", "PAY_HOST: hidden-3\n");
     let shown = || ["/PAY_/", "/MADE.P/"].map(|regex| project.ask(regex)["hits"].to_string()).concat();
     let masked = shown();
     assert!(masked.contains("shown-host") && masked.contains("pay.pem"), "{masked}");
     assert!(!masked.contains("hidden") && !masked.contains("MADEUP"), "{masked}");
     project.configure(json!({"mask_secrets": false}));
     assert!(["hidden-1", "hidden-2", "MADEUP"].iter().all(|secret| shown().contains(secret)));
+}
+
+#[test]
+fn an_inferred_receiver_does_not_rule_out_a_namesake() {
+    let classes = "class Plain:\n    def start_tag(self): pass\nclass Listed:\n    def start_tag(self): pass\n";
+    let user = "def run(rules):\n    handler = rules.match()\n    if not handler:\n        handler = Plain()\n    handler.start_tag()\n";
+    let project = Project::with(&[("a.py", &format!("{classes}{user}"))]);
+    has_verdict(&project.ask("who calls Listed.start_tag"), "unsure");
 }

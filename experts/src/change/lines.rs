@@ -52,7 +52,7 @@ impl Side {
         let (text, is_python) = (self.line(line).trim_start(), node.file().language() == Some(Language::Python));
         let marks: &[&str] = if is_python { &["#"] } else { &["//", "/*", "* ", "*/"] };
         matches!(text, "" | "*")
-            || marks.iter().any(|mark| text.starts_with(mark))
+            || (marks.iter().any(|mark| text.starts_with(mark)) && !text.starts_with("//go:"))
             || (node.doc().contains(&line) && line != node.line())
     }
 

@@ -101,7 +101,7 @@ impl Finding {
     pub fn is_negative(&self) -> bool {
         match self {
             Finding::Neighbours(neighbours) => neighbours.each.iter().all(|one| one.found.is_empty()),
-            Finding::Flow(flow) => flow.steps == 0,
+            Finding::Flow(flow) => flow.steps == 0 && flow.entry.is_none(),
             Finding::Impact(impact) => impact.files == 0,
             Finding::Change(change) => change.risk.level == RiskLevel::Low && change.risk.dependents == 0,
             Finding::Rename(rename) => rename.files.is_empty(),

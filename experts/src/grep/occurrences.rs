@@ -40,6 +40,11 @@ impl Occurrence<'_> {
             && self.after.trim_start_matches(is_of_path).starts_with(QUOTES)
     }
 
+    /// As in `call_command("name")`.
+    pub(crate) fn is_first_argument(&self) -> bool {
+        self.before.strip_suffix(QUOTES).is_some_and(|it| it.ends_with('(')) && self.after.starts_with(QUOTES)
+    }
+
     pub(crate) fn is_end_of_dotted_string(&self) -> bool {
         self.is_whole_string() && self.before.ends_with(['.', ':']) && self.after.starts_with(QUOTES)
     }

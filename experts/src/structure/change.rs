@@ -7,7 +7,7 @@ use quorum_classifier::Relation;
 use quorum_graph::query::{self, Affected, Via};
 use quorum_graph::{EdgeKind, Kind, Node};
 
-use super::loose_ends::{Sight, is_distinctive};
+use super::loose_ends::{Sight, is_distinctive, name_of_deleted};
 use super::{Asked, blast};
 use crate::change::{Base, Broken, Changed, Diff};
 use crate::findings::{
@@ -17,7 +17,7 @@ use crate::findings::{
 use crate::tally::tally;
 use crate::{Candidate, Item, Reply};
 
-/// A change that more definitions than this depend on is of medium risk at least.
+/// A change that more definitions or flows than this depend on is of medium risk at least.
 const MANY: usize = 20;
 /// So many names are searched for at a time.
 const NAMES_A_SEARCH: usize = 200;
@@ -89,9 +89,14 @@ impl<'a> Asked<'a> {
         let no_longer_served = diff.lost_entries();
         let is_broken = broken.len() + stale > 0;
         let doubts = if is_broken { Vec::new() } else { self.doubts_of_safety(base, diff, &loose_ends) };
+        let flows = self.flows_broken_by(&seeds, broken);
         let level = if is_broken {
             RiskLevel::High
-        } else if dependents > MANY || untested > 0 || !no_longer_served.is_empty() || !doubts.is_empty() {
+        } else if dependents.max(flows.len()) > MANY
+            || untested > 0
+            || !no_longer_served.is_empty()
+            || !doubts.is_empty()
+        {
             RiskLevel::Medium
         } else {
             RiskLevel::Low
@@ -112,7 +117,7 @@ impl<'a> Asked<'a> {
             },
             deeper: query::beyond(&seeds, &affected, self.cancelled).len(),
             modules: modules.iter().map(|(folder, _)| (*folder).to_owned()).collect(),
-            flows: self.flows_broken_by(&seeds, broken),
+            flows,
             no_longer_served,
             documents: self.documents(diff).into_iter().map(|(path, line)| Site::new(path, line)).collect(),
             other_files,
@@ -137,6 +142,8 @@ impl<'a> Asked<'a> {
             }
         }
         words.extend(gone.map(Node::name));
+        let deleted = diff.files.keys().filter(|path| self.graph.file_at(path).is_none() && !diff.had_graph(path));
+        words.extend(deleted.map(|path| name_of_deleted(path, self.graph)));
         let names = Vec::from_iter(words);
         let mut sites: Vec<Site> = names.chunks(NAMES_A_SEARCH).flat_map(|some| self.loose_ends(some)).collect();
         let known: BTreeSet<(&str, u32)> = broken.iter().map(|it| (it.user.path(), it.line)).collect();

@@ -4,6 +4,7 @@ use quorum_graph::{Family, Kind, Language, Node, query};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
+use super::loose_ends::rules_out_namesakes;
 use super::{Asked, definition};
 use crate::findings::{DeadCode, Finding, Heading, NamedSite, Unneeded};
 use crate::grep::Haystack;
@@ -30,6 +31,7 @@ impl<'a> Asked<'a> {
     fn unused_definitions(&self) -> Reply {
         let mut unused = query::unused(self.graph, &|node| self.is_in_application(node), self.cancelled);
         unused.retain(|node| self.is_wanted(node.file()));
+        unused.retain(|&node| !self.is_function_expression(node));
         let (suspects, in_doubt) = (unused.len(), self.named_out_of_sight(&unused));
         unused.retain(|node| !in_doubt.contains(node.name()));
         // Outside code can import any Python name, and reflection can call any public method.
@@ -54,6 +56,18 @@ impl<'a> Asked<'a> {
             knows_exports: !self.graph.is_foreign(),
         };
         Reply::of(Finding::DeadCode(finding), unused.iter().zip(0..).map(hit).collect())
+    }
+
+    /// As in `(function start() {…})()`, whose name is only a label.
+    fn is_function_expression(&self, node: Node) -> bool {
+        if node.kind() != Kind::Function || node.file().language().and_then(Language::family) != Some(Family::Script) {
+            return false;
+        }
+        let bytes = quorum_index::read_inside(&self.request.repo, node.path()).unwrap_or_default();
+        let text = quorum_index::decode(&bytes);
+        let line = text.lines().nth((node.line() as usize).saturating_sub(1)).unwrap_or_default();
+        let before = line.split_once("function").map_or("", |(before, _)| before);
+        before.trim_end().trim_end_matches("async").trim_end().ends_with(['(', '!', ','])
     }
 
     /// Whether no outside code can import what its file exports, and no framework loads that by its place.
@@ -90,7 +104,8 @@ impl<'a> Asked<'a> {
             let own = if is_unused { node.lines() } else { node.start_line()..node.header_end_line() + 1 };
             let of_name: &mut Vec<_> = accounted.entry(node.name()).or_default();
             of_name.push((node.path(), own));
-            of_name.extend(node.incoming().map(|edge| (self.graph.node(edge.from).path(), edge.site..edge.site + 1)));
+            let uses = node.incoming().filter(|edge| rules_out_namesakes(edge, self.graph));
+            of_name.extend(uses.map(|edge| (self.graph.node(edge.from).path(), edge.site..edge.site + 1)));
         }
         let is_prose = |file: &quorum_graph::File| file.language().is_some() && !file.is_code();
         // Another tool's graph numbers its files in its own way.

@@ -1,6 +1,6 @@
 //! The check that a negative must pass: no line holds the name that the graph has not accounted for.
 
-use quorum_graph::{File, Language, Name, Node, Provenance, is_auxiliary, locale_of};
+use quorum_graph::{Edge, EdgeKind, File, Graph, Kind, Language, Name, Node, Provenance, is_auxiliary, locale_of};
 use quorum_index::terms::is_plain_prose;
 use rustc_hash::FxHashSet;
 
@@ -52,7 +52,7 @@ impl<'a> Asked<'a> {
 
     /// The doubt that any line raises which may use one of these, unseen.
     pub(super) fn doubt_of_uses(&self, nodes: &[Node<'a>]) -> Option<Doubt> {
-        let mut names: Vec<&str> = nodes.iter().filter_map(|&node| spelt_as(node)).collect();
+        let mut names: Vec<&str> = nodes.iter().map(|&node| spelt_as(node)).collect();
         names.sort_unstable();
         names.dedup();
         doubt_of(self.loose_ends(&names))
@@ -103,14 +103,29 @@ pub(super) fn doubt_of(loose_ends: Vec<Site>) -> Option<Doubt> {
     (!loose_ends.is_empty()).then_some(Doubt::LooseEnds(loose_ends))
 }
 
-/// What other files call it. Some files go by their folder, whose name says too little.
-fn spelt_as(node: Node<'_>) -> Option<&str> {
+/// What other files call it. A module goes without its extension, and a file whose name says little has its folder too.
+pub(super) fn spelt_as(node: Node<'_>) -> &str {
     if !node.is_file() {
-        return Some(node.name());
+        return node.name();
     }
-    let name = node.path().rsplit('/').next()?;
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    (!matches!(stem, "" | "index" | "__init__" | "mod" | "lib" | "main")).then_some(stem)
+    let name = node.path().rsplit('/').next().unwrap_or_default();
+    match name.rsplit_once('.').map_or(name, |(stem, _)| stem) {
+        "" | "index" | "__init__" | "mod" | "lib" | "main" => path_end(node.path()),
+        stem if node.file().is_code() => stem,
+        _ => name,
+    }
+}
+
+/// A file's name with that of its folder.
+fn path_end(path: &str) -> &str {
+    path.rmatch_indices('/').nth(1).map_or(path, |(at, _)| &path[at + 1..])
+}
+
+/// What the lines that load a deleted file would hold, and those that load a namesake would not.
+pub(super) fn name_of_deleted<'p>(path: &'p str, graph: &Graph) -> &'p str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let has_namesake = graph.files().any(|file| file.path().rsplit('/').next() == Some(name));
+    if has_namesake { path_end(path) } else { name }
 }
 
 /// A name of several words is unlikely to stand anywhere by chance.
@@ -120,17 +135,25 @@ pub(super) fn is_distinctive(name: &str) -> bool {
 
 /// The lines on which a file defines one of the names, or surely uses something of that name.
 pub(super) fn explained_lines<'n>(file: File, names: &[&'n str]) -> FxHashSet<(&'n str, u32)> {
-    let sought = |node: Node| names.iter().copied().find(|name| Some(*name) == spelt_as(node));
+    let sought = |node: Node| names.iter().copied().find(|name| *name == spelt_as(node));
     let mut lines = FxHashSet::default();
     for node in std::iter::once(file.node()).chain(file.definitions()) {
         if let Some(name) = sought(node).filter(|_| !node.is_file()) {
             lines.extend((node.start_line()..=node.line()).map(|line| (name, line)));
         }
-        for edge in node.outgoing().filter(|edge| edge.is_trusted()) {
+        for edge in node.outgoing().filter(|edge| rules_out_namesakes(edge, node.graph())) {
             lines.extend(sought(node.graph().node(edge.to)).map(|name| (name, edge.site)));
         }
     }
     lines
+}
+
+/// Where types are not enforced, a receiver whose type is only inferred may also hold another class with that method.
+pub(super) fn rules_out_namesakes(edge: &Edge, graph: &Graph) -> bool {
+    let to = graph.node(edge.to);
+    let is_duck_typed = matches!(to.file().language(), Some(Language::Python | Language::JavaScript));
+    let is_open = is_duck_typed && to.kind() == Kind::Method && is_distinctive(to.name());
+    edge.is_trusted() && !(is_open && edge.provenance == Provenance::Inferred && edge.kind == EdgeKind::Calls)
 }
 
 /// In a file that was parsed whole, a bare name with no edge is bound to something else, such as a local variable.
@@ -141,11 +164,13 @@ fn may_be_unseen_use(file: File, found: &Occurrence) -> bool {
         nodes().flat_map(Node::unresolved_calls).any(|it| it.site == found.line && it.name == Some(name));
     let is_guessed = nodes().flat_map(Node::outgoing).any(|edge| {
         edge.site == found.line
-            && edge.provenance == Provenance::Ambiguous
+            && !rules_out_namesakes(&edge, file.node().graph())
+            && edge.kind != EdgeKind::Cites
             && file.node().graph().node(edge.to).name() == found.name
     });
     // The graph records the calls that it can't place, but not the reads.
     let is_read = found.is_member() && !found.is_called();
     let is_named = found.is_whole_string() || is_read || found.is_key();
-    is_unresolved || is_guessed || (is_named && (is_distinctive(found.name) || found.is_end_of_dotted_string()))
+    let is_telling = is_distinctive(found.name) || found.is_end_of_dotted_string() || found.is_first_argument();
+    is_unresolved || is_guessed || (is_named && is_telling)
 }

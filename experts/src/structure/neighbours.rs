@@ -107,11 +107,13 @@ impl<'a> Asked<'a> {
         doubts
     }
 
-    /// A library's hook is overridden in many places, or is declared as one. Any other method is just unused.
+    /// A library's hook is declared as one, or its name stands elsewhere too. Any other method is just unused.
     fn stands_elsewhere_or_is_marked(&self, nodes: &[Node<'a>]) -> bool {
         let is_marked = self.unresolved(nodes).is_some_and(|unresolved| unresolved.runs_unnamed);
-        let has_namesake = |node: &Node| self.graph.nodes().any(|other| other != *node && other.name() == node.name());
-        is_marked || nodes.iter().any(|node| is_special_method(*node) || has_namesake(node))
+        let names: Vec<&str> = nodes.iter().map(|node| node.name()).collect();
+        let count =
+            || self.haystack().occurrences(&names, |_| true).iter().map(|(_, found)| found.len()).sum::<usize>();
+        is_marked || nodes.iter().any(|node| is_special_method(*node)) || count() > nodes.len()
     }
 
     /// A hit for each definition that the edges start in, and how many sites and files that is.

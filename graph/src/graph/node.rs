@@ -103,8 +103,9 @@ impl<'g> Node<'g> {
 
     /// Whether it extends or implements something that is not in the repository.
     pub fn has_outside_supertype(self) -> bool {
-        self.outgoing().filter(|edge| edge.kind == crate::EdgeKind::Inherits).count()
-            < usize::from(self.record.supertypes)
+        // A variable that holds a class got it from a factory.
+        let is_own = |edge: &Edge| edge.kind == crate::EdgeKind::Inherits && !self.graph.node(edge.to).kind().is_data();
+        self.outgoing().filter(is_own).count() < usize::from(self.record.supertypes)
     }
 
     /// Whether it is a test, or only for tests.
