@@ -40,7 +40,7 @@ fn clones_share_one_index_that_follows_edits_and_keeps_repositories_apart() {
         project.configure(config.clone());
     };
     join(&first, "git@git.example:town/lending.git");
-    says(&first.ask(REWORDED)["warnings"], "no finished index of git.example/town/lending");
+    first.run(&["search", REWORDED]).refuses(1, &["no finished index of git.example/town/lending"]);
     first.text(&["index"]);
 
     let (clone, other) = (Project::copy_of("lending"), Project::with(&[("src/lending/fines.py", "def toll(): ...\n")]));
