@@ -63,8 +63,7 @@ impl<'a> Asked<'a> {
         if node.kind() != Kind::Function || node.file().language().and_then(Language::family) != Some(Family::Script) {
             return false;
         }
-        let bytes = quorum_index::read_inside(&self.request.repo, node.path()).unwrap_or_default();
-        let text = quorum_index::decode(&bytes);
+        let text = self.text(node.path());
         let line = text.lines().nth((node.line() as usize).saturating_sub(1)).unwrap_or_default();
         let before = line.split_once("function").map_or("", |(before, _)| before);
         before.trim_end().trim_end_matches("async").trim_end().ends_with(['(', '!', ','])
@@ -86,9 +85,8 @@ impl<'a> Asked<'a> {
             }),
             // A file that nothing imports is loaded in some other way, if at all.
             Some(Family::Script) if node.file().node().incoming().any(|edge| edge.kind.is_import()) => {
-                let bytes = manifest("package.json").and_then(|it| quorum_index::read_inside(&self.request.repo, &it));
-                let package: Value =
-                    serde_json::from_str(&quorum_index::decode(&bytes.unwrap_or_default())).unwrap_or_default();
+                let text = manifest("package.json").map(|path| self.text(&path)).unwrap_or_default();
+                let package: Value = serde_json::from_str(&text).unwrap_or_default();
                 package["private"] == true && query::published_at(node).is_empty()
             }
             _ => false,

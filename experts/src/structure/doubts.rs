@@ -100,8 +100,7 @@ impl<'a> Asked<'a> {
         functions.sort_by_key(|it| it.id);
         let mut sites = Vec::new();
         for same_file in functions.chunk_by(|a, b| a.file().id == b.file().id) {
-            let bytes = quorum_index::read_inside(&self.request.repo, same_file[0].path()).unwrap_or_default();
-            for (text, line) in quorum_index::decode(&bytes).lines().zip(1..) {
+            for (text, line) in self.text(same_file[0].path()).lines().zip(1..) {
                 let is_send = text.contains(" <- ") && !text.contains("= <- ");
                 if is_send && same_file.iter().any(|it| it.lines().contains(&line)) {
                     sites.push(site(same_file[0], line));

@@ -100,6 +100,12 @@ impl<'a> Asked<'a> {
             && (folders.peek().is_none() || folders.flatten().any(|node| node.file().id == file.id))
     }
 
+    /// A file's text. Empty if it can't be read.
+    fn text(&self, path: &str) -> String {
+        let bytes = quorum_index::read_inside(&self.request.repo, path).unwrap_or_default();
+        quorum_index::decode(&bytes).into_owned()
+    }
+
     /// Adds how the names were read.
     fn with_subjects(&self, mut reply: Reply) -> Reply {
         // Any text may be searched for, so there it is no news that nothing is defined by it.

@@ -92,10 +92,9 @@ impl<'a> Asked<'a> {
 
     /// The lines on which a file's tests start, where they are calls such as `it("…", …)`.
     fn titles(&self, file: Node) -> Vec<u32> {
-        let bytes = quorum_index::read_inside(&self.request.repo, file.path()).unwrap_or_default();
         let is_title =
             |line: &str| ["it(", "it.", "test(", "test."].iter().any(|start| line.trim_start().starts_with(start));
-        let text = quorum_index::decode(&bytes);
+        let text = self.text(file.path());
         text.lines().zip(1..).filter(|(line, _)| is_title(line)).map(|(_, number)| number).collect()
     }
 

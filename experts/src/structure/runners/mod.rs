@@ -108,9 +108,7 @@ impl<'g> Project<'_, 'g> {
 
     /// Empty if there is no such file.
     fn read(&self, folder: &str, name: &str) -> String {
-        let path = format!("{folder}/{name}");
-        let bytes = quorum_index::read_inside(&self.asked.request.repo, path.trim_start_matches('/'));
-        quorum_index::decode(&bytes.unwrap_or_default()).into_owned()
+        self.asked.text(format!("{folder}/{name}").trim_start_matches('/'))
     }
 
     fn by_file(&self) -> impl Iterator<Item = &[Node<'g>]> {
