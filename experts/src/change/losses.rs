@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Diff;
 use crate::findings::ChangeKind;
+use crate::structure::is_distinctive;
 
 /// A line that uses something which is gone.
 pub(crate) struct Broken<'g> {
@@ -46,11 +47,14 @@ impl<'g> Diff<'g> {
         let new = self.graphs[1];
         let key = |node: Node| (Name::of(node.name()), node.file().language().and_then(Language::family));
         // A library may well have a method `get` too.
-        let is_own_name = |node: &Node| quorum_graph::words::parts(node.name()).nth(1).is_some();
+        let is_own_name = |node: &Node| is_distinctive(node.name());
         let gone =
             self.symbols.iter().filter_map(|it| it.gone).filter(|it| it.kind().is_function()).filter(is_own_name);
         let mut gone: FxHashMap<_, Node> = gone.map(|node| (key(node), node)).collect();
-        for node in new.nodes().take_while(|_| !self.symbols.is_empty()) {
+        if gone.is_empty() {
+            return Vec::new();
+        }
+        for node in new.nodes() {
             gone.remove(&key(node));
         }
         let broken = |call: UnresolvedCall| {

@@ -7,7 +7,7 @@ use quorum_classifier::Relation;
 use quorum_graph::query::{self, Affected, Via};
 use quorum_graph::{EdgeKind, Kind, Node};
 
-use super::loose_ends::{Sight, is_distinctive, name_of_deleted};
+use super::loose_ends::{Sight, doubt_of, is_distinctive, name_of_deleted};
 use super::{Asked, blast};
 use crate::change::{Base, Broken, Changed, Diff};
 use crate::findings::{
@@ -160,11 +160,9 @@ impl<'a> Asked<'a> {
         let reshaped =
             diff.symbols.iter().filter(|it| it.change == ChangeKind::Signature && it.node.kind().is_function());
         let reshaped: Vec<Node> = reshaped.map(|it| it.node).collect();
-        if let Some(Doubt::LooseEnds(mut sites)) = self.doubt_of_uses(&reshaped) {
-            sites
-                .retain(|site| diff.files.get(site.path.as_str()).is_none_or(|[_, new]| new.twin(site.line).is_some()));
-            doubts.extend(super::loose_ends::doubt_of(sites));
-        }
+        let mut sites = self.unseen_uses(&reshaped);
+        sites.retain(|site| diff.files.get(site.path.as_str()).is_none_or(|[_, new]| new.twin(site.line).is_some()));
+        doubts.extend(doubt_of(sites));
         let paths = diff.files.keys().copied().chain(base.unread.iter().map(String::as_str));
         let is_deleted_source = |path: &str| self.graph.file_at(path).is_none() && diff.had_graph(path);
         let unparsed = paths.filter(|path| self.sight(path) == Sight::Unparsed && !is_deleted_source(path));

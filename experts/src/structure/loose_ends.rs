@@ -50,12 +50,12 @@ impl<'a> Asked<'a> {
         }
     }
 
-    /// The doubt that any line raises which may use one of these, unseen.
-    pub(super) fn doubt_of_uses(&self, nodes: &[Node<'a>]) -> Option<Doubt> {
+    /// The lines that may use one of these, unseen.
+    pub(super) fn unseen_uses(&self, nodes: &[Node<'a>]) -> Vec<Site> {
         let mut names: Vec<&str> = nodes.iter().map(|&node| spelt_as(node)).collect();
         names.sort_unstable();
         names.dedup();
-        doubt_of(self.loose_ends(&names))
+        self.loose_ends(&names)
     }
 
     /// The lines that hold one of the names in a way that may be a use, and that no definition or edge explains.
@@ -77,6 +77,9 @@ impl<'a> Asked<'a> {
         names: &[&str],
         is_loose: impl Fn(Sight, Option<File<'a>>, &Occurrence) -> bool,
     ) -> Vec<Site> {
+        if names.is_empty() {
+            return Vec::new();
+        }
         let mut loose = Vec::new();
         for (path, occurrences) in self.haystack().occurrences(names, |path| self.sight(path) != Sight::Inert) {
             let (sight, file) = (self.sight(path), self.graph.file_at(path));
@@ -129,7 +132,7 @@ pub(super) fn name_of_deleted<'p>(path: &'p str, graph: &Graph) -> &'p str {
 }
 
 /// A name of several words is unlikely to stand anywhere by chance.
-pub(super) fn is_distinctive(name: &str) -> bool {
+pub(crate) fn is_distinctive(name: &str) -> bool {
     quorum_graph::words::parts(name).nth(1).is_some()
 }
 

@@ -72,7 +72,7 @@ impl<'a> Asked<'a> {
                 doubts.extend(self.doubts_of_unused(meant));
             }
             Direction::Uses => doubts.extend(self.doubts_of_unused(meant)),
-            Direction::Importers => doubts.extend(self.doubt_of_uses(meant)),
+            Direction::Importers => doubts.extend(doubt_of(self.unseen_uses(meant))),
             Direction::Implementations => doubts.extend(doubt_of(self.unparsed_lines(&names))),
             Direction::Callees | Direction::Imports | Direction::Bases => {
                 let unknown =
@@ -92,28 +92,26 @@ impl<'a> Asked<'a> {
     /// What speaks against saying that nothing uses these.
     pub(super) fn doubts_of_unused(&self, nodes: &[Node<'a>]) -> Vec<Doubt> {
         let mut doubts = Vec::new();
-        let mut loose = match self.doubt_of_uses(nodes) {
-            Some(Doubt::LooseEnds(sites)) => sites,
-            _ => Vec::new(),
-        };
+        let mut loose = self.unseen_uses(nodes);
+        let unresolved = self.unresolved(nodes);
+        let is_marked = unresolved.as_ref().is_some_and(|unresolved| unresolved.runs_unnamed);
         // A call through an interface that a class fits has an edge, and may still run the class's method.
-        let open = self.unresolved(nodes).map(|unresolved| unresolved.sites).unwrap_or_default();
+        let open = unresolved.map(|unresolved| unresolved.sites).unwrap_or_default();
         let open: Vec<Site> = open.into_iter().filter(|site| !loose.contains(site)).collect();
         loose.splice(..0, open);
         doubts.extend(doubt_of(loose));
-        if nodes.iter().any(|&node| may_run_unnamed(node)) && self.stands_elsewhere_or_is_marked(nodes) {
+        if nodes.iter().any(|&node| may_run_unnamed(node)) && (is_marked || self.looks_like_hook(nodes)) {
             doubts.push(Doubt::RunsUnnamed);
         }
         doubts
     }
 
-    /// A library's hook is declared as one, or its name stands elsewhere too. Any other method is just unused.
-    fn stands_elsewhere_or_is_marked(&self, nodes: &[Node<'a>]) -> bool {
-        let is_marked = self.unresolved(nodes).is_some_and(|unresolved| unresolved.runs_unnamed);
+    /// A hook has a special name, or one that stands elsewhere too. Any other method is just unused.
+    fn looks_like_hook(&self, nodes: &[Node<'a>]) -> bool {
         let names: Vec<&str> = nodes.iter().map(|node| node.name()).collect();
         let count =
             || self.haystack().occurrences(&names, |_| true).iter().map(|(_, found)| found.len()).sum::<usize>();
-        is_marked || nodes.iter().any(|node| is_special_method(*node)) || count() > nodes.len()
+        nodes.iter().any(|node| is_special_method(*node)) || count() > nodes.len()
     }
 
     /// A hit for each definition that the edges start in, and how many sites and files that is.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use quorum_graph::{FileId, Kind, Node, NodeId, query};
 
+use super::loose_ends::doubt_of;
 use super::{Asked, definition, item, sites_in};
 use crate::findings::{Finding, Named, ShorterCommands, Tested, Tests};
 use crate::{Candidate, Item, Reply};
@@ -35,7 +36,7 @@ impl<'a> Asked<'a> {
         }
         let mut reply = self.test_plan(&meant, Tested::Symbols(Named::all(meant.clone()))).into_reply();
         if reply.statement.is_negative() {
-            reply.statement.doubts.extend(self.doubt_of_uses(&meant));
+            reply.statement.doubts.extend(doubt_of(self.unseen_uses(&meant)));
         }
         reply
     }
