@@ -196,6 +196,8 @@ pub struct Definition {
     pub parent: Option<DefId>,
     /// The line of its name.
     pub line: u32,
+    /// The byte of that line at which its name starts, counted from 1. It is 0 if no token spells the name.
+    pub column: u32,
     /// Its first line, with decorators and overload signatures.
     pub start_line: u32,
     /// The last line of its signature.
@@ -228,6 +230,7 @@ impl Definition {
             kind,
             parent: None,
             line,
+            column: 0,
             start_line: line,
             header_end_line: line,
             end_line: line,
@@ -265,6 +268,8 @@ pub struct Reference {
     pub name: Option<Name>,
     /// The line of that name.
     pub line: u32,
+    /// The byte of that line at which it starts, counted from 1. It is 0 if the name is no token, as in a comment.
+    pub column: u32,
     /// Whether it runs only after an error.
     pub in_handler: bool,
     /// Whether it is an import that doesn't run when the file is loaded: one of types only, or one in a function.

@@ -207,6 +207,11 @@ impl Lines {
     pub(crate) fn at(&self, byte: u32) -> u32 {
         self.0.partition_point(|&start| start <= byte) as u32
     }
+
+    /// The place of a byte in its line, counted from 1.
+    pub(crate) fn column(&self, byte: u32) -> u32 {
+        byte - self.0[self.at(byte) as usize - 1] + 1
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -239,6 +244,10 @@ impl<'t> Node<'t> {
 
     pub(crate) fn line(self) -> u32 {
         self.tree.lines.at(self.slot().start)
+    }
+
+    pub(crate) fn column(self) -> u32 {
+        self.tree.lines.column(self.slot().start)
     }
 
     pub(crate) fn end_line(self) -> u32 {

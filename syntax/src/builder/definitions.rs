@@ -20,6 +20,7 @@ impl Builder<'_> {
         let line = at.line();
         self.facts.definitions.push(Definition {
             parent: self.parent,
+            column: at.column(),
             start_line: whole.line().min(line),
             end_line: whole.end_line().max(line),
             test: self.in_test,

@@ -180,14 +180,24 @@ impl<'t> Builder<'t> {
 
     /// Records a use of `expr`, whose last name is `at`.
     pub(crate) fn refer(&mut self, role: Role, expr: ExprId, at: Node) {
-        self.refer_at(role, expr, Some(Name::of(at.text())), at.line());
+        self.refer_as(role, expr, Some(Name::of(at.text())), at);
     }
 
+    /// The same, where the name that is looked up is not the text of `at`.
+    pub(crate) fn refer_as(&mut self, role: Role, expr: ExprId, name: Option<Name>, at: Node) {
+        self.add_reference(role, expr, name, at.line(), at.column());
+    }
+
+    /// Records a use that no token of its own stands for.
     pub(crate) fn refer_at(&mut self, role: Role, expr: ExprId, name: Option<Name>, line: u32) {
+        self.add_reference(role, expr, name, line, 0);
+    }
+
+    fn add_reference(&mut self, role: Role, expr: ExprId, name: Option<Name>, line: u32, column: u32) {
         // A call of an unknown value is still a call, which an answer must be able to count.
         if expr > ExprId::PRIMITIVE || role == Role::Call {
             let (owner, in_handler, is_deferred) = (self.owner, self.in_handler, self.types_only || self.in_function());
-            self.facts.references.push(Reference { role, owner, expr, name, line, in_handler, is_deferred });
+            self.facts.references.push(Reference { role, owner, expr, name, line, column, in_handler, is_deferred });
         }
     }
 }

@@ -191,7 +191,10 @@ impl<'t> Rust<'t> {
             node.items("arguments").filter(|it| it.kind() != "attribute_item").zip(0..).map(argument).collect();
         self.b.in_handler = was_in_handler;
         self.b.set_call(call, callee, &arguments, &types);
-        self.b.refer_at(Role::Call, call, name.map(|_| Name::of(name_text)), name.unwrap_or(function).line());
+        match name {
+            Some(name) => self.b.refer(Role::Call, call, name),
+            None => self.b.refer_at(Role::Call, call, None, function.line()),
+        }
         if let (Some(receiver), "push" | "push_back", &[item]) = (function.field("value"), name_text, &arguments[..]) {
             self.fill(receiver, item);
         }

@@ -98,6 +98,10 @@ impl<'t> Rust<'t> {
             Some((outer, _)) => self.b.member_in(outer, name.text(), Space::Type),
             None => self.first_name(name, Space::Type),
         };
+        // In `use Shape::Circle`, the enum is named too.
+        if name.text().starts_with(char::is_uppercase) && name.text() != "Self" {
+            self.b.refer(Role::Mention, value, name);
+        }
         if outer.is_none() && name.kind() == "identifier" && name.text().starts_with(char::is_lowercase) {
             self.roots.push((value, name, is_of_glob));
         }

@@ -2,7 +2,7 @@
 
 use super::Rust;
 use crate::tree::Node;
-use crate::{Expr, ExprId, List, Name, Role, Space};
+use crate::{Expr, ExprId, List, Role, Space};
 
 impl<'t> Rust<'t> {
     pub(super) fn bind_pattern(&mut self, pattern: Node<'t>, value: ExprId) {
@@ -53,7 +53,7 @@ impl<'t> Rust<'t> {
             match (inner.field("name").filter(|_| has_names), position) {
                 (Some(key), _) => {
                     let item = field(self, key.text());
-                    self.b.refer_at(Role::Read, item, Some(Name::of(key.text())), key.line());
+                    self.b.refer(Role::Read, item, key);
                     self.bind_pattern(inner.field("pattern").unwrap_or(key), item);
                 }
                 (None, position) => {

@@ -271,10 +271,10 @@ impl<'t> Script<'t> {
         let properties = self.b.wrap(call, |call| Expr::Expected { call, position: 0, result: ExprId::UNKNOWN });
         for attribute in node.fields("attribute") {
             match (attribute.first(), attribute.child("jsx_expression")) {
-                (Some(name), Some(value)) if properties != ExprId::UNKNOWN => {
+                (Some(name), value) if properties != ExprId::UNKNOWN && attribute.kind() == "jsx_attribute" => {
                     let expected = self.b.member(properties, name.text());
                     self.b.refer(Role::Mention, expected, name);
-                    self.expr(value, Hint::passed(expected));
+                    self.hinted(value, Hint::passed(expected));
                 }
                 _ => self.walk(attribute),
             }

@@ -39,10 +39,10 @@ impl<'t> Script<'t> {
         let clauses = node.child("import_clause").into_iter().flat_map(Node::children).chain(required);
         for clause in clauses {
             match (clause.kind(), clause.first()) {
-                ("identifier", _) => self.bind_import(import, Name::DEFAULT, clause),
+                ("identifier", _) => self.bind_import(import, Name::DEFAULT, [clause, clause]),
                 ("named_imports", _) => {
                     for (name, alias) in clause.children().filter_map(aliased) {
-                        self.bind_import(import, Name::of(unquoted(name)), alias);
+                        self.bind_import(import, Name::of(unquoted(name)), [name, alias]);
                     }
                 }
                 (_, Some(name)) => {
@@ -53,15 +53,22 @@ impl<'t> Script<'t> {
         }
     }
 
-    fn bind_import(&mut self, import: ImportId, name: Name, alias: Node<'t>) {
-        for (space, value) in self.imported(import, name, alias, Role::Import) {
-            self.b.bind_notable(alias.text(), space, value);
+    fn bind_import(&mut self, import: ImportId, name: Name, written: [Node<'t>; 2]) {
+        for (space, value) in self.imported(import, name, written, Role::Import) {
+            self.b.bind_notable(written[1].text(), space, value);
         }
     }
 
-    fn imported(&mut self, import: ImportId, name: Name, at: Node<'t>, role: Role) -> [(Space, ExprId); 3] {
+    /// `written` is the name and its alias, or the name twice.
+    fn imported(&mut self, import: ImportId, name: Name, written: [Node<'t>; 2], role: Role) -> [(Space, ExprId); 3] {
         let values = SPACES.map(|space| (space, self.b.add(Expr::Imported { import, name, space })));
-        values.iter().for_each(|&(_, value)| self.b.refer_at(role, value, Some(name), at.line()));
+        let [original, alias] = written;
+        for (_, value) in values {
+            self.b.refer_as(role, value, Some(name), original);
+            if alias.range() != original.range() {
+                self.b.refer_as(role, value, Some(name), alias);
+            }
+        }
         values
     }
 
@@ -161,7 +168,7 @@ impl<'t> Script<'t> {
                         qualifier: None,
                     });
                 }
-                for (space, value) in self.imported(import, Name::of(unquoted(name)), name, Role::Reexport) {
+                for (space, value) in self.imported(import, Name::of(unquoted(name)), [name, alias], Role::Reexport) {
                     self.b.bind_member(self.exports, Name::of(unquoted(alias)), space, value);
                 }
             }

@@ -16,13 +16,18 @@ impl<'t> Script<'t> {
             match entry.kind() {
                 "pair" => self.pair(shape, entry, hint, this),
                 "method_definition" => {
-                    let hint = self.hint_for(entry.field("name").unwrap_or(entry), hint);
+                    let key = entry.field("name").unwrap_or(entry);
+                    let hint = self.hint_for(key, hint);
                     let outer_this = std::mem::replace(&mut self.this, this);
                     let def = self.method(shape, Space::Value, entry, hint);
                     self.this = outer_this;
-                    def.into_iter().for_each(|def| self.implements(def, hint));
+                    if let Some(def) = def {
+                        self.implements(def, key, hint);
+                    }
                 }
                 "shorthand_property_identifier" => {
+                    let expected = self.hint_for(entry, hint).expected;
+                    self.b.refer(Role::Mention, expected, entry);
                     let value = self.expr(entry, Hint::NONE);
                     self.b.bind_member(shape, Name::of(entry.text()), Space::Value, value);
                 }
@@ -51,7 +56,7 @@ impl<'t> Script<'t> {
         let function = unwrapped(node);
         let value = if is_function(function) {
             let def = self.b.define(Kind::Method, unquoted(key), key, entry);
-            self.implements(def, hint);
+            self.implements(def, key, hint);
             self.function(function, Naming::Is(def), hint, (function.kind() != "arrow_function").then_some(this))
         } else {
             self.b.refer(Role::Mention, hint.expected, key);
@@ -60,10 +65,9 @@ impl<'t> Script<'t> {
         self.b.bind_member(shape, Name::of(unquoted(key)), Space::Value, value);
     }
 
-    fn implements(&mut self, method: DefId, hint: Hint) {
+    fn implements(&mut self, method: DefId, key: Node<'t>, hint: Hint) {
         let outer = self.b.enter(Some(method));
-        let line = self.b.definition(method).line;
-        self.b.refer_at(if hint.is_declared { Role::Override } else { Role::Mention }, hint.expected, None, line);
+        self.b.refer_as(if hint.is_declared { Role::Override } else { Role::Mention }, hint.expected, None, key);
         self.b.leave(outer);
     }
 }
