@@ -98,15 +98,16 @@ fn a_missing_path_shows_where_each_trail_stops() {
 
 #[test]
 fn no_call_vanishes_in_a_wide_union_or_a_wrapper() {
-    let classes: String = (0..6).map(|it| format!("class C{it}:\n    def draw(self): pass\n")).collect();
+    let classes: String = (0..30).map(|it| format!("class C{it}:\n    def draw(self): pass\n")).collect();
+    let union = (0..30).map(|it| format!("C{it}")).collect::<Vec<_>>().join(" | ");
     let project = Project::with(&[
-        ("a.py", &format!("{classes}def show(it: C0 | C1 | C2 | C3 | C4 | C5): it.draw()\n")),
+        ("a.py", &format!("{classes}def show(it: {union}): it.draw()\n")),
         (
             "a.ts",
             "import { throttle } from 'x';\nfunction saveAll() {}\nclass App {\n  onKey = throttle(() => {\n    saveAll();\n  }, 9);\n}\n",
         ),
     ]);
-    assert_eq!(hits(&project.ask("who calls C5.draw"))[0]["name"], "show");
+    assert_eq!(hits(&project.ask("who calls C29.draw"))[0]["name"], "show");
     assert_eq!(hits(&project.ask("what does App.onKey call"))[0]["name"], "saveAll");
 }
 
@@ -146,4 +147,25 @@ fn an_inferred_receiver_does_not_rule_out_a_namesake() {
     let user = "def run(rules):\n    handler = rules.match()\n    if not handler:\n        handler = Plain()\n    handler.start_tag()\n";
     let project = Project::with(&[("a.py", &format!("{classes}{user}"))]);
     has_verdict(&project.ask("who calls Listed.start_tag"), "unsure");
+}
+
+/// The process is paused for longer than a parse may take, as on a machine that is very busy.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_parse_that_was_slow_once_is_tried_again() {
+    let functions: String = (0..30_000).map(|it| format!("def f{it}(a):\n    return last_one(a)\n")).collect();
+    let project = Project::with(&[("big.py", &format!("{functions}def last_one(a): pass\n"))]);
+    let index = project.command(&["index", "--json"]).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let id = index.id().to_string();
+    let ticks = || {
+        let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap();
+        stat.split(' ').nth(13).unwrap().parse::<u32>().unwrap()
+    };
+    crate::support::eventually("the parse has begun", || ticks() > 15);
+    project.tool(&["kill", "-STOP", &id]);
+    std::thread::sleep(std::time::Duration::from_millis(10_200));
+    project.tool(&["kill", "-CONT", &id]);
+    let status = String::from_utf8(index.wait_with_output().unwrap().stdout).unwrap();
+    assert!(status.contains("big.py"), "the first parse was not given up: {status}");
+    assert_eq!(hits(&project.ask("where is last_one defined"))[0]["kind"], "function");
 }

@@ -7,7 +7,7 @@ use super::Session;
 use crate::FileId;
 use crate::modules::Module;
 
-const MAX_UNION: usize = 12;
+const MAX_UNION: usize = 32;
 pub(super) const UNNAMED: Name = Name(0);
 
 /// An expression in a file.

@@ -22,8 +22,8 @@ use crate::{DefId, Expr, ExprId, Facts, Import, ImportId, List, Name, Reference,
 /// A few expressions, usually on the stack.
 pub(crate) type Exprs = SmallVec<[ExprId; 4]>;
 
-/// More alternatives than this add work, and rarely a type that the first few lack.
-const MAX_ALTERNATIVES: usize = 8;
+/// Past this many alternatives, the rest are one unknown value.
+const MAX_ALTERNATIVES: usize = 32;
 
 pub(crate) struct Builder<'t> {
     pub(crate) tree: &'t Tree<'t>,
@@ -110,7 +110,8 @@ impl<'t> Builder<'t> {
     pub(crate) fn union(&mut self, items: &[ExprId]) -> ExprId {
         let mut distinct = Exprs::new();
         for &item in items {
-            if item != ExprId::NOTHING && distinct.len() < MAX_ALTERNATIVES && !distinct.contains(&item) {
+            let item = if distinct.len() < MAX_ALTERNATIVES { item } else { ExprId::UNKNOWN };
+            if item != ExprId::NOTHING && !distinct.contains(&item) {
                 distinct.push(item);
             }
         }
