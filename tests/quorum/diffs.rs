@@ -155,3 +155,29 @@ fn a_deleted_template_leaves_the_lines_that_name_it() {
     let answer = diff(&project);
     assert_eq!((&answer["verdict"], &hits(&answer)[0]["name"]), (&"unsure".into(), &"page".into()));
 }
+
+#[test]
+fn config_that_git_inherits_from_the_environment_is_kept() {
+    let project = committed(&[PAY, CART]);
+    project.tool(&["git", "config", "filter.shout.clean", "false"]);
+    project.write("scratch.txt", "not for git\n");
+    std::fs::write(project.scratch.path().join("rules"), "scratch.txt\n").unwrap();
+    let mut command = project.command(&["affected", "--diff", "--json"]);
+    command.envs([("GIT_CONFIG_COUNT", "1"), ("GIT_CONFIG_KEY_0", "core.excludesFile")]);
+    let answer = ran(command.env("GIT_CONFIG_VALUE_0", project.scratch.path().join("rules"))).stdout;
+    assert_eq!(serde_json::from_str::<Value>(&answer).unwrap()["report"]["other_files"], serde_json::json!([]));
+    assert_eq!(diff(&project)["report"]["other_files"], serde_json::json!(["scratch.txt"]));
+}
+
+#[test]
+fn an_old_side_that_a_partial_clone_lacks_is_no_low_risk() {
+    let origin = committed(&[PAY, CART]);
+    origin.write("pay.py", WITHOUT_FEE);
+    origin.commit("Author", "2024-01-02", "Drop the fee");
+    origin.tool(&["git", "config", "uploadpack.allowFilter", "true"]);
+    let project = Project::with(&[]);
+    project.tool(&["git", "clone", "--quiet", "--filter=blob:none", &format!("file://{}", origin.repo.display()), "."]);
+    project.run(&["affected", "--diff", "HEAD~1"]).refuses(1, &["partial clone"]);
+    project.tool(&["git", "diff", "HEAD~1"]);
+    assert_eq!(project.json(&["affected", "--diff", "HEAD~1"])["report"]["risk"]["level"], "high");
+}
