@@ -26,6 +26,6 @@ pub use locales::{Locale, locale_of};
 pub use modules::{ReadKey, is_standard_module};
 pub use places::{is_auxiliary, is_test};
 pub use program::{Loader, Program, Source};
-pub use quorum_syntax::{Damage, DefId, Definition, Family, Kind, Language, Name, Record};
-pub use resolve::{Resolution, resolve};
+pub use quorum_syntax::{Damage, DefId, Definition, Family, Form, Kind, Language, Name, Record, Token};
+pub use resolve::{Meaning, Referent, Resolution, meanings, resolve};
 pub use wiring::Entry;

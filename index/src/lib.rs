@@ -6,6 +6,7 @@ mod clean;
 mod content;
 mod envelope;
 mod ignore_rules;
+mod occurrences;
 mod repository;
 mod scan;
 mod seal;
@@ -19,6 +20,7 @@ mod update;
 
 pub use clean::{Cleaned, clean, orphans};
 pub use content::{Skip, decode, language_without_grammar, read_inside};
+pub use occurrences::Occurrences;
 pub use repository::{Error, Overlay, Progress, Refreshed, Repository};
 pub use settings::Settings;
 pub use snapshot::Snapshot;

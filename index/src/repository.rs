@@ -55,7 +55,7 @@ pub struct Repository {
     root: PathBuf,
     cache: PathBuf,
     settings: Settings,
-    store: Store,
+    pub(crate) store: Store,
     held: Mutex<Option<Held>>,
 }
 

@@ -60,6 +60,8 @@ pub struct Dialect {
     pub has_extensions: bool,
     /// The member that names a type whose members a value lends as its own.
     pub dereference: Option<Name>,
+    /// The words that can't name a definition, with spaces between them.
+    pub keywords: &'static str,
 }
 
 impl Language {

@@ -15,6 +15,7 @@ mod name;
 mod prose;
 mod python;
 mod rust;
+mod tokens;
 mod tree;
 mod typescript;
 mod wiring;
@@ -30,6 +31,7 @@ pub use facts::{
 pub use language::{Dialect, Family, Language};
 pub use mentions::Record;
 pub use name::Name;
+pub use tokens::{Form, Token, tokens};
 pub use wiring::{Operand, VERBS, Wire, WireKind};
 
 /// The stack that a thread needs to extract a file nested to the limit.

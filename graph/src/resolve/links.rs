@@ -171,7 +171,7 @@ impl<'a> Session<'a> {
     }
 
     /// The definitions that a call's arguments pick.
-    fn overloads_called(&mut self, callee: Value<'a>, site: super::calls::Site<'a>) -> Targets {
+    pub(super) fn overloads_called(&mut self, callee: Value<'a>, site: super::calls::Site<'a>) -> Targets {
         let signatures = self.signatures(callee, false);
         let (best, mut targets) = (self.best_overloads(signatures, site), Targets::new());
         let Some(&first) = best.first() else { return targets };

@@ -11,6 +11,7 @@ mod extensions;
 mod generics;
 mod imports;
 mod links;
+mod meanings;
 mod members;
 mod operations;
 mod overloads;
@@ -27,6 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::modules::Module;
 use crate::wiring::Holder;
 use crate::{Dispatch, EdgeKind, FileId, Program, Provenance, ReadKey, Unresolved};
+pub use meanings::{Meaning, Referent, meanings};
 use value::{At, ShapeRef, Value};
 
 /// What one file's references lead to.
@@ -67,24 +69,7 @@ pub fn resolve(program: &Program, file: FileId) -> Resolution {
         return Resolution::default();
     };
     let arena = Bump::new();
-    let mut session = Session {
-        program,
-        arena: &arena,
-        file,
-        blocks: FxHashMap::default(),
-        parents: FxHashMap::default(),
-        family,
-        dialect: family.dialect(),
-        prelude: program.prelude(family),
-        loaded: FxHashMap::default(),
-        last_loaded: (file, program.facts(file)),
-        reads: FxHashSet::default(),
-        exports_read: FxHashSet::default(),
-        values: FxHashMap::default(),
-        lineages: FxHashMap::default(),
-        exports: FxHashMap::default(),
-        effort: evaluate::Effort::default(),
-    };
+    let mut session = Session::new(program, &arena, file, family);
     let mut resolution = session.link_file(file);
     let key = |&file: &FileId| Some((file, ReadKey::content(program.source(file)?.path)));
     let contents: FxHashMap<FileId, ReadKey> = session.loaded.keys().chain([&file]).filter_map(key).collect();
@@ -118,6 +103,27 @@ struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
+    fn new(program: &'a Program<'a>, arena: &'a Bump, file: FileId, family: Family) -> Session<'a> {
+        Session {
+            program,
+            arena,
+            file,
+            blocks: FxHashMap::default(),
+            parents: FxHashMap::default(),
+            family,
+            dialect: family.dialect(),
+            prelude: program.prelude(family),
+            loaded: FxHashMap::default(),
+            last_loaded: (file, program.facts(file)),
+            reads: FxHashSet::default(),
+            exports_read: FxHashSet::default(),
+            values: FxHashMap::default(),
+            lineages: FxHashMap::default(),
+            exports: FxHashMap::default(),
+            effort: evaluate::Effort::default(),
+        }
+    }
+
     fn facts(&mut self, file: FileId) -> &'a Facts {
         if self.last_loaded.0 != file {
             self.last_loaded = (file, self.loaded.entry(file).or_insert_with(|| self.program.facts(file)));

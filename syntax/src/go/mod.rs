@@ -24,6 +24,8 @@ pub(crate) static DIALECT: Dialect = Dialect {
     has_overloads: false,
     has_extensions: true,
     dereference: None,
+    keywords: "_ break case chan const continue default defer else fallthrough for func go goto if import interface \
+        map package range return select struct switch type var",
 };
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
@@ -31,8 +33,12 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     Grammar::new(tree_sitter_go::LANGUAGE.into(), &["<-", ":=", "!="], &leaves)
 });
 
+pub(crate) fn parse(source: &str) -> Tree<'_> {
+    Tree::parse(&GRAMMAR, source, source.as_bytes())
+}
+
 pub(crate) fn extract(source: &str) -> Extraction {
-    let tree = Tree::parse(&GRAMMAR, source, source.as_bytes());
+    let tree = parse(source);
     let mut go =
         Go { b: Builder::new(&tree, false), package: Name::PACKAGE, methods: None, unnamed_imports: Exprs::new() };
     go.b.expose_scope_as(ShapeId::MODULE);

@@ -27,6 +27,10 @@ pub(crate) static DIALECT: Dialect = Dialect {
     has_overloads: true,
     has_extensions: false,
     dereference: None,
+    keywords: "_ abstract assert boolean break byte case catch char class const continue default do double else \
+        enum extends false final finally float for goto if implements import instanceof int interface long \
+        native new null package private protected public return short static strictfp super switch \
+        synchronized this throw throws transient true try void volatile while",
 };
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
@@ -34,8 +38,12 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     Grammar::new(tree_sitter_java::LANGUAGE.into(), &tokens, &["string_literal"])
 });
 
+pub(crate) fn parse(source: &str) -> Tree<'_> {
+    Tree::parse(&GRAMMAR, source, source.as_bytes())
+}
+
 pub(crate) fn extract(source: &str) -> Extraction {
-    let tree = Tree::parse(&GRAMMAR, source, source.as_bytes());
+    let tree = parse(source);
     let mut java = Java {
         b: Builder::new(&tree, false),
         package: "",

@@ -26,13 +26,19 @@ pub(crate) static DIALECT: Dialect = Dialect {
     has_overloads: false,
     has_extensions: false,
     dereference: None,
+    keywords: "False None True and as assert async await break class continue def del elif else except finally for \
+        from global if import in is lambda nonlocal not or pass raise return try while with yield",
 };
 
 static GRAMMAR: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), &["async", "and", "from"], &["string_content"]));
 
+pub(crate) fn parse(source: &str) -> Tree<'_> {
+    Tree::parse(&GRAMMAR, source, source.as_bytes())
+}
+
 pub(crate) fn extract(source: &str) -> Extraction {
-    let tree = Tree::parse(&GRAMMAR, source, source.as_bytes());
+    let tree = parse(source);
     let mut python = Python {
         b: Builder::new(&tree, true),
         classes: Vec::new(),

@@ -29,6 +29,9 @@ pub(crate) static DIALECT: Dialect = Dialect {
     has_overloads: true,
     has_extensions: true,
     dereference: Some(Name::of("Target")),
+    keywords: "_ Self abstract as async await become box break const continue crate do dyn else enum extern false \
+        final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
+        static struct super trait true try type typeof unsafe unsized use virtual where while yield",
 };
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
@@ -44,9 +47,14 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     Grammar::new(tree_sitter_rust::LANGUAGE.into(), &["_", "*", "!", "-", "+", "|", "&", "/"], &leaves)
 });
 
-pub(crate) fn extract(source: &str) -> Extraction {
+pub(crate) fn parse(source: &str) -> Tree<'_> {
     let mut tree = Tree::parse(&GRAMMAR, source, source.as_bytes());
     macros::graft_arguments(&mut tree, source.len());
+    tree
+}
+
+pub(crate) fn extract(source: &str) -> Extraction {
+    let tree = parse(source);
     let mut rust = Rust {
         b: Builder::new(&tree, false),
         items: ScopeId::MODULE,

@@ -15,7 +15,7 @@ const AS_STATEMENTS: [&str; 2] = ["{", "}"];
 const AS_SPREAD: [&str; 2] = ["[", "]"];
 const AS_PARAMETERS: [[&str; 2]; 2] = [["(", ")=>0"], ["", "=>0"]];
 
-pub(crate) fn extract_component(source: &str, component: &Component) -> Extraction {
+pub(crate) fn parse_component<'s>(source: &'s str, component: &Component) -> Tree<'s> {
     let mut scripts: Vec<u8> = source.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
     for range in component.scripts.iter().map(|range| range.start as usize..range.end as usize) {
         let text = source.get(range.clone()).unwrap_or_default();
@@ -36,6 +36,11 @@ pub(crate) fn extract_component(source: &str, component: &Component) -> Extracti
             Markup::Tag(_) | Markup::Close => {}
         }
     }
+    tree
+}
+
+pub(crate) fn extract_component(source: &str, component: &Component) -> Extraction {
+    let tree = parse_component(source, component);
     let mut script = Script::new(&tree, true);
     let end_line = tree.lines.at(source.len().saturating_sub(1) as u32);
     script.b.facts.definitions.push(Definition { end_line, ..Definition::new(String::new(), Kind::Function, 1) });

@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 use crate::builder::{BindingId, Builder};
 use crate::tree::{Grammar, Node, Tree};
 use crate::{Dialect, ExprId, Extraction, Family, Language, Name, ShapeId, Space};
-pub(crate) use markup::extract_component;
+pub(crate) use markup::{extract_component, parse_component};
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.d.ts"),
@@ -35,6 +35,10 @@ pub(crate) static DIALECT: Dialect = Dialect {
     has_overloads: false,
     has_extensions: false,
     dereference: None,
+    keywords: "arguments await break case catch class const continue debugger default delete do else enum eval \
+        export extends false finally for function if implements import in instanceof interface let new null \
+        package private protected public return static super switch this throw true try typeof undefined var \
+        void while with yield",
 };
 
 const TOKENS: &[&str] = &[
@@ -64,12 +68,13 @@ static TYPESCRIPT: LazyLock<Grammar> =
 static TSX: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into(), TOKENS, LEAVES));
 
+pub(crate) fn parse(language: Language, source: &str) -> Tree<'_> {
+    let grammar = if language == Language::TypeScript { &TYPESCRIPT } else { &TSX };
+    Tree::parse(grammar, source, &masking::masked(source))
+}
+
 pub(crate) fn extract(language: Language, source: &str) -> Extraction {
-    let tree = Tree::parse(
-        if language == Language::TypeScript { &TYPESCRIPT } else { &TSX },
-        source,
-        &masking::masked(source),
-    );
+    let tree = parse(language, source);
     let mut script = Script::new(&tree, language == Language::JavaScript);
     tree.root().map(|root| script.statements(root));
     script.finish()
