@@ -12,6 +12,7 @@ mod http;
 mod mcp;
 pub mod notes;
 mod program;
+pub mod rename;
 mod reply;
 mod request;
 mod secrets;

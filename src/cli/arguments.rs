@@ -107,6 +107,9 @@ pub(super) enum Command {
         #[command(flatten)]
         size: Size,
     },
+    /// Print the patch that renames a definition and its uses. Nothing is written
+    #[command(after_help = super::rename::EXAMPLES)]
+    Rename(super::rename::Arguments),
     /// Show what most of the code depends on
     #[command(after_help = "Examples:\n  quorum hubs\n  quorum hubs --by importers --limit 20")]
     Hubs {

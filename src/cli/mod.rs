@@ -9,6 +9,7 @@ mod notes;
 mod output;
 mod question;
 mod receipts;
+mod rename;
 mod setup;
 mod sql;
 mod waiting;
@@ -127,6 +128,7 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Clean => return clean(&home, output),
         Command::Export(export) => return export::run(export, &router()?).await,
         Command::Query(query) => return sql::run(query, &router()?, output).await,
+        Command::Rename(rename) => return rename::run(rename, &router()?, output).await,
         Command::Completions { .. } | Command::Man { .. } => return Ok(()),
         Command::Setup(setup) => {
             let (group, config) = (arguments.group.as_deref(), arguments.config.as_deref());

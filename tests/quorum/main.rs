@@ -26,6 +26,7 @@ mod limits;
 mod mcp;
 mod messages;
 mod notes;
+mod patches;
 mod reading;
 mod receipts;
 mod released;

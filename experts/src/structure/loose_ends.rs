@@ -98,7 +98,7 @@ impl<'a> Asked<'a> {
     }
 }
 
-pub(super) fn is_generated(path: &str) -> bool {
+pub(crate) fn is_generated(path: &str) -> bool {
     INERT_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 

@@ -24,7 +24,7 @@ use quorum_graph::{File, Graph, Node};
 
 use crate::findings::{Finding, Site, Unanswerable};
 use crate::{Candidate, Item, Reply, Request};
-pub(crate) use loose_ends::is_distinctive;
+pub(crate) use loose_ends::{is_distinctive, is_generated};
 use subjects::Subjects;
 
 /// The tier of text that matches exactly: after the definitions that were asked for, and before guesses.

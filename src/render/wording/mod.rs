@@ -5,6 +5,7 @@ mod change;
 mod doubts;
 mod history;
 mod labels;
+pub(crate) mod patch;
 mod phrases;
 mod rename;
 mod summary;
