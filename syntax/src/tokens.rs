@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::tree::{Node, Tree};
-use crate::{Language, components, go, java, python, rust, typescript};
+use crate::{Family, Language, components, go, java, python, rust, typescript};
 
 /// One whole word.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,8 @@ pub enum Form {
     Signature,
     /// An item of `__all__`, or a shorthand in `module.exports = { … }`.
     ListedExport,
+    /// In a pattern that is assigned to and declares nothing, as in `[a, b] = pair`.
+    Reassigned,
     /// The name in `</Name>`.
     ClosingTag,
     /// In a string or in markup.
@@ -50,6 +52,7 @@ pub fn tokens(language: Language, source: &str, name: &str) -> Vec<Token> {
     let extraction = crate::extract(language, source);
     let forms = forms_in_tree(&tree, name);
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let has_dollars = matches!(language.family(), Some(Family::Script | Family::Java));
     let mut tokens = Vec::new();
     for (at, _) in source.match_indices(name) {
         let (before, after, start) = (&source[..at], &source[at + name.len()..], at as u32);
@@ -58,7 +61,7 @@ pub fn tokens(language: Language, source: &str, name: &str) -> Vec<Token> {
             Some(&form) => form,
             None if before.ends_with(is_in_word) || after.starts_with(is_in_word) => continue,
             // `total$` and `$total` are other names.
-            None if before.ends_with(['$', '#']) || after.starts_with('$') => continue,
+            None if has_dollars && (before.ends_with(['$', '#']) || after.starts_with('$')) => continue,
             None if is_within(&extraction.comments) => Form::Comment,
             None if is_within(&extraction.imports) => continue,
             None if before.ends_with("</") => Form::ClosingTag,
@@ -95,6 +98,11 @@ fn forms_in_tree(tree: &Tree, name: &str) -> BTreeMap<u32, Form> {
                 settled.push((item.range().start + opening_quote as u32, Form::ListedExport));
             }
         }
+        let pattern = parent.field("left").filter(|left| left.kind().ends_with("_pattern"));
+        if let ("assignment_expression", Some(pattern)) = (parent.kind(), pattern) {
+            let is_bound = |it: &Node| it.text() == name && it.kind() != "property_identifier";
+            settled.extend(pattern.descendants().filter(is_bound).map(|it| (it.range().start, Form::Reassigned)));
+        }
         for child in parent.children() {
             if child.text() == name && child.kind().contains("identifier") {
                 forms.insert(child.range().start, form_of(child, parent));
@@ -126,6 +134,7 @@ fn form_of(name: Node, parent: Node) -> Form {
         (kind, "name") if kind.starts_with("function_") || kind.contains("method_signature") => Form::Signature,
         ("method_definition", "name") => Form::Signature,
         ("keyword_argument" | "property_signature" | "field_pattern", "name") | ("jsx_attribute", _) => Form::Key,
+        ("keyword_pattern", _) => Form::Key,
         ("field_initializer", "field") | (_, "key") => Form::Key,
         (_, "attribute" | "property" | "field") => Form::Member,
         ("method_invocation", "name") if parent.field("object").is_some() => Form::Member,

@@ -66,13 +66,13 @@ fn a_field_is_written_out_where_it_was_a_shorthand() {
         &[("a.ts", code)],
         ["Cart.total", "sum"],
         expect![[r#"
-        interface Cart { sum: number; id: string }
-        const make = (total: number): Cart => ({ sum: total, id: '' });
-        function show({ sum: total }: Cart) { return total; }
-        class Bill { total = 0; a = 1; b = 1; c = 1; sum(cart: Cart) { return this.total + cart.sum; } }
-        ? a.ts:4 lookalike
-        ? a.ts:5 untyped
-    "#]],
+            interface Cart { sum: number; id: string }
+            const make = (total: number): Cart => ({ sum: total, id: '' });
+            function show({ sum: total }: Cart) { return total; }
+            class Bill { total = 0; a = 1; b = 1; c = 1; sum(cart: Cart) { return this.total + cart.sum; } }
+            ? a.ts:5 untyped
+            ? a.ts:4 lookalike
+        "#]],
     );
     let code = "struct Cart { total: u32 }\nfn make(total: u32) -> Cart { Cart { total } }\n\
         fn show(cart: Cart) { let Cart { ref total } = cart; println!(\"{}\", cart.total + total); }\n";
@@ -80,11 +80,10 @@ fn a_field_is_written_out_where_it_was_a_shorthand() {
         &[("lib.rs", code)],
         ["Cart.total", "sum"],
         expect![[r#"
-        struct Cart { sum: u32 }
-        fn make(total: u32) -> Cart { Cart { sum: total } }
-        fn show(cart: Cart) { let Cart { ref total } = cart; println!("{}", cart.sum + total); }
-        ? lib.rs:3 untyped
-    "#]],
+            struct Cart { sum: u32 }
+            fn make(total: u32) -> Cart { Cart { sum: total } }
+            fn show(cart: Cart) { let Cart { sum: ref total } = cart; println!("{}", cart.sum + total); }
+        "#]],
     );
 }
 
@@ -120,13 +119,13 @@ fn a_type_is_renamed_in_receivers_embeddings_lists_of_exports_and_its_files_name
         &[("a.go", code)],
         ["Cart", "Basket"],
         expect![[r#"
-        // Basket holds items.
-        type Basket struct{}
-        func (c Basket) A() {}
-        func (c *Basket) B() {}
-        type Gift struct{ Basket }
-        func open(g Gift) Basket { return g.Cart }
-    "#]],
+            // Basket holds items.
+            type Basket struct{}
+            func (c Basket) A() {}
+            func (c *Basket) B() {}
+            type Gift struct{ Basket }
+            func open(g Gift) Basket { return g.Basket }
+        "#]],
     );
     check(
         &[("a.py", "__all__ = ['Cart']\nclass Cart:\n    def twin(self) -> 'Cart': pass\n")],
@@ -193,4 +192,63 @@ fn a_name_that_is_taken_invalid_or_ambiguous_is_refused() {
     ] {
         project.run(&["rename", symbol, new_name]).refuses(2, &[cause]);
     }
+}
+
+#[test]
+fn a_name_that_is_bound_again_is_renamed_or_listed() {
+    let code = "seen = None\ndef load():\n    global seen\n    seen = 5\ndef other(seen): pass\nfor seen in []: pass\n";
+    check(
+        &[("a.py", code), ("b.py", "from a import seen as seen\nprint(seen)\n")],
+        ["seen", "known"],
+        expect![[r#"
+        known = None
+        global known
+        known = 5
+        from a import known as known
+        print(known)
+        ? a.py:6 untyped
+    "#]],
+    );
+    let code = "class A:\n    @property\n    def due(self): pass\n    @due.setter\n    def due(self, to): pass\n";
+    check(
+        &[("a.py", code)],
+        ["A.due", "owed"],
+        expect![[r#"
+        def owed(self): pass
+        @owed.setter
+        def owed(self, to): pass
+    "#]],
+    );
+    check(
+        &[("a.js", "let count = 0;\nfunction set() { [count] = [3]; }\n")],
+        ["count", "sum"],
+        expect![[r#"
+        let sum = 0;
+        ? a.js:2 untyped
+    "#]],
+    );
+    check(
+        &[("a.ts", "enum May {\n  Read = 1,\n  All = Read | 2,\n}\n")],
+        ["May.Read", "View"],
+        expect![[r#"
+        View = 1,
+        All = View | 2,
+    "#]],
+    );
+    check(
+        &[("A.java", "class A { public String toString() { return null; } }\n")],
+        ["toString", "show"],
+        expect![[r#"
+        class A { public String show() { return null; } }
+        ? A.java:1 known-outside
+    "#]],
+    );
+    check(
+        &[("lib.rs", "const W: usize = 1;\nfn f() { println!(\"{:W$}\", 1); }\n")],
+        ["W", "WIDE"],
+        expect![[r#"
+        const WIDE: usize = 1;
+        ? lib.rs:2 string
+    "#]],
+    );
 }

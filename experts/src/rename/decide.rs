@@ -60,8 +60,7 @@ impl<'g> Judge<'_, 'g> {
         };
         let meanings: Vec<&Meaning> =
             self.source.meanings.iter().filter(|it| it.line == token.line).filter(is_here).collect();
-        let ours: Vec<&Meaning> =
-            meanings.iter().copied().filter(|it| self.nodes(it).iter().any(|&node| self.family.has(node))).collect();
+        let ours: Vec<&Meaning> = meanings.iter().copied().filter(|it| self.is_ours(it)).collect();
         if ours.is_empty() { self.not_ours(token, &meanings) } else { self.ours(token, &ours) }
     }
 
@@ -109,6 +108,10 @@ impl<'g> Judge<'_, 'g> {
             Form::Comment => self.in_comment(token),
             Form::Text | Form::ListedExport | Form::ClosingTag => self.in_text(token),
             Form::Unparsed => Decision::review(Reason::Unparsed),
+            Form::Reassigned if self.family.is_member() || self.defines_ours() => Decision::review(Reason::Untyped),
+            Form::Bare if self.repeats_own_name(token) => Decision::REPLACE,
+            // Such as a loop's variable, or an import with the definition as its fallback.
+            Form::Bare if self.rebinds_ours(token, meanings) => Decision::review(Reason::Untyped),
             // The variable may be known, and the key not.
             Form::Shorthand(_) if self.family.is_member() => {
                 let has_known_key = meanings.iter().flat_map(|it| self.nodes(it)).any(is_member);
@@ -129,6 +132,44 @@ impl<'g> Judge<'_, 'g> {
             }
             _ => Decision::LEAVE,
         }
+    }
+
+    fn defines_ours(&self) -> bool {
+        self.family.nodes().iter().any(|node| node.file().id == self.source.file)
+    }
+
+    /// Where a name has no reference, and can only be ours.
+    fn repeats_own_name(&self, token: Token) -> bool {
+        let (before, after) = self.around(token);
+        let owner = self.family.graph().file(self.source.file).owners()(token.line);
+        let decorates_accessor = before.ends_with('@') && after.starts_with('.') && self.family.has(owner);
+        let is_sibling_in_enum = owner.kind() == Kind::Enum && self.family.first().parent() == Some(owner);
+        // `from shop import total as total`.
+        let is_own_alias = before.strip_suffix(" as ").is_some_and(|it| it.ends_with(self.family.name()))
+            && self.source.meanings.iter().filter(|it| it.line == token.line).any(|it| self.is_ours(it));
+        let is_global = |other: &Token| {
+            let start_of_line = self.around(*other).0.rsplit('\n').next().unwrap_or_default();
+            owner.lines().contains(&other.line) && start_of_line.trim_start().starts_with("global ")
+        };
+        let is_declared_global = owner.kind().is_function()
+            && !self.family.is_member()
+            && self.defines_ours()
+            && self.source.tokens.iter().any(is_global);
+        decorates_accessor || is_sibling_in_enum || is_own_alias || is_declared_global
+    }
+
+    fn is_ours(&self, meaning: &Meaning) -> bool {
+        self.nodes(meaning).iter().any(|&node| self.family.has(node))
+    }
+
+    /// In Python, whatever binds the name outside any function binds the module's own.
+    fn rebinds_ours(&self, token: Token, meanings: &[&Meaning]) -> bool {
+        let owner = self.family.graph().file(self.source.file).owners()(token.line);
+        self.family.language() == Some(quorum_graph::Family::Python)
+            && self.family.first().parent().is_none()
+            && self.defines_ours()
+            && owner.named_scope().is_none()
+            && meanings.iter().all(|it| it.is_import || it.referent == Referent::Unknown)
     }
 
     fn is_in_damaged_file(&self) -> bool {
@@ -206,8 +247,9 @@ impl<'g> Judge<'_, 'g> {
         let (before, after) = self.around(token);
         let is_whole = (before.ends_with(QUOTES) || before.ends_with(['.', ':'])) && after.starts_with(QUOTES);
         // As in `format!("{LIMIT}")`, `{{ .Total }}` and `"{:WIDTH$}"`.
-        let is_filled_in = before.ends_with(['{', '.']) && !before.ends_with("..");
-        if is_distinctive(self.family.name()) || is_whole || is_filled_in {
+        let is_filled_in = (before.ends_with(['{', '.']) && !before.ends_with("..")) || after.starts_with('$');
+        let is_bound_in_vue = before.ends_with(" :") || before.ends_with("v-bind(");
+        if is_distinctive(self.family.name()) || is_whole || is_filled_in || is_bound_in_vue {
             Decision::review(Reason::String)
         } else {
             Decision::LEAVE

@@ -29,7 +29,7 @@ pub struct Renaming {
     pub edits: usize,
     /// In how many files.
     pub files: usize,
-    /// In the order of their files and lines.
+    /// Those in code come first.
     pub review: Vec<Review>,
 }
 
@@ -120,6 +120,7 @@ impl<'g> Reviews<'g> {
                 reviews.push(Review { site: Site::new(path, line), reason, text: text.to_owned() });
             }
         }
+        reviews.sort_by_key(|review| review.reason);
         reviews
     }
 }

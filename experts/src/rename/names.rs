@@ -20,6 +20,14 @@ pub(super) fn check(family: &Family, new_name: &str) -> Result<(), Refusal> {
     if !is_identifier(new_name, language) || new_name.starts_with('#') != family.name().starts_with('#') {
         return Err(Refusal::Invalid);
     }
+    // Python would give it another name in each class.
+    if language == Language::Python
+        && family.is_member()
+        && new_name.starts_with("__")
+        && !family.name().starts_with("__")
+    {
+        return Err(Refusal::Invalid);
+    }
     let takes_keywords = language == Language::Script && family.is_member();
     if !takes_keywords && language.dialect().keywords.split(' ').any(|keyword| keyword == new_name) {
         return Err(Refusal::Keyword);
@@ -94,7 +102,7 @@ pub(super) fn check_in_files(
             });
             let function = function_at(rival.line).filter(|_| rival.form != Form::Signature);
             let may_shadow = function.is_some_and(|function| {
-                own.iter().any(|token| function.lines().contains(&token.line) && token.line != function.line())
+                own.iter().any(|token| function.lines().contains(&token.line) && token.form != Form::Signature)
             });
             if is_of_whole_file || may_shadow {
                 return Err(Refusal::Taken(Site::new(path, rival.line)));

@@ -13,6 +13,10 @@ const GO_PROTOCOLS: &str = "As Close Error Format GoString Is Len Less MarshalBi
     MarshalXML MarshalYAML Pop Push Read ReadFrom RoundTrip Scan Seek ServeHTTP Set String Swap UnmarshalBinary \
     UnmarshalJSON UnmarshalText UnmarshalXML UnmarshalYAML Unwrap Value Write WriteTo";
 
+/// Methods that JavaScript and Java call by their names.
+const PROTOCOLS: &str =
+    "clone equals finalize hashCode readObject readResolve then toJSON toString valueOf writeObject";
+
 /// Marks the definitions that a library or a framework may find by their name.
 pub(super) fn add_outside_users<'g>(family: &Family<'g>, occurrences: &[Occurrences], reviews: &mut Reviews<'g>) {
     let name = Some(quorum_graph::Name::of(family.name()));
@@ -29,14 +33,29 @@ pub(super) fn add_outside_users<'g>(family: &Family<'g>, occurrences: &[Occurren
                 let may_be_filled_outside = holder.kind() == Kind::Interface;
                 is_protocol || may_be_filled_outside || has_outside_namesake || is_unused() || has_outside_base(holder)
             }
+            (Some(Language::Go), Some(_)) if node.kind() == Kind::Field => {
+                !node.is_private() && is_encoded(node, occurrences)
+            }
             (Some(Language::Go), _) => false,
+            (_, Some(_)) if PROTOCOLS.split(' ').any(|method| method == node.name()) => true,
             (_, Some(holder)) => !node.is_private() && has_outside_base(holder),
             (_, None) => false,
         };
         if is_known || serves_by_name(node) {
             reviews.add(node.path(), node.line(), Reason::KnownOutside);
         }
+        // Such as a test's parameter that asks for a fixture.
+        for edge in node.incoming().filter(|edge| edge.by_name && edge.kind == EdgeKind::References) {
+            reviews.add(node.graph().node(edge.from).path(), edge.site, Reason::Untyped);
+        }
     }
+}
+
+/// Without a tag, a field's name is its key in JSON and the like.
+fn is_encoded(field: Node, occurrences: &[Occurrences]) -> bool {
+    let text = occurrences.iter().find(|it| it.file == field.file().id).map_or("", |it| &it.text);
+    let has_tag = text.lines().nth(field.line() as usize - 1).is_some_and(|line| line.contains('`'));
+    !has_tag && field.graph().outside_imports().any(|import| import.specifier.starts_with("encoding/"))
 }
 
 fn has_outside_base(holder: Node) -> bool {

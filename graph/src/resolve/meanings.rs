@@ -1,7 +1,7 @@
 //! What each name on some lines stands for. Edges say that for a line; a rename needs it for a column.
 
 use bumpalo::Bump;
-use quorum_syntax::{DefId, Expr, ExprId, Facts, Language, Name, Reference, Role};
+use quorum_syntax::{DefId, Expr, ExprId, Facts, Family, Language, Name, Reference, Role};
 
 use super::Session;
 use super::evaluate::Effort;
@@ -87,6 +87,9 @@ impl Session<'_> {
         {
             targets = self.overloads_called(callee, site);
         }
+        if targets.is_empty() {
+            targets = self.hidden_targets(at);
+        }
         let facts = self.facts(self.file);
         let is_on_value = match facts.expr(at.expr) {
             Expr::Member { object, .. } => self.is_plain_value(at.to(object)),
@@ -102,6 +105,20 @@ impl Session<'_> {
             referent,
             is_on_value,
             is_import,
+        }
+    }
+
+    /// What a name stands for although no edge leads there: a field in a Rust pattern, or a type that Go embeds.
+    fn hidden_targets(&mut self, at: At) -> Targets {
+        match (self.family, self.facts(at.file).expr(at.expr)) {
+            (Family::Rust, Expr::Either(_, of_struct)) => self.targets(at.to(of_struct)),
+            (Family::Go, Expr::Member { .. })
+                if let [Slot::Member(field, _)] = self.slots(at)[..]
+                    && let Expr::Type { target, .. } = self.facts(field.file).expr(field.expr) =>
+            {
+                self.targets(field.to(target))
+            }
+            _ => Targets::new(),
         }
     }
 

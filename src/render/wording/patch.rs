@@ -38,6 +38,9 @@ pub(crate) fn refusal(refusal: &Refusal, symbol: &str, new_name: &str) -> String
         listed(candidates.iter().map(place), LISTED_CANDIDATES)
     };
     match refusal {
+        Refusal::Missing(close) if close.is_empty() && symbol.contains(':') => {
+            format!("no definition is at {symbol}. Give its name, or the line of its name.")
+        }
         Refusal::Missing(close) if close.is_empty() => format!(
             "no definition is named {symbol}. For a name with no definition, search \"what must change if I rename {symbol}\"."
         ),
