@@ -141,6 +141,7 @@ impl Status {
                 Damage::TooDeep(line) => format!("nested over 2,000 deep at line {line}"),
                 Damage::DeepMacros => "macros nested too deep".to_owned(),
                 Damage::OtherMarkup => "its template is not HTML".to_owned(),
+                Damage::TooLong => "only its first 512 KB were read".to_owned(),
                 Damage::TooSlow => "not parsed within 10 s".to_owned(),
             });
             self.partial.extend(reason.map(|reason| Remark { path: file.path().to_owned(), reason }));

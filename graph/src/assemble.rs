@@ -1,7 +1,8 @@
 //! Joins the resolutions of files, new or kept from the last graph, into one graph.
 
-use quorum_syntax::{Difference, Mention};
+use quorum_syntax::{Difference, MemberUse, Mention};
 
+use crate::ducks::UntypedUse;
 use crate::edge::Citation;
 use crate::resolve::Symbol;
 use crate::wiring::{Holder, WireRecord};
@@ -81,6 +82,7 @@ pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous:
     program.layout.package_entries().into_iter().for_each(|file| builder.data.files[file.0 as usize].is_entry = true);
     crate::conformance::add_conformances(&mut builder);
     crate::guess::add_guesses(&mut builder, program);
+    crate::ducks::add_dispatches(&mut builder, program);
     crate::citations::add_citations(&mut builder);
     crate::wiring::add_wiring(&mut builder);
     builder.finish()
@@ -111,6 +113,20 @@ fn add_resolved(builder: &mut GraphBuilder, file: FileId, resolution: &Resolutio
             in_handler: reference.in_handler,
         });
     }
+    for used in &resolution.untyped_uses {
+        let MemberUse { owner, line: site, receiver, name, is_call, .. } = *used;
+        builder.data.untyped_uses.push(UntypedUse {
+            from: node(Symbol { file, def: owner }),
+            site,
+            receiver,
+            name,
+            is_call,
+        });
+    }
+    builder
+        .data
+        .passed
+        .extend(resolution.passed.iter().filter_map(|it| Some((file, it.map(|symbol| Some(node(symbol)))?))));
     let placed = |Holder { at, local }| Some(Holder { at: node(at), local });
     let wires = resolution.wires.iter().filter_map(|wire| wire.clone().map(placed));
     builder.data.wires.extend(wires.map(|wire| WireRecord { file, wire }));
@@ -136,6 +152,11 @@ fn add_kept(builder: &mut GraphBuilder, file: FileId, old: File, moved_to: &[Opt
     for call in old.unresolved_calls() {
         moved(call.from).into_iter().for_each(|from| builder.add_unresolved(UnresolvedCall { from, ..call }));
     }
+    builder
+        .data
+        .untyped_uses
+        .extend(old.untyped_uses().filter_map(|used| Some(UntypedUse { from: moved(used.from)?, ..used })));
+    builder.data.passed.extend(old.passed().filter_map(|passed| Some((file, passed.map(moved)?))));
     let wires = old.wires().filter_map(|wire| wire.map(|Holder { at, local }| Some(Holder { at: moved(at)?, local })));
     builder.data.wires.extend(wires.map(|wire| WireRecord { file, wire }));
     old.outside_imports().for_each(|import| builder.add_outside_import(OutsideImport { file, ..import }));

@@ -26,7 +26,7 @@ impl GraphBuilder {
         self.data.text.reserve(roomy(graph.text.len()));
     }
 
-    fn span(&mut self, text: &str) -> Span {
+    pub(crate) fn span(&mut self, text: &str) -> Span {
         let start = self.data.text.len() as u32;
         self.data.text.push_str(text);
         Span { start, end: self.data.text.len() as u32 }
@@ -124,6 +124,7 @@ impl GraphBuilder {
         data.edges.sort();
         data.edges.dedup_by_key(|edge| (edge.from, edge.site, edge.to, edge.kind));
         data.unresolved.sort_by_key(|call| call.from);
+        data.untyped_uses.sort_by_key(|used| used.from);
         data.citations.sort_by_key(|citation| citation.from);
         data.first_outgoing = starts(data.nodes.len(), data.edges.iter().map(|edge| edge.from));
         data.first_incoming = starts(data.nodes.len(), data.edges.iter().map(|edge| edge.to));

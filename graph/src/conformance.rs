@@ -1,6 +1,6 @@
 //! In Go, a type implements every interface whose methods it has. This is redone after every update, as guesses are.
 
-use quorum_syntax::{Kind, Name};
+use quorum_syntax::{Definition, Kind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Edge, EdgeKind, GraphBuilder, GraphData, NodeId, Provenance, places};
@@ -59,6 +59,9 @@ fn method_sets(data: &GraphData) -> FxHashMap<NodeId, FxHashMap<Signature, NodeI
         let package = if node.private { places::split(data.name(data.files[node.file.0 as usize].node)).0 } else { "" };
         let signature = (Name::of(data.name(id)).within(Name::of(package)), node.signature);
         declared.entry(node.parent).or_default().push((signature, id));
+        if data.nodes[node.parent.0 as usize].kind != Kind::Interface {
+            declared.entry(node.parent).or_default().push(((signature.0, Definition::ANY_SIGNATURE), id));
+        }
     }
     if declared.is_empty() {
         return FxHashMap::default();

@@ -79,6 +79,18 @@ pub enum EdgeKind {
     Handles,
     /// A client's call reaches a route.
     Requests,
+    /// A call may run this, as one of several functions.
+    Dispatches,
+    /// A message, a job or a write reaches its listener.
+    Sends,
+    /// A framework runs this before the source does.
+    Injects,
+    /// Reads a table or a setting.
+    Reads,
+    /// Writes a table.
+    Writes,
+    /// Shows a template or a component.
+    Renders,
 }
 
 impl EdgeKind {
@@ -92,6 +104,12 @@ impl EdgeKind {
             EdgeKind::Cites => "cites",
             EdgeKind::Handles => "handles",
             EdgeKind::Requests => "requests",
+            EdgeKind::Dispatches => "dispatches",
+            EdgeKind::Sends => "sends",
+            EdgeKind::Injects => "injects",
+            EdgeKind::Reads => "reads",
+            EdgeKind::Writes => "writes",
+            EdgeKind::Renders => "renders",
             EdgeKind::References
             | EdgeKind::Conforms
             | EdgeKind::Extends

@@ -6,9 +6,11 @@ mod assemble;
 mod builder;
 mod citations;
 mod conformance;
+mod ducks;
 mod edge;
 mod graph;
 mod guess;
+mod lineage;
 mod locales;
 mod modules;
 mod places;
@@ -21,11 +23,14 @@ pub mod words;
 pub use assemble::{Previous, assemble};
 pub use builder::GraphBuilder;
 pub use edge::{Dispatch, Edge, EdgeKind, FileId, NodeId, Provenance, Unresolved, UnresolvedCall};
-pub use graph::{File, Graph, GraphData, Node, OutsideImport, OwnedGraph};
+pub use graph::{File, Graph, GraphData, Link, Node, OutsideImport, OwnedGraph, Part, Space};
 pub use locales::{Locale, locale_of};
 pub use modules::{ReadKey, is_standard_module};
 pub use places::{is_auxiliary, is_test};
 pub use program::{Loader, Program, Source};
-pub use quorum_syntax::{Damage, DefId, Definition, Family, Form, Kind, Language, Name, Record, Token};
+pub use quorum_syntax::{
+    Damage, DefId, Definition, Family, Form, Format, Kind, Language, Name, Record, Rule, Token,
+    frameworks_without_rules,
+};
 pub use resolve::{Meaning, Referent, Resolution, meanings, resolve};
-pub use wiring::Entry;
+pub use wiring::{Entry, address_fit, is_generated_code, setting_key, table_key};

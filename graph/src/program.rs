@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use quorum_syntax::{Facts, Family, ImportId, Language};
+use quorum_syntax::{Facts, Family, Format, ImportId, Language};
 
 use crate::FileId;
 use crate::modules::{Layout, Linked, ReadKey};
@@ -12,7 +12,7 @@ use crate::modules::{Layout, Linked, ReadKey};
 pub struct Source<'a> {
     /// Relative to the root, with `/`.
     pub path: &'a str,
-    /// None if the file has no facts.
+    /// None if the file is neither a program nor prose.
     pub language: Option<Language>,
     /// How many lines it has, if it was read.
     pub lines: u32,
@@ -22,7 +22,7 @@ pub struct Source<'a> {
 
 /// Supplies what the table doesn't hold.
 pub trait Loader: Sync {
-    /// The facts of a file that has a language.
+    /// The facts of a file that has a language or a format.
     fn facts(&self, file: FileId) -> &Facts;
     /// The text of a manifest, such as a `tsconfig.json`.
     fn text(&self, file: FileId) -> Option<String>;
@@ -84,6 +84,7 @@ impl<'a> Program<'a> {
         static NONE: OnceLock<Facts> = OnceLock::new();
         match self.source(file) {
             Some(Source { language: Some(_), .. }) => self.loader.facts(file),
+            Some(source) if source.lines > 0 && Format::of_path(source.path).is_some() => self.loader.facts(file),
             Some(_) => NONE.get_or_init(Facts::default),
             None => {
                 let index = file.0 as usize - self.sources.len();

@@ -1,9 +1,10 @@
 //! What the index makes of one file's bytes. It depends on no path, and so can be cached by content.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::path::Path;
 
-use quorum_syntax::{Extraction, Facts, Language};
+use quorum_syntax::{Extraction, Facts, Format, Language};
 use rkyv::{Archive, Deserialize, Serialize};
 
 use crate::terms::Terms;
@@ -15,12 +16,16 @@ pub(crate) const MAX_INDEXED_BYTES: u64 = 8 << 20;
 const MINIFIED_MARKS_A_LINE: usize = 30;
 const MINIFIED_FROM_BYTES: usize = 4 << 10;
 
+const MAX_SHEBANG_BYTES: usize = 200;
+const MANIFESTS: [&str; 5] = ["go.mod", "Cargo.toml", "pyproject.toml", "pytest.ini", "setup.cfg"];
+
 /// Prose that has no grammar here, and whose words are still worth indexing.
 const OTHER_PROSE: [&str; 3] = ["adoc", "org", "txt"];
 
-/// Bytes as text: a byte-order mark is honoured, and what is not valid is replaced.
+/// Bytes as text: a byte-order mark is honoured, and what is not valid is replaced. Lines that all end in a bare CR get LF.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.contains('\n') || !text.contains('\r') { text } else { text.replace('\r', "\n").into() }
 }
 
 /// A file's bytes, if it is a plain file under the root, with no link on the way, and of a size that is indexed.
@@ -105,7 +110,11 @@ impl Skip {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Treatment {
     Parse(Language),
+    /// A template, a schema or the like. Its words are indexed only if it is source, as SQL is.
+    Read(Format, bool),
     Words,
+    /// It has no extension, and is parsed if its first line names a language.
+    MaybeScript,
     /// Read by module rules, so a change must be noticed.
     Manifest,
     /// Only grep reads it, and always from the disk.
@@ -117,19 +126,42 @@ impl Treatment {
         let name = path.rsplit('/').next().unwrap_or(path);
         match name.rsplit_once('.').map(|(_, extension)| extension) {
             Some(extension) if let Some(&language) = settings.extensions.get(extension) => Treatment::Parse(language),
+            _ if let Some(format) = Format::of_path(path) => {
+                Treatment::Read(format, language_without_grammar(name).is_some())
+            }
             Some("json") => Treatment::Manifest,
-            _ if matches!(name, "go.mod" | "Cargo.toml") => Treatment::Manifest,
+            _ if MANIFESTS.contains(&name) => Treatment::Manifest,
             Some(extension) if OTHER_PROSE.contains(&extension) || language_without_grammar(name).is_some() => {
                 Treatment::Words
             }
             Some(extension) => Language::from_extension(extension).map_or(Treatment::Listed, Treatment::Parse),
             None if matches!(name, "README" | "CONTRIBUTING" | "CHANGELOG") => Treatment::Words,
-            None => Treatment::Listed,
+            None => Treatment::MaybeScript,
         }
+    }
+
+    /// The same, once the file's bytes are known.
+    pub(crate) fn given(self, bytes: &[u8]) -> Treatment {
+        if self != Treatment::MaybeScript {
+            return self;
+        }
+        let start = decode(&bytes[..bytes.len().min(MAX_SHEBANG_BYTES)]);
+        Language::of_shebang(start.lines().next().unwrap_or_default()).map_or(Treatment::Listed, Treatment::Parse)
     }
 
     pub(crate) fn language(self) -> Option<Language> {
         if let Treatment::Parse(language) = self { Some(language) } else { None }
+    }
+
+    /// Differs wherever the same bytes would give other facts.
+    pub(crate) fn seed(self, settings: &Settings) -> u64 {
+        match self {
+            Treatment::Parse(language) => {
+                rustc_hash::FxBuildHasher.hash_one((1, language, settings.rules_for(language)))
+            }
+            Treatment::Read(format, has_words) => rustc_hash::FxBuildHasher.hash_one((2, format, has_words)),
+            _ => 0,
+        }
     }
 }
 
@@ -138,8 +170,8 @@ impl Treatment {
 pub(crate) struct ContentHash(pub(crate) [u64; 2]);
 
 impl ContentHash {
-    pub(crate) fn of(bytes: &[u8], language: Option<Language>) -> ContentHash {
-        let hash = xxhash_rust::xxh3::xxh3_128_with_seed(bytes, language.map_or(0, |language| language as u64 + 1));
+    pub(crate) fn of(bytes: &[u8], seed: u64) -> ContentHash {
+        let hash = xxhash_rust::xxh3::xxh3_128_with_seed(bytes, seed);
         ContentHash([(hash >> 64) as u64, hash as u64])
     }
 }
@@ -153,8 +185,8 @@ pub(crate) struct Content {
 }
 
 impl Content {
-    pub(crate) fn of(bytes: &[u8], language: Option<Language>) -> Result<Content, Skip> {
-        let text = decode(bytes);
+    pub(crate) fn of(bytes: &[u8], treatment: Treatment, settings: &Settings) -> Result<Content, Skip> {
+        let (text, language) = (decode(bytes), treatment.language());
         if memchr::memchr(0, text.as_bytes()).is_some() {
             return Err(Skip::Binary);
         }
@@ -167,8 +199,18 @@ impl Content {
         {
             return Err(Skip::Minified);
         }
-        let extraction = language.map_or_else(Extraction::default, |language| quorum_syntax::extract(language, &text));
-        let terms = Terms::of(&text, &extraction, lines as u32);
+        let extraction = match treatment {
+            Treatment::Parse(language) => quorum_syntax::extract_with(language, &text, settings.rules_for(language)),
+            Treatment::Read(format, _) => Extraction { facts: format.extract(&text), ..Extraction::default() },
+            _ => Extraction::default(),
+        };
+        let terms = match treatment {
+            Treatment::Read(_, false) => Terms::default(),
+            Treatment::Parse(Language::Notebook) => {
+                Terms::of(&quorum_syntax::notebook_code(&text), &extraction, lines as u32)
+            }
+            _ => Terms::of(&text, &extraction, lines as u32),
+        };
         Ok(Content { facts: extraction.facts, terms, spellings: spellings::of_text(&text), lines: lines as u32 })
     }
 }

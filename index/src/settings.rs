@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 use ignore::gitignore::GitignoreBuilder;
-use quorum_syntax::Language;
+use quorum_syntax::{Family, Language, Rule};
 
 /// Each set of these has an index of its own.
 #[derive(Clone, Debug, Default, Hash)]
@@ -15,6 +15,8 @@ pub struct Settings {
     pub extensions: BTreeMap<String, Language>,
     /// For a group of repositories, their paths from the folder that holds them all. Nothing else there is read.
     pub members: Vec<String>,
+    /// The user's own rows, for frameworks that have none built in.
+    pub rules: BTreeMap<Family, Vec<Rule>>,
 }
 
 impl Settings {
@@ -33,6 +35,10 @@ impl Settings {
             .map(String::as_str)
             .filter(move |it| !is_inner(it))
             .chain(self.members.is_empty().then_some(""))
+    }
+
+    pub(crate) fn rules_for(&self, language: Language) -> &[Rule] {
+        language.family().and_then(|family| self.rules.get(&family)).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn digest(&self) -> u64 {

@@ -44,6 +44,8 @@ pub(crate) struct FileState {
     /// None for a file that is only listed.
     pub(crate) stamp: Option<Stamp>,
     pub(crate) hash: ContentHash,
+    /// What the hash started from.
+    pub(crate) seed: u64,
     pub(crate) skip: Option<Skip>,
     pub(crate) chunks: Range<u32>,
     pub(crate) postings: Range<u32>,
@@ -149,7 +151,7 @@ impl Snapshot {
     pub fn text(&self, root: &Path, file: FileId) -> Option<String> {
         let path = self.graph().file(file).path();
         let bytes = crate::read_inside(root, path)?;
-        let is_same = ContentHash::of(&bytes, self.graph().file(file).language()) == self.state(file).hash;
+        let is_same = ContentHash::of(&bytes, self.state(file).seed) == self.state(file).hash;
         is_same.then(|| crate::decode(&bytes).into_owned())
     }
 

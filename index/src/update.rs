@@ -63,10 +63,15 @@ impl Loader for Files<'_> {
     fn facts(&self, file: FileId) -> &Facts {
         let entry = &self.entries[file.0 as usize];
         entry.facts.get_or_init(|| {
+            if entry.state.skip.is_some() {
+                return Facts::default();
+            }
             let parse_again = || {
-                let bytes = self.update.read(&self.paths[file.0 as usize]).ok()?;
-                let is_same = ContentHash::of(&bytes, entry.language) == entry.state.hash;
-                is_same.then(|| self.update.content(&bytes, entry.state.hash, entry.language).ok()).flatten()
+                let path = &self.paths[file.0 as usize];
+                let bytes = self.update.read(path).ok()?;
+                let treatment = Treatment::of(path, self.update.settings).given(&bytes);
+                let is_same = ContentHash::of(&bytes, entry.state.seed) == entry.state.hash;
+                is_same.then(|| self.update.content(&bytes, entry.state.hash, treatment).ok()).flatten()
             };
             let content = self.update.store.load(entry.state.hash).or_else(parse_again);
             self.was_overtaken.fetch_or(content.is_none(), Ordering::Relaxed);
@@ -166,9 +171,13 @@ impl Update<'_> {
         }
         let bytes = match self.read(path) {
             Ok(bytes) => bytes,
-            Err(skip) => return fresh(ContentHash::default(), Some(skip)),
+            Err(skip) => {
+                return fresh(ContentHash::default(), Some(skip).filter(|_| treatment != Treatment::MaybeScript));
+            }
         };
-        let (language, hash) = (treatment.language(), ContentHash::of(&bytes, treatment.language()));
+        let treatment = treatment.given(&bytes);
+        let (language, seed) = (treatment.language(), treatment.seed(self.settings));
+        let hash = ContentHash::of(&bytes, seed);
         let same_state = old_state.map(|(state, _)| state).filter(|state| state.hash == hash);
         if same_state.is_some()
             && !owes_a_parse
@@ -176,13 +185,17 @@ impl Update<'_> {
         {
             return entry;
         }
+        if treatment == Treatment::Listed {
+            return fresh(hash, None);
+        }
         let slow_parses = |facts: &Facts| match facts.damage {
             Some(quorum_syntax::Damage::TooSlow) => same_state.as_ref().map_or(0, |state| state.slow_parses) + 1,
             _ => 0,
         };
-        match language.and_then(|_| self.store.load(hash)).map_or_else(|| self.content(&bytes, hash, language), Ok) {
+        let stored = language.and_then(|_| self.store.load(hash));
+        match stored.map_or_else(|| self.content(&bytes, hash, treatment), Ok) {
             Ok(Content { facts, terms, spellings, lines }) => Entry {
-                state: FileState { slow_parses: slow_parses(&facts), ..fresh(hash, None).state },
+                state: FileState { slow_parses: slow_parses(&facts), seed, ..fresh(hash, None).state },
                 offers: ReadKey::offers(path, language, &facts),
                 language,
                 lines,
@@ -195,10 +208,10 @@ impl Update<'_> {
         }
     }
 
-    fn content(&self, bytes: &[u8], hash: ContentHash, language: Option<Language>) -> Result<Content, Skip> {
-        let content = Content::of(bytes, language)?;
+    fn content(&self, bytes: &[u8], hash: ContentHash, treatment: Treatment) -> Result<Content, Skip> {
+        let content = Content::of(bytes, treatment, self.settings)?;
         // A parse that ran out of time may well finish on a machine that is less busy.
-        if language.is_some() && content.facts.damage != Some(quorum_syntax::Damage::TooSlow) {
+        if treatment.language().is_some() && content.facts.damage != Some(quorum_syntax::Damage::TooSlow) {
             self.store.save(hash, &content);
         }
         Ok(content)
@@ -289,8 +302,9 @@ impl Update<'_> {
     }
 
     fn count_changed(&self, paths: &[String], entries: &[Entry]) -> usize {
-        let is_indexed =
-            |path: &str| matches!(Treatment::of(path, self.settings), Treatment::Parse(_) | Treatment::Words);
+        let is_indexed = |path: &str| {
+            matches!(Treatment::of(path, self.settings), Treatment::Parse(_) | Treatment::Read(..) | Treatment::Words)
+        };
         let read = paths.iter().zip(entries).filter(|(path, entry)| entry.unchanged.is_none() && is_indexed(path));
         let before = self.previous.into_iter().flat_map(|previous| previous.graph().files()).map(|file| file.path());
         let gone =

@@ -27,7 +27,11 @@ impl Config {
             row.iter().filter(|(id, _)| is_valid(id)).for_each(|(id, weight)| gate[class.as_str()][id] = json!(weight));
         }
         let extensions = self.index.extensions.iter().map(|(extension, it)| (extension.clone(), it.as_str().into()));
-        let index = json!({"ignore": self.index.ignore, "extensions": extensions.collect::<Map<_, _>>()});
+        let mut index = json!({"ignore": self.index.ignore, "extensions": extensions.collect::<Map<_, _>>()});
+        for (family, rules) in &self.index.rules {
+            let language = quorum_graph::Language::ALL.into_iter().find(|it| it.family() == Some(*family));
+            index["frameworks"][language.map_or("", |it| it.as_str()).to_lowercase()] = json!(rules);
+        }
         let folders =
             |group: &Vec<std::path::PathBuf>| group.iter().map(|it| it.display().to_string()).collect::<Value>();
         let groups: Map<_, _> = self.groups.iter().map(|(name, group)| (name.clone(), folders(group))).collect();

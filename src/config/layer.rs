@@ -37,12 +37,14 @@ pub(super) struct Layer {
 }
 
 #[derive(Deserialize, Default, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "an object with `ignore` or `extensions`")]
+#[serde(default, deny_unknown_fields, expecting = "an object with `ignore`, `extensions` or `frameworks`")]
 pub(super) struct Index {
     /// Lines in the syntax of `.gitignore`, which outrank the repository's own. `!dist/` brings a folder back.
     pub(super) ignore: Option<Vec<String>>,
     /// The language of further extensions, such as {"es6": "javascript"}.
     pub(super) extensions: BTreeMap<String, Option<String>>,
+    /// For each language, rows that describe an in-house bus, router or the like.
+    pub(super) frameworks: BTreeMap<String, Option<Vec<quorum_graph::Rule>>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

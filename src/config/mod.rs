@@ -175,6 +175,19 @@ impl Config {
                 }
             }
         }
+        for (name, rules) in layer.frameworks {
+            let at = ["index", "frameworks", &name];
+            let language = Language::ALL.into_iter().find(|known| known.as_str().eq_ignore_ascii_case(&name));
+            let Some(family) = language.and_then(Language::family) else {
+                return Err(
+                    source.error(&at, "unknown language, expected `python`, `javascript`, `go`, `rust` or `java`")
+                );
+            };
+            if let Some(fault) = rules.iter().flatten().find_map(quorum_graph::Rule::fault) {
+                return Err(source.error(&at, fault));
+            }
+            self.index.rules.insert(family, rules.unwrap_or_default());
+        }
         self.index.fault().map_or(Ok(()), |fault| Err(source.error(&["index", "ignore"], fault)))
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rkyv::{Archive, Deserialize, Serialize};
 
-use crate::{Expr, ExprId, List, Name, Space, Wire};
+use crate::{Claim, Expr, ExprId, List, Name, Space};
 
 /// An index into [`Facts::definitions`].
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,8 +38,10 @@ pub struct Facts {
     pub references: Vec<Reference>,
     /// The symbols that a document names, the decision records that any file cites, and the new names of re-exports.
     pub mentions: Vec<Mention>,
-    /// What frameworks join by strings.
-    pub wires: Vec<Wire>,
+    /// What frameworks join by keys.
+    pub wires: Vec<Claim>,
+    /// In a language without declared types, each member that is used on something other than `self`.
+    pub member_uses: Vec<MemberUse>,
     /// All expressions.
     pub exprs: Vec<Expr>,
     /// Functions and function types, named or not.
@@ -120,6 +122,8 @@ pub enum Damage {
     DeepMacros,
     /// A component's template is in a language other than HTML, and was left out.
     OtherMarkup,
+    /// Only the start of a long dump of SQL was read.
+    TooLong,
     /// Parsing was given up.
     TooSlow,
 }
@@ -145,6 +149,14 @@ pub enum Kind {
     Extension,
     /// The call that registers a handler, with the code in its arguments. The graph names it.
     Route,
+    /// A table that a schema declares.
+    Table,
+    /// A type or a service of a spec.
+    Schema,
+    /// What a spec offers or a query asks, a statement of a mapper, or a scenario.
+    Operation,
+    /// A button, a form or a link of a template.
+    Element,
 }
 
 impl Kind {
@@ -166,6 +178,10 @@ impl Kind {
             Kind::Section => "section",
             Kind::Extension => "impl",
             Kind::Route => "route",
+            Kind::Table => "table",
+            Kind::Schema => "schema",
+            Kind::Operation => "operation",
+            Kind::Element => "element",
         }
     }
 
@@ -223,6 +239,9 @@ pub struct Definition {
 }
 
 impl Definition {
+    /// That of a method of a generic interface, which any method of its name may fill.
+    pub const ANY_SIGNATURE: u32 = 2;
+
     /// A top-level definition on one line, with nothing else to say of it.
     pub fn new(name: String, kind: Kind, line: u32) -> Definition {
         Definition {
@@ -276,6 +295,23 @@ pub struct Reference {
     pub is_deferred: bool,
 }
 
+/// `receiver.name`, where only what is passed in, or what else is used, may tell the receiver's class.
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemberUse {
+    /// The definition that it is in, if any.
+    pub owner: Option<DefId>,
+    /// Its line.
+    pub line: u32,
+    /// The value of the receiver.
+    pub object: ExprId,
+    /// The last name of the receiver.
+    pub receiver: Name,
+    /// The member.
+    pub name: Name,
+    /// Whether it is called, and not just read.
+    pub is_call: bool,
+}
+
 /// A name that no scope binds.
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mention {
@@ -294,6 +330,8 @@ pub struct Mention {
 pub enum Role {
     /// Calls or constructs it.
     Call,
+    /// Calls it or one of its overloads without naming it, as Rust's `?` does.
+    MayCall,
     /// Reads it, which runs it if it is a property.
     Read,
     /// Assigns to it, which runs its setter if it has one.

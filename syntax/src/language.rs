@@ -20,6 +20,7 @@ pub enum Language {
     Java,
     Markdown,
     ReStructuredText,
+    Notebook,
 }
 
 /// Languages whose files can import each other.
@@ -74,6 +75,7 @@ impl Language {
     pub fn from_extension(extension: &str) -> Option<Language> {
         Some(match extension {
             "py" | "pyi" | "pyw" => Language::Python,
+            "ipynb" => Language::Notebook,
             "ts" | "mts" | "cts" => Language::TypeScript,
             "tsx" => Language::Tsx,
             "js" | "jsx" | "mjs" | "cjs" => Language::JavaScript,
@@ -89,8 +91,20 @@ impl Language {
         })
     }
 
+    /// The language of a script, by its first line.
+    pub fn of_shebang(line: &str) -> Option<Language> {
+        let mut programs =
+            line.strip_prefix("#!")?.split([' ', '/']).map(|word| word.trim_end_matches(|c: char| !c.is_alphabetic()));
+        programs.find_map(|program| match program {
+            "python" | "pypy" | "uv" => Some(Language::Python),
+            "node" | "nodejs" => Some(Language::JavaScript),
+            "deno" | "bun" | "tsx" | "ts-node" => Some(Language::TypeScript),
+            _ => None,
+        })
+    }
+
     /// Every language.
-    pub const ALL: [Language; 12] = [
+    pub const ALL: [Language; 13] = [
         Language::Python,
         Language::TypeScript,
         Language::Tsx,
@@ -103,6 +117,7 @@ impl Language {
         Language::Java,
         Language::Markdown,
         Language::ReStructuredText,
+        Language::Notebook,
     ];
 
     /// Its usual name.
@@ -120,13 +135,14 @@ impl Language {
             Language::Java => "Java",
             Language::Markdown => "Markdown",
             Language::ReStructuredText => "reStructuredText",
+            Language::Notebook => "Jupyter",
         }
     }
 
     /// Its family, unless it is prose.
     pub fn family(self) -> Option<Family> {
         match self {
-            Language::Python => Some(Family::Python),
+            Language::Python | Language::Notebook => Some(Family::Python),
             Language::TypeScript | Language::Tsx | Language::JavaScript => Some(Family::Script),
             Language::Svelte | Language::Vue | Language::Astro => Some(Family::Script),
             Language::Rust => Some(Family::Rust),

@@ -7,6 +7,7 @@ mod components;
 mod difference;
 mod expr;
 mod facts;
+mod formats;
 mod go;
 mod java;
 mod language;
@@ -22,17 +23,20 @@ mod wiring;
 
 use std::ops::Range;
 
+use tree::Tree;
+
 pub use difference::Difference;
 pub use expr::{Expr, ExprId, List, Space};
 pub use facts::{
-    Damage, DefId, Definition, Facts, Function, FunctionId, Import, ImportId, Kind, Member, Mention, Parameter,
-    Reference, Role, Shape, ShapeId,
+    Damage, DefId, Definition, Facts, Function, FunctionId, Import, ImportId, Kind, Member, MemberUse, Mention,
+    Parameter, Reference, Role, Shape, ShapeId,
 };
+pub use formats::Format;
 pub use language::{Dialect, Family, Language};
 pub use mentions::Record;
 pub use name::Name;
 pub use tokens::{Form, Token, tokens};
-pub use wiring::{Operand, VERBS, Wire, WireKind};
+pub use wiring::{Claim, Guard, HOLE, Operand, Rule, Trust, VERBS, Wire, WireKind, frameworks_without_rules};
 
 /// The stack that a thread needs to extract a file nested to the limit.
 pub const STACK_BYTES: usize = 64 << 20;
@@ -50,18 +54,43 @@ pub struct Extraction {
 
 /// Always returns: a half-typed file still has definitions worth finding. See [`Facts::damage`].
 pub fn extract(language: Language, source: &str) -> Extraction {
-    let mut extraction = match language {
-        Language::Python => python::extract(source),
-        Language::TypeScript | Language::Tsx | Language::JavaScript => typescript::extract(language, source),
-        Language::Svelte | Language::Vue | Language::Astro => {
-            typescript::extract_component(source, &components::read(language, source))
+    extract_with(language, source, &[])
+}
+
+/// The same, with the user's own rows for the language's frameworks.
+pub fn extract_with(language: Language, source: &str, rules: &[Rule]) -> Extraction {
+    let scanned = |tree: Tree, extract: &dyn for<'t> Fn(&'t Tree<'t>) -> Extraction| {
+        let mut extraction = extract(&tree);
+        if let Some(family) = language.family() {
+            wiring::scan(&tree, family, &mut extraction.facts, rules);
         }
-        Language::Rust => rust::extract(source),
-        Language::Go => go::extract(source),
-        Language::Java => java::extract(source),
+        extraction
+    };
+    let mut extraction = match language {
+        Language::Python => scanned(python::parse(source), &python::extract),
+        Language::Notebook => {
+            let facts = extract_with(Language::Python, &formats::notebook::code(source), rules).facts;
+            return Extraction { facts, ..Extraction::default() };
+        }
+        Language::TypeScript | Language::Tsx | Language::JavaScript => {
+            scanned(typescript::parse(language, source), &|tree| typescript::extract(language, tree))
+        }
+        Language::Svelte | Language::Vue | Language::Astro => {
+            let component = components::read(language, source);
+            let tree = typescript::parse_component(source, &component);
+            scanned(tree, &|tree| typescript::extract_component(tree, &component))
+        }
+        Language::Rust => scanned(rust::parse(source), &rust::extract),
+        Language::Go => scanned(go::parse(source), &go::extract),
+        Language::Java => scanned(java::parse(source), &java::extract),
         Language::Markdown => prose::markdown(source),
         Language::ReStructuredText => prose::restructured_text(source),
     };
     extraction.facts.mentions.extend(mentions::find(source, language, &extraction.facts.definitions));
     extraction
+}
+
+/// A notebook's code, with each line where the file has it.
+pub fn notebook_code(notebook: &str) -> String {
+    formats::notebook::code(notebook)
 }

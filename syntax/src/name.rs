@@ -40,6 +40,11 @@ impl Name {
         Name(outer.0.rotate_left(23).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ self.0)
     }
 
+    /// This name, as a member that another file gives to the class of that name.
+    pub const fn accessor_of(self, class: Name) -> Name {
+        self.within(class).within(Name::of("<accessors>"))
+    }
+
     /// The member that runs when this one is assigned to.
     pub const fn setter(self) -> Name {
         Name(!self.0)

@@ -208,6 +208,12 @@ impl Lines {
         self.0.partition_point(|&start| start <= byte) as u32
     }
 
+    /// The bytes of these lines of the source.
+    pub(crate) fn bytes(&self, lines: std::ops::RangeInclusive<u32>, source: &str) -> Range<u32> {
+        let start = |line: u32| self.0.get(line as usize - 1).copied().unwrap_or(source.len() as u32);
+        start(*lines.start())..start(lines.end() + 1)
+    }
+
     /// The place of a byte in its line, counted from 1.
     pub(crate) fn column(&self, byte: u32) -> u32 {
         byte - self.0[self.at(byte) as usize - 1] + 1

@@ -6,6 +6,7 @@ use std::ops::Range;
 use quorum_syntax::{Damage, Kind, Language, Wire};
 
 use super::{ArchivedFileRecord, Graph, Node, OutsideImport, native};
+use crate::ducks::{Passed, UntypedUse};
 use crate::edge::Citation;
 use crate::wiring::Holder;
 use crate::{Edge, FileId, NodeId, UnresolvedCall};
@@ -100,7 +101,20 @@ impl<'g> File<'g> {
     pub(crate) fn wires(self) -> impl Iterator<Item = Wire<Holder>> {
         let all = &self.graph.wires;
         let own = all[all.partition_point(|record| record.file.0 < self.id.0)..].iter();
-        own.take_while(move |record| record.file.0 == self.id.0).map(|record| native(&record.wire))
+        let own = own.take_while(move |record| record.file.0 == self.id.0);
+        own.filter_map(|record| rkyv::api::low::deserialize::<_, rkyv::rancor::Error>(&record.wire).ok())
+    }
+
+    pub(crate) fn untyped_uses(self) -> impl Iterator<Item = UntypedUse> {
+        let (all, nodes) = (&self.graph.untyped_uses, self.node_ids());
+        let [start, end] = [nodes.start, nodes.end].map(|node| all.partition_point(|used| used.from.0 < node));
+        all[start..end].iter().map(native)
+    }
+
+    pub(crate) fn passed(self) -> impl Iterator<Item = Passed> {
+        let all = &self.graph.passed;
+        let own = all[all.partition_point(|record| record.0.0 < self.id.0)..].iter();
+        own.take_while(move |record| record.0.0 == self.id.0).map(|record| native(&record.1))
     }
 
     /// Whether it is source in a language that has a graph.

@@ -1,18 +1,21 @@
 //! The graph as flat tables, read in place from mapped or owned bytes.
 
 mod file;
+mod link;
 mod node;
 
 use std::ops::Range;
 
-use quorum_syntax::{Damage, Definition, Kind, Language, WireKind};
+use quorum_syntax::{Damage, Definition, Kind, Language};
 use rkyv::rancor::{Infallible, ResultExt, Strategy};
 use rkyv::{Archive, Deserialize, Serialize};
 
+use crate::ducks::{Passed, UntypedUse};
 use crate::edge::Citation;
 use crate::wiring::WireRecord;
 use crate::{Edge, Entry, FileId, NodeId, UnresolvedCall};
 pub use file::File;
+pub use link::{Link, Part, Space};
 pub use node::Node;
 
 /// A graph that is ready to be archived. [`GraphBuilder`](crate::GraphBuilder) makes one.
@@ -38,7 +41,26 @@ pub struct GraphData {
     pub(crate) wires: Vec<WireRecord>,
     /// Sorted by path.
     pub(crate) entries: Vec<Entry>,
+    /// Sorted by space, key and part.
+    pub(crate) links: Vec<LinkRecord>,
+    /// Sorted by source. Like wires, these two are kept for updates.
+    pub(crate) untyped_uses: Vec<UntypedUse>,
+    /// Sorted by file.
+    pub(crate) passed: Vec<(FileId, Passed)>,
     pub(crate) is_foreign: bool,
+}
+
+#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
+pub(crate) struct LinkRecord {
+    pub(crate) space: Space,
+    pub(crate) key: Span,
+    pub(crate) name: Span,
+    pub(crate) part: Part,
+    pub(crate) label: Span,
+    pub(crate) node: NodeId,
+    pub(crate) line: u32,
+    pub(crate) end_line: u32,
+    pub(crate) target: Option<NodeId>,
 }
 
 /// A graph that lives in memory.
@@ -230,15 +252,6 @@ impl Graph {
     /// Every route and command, in the order of their paths.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> {
         self.entries.iter().map(native)
-    }
-
-    /// The definitions that declare a database table, or have SQL that names it.
-    pub(crate) fn users_of_table(&self, name: &str) -> impl Iterator<Item = Node<'_>> {
-        let wires = self.wires.iter().map(|record| &record.wire);
-        let naming = wires.filter(move |wire| {
-            wire.text.eq_ignore_ascii_case(name) && native::<WireKind>(&wire.kind) == WireKind::Table
-        });
-        naming.map(|wire| self.node(native(&wire.holder.at)))
     }
 
     /// Every import that leads to no file here.

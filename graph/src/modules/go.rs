@@ -8,17 +8,24 @@ const IN_PRELUDE: [&str; 6] = ["cmp", "iter", "maps", "slices", "sync", "sync/at
 
 /// Each module's path, with its folder.
 #[derive(Hash)]
-pub(super) struct Modules<'a>(Vec<(String, &'a str)>);
+pub(super) struct Modules(Vec<(String, String)>);
 
-impl<'a> Modules<'a> {
-    pub(super) fn new(sources: &[Source<'a>], loader: &dyn Loader) -> Modules<'a> {
-        let module = |(source, file): (&Source<'a>, u32)| {
-            let (folder, name) = places::split(source.path);
-            let text = (name == "go.mod").then(|| loader.text(FileId(file)))??;
-            let path = text.lines().find_map(|line| line.trim().strip_prefix("module")?.split_whitespace().next())?;
-            Some((path.trim_matches('"').to_owned(), folder))
-        };
-        Modules(sources.iter().zip(0..).filter_map(module).collect())
+impl Modules {
+    pub(super) fn new(sources: &[Source], loader: &dyn Loader) -> Modules {
+        let mut modules = Vec::new();
+        for (source, file) in sources.iter().zip(0..).filter(|(source, _)| places::split(source.path).1 == "go.mod") {
+            let folder = places::split(source.path).0;
+            for line in loader.text(FileId(file)).unwrap_or_default().lines() {
+                match line.split_whitespace().filter(|word| *word != "replace").collect::<Vec<_>>()[..] {
+                    ["module", path, ..] => modules.push((path.trim_matches('"').to_owned(), folder.to_owned())),
+                    [path, .., "=>", local] if local.starts_with('.') => {
+                        modules.extend(places::join(folder, local).map(|local| (path.to_owned(), local)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Modules(modules)
     }
 }
 
@@ -29,12 +36,12 @@ impl<'a> Layout<'a> {
             reads.push(ReadKey::presence(&folder));
             self.folders.get(&*folder).copied().map(Linked::Module)
         };
-        let inside = |(path, folder): &(String, &'a str)| {
+        let inside = |(path, folder): &(String, String)| {
             let rest = specifier.strip_prefix(&**path).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-            Some((path.len(), places::closeness(folder, from), *folder, rest))
+            Some((path.len(), places::closeness(folder, from), folder.clone(), rest))
         };
         if let Some((.., folder, rest)) = self.go.0.iter().filter_map(inside).max() {
-            return package(places::join(folder, rest)).unwrap_or(Linked::Outside);
+            return package(places::join(&folder, rest)).unwrap_or(Linked::Outside);
         }
         let mut roots = self.go.0.iter().filter(|(_, folder)| from.starts_with(folder));
         let vendored = roots.find_map(|(_, folder)| package(places::join(folder, &format!("vendor/{specifier}"))));

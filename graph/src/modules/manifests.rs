@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use quorum_syntax::WireKind;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -25,6 +26,8 @@ pub(super) struct Package {
 pub(super) struct TsConfig {
     pub(super) base_url: Option<String>,
     pub(super) paths: Mappings,
+    /// Folders that relative imports see as one.
+    pub(super) root_dirs: Vec<String>,
 }
 
 #[derive(Default, Hash)]
@@ -35,6 +38,7 @@ pub(super) struct Manifests<'a> {
     pub(super) folders_by_name: BTreeMap<String, Vec<&'a str>>,
     /// By folder: its own config, then those that it references.
     pub(super) configs: BTreeMap<&'a str, Vec<TsConfig>>,
+    pub(super) nuxt_projects: Vec<&'a str>,
 }
 
 struct Reader<'r> {
@@ -69,6 +73,9 @@ impl<'a> Manifests<'a> {
                 manifests.folders_by_name.entry(name.to_owned()).or_default().push(folder);
             }
             manifests.packages.insert(folder, package(&json));
+            let mapper = json["jest"]["moduleNameMapper"].as_object().into_iter().flatten();
+            manifests
+                .add_aliases(folder, mapper.filter_map(|(pattern, target)| Some((pattern.as_str(), target.as_str()?))));
         }
         for (path, folder, json) in named(&["tsconfig.json", "jsconfig.json"]) {
             let references =
@@ -76,9 +83,38 @@ impl<'a> Manifests<'a> {
             let beside = references.filter_map(|path| reader.config_file(&places::join(folder, path)?));
             let paths = std::iter::once(path.to_owned()).chain(beside.filter(|path| places::split(path).0 == folder));
             let configs: Vec<TsConfig> = paths.map(|path| manifests.config(&reader, &path)).collect();
-            manifests.configs.entry(folder).or_default().extend(configs);
+            manifests.configs.entry(folder).or_default().splice(..0, configs);
+        }
+        for (source, id) in sources.iter().zip((0..).map(FileId)).filter(|(source, _)| source.language.is_some()) {
+            let (folder, name) = places::split(source.path);
+            if name.starts_with("nuxt.config.") {
+                manifests.nuxt_projects.push(folder);
+            }
+            if name.contains(".config.") || name.starts_with("webpack.") {
+                let aliases =
+                    loader.facts(id).wires.iter().map(|claim| &claim.wire).filter(|it| it.kind == WireKind::Alias);
+                manifests.add_aliases(folder, aliases.map(|alias| (alias.text.as_str(), alias.label.as_str())));
+            }
         }
         manifests
+    }
+
+    /// Those of a bundler, as `@` for `src`, or of Jest, as `^@/(.*)$` for `<rootDir>/src/$1`.
+    fn add_aliases<'s>(&mut self, folder: &'a str, aliases: impl Iterator<Item = (&'s str, &'s str)>) {
+        let mut paths = Mappings::new();
+        for (name, target) in aliases {
+            let name = name.trim_start_matches('^').trim_end_matches('$').replace("(.*)", "*").replace("(.+)", "*");
+            let Some(target) = places::join(folder, &target.replace("<rootDir>", ".").replace("$1", "*")) else {
+                continue;
+            };
+            if !name.contains('*') {
+                paths.push((format!("{}/*", name.trim_end_matches('/')), vec![format!("{target}/*")]));
+            }
+            paths.push((name, vec![target]));
+        }
+        if !paths.is_empty() {
+            self.configs.entry(folder).or_default().push(TsConfig { paths, ..TsConfig::default() });
+        }
     }
 
     fn config(&self, reader: &Reader, path: &str) -> TsConfig {
@@ -89,11 +125,15 @@ impl<'a> Manifests<'a> {
         };
         // The nearest setting wins, and of several parents the last.
         let (mut base_url, mut paths) = (None, None);
+        let mut root_dirs = Vec::new();
         let mut pending = vec![path.to_owned()];
         for _ in 0..MAX_EXTENDS {
             let Some(path) = pending.pop() else { break };
             let (folder, Some(mut json)) = (places::split(&path).0, reader.json(&path)) else { continue };
             base_url = base_url.or_else(|| from(folder, json["compilerOptions"]["baseUrl"].as_str()?));
+            if root_dirs.is_empty() {
+                root_dirs.extend(leaves(&json["compilerOptions"]["rootDirs"]).iter().filter_map(|it| from(folder, it)));
+            }
             paths = paths.or_else(|| Some((folder.to_owned(), json.pointer_mut("/compilerOptions/paths")?.take())));
             for parent in leaves(&json["extends"]) {
                 let in_package =
@@ -107,7 +147,7 @@ impl<'a> Manifests<'a> {
         for (_, targets) in &mut paths {
             *targets = targets.iter().filter_map(|target| from(base_url.as_ref().unwrap_or(&folder), target)).collect();
         }
-        TsConfig { base_url, paths }
+        TsConfig { base_url, paths, root_dirs }
     }
 
     /// The folder of the repository's own package that a specifier names, and the rest of the specifier.
@@ -147,11 +187,13 @@ fn leaves(json: &Value) -> Vec<String> {
     }
 }
 
-/// The targets of the pattern that fits best: an exact one, else the one with the longest text before its `*`.
+/// The targets of the pattern that fits best: an exact one, else the one with the longest text before its `*`, and then after it.
 pub(super) fn mapped(mappings: &Mappings, specifier: &str) -> Vec<String> {
     let fits = mappings.iter().filter_map(|(pattern, targets)| match pattern.split_once('*') {
-        None => (pattern == specifier).then_some((usize::MAX, "", targets)),
-        Some((before, after)) => Some((before.len(), specifier.strip_prefix(before)?.strip_suffix(after)?, targets)),
+        None => (pattern == specifier).then_some(((usize::MAX, 0), "", targets)),
+        Some((before, after)) => {
+            Some(((before.len(), after.len()), specifier.strip_prefix(before)?.strip_suffix(after)?, targets))
+        }
     });
     let best = fits.max_by_key(|(rank, ..)| *rank);
     best.map(|(_, star, targets)| targets.iter().map(|target| target.replace('*', star)).collect()).unwrap_or_default()

@@ -2,6 +2,7 @@
 
 mod go;
 mod manifests;
+mod nuxt;
 mod python;
 mod rust;
 mod script;
@@ -44,7 +45,13 @@ impl ReadKey {
     pub fn offers(path: &str, language: Option<Language>, facts: &Facts) -> Vec<ReadKey> {
         let key = |name| Some(ReadKey::offer(language?.family()?, places::split(path).0, name));
         let mut keys: Vec<ReadKey> = facts.offers().filter_map(key).collect();
+        if language.and_then(Language::family) == Some(Family::Script) {
+            keys.extend(
+                nuxt::names_offered(path, facts).into_iter().filter_map(|name| key(name.within(Name::MODULES))),
+            );
+        }
         keys.sort_unstable();
+        keys.dedup();
         keys
     }
 
@@ -119,7 +126,7 @@ pub(crate) struct Layout<'a> {
     children: FxHashMap<(&'a str, Name), &'a str>,
     python: python::Roots<'a>,
     manifests: manifests::Manifests<'a>,
-    go: go::Modules<'a>,
+    go: go::Modules,
     crates: rust::Crates<'a>,
 }
 
@@ -136,7 +143,7 @@ impl<'a> Layout<'a> {
         let code = sources.iter().filter(|source| source.language.is_some()).map(|source| source.path);
         let entries = code.chain(folders.keys().copied()).map(places::split);
         let children = entries.map(|(folder, name)| ((folder, Name::of(stem(name))), stem(name))).collect();
-        let python = python::Roots::new(sources, &files, root_name);
+        let python = python::Roots::new(sources, &files, root_name, loader);
         let manifests = manifests::Manifests::new(sources, &files, loader);
         let (go, crates) = (go::Modules::new(sources, loader), rust::Crates::new(sources, &files, loader));
         Layout { sources, files, folders, children, python, manifests, go, crates }

@@ -6,10 +6,10 @@ use quorum_syntax::Name;
 use rustc_hash::FxHashMap;
 
 use super::{Layout, Linked, Module, ReadKey};
-use crate::{FileId, Source, places};
+use crate::{FileId, Loader, Source, places};
 
-/// The standard modules whose names the prelude declares.
-const IN_PRELUDE: [&str; 17] = [
+/// The modules whose names the prelude declares.
+const IN_PRELUDE: [&str; 21] = [
     "asyncio",
     "builtins",
     "collections",
@@ -19,10 +19,14 @@ const IN_PRELUDE: [&str; 17] = [
     "contextvars",
     "copy",
     "dataclasses",
+    "django.db",
+    "django.db.models",
+    "django.shortcuts",
     "functools",
     "heapq",
     "itertools",
     "queue",
+    "sqlalchemy.orm",
     "types",
     "typing",
     "typing_extensions",
@@ -50,15 +54,30 @@ pub(super) struct Roots<'a> {
     packages: BTreeMap<&'a str, Vec<&'a str>>,
     /// The root's own name, if the root is a package.
     root_package: Option<String>,
+    /// What pytest's `pythonpath` adds.
+    added: Vec<String>,
 }
 
 impl<'a> Roots<'a> {
-    pub(super) fn new(sources: &[Source<'a>], files: &FxHashMap<&str, FileId>, root_name: &str) -> Roots<'a> {
+    pub(super) fn new(
+        sources: &[Source<'a>],
+        files: &FxHashMap<&str, FileId>,
+        root_name: &str,
+        loader: &dyn Loader,
+    ) -> Roots<'a> {
         let is_package =
             |folder: &str| places::join(folder, "__init__.py").is_some_and(|init| files.contains_key(&*init));
         let root_package = is_package("").then(|| root_name.to_owned());
-        let mut roots = Roots { projects: BTreeSet::new(), packages: BTreeMap::new(), root_package };
-        for (folder, name) in sources.iter().map(|source| places::split(source.path)) {
+        let mut roots = Roots { projects: BTreeSet::new(), packages: BTreeMap::new(), root_package, added: Vec::new() };
+        for ((folder, name), id) in sources.iter().map(|source| places::split(source.path)).zip((0..).map(FileId)) {
+            if matches!(name, "pyproject.toml" | "pytest.ini" | "setup.cfg") {
+                let text = loader.text(id).unwrap_or_default();
+                let listed =
+                    text.lines().find_map(|line| line.strip_prefix("pythonpath")?.trim_start().strip_prefix('='));
+                let paths =
+                    listed.unwrap_or_default().split([' ', ',', '[', ']', '"', '\'']).filter(|it| !it.is_empty());
+                roots.added.extend(paths.filter_map(|path| places::join(folder, path)));
+            }
             let (parent, package) = places::split(folder);
             match name {
                 "pyproject.toml" | "setup.py" | "setup.cfg" | "manage.py" => _ = roots.projects.insert(folder),
@@ -119,7 +138,9 @@ impl<'a> Layout<'a> {
         }
         if !is_standard {
             let holders = self.python.packages.get(top).into_iter().flatten().map(|&holder| holder.to_owned());
-            let sources = self.python.projects.iter().filter_map(|project| places::join(project, "src"));
+            // A namespace package may be spread over several projects.
+            let in_project = |project: &&str| [places::join(project, "src"), Some((*project).to_owned())];
+            let sources = self.python.projects.iter().flat_map(in_project).flatten().chain(self.python.added.clone());
             let is_visible =
                 |root: &String| !places::is_auxiliary(&format!("{root}/_")) || places::closeness(root, from) > 0;
             let mut others: Vec<String> = holders.chain(sources).filter(is_visible).collect();

@@ -2,8 +2,10 @@
 
 use super::manifests::mapped;
 use super::{Layout, Linked, Module, ReadKey};
-use crate::{FileId, Language, places};
+use crate::{Family, FileId, Language, places};
 
+/// The packages whose names the prelude declares.
+const IN_PRELUDE: [&str; 6] = ["@angular/core", "@reduxjs/toolkit", "pinia", "react", "vue", "zustand"];
 const EXTENSIONS: [&str; 10] = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".json"];
 const INDEXES: [&str; 8] =
     ["/index.ts", "/index.tsx", "/index.js", "/index.jsx", "/index.mts", "/index.mjs", "/index.cjs", "/index.d.ts"];
@@ -28,12 +30,14 @@ impl<'a> Layout<'a> {
         let file = if is_relative {
             let is_folder = matches!(places::split(specifier).1, "" | "." | "..");
             let base = places::join(places::split(from).0, specifier);
-            base.and_then(
-                |base| if is_folder { self.script_folder(&base, reads) } else { self.script_file(&base, reads) },
-            )
+            base.and_then(|base| match is_folder {
+                true => self.script_folder(&base, reads),
+                false => self.script_file(&base, reads).or_else(|| self.through_root_dirs(from, &base, reads)),
+            })
         } else {
+            let is_built_in = super::is_standard_module(Family::Script, specifier);
             self.through_config(from, specifier, reads)
-                .or_else(|| self.through_package(from, specifier, reads))
+                .or_else(|| if is_built_in { None } else { self.through_package(from, specifier, reads) })
                 .or_else(|| self.through_custom(from, specifier, reads))
         };
         // No package on a registry can have such a name.
@@ -43,7 +47,7 @@ impl<'a> Layout<'a> {
             // SvelteKit writes this file for each route.
             None if specifier.starts_with("./$types") => Linked::Outside,
             None if is_relative || is_alias => Linked::Dangling,
-            None if matches!(specifier, "react" | "vue" | "pinia") => Linked::Prelude,
+            None if IN_PRELUDE.contains(&specifier) => Linked::Prelude,
             None => Linked::Outside,
         }
     }
@@ -99,7 +103,11 @@ impl<'a> Layout<'a> {
     /// The source of a file that a manifest names, and that may exist only after a build.
     fn built_file(&self, package: &str, target: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
         let inner = unbuilt(target);
-        [format!("src/{inner}"), target.to_owned(), inner].iter().find_map(|path| {
+        // What no build makes is the source itself.
+        let is_source = target.trim_start_matches("./") == inner && inner.contains('.');
+        let mut paths = [format!("src/{inner}"), target.to_owned(), inner];
+        paths[..2].rotate_left(usize::from(is_source));
+        paths.iter().find_map(|path| {
             let base = places::join(package, path)?;
             self.plain_file(&base, reads).or_else(|| self.index_file(&base, reads))
         })
@@ -113,6 +121,13 @@ impl<'a> Layout<'a> {
                 .chain(under_base)
                 .find_map(|path| self.script_file(&path, reads))
         })
+    }
+
+    fn through_root_dirs(&self, from: &str, base: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
+        let mut configs = places::ancestors(from).filter_map(|folder| self.manifests.configs.get(folder)).flatten();
+        let roots = &configs.find(|config| !config.root_dirs.is_empty())?.root_dirs;
+        let inside = roots.iter().find_map(|root| base.strip_prefix(root.as_str())?.strip_prefix('/'))?;
+        roots.iter().find_map(|root| self.script_file(&places::join(root, inside)?, reads))
     }
 
     /// Frameworks declare these aliases in a tsconfig that only a build writes.

@@ -14,6 +14,7 @@ pub fn is_entry_point(node: Node) -> bool {
     let (file, language) = (places::split(node.path()).1, node.file().language());
     let is_imported = || node.incoming().any(|edge| !node.graph().node(edge.from).file().is_auxiliary());
     match node.kind() {
+        _ if crate::wiring::is_read_by_framework(node) => true,
         Kind::File if matches!(language, Some(Language::Rust | Language::Go | Language::Java)) => {
             file == "lib.rs" || node.children().any(|top| top.name() != "init" && is_entry_point(top))
         }
@@ -101,7 +102,7 @@ pub fn unused<'g>(graph: &'g Graph, is_in_application: &dyn Fn(Node) -> bool, ca
         };
         !(is_hook || is_ambient || is_reachable_from_outside || node.is_decorated() || node.is_test())
     };
-    let files = graph.files().take_while(|_| !cancelled()).filter(|file| !file.is_auxiliary());
+    let files = graph.files().take_while(|_| !cancelled()).filter(|file| file.is_code() && !file.is_auxiliary());
     let entries: FxHashSet<_> = graph.entries().map(|entry| entry.node).collect();
     let all = files.flat_map(|file| file.definitions());
     let all = all.filter(|&node| !node.kind().is_data() && !is_used(node) && !entries.contains(&node.id));

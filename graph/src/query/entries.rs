@@ -23,7 +23,9 @@ pub(super) fn named<'g>(graph: &'g Graph, asked: &str) -> Option<(Match, Vec<Nod
         let found: Vec<Entry> = graph.entries().filter(|it| it.method == Entry::COMMAND && it.path == path).collect();
         return (!found.is_empty()).then(|| (Match::Exact, nodes(found)));
     }
-    if !path.starts_with('/') || !(method == "ANY" || quorum_syntax::VERBS.contains(&&*method)) {
+    if !path.starts_with('/')
+        || !(["ANY", Entry::PROCEDURE].contains(&&*method) || quorum_syntax::VERBS.contains(&&*method))
+    {
         return None;
     }
     let address = Address::of(path);

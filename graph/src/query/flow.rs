@@ -68,7 +68,7 @@ fn next_hops<'g>(node: Node<'g>, dynamic: &mut Vec<(Node<'g>, u32)>) -> Vec<Hop<
         in_handler: false,
         is_callback: false,
     };
-    let runs = |kind| matches!(kind, EdgeKind::Calls | EdgeKind::Handles | EdgeKind::Requests);
+    let runs = |kind| Via::of(kind) <= Via::Requests;
     let mut hops = Vec::new();
     for edge in node.outgoing().filter(|edge| edge.is_trusted()) {
         let to = node.graph().node(edge.to);

@@ -16,14 +16,19 @@ pub struct Call {
 /// Every call that may run a symbol, but for ambiguous ones.
 pub fn callers(node: Node) -> Vec<Call> {
     fn calls_of(target: Node) -> impl Iterator<Item = Edge> {
-        target.incoming().filter(|edge| edge.kind == EdgeKind::Calls && edge.is_trusted())
+        target
+            .incoming()
+            .filter(|edge| matches!(edge.kind, EdgeKind::Calls | EdgeKind::Dispatches) && edge.is_trusted())
     }
     let same_thing = match node.kind() {
         Kind::Class => node.children().filter(|member| member.kind() == Kind::Constructor).collect(),
         _ => hierarchy::constructed_by(node),
     };
-    let mut calls: Vec<Call> =
-        std::iter::once(node).chain(same_thing).flat_map(calls_of).map(|edge| Call { edge, via: Via::Calls }).collect();
+    let mut calls: Vec<Call> = std::iter::once(node)
+        .chain(same_thing)
+        .flat_map(calls_of)
+        .map(|edge| Call { edge, via: Via::of(edge.kind) })
+        .collect();
     if node.kind().is_function() {
         let through_bases = hierarchy::overridden(node).into_iter().flat_map(|base| calls_of(base.node));
         calls.extend(
@@ -148,7 +153,7 @@ pub(super) fn users(node: Node, is_changed: bool) -> Vec<Use> {
     let mut users: Vec<Use> =
         callers(node).iter().map(|Call { edge, via }| (edge.from, edge.site, *via, edge.provenance)).collect();
     let others = node.incoming().filter(|edge| match edge.kind {
-        EdgeKind::Calls => false,
+        EdgeKind::Calls | EdgeKind::Dispatches => false,
         // These name the symbol, and so matter if it changes, but not if it merely behaves differently.
         EdgeKind::Overrides | EdgeKind::ImportsName | EdgeKind::ReexportsName => is_changed,
         _ => edge.is_trusted(),

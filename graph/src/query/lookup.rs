@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::likeness::{by_words, corrected, folded, is_same_word};
-use crate::{Graph, Kind, Name, Node, Record, places};
+use crate::{Graph, Kind, Link, Name, Node, Record, Space, places};
 
 /// How a name was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -105,12 +105,19 @@ fn of_crate<'g>(graph: &'g Graph, name: &str, rest: &str) -> Vec<Node<'g>> {
     found
 }
 
-/// The code that stands for a database table: its model, and what has SQL that names it.
+/// What stands for a database table: its model or, with none, the code that writes or reads it.
 fn of_table<'g>(graph: &'g Graph, name: &str) -> Vec<Node<'g>> {
-    let model = |node: Node<'g>| node.parent().filter(|_| node.name() == "Meta").unwrap_or(node);
-    let is_model = |node: &Node| node.kind() == Kind::Class && is_same_word(&folded(node.name()), &folded(name));
-    let found = graph.users_of_table(name).map(model).chain(graph.nodes().filter(is_model));
-    distinct(found.filter(|node| !node.is_test() && !node.is_file()).collect())
+    let mut links: Vec<Link> = graph.links_of(Space::Table, &crate::table_key(name)).collect();
+    links.retain(|link| !link.node.is_test() && !link.node.is_file());
+    let is_model = |link: &Link| matches!(link.label, "model" | "alias");
+    if links.iter().any(is_model) {
+        links.retain(is_model);
+    }
+    let is_named_so = |node: &Node| {
+        node.kind() == Kind::Class && !node.is_test() && is_same_word(&folded(node.name()), &folded(name))
+    };
+    let classes = graph.nodes().filter(is_named_so).filter(|_| links.is_empty());
+    distinct(links.iter().map(|link| link.node).chain(classes).collect())
 }
 
 pub(super) fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
@@ -248,8 +255,17 @@ pub(super) fn symbols<'g>(nodes: impl Iterator<Item = Node<'g>>, asked: &str) ->
     let classes: Vec<Node> = found.iter().copied().filter(|node| node.kind().is_type()).collect();
     found
         .retain(|node| node.kind() != Kind::Constructor || node.parent().is_none_or(|class| !classes.contains(&class)));
-    // Fields, namespaces and headings share their names with much else, and are meant only where nothing else is.
-    for minor in [Kind::Section, Kind::Extension, Kind::Field, Kind::Namespace] {
+    // Fields, namespaces, headings and the parts of specs share their names with much else, and are meant only where nothing else is.
+    for minor in [
+        Kind::Element,
+        Kind::Section,
+        Kind::Extension,
+        Kind::Operation,
+        Kind::Field,
+        Kind::Namespace,
+        Kind::Schema,
+        Kind::Table,
+    ] {
         if found.iter().any(|node| node.kind() != minor) {
             found.retain(|node| node.kind() != minor);
         }

@@ -75,7 +75,8 @@ pub fn routes<'g>(from: &[Node<'g>], to: &[Node<'g>], cancelled: Cancelled) -> V
         let (_, nodes) = astar(steps, SOURCE, |node| goals.contains(&node), |step| step.cost, |_| 0)?;
         Route::through(steps, &nodes[1..])
     };
-    let over_http = (graph.entries().len() > 0).then_some(Via::Requests);
+    let has_links = graph.entries().len() > 0 || graph.links(crate::Space::Message).next().is_some();
+    let over_http = has_links.then_some(Via::Requests);
     let passes = [Some(Via::Dispatch), over_http, Some(if between_files { Via::Imports } else { Via::References })];
     let found = passes.into_iter().flatten().find_map(|weakest| {
         let any = cheapest(weakest, true)?;

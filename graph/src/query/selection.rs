@@ -142,7 +142,10 @@ fn users(node: Node<'_>, is_changed: bool) -> Vec<Node<'_>> {
     let graph = node.graph();
     // What is only imported is not run, but a file's own code is.
     if node.is_file() {
-        let importers = node.incoming().filter(|_| is_changed).map(|edge| graph.node(edge.from));
+        let importers = node
+            .incoming()
+            .filter(|edge| is_changed || edge.kind == EdgeKind::Injects)
+            .map(|edge| graph.node(edge.from));
         return importers.chain(node.file().definitions().filter(|&it| is_test_case(it))).collect();
     }
     let mut users: Vec<Node> = impact::users(node, false).into_iter().map(|(user, ..)| graph.node(user)).collect();

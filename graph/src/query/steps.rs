@@ -29,6 +29,8 @@ pub enum Via {
     Dispatch,
     /// From a route to its handler.
     Handles,
+    /// From what sends a message or queues a task to what runs on it.
+    Sends,
     /// From a client's call to the route that it asks for.
     Requests,
     /// Extending, implementing or overriding.
@@ -44,7 +46,10 @@ impl Via {
     pub fn of(kind: EdgeKind) -> Via {
         match kind {
             EdgeKind::Calls => Via::Calls,
-            EdgeKind::Handles => Via::Handles,
+            EdgeKind::Dispatches => Via::Dispatch,
+            EdgeKind::Handles | EdgeKind::Injects => Via::Handles,
+            EdgeKind::Sends => Via::Sends,
+            EdgeKind::Reads | EdgeKind::Writes | EdgeKind::Renders => Via::References,
             EdgeKind::Requests => Via::Requests,
             EdgeKind::Inherits | EdgeKind::Overrides => Via::Inherits,
             EdgeKind::References | EdgeKind::Conforms | EdgeKind::Extends | EdgeKind::Cites => Via::References,
@@ -60,6 +65,7 @@ impl Via {
             Via::Calls => "calls",
             Via::Dispatch => "dispatch",
             Via::Handles => "handles",
+            Via::Sends => "sends",
             Via::Requests => "requests",
             Via::Inherits => "inherits",
             Via::References => "references",
@@ -125,7 +131,8 @@ impl Steps<'_, '_> {
             let to = node.graph().node(edge.to);
             let cost = leaving + cost_of(&edge);
             match edge.kind {
-                EdgeKind::Calls => {
+                EdgeKind::Calls | EdgeKind::Dispatches => {
+                    let cost = cost + if edge.kind == EdgeKind::Dispatches { DISPATCH } else { 0 };
                     add(to, How::Edge(edge), cost);
                     let overrides = hierarchy::overriders(to)
                         .into_iter()
@@ -133,7 +140,7 @@ impl Steps<'_, '_> {
                     overrides.for_each(|method| add(method.node, How::Dispatch(Some(edge)), cost + DISPATCH));
                 }
                 kind if Via::of(kind) > self.weakest => {}
-                EdgeKind::Imports | EdgeKind::Handles | EdgeKind::Requests => add(to, How::Edge(edge), cost),
+                kind if Via::of(kind) <= Via::Requests || kind == EdgeKind::Imports => add(to, How::Edge(edge), cost),
                 kind if !kind.is_import() && kind != EdgeKind::Overrides => add(to, How::Edge(edge), cost + NO_CALL),
                 _ => {}
             }

@@ -52,9 +52,21 @@ impl<'a> Session<'a> {
             Family::Go => return self.free_in_go(file, name),
             Family::Rust => return smallvec![self.free_in_rust(file, name, space)],
             Family::Python => self.starred(file, name, space),
-            Family::Script | Family::Java => Slot::Missing,
+            Family::Script => self.auto_imported(file, name, space),
+            Family::Java => Slot::Missing,
         };
         smallvec![if matches!(starred, Slot::Member(..)) { starred } else { self.builtin(name, space) }]
+    }
+
+    /// Nuxt imports a project's composables and components by itself.
+    fn auto_imported(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
+        let Some(project) = self.program.layout.nuxt_project(self.path(file)) else { return Slot::Missing };
+        let offering = self.offering(name.within(Name::MODULES), "");
+        let Some(source) = offering.into_iter().find(|&other| self.path(other).starts_with(project)) else {
+            return Slot::Missing;
+        };
+        let named = self.own_export(source, name, space);
+        named.or_else(|| self.own_export(source, Name::DEFAULT, space)).unwrap_or(Slot::Missing)
     }
 
     pub(super) fn builtin(&mut self, name: Name, space: Space) -> Slot<'a> {

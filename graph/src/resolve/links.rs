@@ -10,7 +10,7 @@ use super::{Link, Resolution, Session, Symbol};
 use crate::modules::Linked;
 use crate::{Dispatch, EdgeKind, FileId, Provenance, Unresolved};
 
-/// A call of a value that may be any of more functions than this is no sure call of any.
+/// A call of a value that may be any of more functions than this is a dispatch.
 const MAX_SURE_CALLEES: usize = 4;
 
 impl<'a> Session<'a> {
@@ -22,8 +22,12 @@ impl<'a> Session<'a> {
             let at = At { file, expr: reference.expr };
             match reference.role {
                 Role::Call => self.link_call(reference, at, &mut out),
+                Role::MayCall => self.link_unnamed_call(reference, at, &mut out),
                 Role::Import | Role::Reexport | Role::ReexportAll => self.link_import(reference, at, &mut out),
                 _ => self.link_use(reference, at, &mut out),
+            }
+            if self.family == Family::Python && matches!(reference.role, Role::Call | Role::Read) {
+                self.link_attribute_hooks(reference, at, &mut out);
             }
         }
         for id in (1..facts.shapes.len() as u32).map(ShapeId) {
@@ -35,6 +39,9 @@ impl<'a> Session<'a> {
                 Linked::Module(_) => {}
                 linked => out.outside_imports.push((import.clone(), linked == Linked::Dangling)),
             }
+        }
+        if self.family == Family::Python {
+            self.add_untyped_uses(&mut out);
         }
         out.wires = self.link_wires(file);
         out.links.sort_unstable();
@@ -158,7 +165,7 @@ impl<'a> Session<'a> {
         self.effort.inferred |= !matches!(value, Value::Class(Value::Super(_)));
         for link in calls(self, &held) {
             let is_sure = held.len() <= MAX_SURE_CALLEES;
-            out.links.push(if is_sure { link } else { Link { provenance: Provenance::Ambiguous, ..link } });
+            out.links.push(if is_sure { link } else { Link { kind: EdgeKind::Dispatches, ..link } });
         }
         if held.is_empty() && named.is_empty() {
             out.unresolved.extend(self.why_unresolved(at, value).map(|why| (*reference, why)));
@@ -167,6 +174,17 @@ impl<'a> Session<'a> {
             && !matches!(value, Value::Outside(_))
         {
             out.unresolved.push((*reference, Unresolved::Value));
+        }
+    }
+
+    /// A conversion of a value to its own type runs nothing.
+    fn link_unnamed_call(&mut self, reference: &Reference, call: At, out: &mut Resolution) {
+        let Some((site, callee @ (Value::Function(..) | Value::Overloads(_)))) = self.site(call) else { return };
+        let (given, result) = (self.value(call.to(site.arguments[0])), self.value(call));
+        if !matches!((given, result), (Value::Instance(given, _), Value::Instance(result, _)) if given == result) {
+            let targets = self.overloads_called(callee, site);
+            self.effort.inferred = true;
+            out.links.extend(targets.iter().map(|target| self.link(reference, target.symbol, EdgeKind::Dispatches)));
         }
     }
 

@@ -115,7 +115,12 @@ impl<'a> Session<'a> {
                 let this = session.this_of(shape);
                 session.find_overloads(shape, &[], 1, this, name)
             }
-            Value::Instance(shape, env) => session.find_inherited(shape, env, 0, receiver, name, space),
+            Value::Instance(shape, env) => {
+                let found = session.find_inherited(shape, env, 0, receiver, name, space);
+                let may_be_given =
+                    session.family == Family::Python && shape.file != session.prelude && !has_member(&found);
+                may_be_given.then(|| session.accessor(shape, name)).flatten().map_or(found, |given| smallvec![given])
+            }
             Value::Super(shape) => {
                 let this = session.this_of(shape);
                 let found = session.find_inherited(shape, &[], 1, this, name, space);
@@ -128,7 +133,17 @@ impl<'a> Session<'a> {
                     _ if session.dialect.shares_statics => space,
                     _ => Space::Static,
                 };
-                session.find_for(instance, instance, name, space)
+                let mut found = session.find_for(instance, instance, name, space);
+                let is_own_method =
+                    |session: &mut Self, found: &Slots<'a>| matches!(session.contents(found), Value::Function(..));
+                if session.family == Family::Python
+                    && let Some(customary) = session.customary_member(instance, name)
+                    && !is_own_method(session, &found)
+                {
+                    found.retain(|slot| matches!(slot, Slot::Member(..)));
+                    found.push(customary);
+                }
+                found
             }
             Value::Parameter(_) | Value::Pending(..) => {
                 let bound = session.at_least(object);

@@ -14,15 +14,17 @@ mod links;
 mod meanings;
 mod members;
 mod operations;
+mod origins;
 mod overloads;
 mod overrides;
 mod packages;
 mod targets;
+mod untyped;
 mod value;
 mod wires;
 
 use bumpalo::Bump;
-use quorum_syntax::{DefId, Dialect, Facts, Family, Import, Language, Name, Reference, Space, Wire};
+use quorum_syntax::{DefId, Dialect, Facts, Family, Import, Language, MemberUse, Name, Reference, Space, Wire};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::modules::Module;
@@ -39,6 +41,8 @@ pub struct Resolution {
     /// Each with whether it dangles.
     pub(crate) outside_imports: Vec<(Import, bool)>,
     pub(crate) wires: Vec<Wire<Holder<Symbol>>>,
+    pub(crate) untyped_uses: Vec<MemberUse>,
+    pub(crate) passed: Vec<crate::ducks::Passed<Symbol>>,
     /// All that was looked at, failed look-ups included. Sorted.
     pub reads: Vec<ReadKey>,
 }
@@ -63,10 +67,10 @@ pub(crate) struct Link {
     pub(crate) dispatch: Dispatch<Symbol>,
 }
 
-/// Resolves one file. Prose, and files without facts, have nothing to resolve.
+/// Resolves one file. One that is no program has only wires.
 pub fn resolve(program: &Program, file: FileId) -> Resolution {
     let Some(family) = program.source(file).and_then(|source| source.language).and_then(Language::family) else {
-        return Resolution::default();
+        return wires::of_data_file(program, file);
     };
     let arena = Bump::new();
     let mut session = Session::new(program, &arena, file, family);

@@ -1,71 +1,148 @@
-//! Entry points that a framework finds by their file's place: in Next.js, SvelteKit, Astro and Django.
+//! What a framework finds by its file's place: in Next.js, Nuxt, SvelteKit, Astro, Django and Alembic.
 
-use quorum_syntax::{Kind, VERBS};
+use quorum_syntax::{Kind, VERBS, WireKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Entry;
-use crate::{GraphData, NodeId, places};
+use super::routes::entry;
+use super::{Entry, Linker};
+use crate::{FileId, Node, NodeId, places};
 
-/// The folder that paths start from, a file's name up to its extension, the definition in it, and its method.
-/// `*` is a definition that is named as its method, and `default` the file's main function.
-const BY_PLACE: [(&str, &str, &str, &str); 8] = [
-    ("app", "route", "*", ""),
-    ("app", "page", "default", "GET"),
-    ("routes", "+server", "*", ""),
-    ("routes", "+page", "+page", "GET"),
-    ("routes", "+page", "load", "GET"),
-    ("routes", "+page.server", "load", "GET"),
-    ("routes", "+page.server", "actions", "POST"),
-    ("pages/api", "", "default", "ANY"),
+/// One way in which a file's place makes a route.
+struct Convention {
+    /// The folder that paths start from.
+    root: &'static str,
+    /// The file's name up to its extension. If it is empty, the name is a part of the path.
+    stem: &'static str,
+    /// The export that is served. `*` is each one that is named as its method.
+    export: &'static str,
+    method: &'static str,
+    /// The start of the name of a file that the project must have.
+    config: &'static str,
+}
+
+const fn convention(
+    root: &'static str,
+    stem: &'static str,
+    export: &'static str,
+    method: &'static str,
+    config: &'static str,
+) -> Convention {
+    Convention { root, stem, export, method, config }
+}
+
+/// Of those with no stem, the first that fits a file is the only one.
+const CONVENTIONS: [Convention; 13] = [
+    convention("app", "route", "*", "", ""),
+    convention("app", "page", "default", "GET", ""),
+    convention("routes", "+server", "*", "", ""),
+    convention("routes", "+page", "default", "GET", ""),
+    convention("routes", "+page", "load", "GET", ""),
+    convention("routes", "+page.server", "load", "GET", ""),
+    convention("routes", "+page.server", "actions", "POST", ""),
+    convention("pages", "", "*", "", "astro.config"),
+    convention("pages/api", "", "default", "ANY", ""),
+    convention("server/api", "", "default", "ANY", "nuxt.config"),
+    convention("server/routes", "", "default", "ANY", "nuxt.config"),
+    convention("pages", "", "default", "GET", "next.config"),
+    convention("pages", "", "default", "GET", "nuxt.config"),
 ];
 
-pub(super) fn entries(data: &GraphData) -> Vec<Entry> {
+/// The files of Next.js and SvelteKit whose exports the framework reads.
+const SPECIAL_FILES: &str = "apple-icon default error forbidden global-error hooks icon instrumentation layout loading \
+    manifest middleware not-found opengraph-image page proxy robots route sitemap template twitter-image unauthorized";
+const OF_ALEMBIC: [&str; 6] = ["upgrade", "downgrade", "revision", "down_revision", "branch_labels", "depends_on"];
+
+/// Whether a framework reads a top-level definition by its name or by its file's.
+pub(crate) fn is_read_by_framework(node: Node) -> bool {
+    let (folder, name) = places::split(node.path());
+    let stem = name.split('.').next().unwrap_or(name);
+    let is_at_top = ["instrumentation", "middleware", "proxy", "hooks"].contains(&stem)
+        && matches!(places::split(folder).1, "" | "src");
+    let is_special = SPECIAL_FILES.split(' ').any(|special| special == stem)
+        && (is_at_top || folder.split('/').any(|it| it == "app"));
+    let is_of_page = folder.split('/').any(|it| it == "pages")
+        && ["getServerSideProps", "getStaticProps", "getStaticPaths"].contains(&node.name());
+    let is_of_migration = || {
+        OF_ALEMBIC.contains(&node.name()) && node.file().outside_imports().any(|it| it.specifier.starts_with("alembic"))
+    };
+    node.parent().is_none()
+        && ((node.is_exported() && (is_special || is_of_page || name.starts_with('+'))) || is_of_migration())
+}
+
+pub(super) fn entries(linker: &Linker) -> Vec<Entry> {
+    let data = linker.data;
+    let paths = || data.files.iter().map(|file| places::split(data.name(file.node)));
+    let projects: FxHashSet<&str> =
+        paths().filter(|(_, name)| *name == "package.json").map(|(folder, _)| folder).collect();
+    let configs: Vec<(&str, &str)> = paths().filter(|(_, name)| name.contains(".config.")).collect();
+    let exports: FxHashMap<(FileId, &str), NodeId> =
+        linker.records(WireKind::Export).map(|it| ((it.file, &*it.wire.text), it.wire.target.at)).collect();
     let mut entries = Vec::new();
-    for file in data.files.iter().filter(|file| file.definitions > 0) {
-        let (folder, name) = places::split(data.name(file.node));
+    for (file, id) in data.files.iter().zip((0..).map(FileId)).filter(|(file, _)| file.language.is_some()) {
+        let path = data.name(file.node);
+        let (folder, name) = places::split(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let ids = (1..=file.definitions).map(|after| NodeId(file.node.0 + after));
-        let entry = |method: &str, path: &str, node: NodeId| Entry {
-            path: path.to_owned(),
-            method: method.to_owned(),
-            node,
-            line: data.nodes[node.0 as usize].line,
+        let mut definitions = (1..=file.definitions).map(|after| NodeId(file.node.0 + after));
+        let mut add = |method: &str, path: &str, node: NodeId| {
+            // What is only passed on from outside is served by its file.
+            let node = if linker.kind(node) == Kind::File { file.node } else { node };
+            entries.push(entry(method, path.to_owned(), node, data.record(node).line));
         };
-        if folder.ends_with("management/commands") {
-            entries
-                .extend(ids.clone().filter(|&id| data.name(id) == "handle").map(|id| entry(Entry::COMMAND, stem, id)));
+        if folder.ends_with("management/commands") && !name.starts_with('_') {
+            let handle = definitions.clone().find(|&id| data.name(id) == "handle");
+            handle
+                .or(definitions.find(|&id| data.name(id) == "Command"))
+                .into_iter()
+                .for_each(|id| add(Entry::COMMAND, stem, id));
+            continue;
         }
-        if let Some(path) = path_under(folder, "pages", stem).filter(|_| extension == "astro") {
-            let component = ids.clone().find(|&id| data.name(id) == places::component_name(data.name(file.node)));
-            entries.extend(component.map(|id| entry("GET", &path, id)));
+        if !matches!(extension, "ts" | "tsx" | "js" | "jsx" | "mjs" | "svelte" | "vue" | "astro") {
+            continue;
         }
-        let is_script = matches!(extension, "ts" | "tsx" | "js" | "jsx" | "svelte");
-        for (root, own, wanted, method) in BY_PLACE.into_iter().filter(|rule| is_script && [stem, ""].contains(&rule.1))
-        {
-            let Some(path) = path_under(folder, root, if own.is_empty() { stem } else { "index" }) else { continue };
-            let top = ids.clone().filter(|&id| data.nodes[id.0 as usize].parent == file.node);
-            let is_main =
-                |&id: &NodeId| data.nodes[id.0 as usize].exported && data.nodes[id.0 as usize].kind == Kind::Function;
-            match wanted {
-                "*" => entries
-                    .extend(top.filter(|&id| VERBS.contains(&data.name(id))).map(|id| entry(data.name(id), &path, id))),
-                "default" => entries.extend(
-                    top.rev()
-                        .find(|id| is_main(id) && !data.name(*id).starts_with("generate"))
-                        .map(|id| entry(method, &path, id)),
-                ),
-                _ => entries.extend(top.filter(|&id| data.name(id) == wanted).map(|id| entry(method, &path, id))),
+        let project = || places::ancestors(path).find(|folder| projects.contains(folder)).unwrap_or("");
+        if let Some(path) = path_under(folder, "", "pages", stem).filter(|_| extension == "astro") {
+            exports.get(&(id, "default")).into_iter().for_each(|&component| add("GET", &path, component));
+            continue;
+        }
+        // Nuxt has the method in the name, as in `orders.post.ts`.
+        let with_method = stem
+            .rsplit_once('.')
+            .and_then(|(rest, end)| Some((rest, VERBS.into_iter().find(|it| it.eq_ignore_ascii_case(end))?)));
+        for rule in CONVENTIONS.iter().filter(|rule| [stem, ""].contains(&rule.stem) && folder.contains(rule.root)) {
+            let is_of_project =
+                || configs.iter().any(|(at, config)| config.starts_with(rule.config) && path.starts_with(at));
+            let (own_name, method) = match with_method {
+                _ if !rule.stem.is_empty() => ("index", rule.method),
+                Some(both) => both,
+                None => (stem, rule.method),
+            };
+            let Some(path) = path_under(folder, project(), rule.root, own_name)
+                .filter(|_| rule.config.is_empty() || is_of_project())
+            else {
+                continue;
+            };
+            let is_named = |id: &NodeId| data.name(*id) == rule.export && data.record(*id).parent == file.node;
+            match rule.export {
+                "*" => VERBS
+                    .iter()
+                    .for_each(|verb| exports.get(&(id, *verb)).into_iter().for_each(|&node| add(verb, &path, node))),
+                "default" => exports.get(&(id, "default")).into_iter().for_each(|&node| add(method, &path, node)),
+                _ => definitions.clone().filter(is_named).for_each(|node| add(method, &path, node)),
+            }
+            if rule.stem.is_empty() {
+                break;
             }
         }
     }
     entries
 }
 
-/// The path that a file under `root` serves. A folder in parentheses only groups files.
-fn path_under(folder: &str, root: &str, stem: &str) -> Option<String> {
-    let padded = format!("/{folder}/");
+/// The path that a file under `root` serves. A folder in parentheses or with `@` only groups files, and `_` hides them.
+fn path_under(folder: &str, project: &str, root: &str, stem: &str) -> Option<String> {
+    let padded = format!("/{}/", folder.strip_prefix(project).unwrap_or(folder));
     let inside = padded.split_once(&format!("/{root}/"))?.1;
-    let start = root.split('/').skip(1);
+    let start = root.split('/').filter(|part| *part == "api");
     let parts = start.chain(inside.split('/')).chain((stem != "index").then_some(stem));
-    let parts: Vec<&str> = parts.filter(|part| !part.is_empty() && !part.starts_with('(')).collect();
-    Some(format!("/{}", parts.join("/")))
+    let parts: Vec<&str> = parts.filter(|part| !part.is_empty() && !part.starts_with(['(', '@'])).collect();
+    parts.iter().all(|part| !part.starts_with('_')).then(|| format!("/{}", parts.join("/")))
 }

@@ -3,40 +3,36 @@
 use quorum_syntax::{Kind, Language, WireKind};
 use rustc_hash::FxHashMap;
 
-use super::WireRecord;
-use crate::{Edge, EdgeKind, GraphData, NodeId, Provenance, places};
+use super::{Joined, Linker};
+use crate::{EdgeKind, GraphData, NodeId, places};
 
-pub(super) fn edges(data: &GraphData) -> Vec<Edge> {
-    let edge = |from, site, to| Edge {
-        provenance: Provenance::Inferred,
-        by_name: true,
-        ..Edge::new(EdgeKind::References, from, site, to)
-    };
+pub(super) fn link(linker: &Linker, out: &mut Joined) {
+    let data = linker.data;
     let mut by_name: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
-    for WireRecord { wire, .. } in data.wires_of(&[WireKind::Fixture, WireKind::AutomaticFixture]) {
+    for wire in linker.wires(WireKind::Fixture).chain(linker.wires(WireKind::AutomaticFixture)) {
         by_name.entry(&wire.text).or_default().push(wire.holder.at);
     }
-    let mut edges = Vec::new();
-    for WireRecord { wire, .. } in data.wires_of(&[WireKind::Needs]) {
+    for wire in linker.wires(WireKind::Needs) {
         let (user, namesakes) = (wire.holder.at, by_name.get(&*wire.text).map_or(&[][..], Vec::as_slice));
         let nearest =
             namesakes.iter().filter(|&&it| it != user).filter_map(|&it| Some((nearness(data, it, user)?, it))).max();
         // One that a plugin or an import brings is known by its name alone.
         let only = namesakes.first().copied().filter(|&only| namesakes.len() == 1 && only != user);
-        edges.extend(nearest.map(|(_, it)| it).or(only).map(|fixture| edge(user, wire.line, fixture)));
+        if let Some(fixture) = nearest.map(|(_, it)| it).or(only) {
+            out.join(EdgeKind::References, user, wire.line, fixture);
+        }
     }
-    for WireRecord { wire, .. } in data.wires_of(&[WireKind::AutomaticFixture]) {
-        let (fixture, holder) = (wire.holder.at, data.nodes[wire.holder.at.0 as usize].parent);
-        if data.nodes[holder.0 as usize].kind == Kind::Class {
-            edges.push(edge(holder, wire.line, fixture));
+    for wire in linker.wires(WireKind::AutomaticFixture) {
+        let (fixture, holder) = (wire.holder.at, data.record(wire.holder.at).parent);
+        if linker.kind(holder) == Kind::Class {
+            out.join(EdgeKind::References, holder, wire.line, fixture);
             continue;
         }
         let files = data.files.iter().filter(|file| file.is_test && file.language == Some(Language::Python));
-        edges.extend(
-            files.filter(|file| nearness(data, fixture, file.node).is_some()).map(|file| edge(file.node, 1, fixture)),
-        );
+        for file in files.filter(|file| nearness(data, fixture, file.node).is_some()) {
+            out.join(EdgeKind::References, file.node, 1, fixture);
+        }
     }
-    edges
 }
 
 /// Its class outranks its module, and that the nearest `conftest.py`. None if the user doesn't see the fixture.

@@ -1,20 +1,36 @@
 //! Whole paths, from routes and the routers that they are mounted under.
 
-use quorum_syntax::{Family, Kind, Language, WireKind};
-use rustc_hash::FxHashMap;
+use quorum_syntax::{Family, Kind, Language, VERBS, Wire, WireKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Constants, Entry, Holder, WireRecord};
-use crate::{Edge, EdgeKind, GraphData, NodeId, Provenance, places};
+use super::pattern::{Address, without_regex};
+use super::requests::Request;
+use super::{Entry, Holder, Joined, Linker, WireRecord};
+use crate::{EdgeKind, NodeId, places};
 
 const MAX_NESTING: usize = 12;
 /// The steps that the prefixes of one router may take to find, as routers may be mounted in each other many times.
 const FUEL: u32 = 500;
 
-struct Routers<'d> {
-    data: &'d GraphData,
-    constants: &'d Constants<'d>,
-    prefixes: FxHashMap<Holder, &'d WireRecord>,
+#[derive(Default)]
+pub(super) struct Served {
+    pub(super) entries: Vec<Entry>,
+    /// The mappings of clients, such as Feign's.
+    pub(super) requests: Vec<Request>,
+}
+
+/// A route, before its prefixes are known.
+struct Route {
+    router: Holder,
+    entry: Entry,
+}
+
+struct Routers<'l, 'd> {
+    linker: &'l Linker<'d>,
+    prefixes: FxHashMap<Holder, &'d Wire<Holder>>,
     mounts: FxHashMap<Holder, Vec<&'d WireRecord>>,
+    /// By a class or a method.
+    versions: FxHashMap<NodeId, String>,
 }
 
 fn joined(prefix: &str, path: &str) -> String {
@@ -25,35 +41,118 @@ fn joined(prefix: &str, path: &str) -> String {
     }
 }
 
-pub(super) fn entries(data: &GraphData, constants: &Constants) -> Vec<Entry> {
-    let prefixes = data.wires_of(&[WireKind::Prefix]).map(|it| (it.wire.holder, it)).collect();
-    let mut routers = Routers { data, constants, prefixes, mounts: FxHashMap::default() };
-    let is_auxiliary = |file: crate::FileId| data.files[file.0 as usize].is_auxiliary;
-    for mount in data.wires_of(&[WireKind::Mount, WireKind::Remount]) {
-        // Where a test mounts a router says nothing of where the application does.
-        if !is_auxiliary(mount.file) || is_auxiliary(data.nodes[mount.wire.target.at.0 as usize].file) {
-            routers.mounts.entry(mount.wire.target).or_default().push(mount);
+pub(super) fn read(linker: &Linker, out: &mut Joined) -> Served {
+    let routers = Routers::new(linker);
+    let clients: FxHashSet<NodeId> = linker.wires(WireKind::Client).map(|wire| wire.holder.at).collect();
+    let (mut served, mut known) = (Served::default(), FxHashMap::default());
+    for Route { router, entry } in routers.declared().into_iter().chain(routers.inherited()) {
+        let prefixes = known.entry(router).or_insert_with(|| routers.prefixes(router, &mut Vec::new(), &mut { FUEL }));
+        for prefix in prefixes.iter() {
+            let path = routers.in_application(router, entry.node, joined(prefix, &entry.path));
+            let entry = Entry { path: if path.is_empty() { "/".to_owned() } else { path }, ..entry.clone() };
+            match clients.contains(&router.at) {
+                true => served.requests.push(Request::of_client(entry)),
+                false => served.entries.push(entry),
+            }
         }
+        routers.add_dependencies(router, &entry, out);
     }
-    let (mut entries, mut known) = (Vec::new(), FxHashMap::default());
-    for record in data.wires_of(&[WireKind::Route, WireKind::Command]) {
-        let (wire, text) = (&record.wire, constants.text(record));
-        let entry =
-            |method: &str, path| Entry { path, method: method.to_owned(), node: wire.target.at, line: wire.line };
-        if wire.kind == WireKind::Command {
-            entries.push(entry(Entry::COMMAND, text));
-            continue;
-        }
-        let prefixes =
-            known.entry(wire.holder).or_insert_with(|| routers.prefixes(wire.holder, &mut Vec::new(), &mut { FUEL }));
-        let whole =
-            |prefix: &String| Some(joined(prefix, &text)).filter(|path| !path.is_empty()).unwrap_or("/".to_owned());
-        entries.extend(prefixes.iter().map(|prefix| entry(&wire.method, whole(prefix))));
+    for wire in linker.wires(WireKind::Command) {
+        served.entries.push(entry(Entry::COMMAND, linker.text(wire), wire.target.at, wire.line));
     }
-    entries
+    served
 }
 
-impl Routers<'_> {
+pub(super) fn entry(method: &str, path: String, node: NodeId, line: u32) -> Entry {
+    Entry { path, method: method.to_owned(), node, line, registration: None }
+}
+
+impl<'l, 'd> Routers<'l, 'd> {
+    fn new(linker: &'l Linker<'d>) -> Routers<'l, 'd> {
+        let prefixes = linker.wires(WireKind::Prefix).map(|wire| (wire.holder, wire)).collect();
+        let versions = linker.wires(WireKind::Version).map(|wire| (wire.holder.at, linker.text(wire))).collect();
+        let mut routers = Routers { linker, prefixes, mounts: FxHashMap::default(), versions };
+        for mount in linker.records(WireKind::Mount).chain(linker.records(WireKind::Remount)) {
+            // Where a test mounts a router says nothing of where the application does.
+            let is_in_test = linker.data.files[mount.file.0 as usize].is_auxiliary;
+            if !is_in_test || linker.data.is_auxiliary(mount.wire.target.at) {
+                routers.mounts.entry(mount.wire.target).or_default().push(mount);
+            }
+        }
+        routers
+    }
+
+    /// A base address that settings may give is empty by default.
+    fn path(&self, wire: &Wire<Holder>) -> String {
+        let text = without_regex(&self.linker.text(wire));
+        let after_base =
+            text.split_once("}/").filter(|_| wire.text.starts_with(quorum_syntax::HOLE) && text.starts_with('{'));
+        after_base.map_or(text.clone(), |(_, rest)| format!("/{rest}"))
+    }
+
+    /// A controller also serves what its supertypes declare, with its own methods.
+    fn declared(&self) -> Vec<Route> {
+        let linker = self.linker;
+        let controllers: FxHashSet<NodeId> = linker.wires(WireKind::Controller).map(|wire| wire.holder.at).collect();
+        let mut routes = Vec::new();
+        for wire in linker.wires(WireKind::Route) {
+            let text = self.path(wire);
+            let is_unknown =
+                wire.values.len() == 1 && text.starts_with('{') && text.ends_with('}') && !text.contains('/');
+            if is_unknown && linker.kind(wire.target.at) == Kind::Route {
+                continue;
+            }
+            let with_method = text.split_once(' ').filter(|(method, _)| VERBS.contains(method));
+            let (method, path) = with_method.map_or((&*wire.label, &*text), |(method, path)| (method, path.trim()));
+            let own = entry(method, path.trim_end_matches("{$}").to_owned(), wire.target.at, wire.line);
+            let is_of_class = wire.holder.local.is_none() && linker.kind(wire.holder.at).is_type();
+            let mut heirs = if is_of_class { linker.lineage().downwards(wire.holder.at) } else { Vec::new() };
+            heirs.retain(|class| controllers.contains(class));
+            if heirs.is_empty() {
+                routes.push(Route { router: wire.holder, entry: own.clone() });
+            }
+            for class in heirs {
+                let node =
+                    linker.lineage().member(class, linker.data.name(own.node)).filter(|_| class != wire.holder.at);
+                let (node, line) = node
+                    .filter(|&it| it != own.node)
+                    .map_or((own.node, own.line), |it| (it, linker.data.record(it).line));
+                routes.push(Route { router: Holder::of(class), entry: Entry { node, line, ..own.clone() } });
+            }
+        }
+        routes
+    }
+
+    /// Those of the sets of views that are registered with a router.
+    fn inherited(&self) -> Vec<Route> {
+        let linker = self.linker;
+        let mut by_class: FxHashMap<NodeId, Vec<&Wire<Holder>>> = FxHashMap::default();
+        for wire in linker.wires(WireKind::InheritedRoute) {
+            by_class.entry(wire.holder.at).or_default().push(wire);
+        }
+        let mut routes = Vec::new();
+        for mount in linker.records(WireKind::Mount).filter(|mount| linker.kind(mount.wire.target.at) == Kind::Class) {
+            let class = mount.wire.target.at;
+            for wire in linker.lineage().upwards(class).iter().filter_map(|base| by_class.get(base)).flatten() {
+                let (method, handler) = wire.label.split_once(' ').unwrap_or_default();
+                let own = linker.lineage().member(class, handler).filter(|&it| linker.kind(it).is_function());
+                if let Some(node) = own.or((!wire.is_tentative).then_some(class)) {
+                    let entry = entry(method, wire.text.clone(), node, linker.data.record(node).line);
+                    let registration = Some((mount.file, mount.wire.line));
+                    routes.push(Route { router: mount.wire.target, entry: Entry { registration, ..entry } });
+                }
+            }
+        }
+        routes
+    }
+
+    fn own_prefix(&self, router: Holder) -> String {
+        let is_class = router.local.is_none() && self.linker.kind(router.at).is_type();
+        let holders = if is_class { self.linker.lineage().upwards(router.at) } else { vec![router.at] };
+        let prefix = holders.into_iter().find_map(|at| self.prefixes.get(&Holder { at, ..router }));
+        prefix.map_or(String::new(), |prefix| self.path(prefix))
+    }
+
     /// Each path that a router is served under. `below` are the routers on the way to it.
     fn prefixes(&self, router: Holder, below: &mut Vec<Holder>, fuel: &mut u32) -> Vec<String> {
         if below.contains(&router) || below.len() == MAX_NESTING || *fuel == 0 {
@@ -61,19 +160,18 @@ impl Routers<'_> {
         }
         *fuel -= 1;
         below.push(router);
-        let own = self.prefixes.get(&router).map_or(String::new(), |prefix| self.constants.text(prefix));
-        let mut all = Vec::new();
-        for mount in self.mounts.get(&router).into_iter().flatten() {
-            let own = if mount.wire.kind == WireKind::Remount { "" } else { &own };
-            let above = self.prefixes(mount.wire.holder, below, fuel);
-            all.extend(above.iter().map(|above| joined(&joined(above, &self.constants.text(mount)), own)));
+        let (own, mut all) = (self.own_prefix(router), Vec::new());
+        for WireRecord { wire: mount, .. } in self.mounts.get(&router).into_iter().flatten() {
+            let own = if mount.kind == WireKind::Remount { "" } else { &own };
+            let above = self.prefixes(mount.holder, below, fuel);
+            all.extend(above.iter().map(|above| joined(&joined(above, &self.path(mount)), own)));
         }
         if all.is_empty() {
             let above = self.around(router).map(|around| self.prefixes(around, below, fuel)).unwrap_or_default();
             all.extend(above.iter().map(|above| joined(above, &own)));
         }
         if all.is_empty() {
-            all.push(joined(&self.global_prefix(below[0]), &own));
+            all.push(joined("", &own));
         }
         below.pop();
         all
@@ -81,33 +179,81 @@ impl Routers<'_> {
 
     /// A router that nothing mounts by name is mounted with the function that builds it, or with its module.
     fn around(&self, router: Holder) -> Option<Holder> {
-        let node = &self.data.nodes[router.at.0 as usize];
+        let node = self.linker.data.record(router.at);
         let at = if router.local.is_some() { router.at } else { node.parent };
-        (router.local.is_some() || node.kind != Kind::File).then_some(Holder { at, local: None })
+        (router.local.is_some() || node.kind != Kind::File).then_some(Holder::of(at))
     }
 
-    /// That of the nearest application, for a controller of NestJS.
-    fn global_prefix(&self, router: Holder) -> String {
-        let (node, path) = (&self.data.nodes[router.at.0 as usize], self.data.path_of(router.at));
-        let family = self.data.files[node.file.0 as usize].language.and_then(Language::family);
-        let is_controller = node.kind == Kind::Class && family == Some(Family::Script);
-        let folder = |prefix: &WireRecord| places::split(self.data.path_of(prefix.wire.holder.at)).0;
-        let all = is_controller.then(|| self.data.wires_of(&[WireKind::GlobalPrefix])).into_iter().flatten();
-        let nearest = all.filter(|it| path.starts_with(folder(it))).max_by_key(|it| folder(it).len());
-        nearest.map_or(String::new(), |prefix| joined("", &self.constants.text(prefix)))
+    /// A controller of NestJS has the prefix and the version of the nearest application.
+    fn in_application(&self, router: Holder, handler: NodeId, path: String) -> String {
+        let (linker, data) = (self.linker, self.linker.data);
+        let family = data.files[data.record(router.at).file.0 as usize].language.and_then(Language::family);
+        if linker.kind(router.at) != Kind::Class || family != Some(Family::Script) {
+            return path;
+        }
+        let folder = |wire: &Wire<Holder>| places::split(data.path_of(wire.holder.at)).0;
+        let around = |kind| linker.wires(kind).filter(|wire| data.path_of(router.at).starts_with(folder(wire)));
+        let nearest = |kind, label: &str| {
+            around(kind)
+                .filter(|wire| wire.label == label)
+                .max_by_key(|wire| folder(wire).len())
+                .map(|wire| linker.text(wire))
+        };
+        let is_excluded =
+            around(WireKind::Unprefixed).any(|wire| Address::of(&linker.text(wire)).parts == Address::of(&path).parts);
+        let prefix = nearest(WireKind::GlobalPrefix, "").filter(|_| !is_excluded).unwrap_or_default();
+        let own_version = [handler, router.at].iter().find_map(|holder| self.versions.get(holder)).cloned();
+        let version = nearest(WireKind::Version, "default").map(|default| own_version.unwrap_or(default));
+        let version = version.filter(|it| !it.contains('{')).map_or(String::new(), |it| format!("v{it}"));
+        joined(&joined(&joined("", &prefix), &version), &path)
+    }
+
+    /// What the routers above a route list as their dependencies runs before it.
+    fn add_dependencies(&self, router: Holder, entry: &Entry, out: &mut Joined) {
+        let linker = self.linker;
+        if linker.wires(WireKind::Dependency).next().is_none() {
+            return;
+        }
+        let (mut chain, mut mounts, mut next) = (vec![router], Vec::new(), 0);
+        while let Some(below) = chain.get(next).copied().filter(|_| next < MAX_NESTING) {
+            mounts.extend(self.mounts.get(&below).into_iter().flatten().copied());
+            chain.extend(self.mounts.get(&below).into_iter().flatten().map(|mount| mount.wire.holder));
+            next += 1;
+        }
+        for WireRecord { file, wire } in linker.records(WireKind::Dependency) {
+            let is_in = |mount: &&WireRecord| {
+                mount.file == *file && (mount.wire.line..=mount.wire.end_line).contains(&wire.line)
+            };
+            if chain.contains(&wire.holder) || mounts.iter().any(is_in) {
+                super::providers::callable(linker, wire)
+                    .into_iter()
+                    .for_each(|to| out.join(EdgeKind::Injects, entry.node, entry.line, to));
+            }
+        }
     }
 }
 
-/// A framework runs the methods of a class that is given as a view.
-pub(super) fn view_methods(data: &GraphData) -> Vec<Edge> {
-    let has_routes = data.wires_of(&[WireKind::Route]).next().is_some();
-    let to_class = |edge: &&Edge| edge.kind == EdgeKind::Handles && data.nodes[edge.to.0 as usize].kind == Kind::Class;
-    let methods = |&edge: &Edge| {
-        let class = &data.nodes[edge.to.0 as usize];
-        let later = data.nodes.iter().zip((0..).map(NodeId)).skip(edge.to.0 as usize + 1);
-        let inside = later.take_while(|(node, _)| node.file == class.file && node.line <= class.end_line);
-        let own = inside.filter(move |(node, _)| node.parent == edge.to && node.kind == Kind::Method && !node.private);
-        own.map(move |(_, to)| Edge { to, provenance: Provenance::Inferred, by_name: true, ..edge })
-    };
-    data.edges.iter().take_while(|_| has_routes).filter(to_class).flat_map(methods).collect()
+/// A framework runs the methods of a class that is given as a view. And a call that turned out to declare no route is
+/// still a part of the code around it.
+pub(super) fn link_unserved(linker: &Linker, entries: &[Entry], out: &mut Joined) {
+    let data = linker.data;
+    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Handles && linker.kind(edge.to) == Kind::Class) {
+        let is_verb = |method: NodeId| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(data.name(method)));
+        for class in linker.lineage().upwards(edge.to) {
+            for method in data.children(class).filter(|&it| linker.kind(it) == Kind::Method && !data.record(it).private)
+            {
+                if class == edge.to
+                    || (is_verb(method) && linker.lineage().member(edge.to, data.name(method)) == Some(method))
+                {
+                    out.join(EdgeKind::Handles, edge.from, edge.site, method);
+                }
+            }
+        }
+    }
+    let served: FxHashSet<NodeId> = entries.iter().map(|entry| entry.node).collect();
+    for (node, id) in data.nodes.iter().zip((0..).map(NodeId)) {
+        if node.kind == Kind::Route && !served.contains(&id) {
+            out.join(EdgeKind::References, node.parent, node.line, id);
+        }
+    }
 }

@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BindingId, Builder, Exprs};
-use crate::{Expr, ExprId, Extraction, Family, Member, Role, ShapeId, Space};
+use crate::{Expr, ExprId, Extraction, Member, Role, ShapeId, Space};
 
 impl Builder<'_> {
-    pub(crate) fn finish(mut self, family: Family) -> Extraction {
+    pub(crate) fn finish(mut self) -> Extraction {
         self.close_overloads();
         self.list_stars();
         self.list_offers();
@@ -23,7 +23,6 @@ impl Builder<'_> {
         self.collect_members(&mut settled);
         self.attach_comments();
         self.count_supertypes();
-        crate::wiring::scan(self.tree, family, &mut self.facts);
 
         let mut comments = self.tree.comments.clone();
         comments.append(&mut self.docstrings);

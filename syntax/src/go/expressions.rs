@@ -3,7 +3,7 @@
 use super::Go;
 use crate::builder::Exprs;
 use crate::tree::Node;
-use crate::{Expr, ExprId, Role};
+use crate::{Expr, ExprId, Role, WireKind};
 
 impl<'t> Go<'t> {
     /// Walks a node's children for their references alone.
@@ -42,7 +42,13 @@ impl<'t> Go<'t> {
             }
             "unary_expression" if node.has_token("<-") => {
                 let channel = self.optional(node.field("operand"));
+                self.note_channel(WireKind::Listen, channel, node);
                 self.b.wrap(channel, Expr::Element)
+            }
+            "send_statement" => {
+                let [channel, _] = ["channel", "value"].map(|field| self.optional(node.field(field)));
+                self.note_channel(WireKind::Send, channel, node);
+                ExprId::UNKNOWN
             }
             "unary_expression"
             | "parenthesized_expression"

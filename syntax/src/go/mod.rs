@@ -1,5 +1,6 @@
 //! The facts of Go. Types and values share one space, and a pointer is what it points to.
 
+mod channels;
 mod declarations;
 mod expressions;
 mod statements;
@@ -9,7 +10,7 @@ use std::sync::LazyLock;
 
 use crate::builder::{Builder, Exprs, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{DefId, Dialect, Expr, ExprId, Extraction, Family, Language, Name, Role, ShapeId, Space};
+use crate::{DefId, Dialect, Expr, ExprId, Extraction, Language, Name, Role, ShapeId, Space};
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.go.txt"),
@@ -37,16 +38,15 @@ pub(crate) fn parse(source: &str) -> Tree<'_> {
     Tree::parse(&GRAMMAR, source, source.as_bytes())
 }
 
-pub(crate) fn extract(source: &str) -> Extraction {
-    let tree = parse(source);
+pub(crate) fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut go =
-        Go { b: Builder::new(&tree, false), package: Name::PACKAGE, methods: None, unnamed_imports: Exprs::new() };
+        Go { b: Builder::new(tree, false), package: Name::PACKAGE, methods: None, unnamed_imports: Exprs::new() };
     go.b.expose_scope_as(ShapeId::MODULE);
     tree.root().into_iter().flat_map(Node::children).for_each(|node| go.top_level(node));
     let (package, imports) = (go.b.add(Expr::Foreign(go.package)), go.b.several(&go.unnamed_imports, Expr::Tuple));
     go.b.bind_member(ShapeId::MODULE, Name::PACKAGE, Space::Value, package);
     go.b.bind_member(ShapeId::MODULE, Name::IMPORTS, Space::Value, imports);
-    go.b.finish(Family::Go)
+    go.b.finish()
 }
 
 struct Go<'t> {

@@ -100,6 +100,9 @@ impl<'t> Go<'t> {
 
     fn range(&mut self, node: Node<'t>) {
         let collection = node.field("right").map_or(ExprId::UNKNOWN, |right| self.expr(right));
+        if node.items("left").count() == 1 {
+            self.note_channel(crate::WireKind::Listen, collection, node);
+        }
         let parts = [self.b.member(collection, "__key__"), self.b.wrap(collection, Expr::Element)];
         let yielding = self.b.parameter_of(collection, 0);
         for (position, (name, part)) in node.items("left").zip(parts).enumerate().filter(|_| node.has_token(":=")) {

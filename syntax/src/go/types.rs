@@ -3,7 +3,7 @@
 use super::Go;
 use crate::builder::Exprs;
 use crate::tree::Node;
-use crate::{Expr, ExprId, Kind, Name, Role, ShapeId, Space};
+use crate::{Definition, Expr, ExprId, Kind, Name, Role, ShapeId, Space};
 
 /// A type without its pointers and parentheses.
 pub(super) fn bare(node: Node<'_>) -> Node<'_> {
@@ -88,7 +88,12 @@ impl<'t> Go<'t> {
             match (member.kind(), member.field("name")) {
                 ("method_elem", Some(name)) => {
                     let def = is_named.then(|| self.define(Kind::Method, name, member));
-                    def.into_iter().for_each(|def| self.b.definition(def).signature = signature_hash(member));
+                    let is_generic =
+                        member.descendants().any(|it| it.kind() == "type_identifier" && it.text().len() == 1);
+                    if let Some(def) = def {
+                        self.b.definition(def).signature =
+                            if is_generic { Definition::ANY_SIGNATURE } else { signature_hash(member) };
+                    }
                     let method = self.function(member, def, None);
                     self.b.bind_member(shape, Name::of(name.text()), Space::Value, method);
                 }

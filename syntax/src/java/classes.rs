@@ -16,8 +16,7 @@ pub(super) struct Body {
     pub(super) shape: ShapeId,
     /// Its methods and constructors, each with its name.
     pub(super) methods: Vec<(Name, ExprId)>,
-    /// Whether Lombok writes a getter for each field.
-    has_getters: bool,
+    pub(super) generated: super::lombok::Generated,
 }
 
 pub(super) fn kind_of_class(node: Node) -> Option<Kind> {
@@ -33,7 +32,7 @@ pub(super) fn has_modifier(node: Node, modifier: &str) -> bool {
     node.child("modifiers").is_some_and(|modifiers| modifiers.has_token(modifier))
 }
 
-fn annotations(node: Node<'_>) -> impl Iterator<Item = &str> {
+pub(super) fn annotations(node: Node<'_>) -> impl Iterator<Item = &str> {
     node.child("modifiers").into_iter().flat_map(Node::children).filter_map(|it| Some(it.field("name")?.text()))
 }
 
@@ -92,8 +91,9 @@ impl<'t> Java<'t> {
             holders: self.b.list(&holders),
             known: FxHashMap::default(),
         });
-        let has_getters = annotations(class).any(|name| matches!(name, "Data" | "Getter" | "Value"));
-        let mut body = Body { shape, methods: Vec::new(), has_getters };
+        let mut methods = Vec::new();
+        let generated = self.generated(class, shape, &mut methods);
+        let mut body = Body { shape, methods, generated };
         let members: Vec<Node> = node.into_iter().flat_map(Node::children).collect();
         members.iter().for_each(|&member| self.member(&mut body, member));
         match class.kind() {
@@ -140,11 +140,7 @@ impl<'t> Java<'t> {
             self.b.leave(outer);
             let value = self.b.add(Expr::Named { def, value: declared });
             self.b.bind_member(body.shape, Name::of(name.text()), Space::Field, value);
-            if body.has_getters || annotations(node).any(|name| name == "Getter") {
-                let (first, rest) = name.text().split_at(name.text().ceil_char_boundary(1));
-                let getter = Name::of(&format!("get{}{rest}", first.to_uppercase()));
-                body.methods.push((getter, self.b.implied_function(&[], declared)));
-            }
+            self.add_accessors(body, node, def, declared);
         }
     }
 

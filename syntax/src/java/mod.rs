@@ -2,6 +2,7 @@
 
 mod classes;
 mod expressions;
+mod lombok;
 mod methods;
 mod statements;
 mod types;
@@ -12,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::{Builder, ScopeId, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, Expr, ExprId, Extraction, Family, Language, List, Name, Role, ShapeId, Space};
+use crate::{Dialect, Expr, ExprId, Extraction, Language, List, Name, Role, ShapeId, Space};
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.java.txt"),
@@ -42,10 +43,9 @@ pub(crate) fn parse(source: &str) -> Tree<'_> {
     Tree::parse(&GRAMMAR, source, source.as_bytes())
 }
 
-pub(crate) fn extract(source: &str) -> Extraction {
-    let tree = parse(source);
+pub(crate) fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut java = Java {
-        b: Builder::new(&tree, false),
+        b: Builder::new(tree, false),
         package: "",
         levels: Vec::new(),
         result: ExprId::UNKNOWN,
@@ -55,7 +55,7 @@ pub(crate) fn extract(source: &str) -> Extraction {
     if let Some(root) = tree.root() {
         java.file(root);
     }
-    java.b.finish(Family::Java)
+    java.b.finish()
 }
 
 struct Java<'t> {

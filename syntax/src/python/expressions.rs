@@ -3,7 +3,7 @@
 use super::{Python, is_class_name, last_name, last_word};
 use crate::builder::{Exprs, ScopeKind, Signature};
 use crate::tree::Node;
-use crate::{Expr, ExprId, Name, Parameter, Role, Space};
+use crate::{Expr, ExprId, MemberUse, Name, Parameter, Role, Space};
 
 impl<'t> Python<'t> {
     /// Walks a node's children for their references alone.
@@ -22,7 +22,14 @@ impl<'t> Python<'t> {
             "assignment" => self.assignment(node),
             "none" => ExprId::NOTHING,
             "integer" | "float" | "true" | "false" | "ellipsis" => ExprId::PRIMITIVE,
-            "string" | "concatenated_string" | "comparison_operator" | "not_operator" | "unary_operator" => {
+            "comparison_operator" => {
+                let operands: Exprs = node.children().map(|operand| self.expr(operand)).collect();
+                if let (Some(&container), true) = (operands.last(), node.text().contains(" in ")) {
+                    self.note_special_method(container, "__contains__", node);
+                }
+                ExprId::PRIMITIVE
+            }
+            "string" | "concatenated_string" | "not_operator" | "unary_operator" => {
                 self.walk(node);
                 ExprId::PRIMITIVE
             }
@@ -88,8 +95,9 @@ impl<'t> Python<'t> {
         let Some(name) = last_name(node) else { return self.expr(node) };
         let (value, notable) = match node.field("object") {
             None => self.b.name(name.text(), Space::Value),
-            Some(object) => {
-                let object = self.expr(object);
+            Some(written) => {
+                let object = self.expr(written);
+                self.note_member_use(written, object, name, role);
                 (self.attribute(object, name.text()), object != ExprId::UNKNOWN)
             }
         };
@@ -97,6 +105,27 @@ impl<'t> Python<'t> {
             self.b.refer(role, value, name);
         }
         self.b.narrowed(node.text(), value)
+    }
+
+    fn note_member_use(&mut self, receiver: Node<'t>, object: ExprId, name: Node<'t>, role: Role) {
+        if matches!(role, Role::Call | Role::Read) && object != ExprId::PRIMITIVE {
+            self.b.facts.member_uses.push(MemberUse {
+                owner: self.b.owner,
+                line: name.line(),
+                object,
+                receiver: Name::of(last_word(receiver).trim_start_matches('_')),
+                name: Name::of(name.text()),
+                is_call: role == Role::Call,
+            });
+        }
+    }
+
+    /// Records that an operator or a loop runs this special method of a value.
+    pub(super) fn note_special_method(&mut self, object: ExprId, name: &str, at: Node<'t>) {
+        if object > ExprId::PRIMITIVE {
+            let method = self.b.member(object, name);
+            self.b.refer_at(Role::Mention, method, None, at.line());
+        }
     }
 
     fn attribute(&mut self, object: ExprId, name: &str) -> ExprId {
@@ -140,7 +169,6 @@ impl<'t> Python<'t> {
         };
         self.note_added_element(function, &arguments);
         self.note_filled_fields(function, callee, node);
-        let stored = self.stored_models(function);
         let (arguments, types) = (self.b.list(&arguments), self.b.list(&types));
         // Of outside code, only its capital says that a call constructs, and so gives nothing of ours.
         let constructs = last_word(function).starts_with(char::is_uppercase);
@@ -148,7 +176,7 @@ impl<'t> Python<'t> {
             call,
             if constructs { Expr::New { callee, arguments, types } } else { Expr::Call { callee, arguments, types } },
         );
-        stored.map_or(call, |stored| self.b.either(call, stored))
+        call
     }
 
     /// `Order(total=1)` sets that field, if the class has one.
@@ -159,27 +187,6 @@ impl<'t> Python<'t> {
             let field = self.b.member(class, name.text());
             self.b.refer(Role::Mention, field, name);
         }
-    }
-
-    /// By the custom of Django and its like, `Order.objects.filter(…)` gives orders, and `.get(…)` one.
-    fn stored_models(&mut self, function: Node<'t>) -> Option<ExprId> {
-        let is_one = matches!(last_word(function), "get" | "first" | "last" | "create" | "latest" | "earliest");
-        let keeps_rows = |method: Node| {
-            matches!(
-                last_word(method),
-                "all" | "filter" | "exclude" | "order_by" | "distinct" | "using" | "annotate" | "only"
-            ) || ["select_", "prefetch_"].iter().any(|start| last_word(method).starts_with(start))
-        };
-        let mut manager = function.field("object").filter(|_| is_one || keeps_rows(function))?;
-        while manager.kind() == "call" {
-            manager = manager.field("function").filter(|&method| keeps_rows(method))?.field("object")?;
-        }
-        let model =
-            manager.field("object").filter(|model| last_word(manager) == "objects" && model.kind() == "identifier")?;
-        let class = self.b.name(model.text(), Space::Value).0;
-        let one = self.b.instance(class, &[]);
-        let value = if is_one { one } else { self.b.builtin("Iterable", &[one]) };
-        Some(self.b.inferred(value))
     }
 
     fn argument(&mut self, node: Node<'t>, call: ExprId, position: u32) -> ExprId {
@@ -229,6 +236,7 @@ impl<'t> Python<'t> {
     fn subscript(&mut self, node: Node<'t>) -> ExprId {
         let object = self.optional(node.field("value"));
         node.fields("subscript").for_each(|key| _ = self.expr(key));
+        self.note_special_method(object, if node.role() == "left" { "__setitem__" } else { "__getitem__" }, node);
         match node.field("subscript") {
             Some(key) if key.kind() == "slice" => object,
             key => self.b.index(object, key.and_then(|key| key.text().parse().ok())),

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use crate::builder::Builder;
 use crate::tree::{Grammar, Node, Tree};
-use crate::{DefId, Dialect, ExprId, Extraction, Family, Language, Name, ShapeId};
+use crate::{DefId, Dialect, ExprId, Extraction, Language, Name, ShapeId};
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.pyi"),
@@ -37,10 +37,9 @@ pub(crate) fn parse(source: &str) -> Tree<'_> {
     Tree::parse(&GRAMMAR, source, source.as_bytes())
 }
 
-pub(crate) fn extract(source: &str) -> Extraction {
-    let tree = parse(source);
+pub(crate) fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut python = Python {
-        b: Builder::new(&tree, true),
+        b: Builder::new(tree, true),
         classes: Vec::new(),
         in_class_body: false,
         receiver: None,
@@ -53,7 +52,7 @@ pub(crate) fn extract(source: &str) -> Extraction {
         python.block(root);
     }
     python.mark_exports();
-    python.b.finish(Family::Python)
+    python.b.finish()
 }
 
 struct Python<'t> {

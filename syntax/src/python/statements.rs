@@ -141,6 +141,7 @@ impl<'t> Python<'t> {
     pub(super) fn loop_variable(&mut self, node: Node<'t>) {
         if let (Some(target), Some(collection)) = (node.field("left"), node.field("right")) {
             let collection = self.expr(collection);
+            self.note_special_method(collection, "__iter__", node);
             let element = self.b.wrap(collection, Expr::Element);
             self.assign_to(target, element, node);
         }

@@ -57,6 +57,7 @@ impl<'t> Rust<'t> {
             | "unary_expression" => self.hinted(node.children().last(), expected),
             "try_expression" => {
                 let fallible = self.optional(node.first());
+                self.note_conversion(fallible, node);
                 self.b.member(fallible, "__try__")
             }
             "await_expression" => {
@@ -97,6 +98,16 @@ impl<'t> Rust<'t> {
                 self.walk(node);
                 ExprId::UNKNOWN
             }
+        }
+    }
+
+    /// `?` hands its error to `From::from` of the error that the function returns.
+    fn note_conversion(&mut self, fallible: ExprId, at: Node<'t>) {
+        if self.result > ExprId::PRIMITIVE {
+            let [wanted, given] = [self.result, fallible].map(|result| self.b.member(result, "__error__"));
+            let (convert, call) = (self.b.member_in(wanted, "from", Space::Static), self.b.add(Expr::Unknown));
+            self.b.set_call(call, convert, &[given], &[]);
+            self.b.refer_at(Role::MayCall, call, None, at.end_line());
         }
     }
 

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use crate::builder::{Builder, ScopeId, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, Expr, ExprId, Extraction, Family, Language, Name, ShapeId, Space};
+use crate::{Dialect, Expr, ExprId, Extraction, Language, Name, ShapeId, Space};
 
 pub(crate) static DIALECT: Dialect = Dialect {
     prelude: include_str!("prelude.rs.txt"),
@@ -53,10 +53,9 @@ pub(crate) fn parse(source: &str) -> Tree<'_> {
     tree
 }
 
-pub(crate) fn extract(source: &str) -> Extraction {
-    let tree = parse(source);
+pub(crate) fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut rust = Rust {
-        b: Builder::new(&tree, false),
+        b: Builder::new(tree, false),
         items: ScopeId::MODULE,
         modules: Vec::new(),
         own_type: None,
@@ -99,7 +98,7 @@ impl Rust<'_> {
     fn finish(mut self) -> Extraction {
         self.public.sort_unstable();
         self.b.facts.star_exports = Some(self.public);
-        let mut extraction = self.b.finish(Family::Rust);
+        let mut extraction = self.b.finish();
         let facts = &mut extraction.facts;
         for (root, node, is_of_glob) in self.roots {
             let Expr::Free { name, .. } = facts.expr(root) else { continue };

@@ -39,10 +39,9 @@ pub(crate) fn parse_component<'s>(source: &'s str, component: &Component) -> Tre
     tree
 }
 
-pub(crate) fn extract_component(source: &str, component: &Component) -> Extraction {
-    let tree = parse_component(source, component);
-    let mut script = Script::new(&tree, true);
-    let end_line = tree.lines.at(source.len().saturating_sub(1) as u32);
+pub(crate) fn extract_component<'t>(tree: &'t Tree<'t>, component: &Component) -> Extraction {
+    let mut script = Script::new(tree, true);
+    let end_line = tree.lines.at(tree.source.len().saturating_sub(1) as u32);
     script.b.facts.definitions.push(Definition { end_line, ..Definition::new(String::new(), Kind::Function, 1) });
     script.b.owner = Some(DefId(0));
     tree.root().map(|root| script.statements(root));

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use crate::builder::{BindingId, Builder};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, ExprId, Extraction, Family, Language, Name, ShapeId, Space};
+use crate::{Dialect, ExprId, Extraction, Language, Name, ShapeId, Space};
 pub(crate) use markup::{extract_component, parse_component};
 
 pub(crate) static DIALECT: Dialect = Dialect {
@@ -73,9 +73,8 @@ pub(crate) fn parse(language: Language, source: &str) -> Tree<'_> {
     Tree::parse(grammar, source, &masking::masked(source))
 }
 
-pub(crate) fn extract(language: Language, source: &str) -> Extraction {
-    let tree = parse(language, source);
-    let mut script = Script::new(&tree, language == Language::JavaScript);
+pub(crate) fn extract<'t>(language: Language, tree: &'t Tree<'t>) -> Extraction {
+    let mut script = Script::new(tree, language == Language::JavaScript);
     tree.root().map(|root| script.statements(root));
     script.finish()
 }
@@ -95,7 +94,7 @@ impl<'t> Script<'t> {
     }
 
     fn finish(self) -> Extraction {
-        let mut extraction = self.b.finish(Family::Script);
+        let mut extraction = self.b.finish();
         modules::mark_exports(&mut extraction.facts);
         extraction
     }

@@ -131,6 +131,17 @@ export function computed<T>(make: () => T): { value: T }
 export function reactive<T>(state: T): T
 export function defineStore<T>(id: string, setup: (() => T) | { actions: T }): () => T
 
+// Zustand's stores, Redux Toolkit's slices and Angular's injection, likewise.
+interface BoundStore<T> {
+  <R>(select: (state: T) => R): R
+  (): T
+  getState(): T
+}
+export function create<T>(make: (set: Outside, get: () => T) => T): BoundStore<T>
+export function create<T>(): (make: (set: Outside, get: () => T) => T) => BoundStore<T>
+export function createSlice<T>(options: { reducers: T }): { actions: T }
+export function inject<T>(token: new () => T): T
+
 // Methods of the platform's other types. A call of such a name on an unknown value is not guessed to be ours.
 interface Common {
   has; delete; clear; join; includes; indexOf; lastIndexOf; fill; flat; call; apply; bind; toString; valueOf; toJSON

@@ -34,7 +34,7 @@ impl<'t> Script<'t> {
     }
 
     fn variable(&mut self, name: Node<'t>, declarator: Node<'t>, whole: Node<'t>, scope: ScopeId) {
-        let initializer = declarator.field("value");
+        let initializer = declarator.field("value").map(without_memo);
         let is_import = initializer.is_some_and(super::modules::is_require);
         let kind = match initializer.map(unwrapped) {
             Some(value) if is_function(value) => Some(Kind::Function),
@@ -153,4 +153,10 @@ impl<'t> Script<'t> {
         }
         member
     }
+}
+
+/// The function in `useCallback(function, …)`, which is what the variable holds.
+fn without_memo(value: Node<'_>) -> Node<'_> {
+    let is_memo = value.field("function").is_some_and(|callee| callee.text().ends_with("useCallback"));
+    value.items("arguments").next().filter(|&first| is_memo && is_function(first)).unwrap_or(value)
 }
