@@ -8,6 +8,7 @@ mod change;
 mod class;
 mod form;
 mod intent;
+mod links;
 mod literal;
 pub mod model;
 mod odds;
@@ -23,12 +24,13 @@ mod wanted;
 
 pub use class::Class;
 pub use intent::Intent;
+pub use links::{Inventory, LinkQuery, LinkReading};
 pub use past::{Aspect, Past};
 pub use period::{Period, Point};
 pub use question::Question;
 pub use report::Report;
 pub use sub_query::{Kinds, Relation, SubQuery, Text};
-pub use wanted::{Direction, View, Wanted};
+pub use wanted::{Direction, Facet, View, Wanted};
 
 /// One way to read a question.
 #[derive(Clone, Debug, PartialEq)]

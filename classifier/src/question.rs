@@ -100,6 +100,15 @@ impl<'q> Question<'q> {
         readings
     }
 
+    /// Its readings as a question about links. `best` is the first of its other readings.
+    pub fn link_readings(&self, best: &Classification) -> Vec<crate::LinkReading> {
+        let is_quoted = self.text.starts_with(['"', '\'']) && self.text.ends_with(['"', '\'']);
+        if matches!(self.form, Form::Report) || self.layout.has_several_lines || is_quoted {
+            return Vec::new();
+        }
+        crate::links::readings(self.text, &Sentence::new(self.text).tokens, best)
+    }
+
     /// Its best reading of one class.
     pub fn reading_as(&self, class: Class, index: Option<&dyn LookUp>) -> Classification {
         let natural = self.readings(index).into_iter().find(|reading| reading.class == class);

@@ -51,6 +51,9 @@ pub struct SubQuery {
     #[doc(hidden)]
     #[serde(skip)]
     pub past: Option<crate::Past>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub links: Option<crate::LinkQuery>,
 }
 
 impl SubQuery {
@@ -71,6 +74,7 @@ impl SubQuery {
             is_rename: false,
             report: None,
             past: None,
+            links: None,
         }
     }
 }
@@ -146,6 +150,18 @@ pub enum Relation {
     Diagnosis,
     /// The whole code base on one screen.
     Overview,
+    /// What serves an address, and what requests it.
+    Endpoint,
+    /// Where a table is defined, written and read.
+    Data,
+    /// Where a setting is given, read and used.
+    Setting,
+    /// What sends a message, and what runs on it.
+    Event,
+    /// All jobs, listeners, commands, flags, tables or variables of the environment.
+    Inventory,
+    /// The chain from an action to its effect, where both are given in words.
+    Trace,
 }
 
 impl fmt::Display for Relation {

@@ -20,6 +20,17 @@ pub enum Wanted {
     Changes,
     Tests,
     Whole(View),
+    Links(Facet),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Facet {
+    Endpoint,
+    Data,
+    Setting,
+    Event,
+    Inventory,
+    Trace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +85,12 @@ impl Relation {
             Relation::DeadCode => Wanted::Whole(View::DeadCode),
             Relation::Diagnosis => Wanted::Whole(View::Diagnosis),
             Relation::Overview => Wanted::Whole(View::Overview),
+            Relation::Endpoint => Wanted::Links(Facet::Endpoint),
+            Relation::Data => Wanted::Links(Facet::Data),
+            Relation::Setting => Wanted::Links(Facet::Setting),
+            Relation::Event => Wanted::Links(Facet::Event),
+            Relation::Inventory => Wanted::Links(Facet::Inventory),
+            Relation::Trace => Wanted::Links(Facet::Trace),
         }
     }
 }

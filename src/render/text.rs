@@ -64,7 +64,7 @@ fn add_sections(out: &mut Vec<String>, answer: &Answer, mut hits: Vec<&Hit>, ink
             heading => heading.map(str::to_owned),
         };
         out.extend(heading.map(|heading| format!("\n{}", ink.strong(format_args!("{heading}:")))));
-        add_hits(out, section, ink);
+        add_hits(out, section, answer.receipt.relation == crate::Relation::Trace, ink);
     }
 }
 
@@ -87,12 +87,14 @@ fn add_notes(out: &mut Vec<String>, answer: &Answer, ink: Ink) {
     }
 }
 
-fn add_hits(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
+/// `are_steps` keeps them in their order.
+fn add_hits(out: &mut Vec<String>, hits: &[&Hit], are_steps: bool, ink: Ink) {
     let is_row =
         |hit: &Hit| hit.excerpt.form != Form::Body && hit.path.is_some() && hit.commit.is_none() && hit.url.is_none();
     let mut hits = hits.to_vec();
     // Sites are read file by file, in whatever order they were ranked.
-    for sites in hits.chunk_by_mut(|a, b| a.excerpt.form == Form::Sites && b.excerpt.form == Form::Sites) {
+    for sites in hits.chunk_by_mut(|a, b| !are_steps && a.excerpt.form == Form::Sites && b.excerpt.form == Form::Sites)
+    {
         let mut files = HashMap::new();
         sites.iter().enumerate().for_each(|(place, hit)| _ = files.entry(&hit.path).or_insert(place));
         sites.sort_by_key(|hit| files[&hit.path]);
@@ -101,7 +103,7 @@ fn add_hits(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
         is_row(a)
             && is_row(b)
             && a.path == b.path
-            && (a.excerpt.form == Form::Sites || a.line < b.line)
+            && ((a.excerpt.form == Form::Sites && !are_steps) || a.line < b.line)
             && a.excerpt.form == b.excerpt.form
             && !is_figure(a)
     };

@@ -42,9 +42,9 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
     let mut voters: Vec<Voter> = calls.iter().filter_map(voter).collect();
     // Structure comes from the weightiest expert that gave any.
     voters.sort_by(|a, b| b.call.weight.unwrap_or_default().total_cmp(&a.call.weight.unwrap_or_default()));
-    // A checklist has every line that holds the name, but for a namesake's, which other experts would bring back.
+    // These have every line that holds the name, but for a namesake's, which other experts would bring back.
     if let [lead, others @ ..] = &mut voters[..]
-        && matches!(lead.reply.statement.finding, Some(Finding::Rename(_)))
+        && matches!(lead.reply.statement.finding, Some(Finding::Rename(_) | Finding::Links(_)))
     {
         for other in others {
             other.votes.clear();

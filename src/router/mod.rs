@@ -137,7 +137,9 @@ impl Router {
         let index = session.context.index.as_deref();
         let (best, others) = query.readings(&question, index);
         ledger::record_reading(receipt, &best);
-        let chosen = readings::choose(&session, best, others).await?;
+        let may_be_links = query.class.is_none() && index.is_some();
+        let of_links = if may_be_links { question.link_readings(&best) } else { Vec::new() };
+        let chosen = readings::choose(&session, best, others, of_links).await?;
         let mut answer = compose::compose(&session, &chosen, self.k, receipt)?;
         if let Some(index) = &session.context.index {
             self.attach_notes(&mut answer, index).await;

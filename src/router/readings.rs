@@ -1,6 +1,7 @@
 //! Which of a question's readings answers it. Close ones are asked together, and one that yields nothing gives way.
 
-use quorum_classifier::{Classification, LookUp, Presence};
+use quorum_classifier::{Classification, LinkReading, LookUp, Presence};
+use quorum_experts::findings::{Finding, Path};
 use quorum_graph::Graph;
 use quorum_graph::query::{Standing, standings};
 
@@ -27,8 +28,44 @@ impl Chosen {
     }
 }
 
-/// `others` are the less likely readings, the best first.
+/// `others` are the less likely readings, the best first. One about links answers only if the graph has such links.
 pub(super) async fn choose(
+    session: &Session<'_>,
+    best: Classification,
+    others: Vec<Classification>,
+    of_links: Vec<LinkReading>,
+) -> Result<Chosen, Error> {
+    let (leading, trailing): (Vec<_>, Vec<_>) = of_links.into_iter().partition(|it| it.leads);
+    if let Some(chosen) = first_with_links(session, leading).await? {
+        return Ok(chosen);
+    }
+    let chosen = choose_by_likelihood(session, best, others).await?;
+    let is_in_words = |polled: &Polled| {
+        polled
+            .replies()
+            .flat_map(|reply| &reply.subjects)
+            .any(|it| it.matched == Match::Corrected && it.asked.contains(' '))
+    };
+    let is_guess = is_in_words(&chosen.polled) && chosen.polled.reading.sub_query.names.len() < 2;
+    let lacks_path =
+        chosen.polled.replies().any(|it| matches!(it.statement.finding, Some(Finding::Path(Path::Missing(_)))));
+    if chosen.passed_over.is_none() && has_yield(&chosen.polled) && !is_guess && !lacks_path {
+        return Ok(chosen);
+    }
+    Ok(first_with_links(session, trailing).await?.unwrap_or(chosen))
+}
+
+async fn first_with_links(session: &Session<'_>, readings: Vec<LinkReading>) -> Result<Option<Chosen>, Error> {
+    for LinkReading { reading, .. } in readings {
+        let polled = session.poll(reading, 1.0).await?;
+        if polled.replies().any(|reply| matches!(reply.statement.finding, Some(Finding::Links(_)))) {
+            return Ok(Some(Chosen { polled, passed_over: None, rival: None, unused: Vec::new() }));
+        }
+    }
+    Ok(None)
+}
+
+async fn choose_by_likelihood(
     session: &Session<'_>,
     best: Classification,
     mut others: Vec<Classification>,

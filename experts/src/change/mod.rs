@@ -1,6 +1,7 @@
 //! The working tree's changes: which files differ from a commit, and which symbols that touches.
 
 mod base;
+mod dependencies;
 mod lines;
 mod losses;
 mod symbols;

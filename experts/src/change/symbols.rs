@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use quorum_graph::{File, Graph, Kind, Node, NodeId};
+use quorum_graph::{EdgeKind, File, Graph, Kind, Node, NodeId};
 use quorum_index::Overlay;
 use quorum_index::terms::identifiers;
 use rustc_hash::FxHashSet;
@@ -59,6 +59,12 @@ impl<'g> Diff<'g> {
                 if count(&diff.symbols, [&removed, &added]) == earlier && loses_a_word(old_file.node(), &sides) {
                     diff.symbols.push(Changed { change: ChangeKind::Body, node: new_file.node(), gone: None });
                 }
+            }
+            // Data, a template or a spec that code loads is a part of that code.
+            let is_loaded =
+                |file: &File| file.node().incoming().any(|edge| edge.is_trusted() && edge.kind != EdgeKind::Cites);
+            if let Some(file) = new.file_at(path).filter(|file| !file.is_code() && bytes.is_some() && is_loaded(file)) {
+                diff.symbols.push(Changed { change: ChangeKind::Body, node: file.node(), gone: None });
             }
             diff.files.insert(path, sides);
         }

@@ -45,6 +45,7 @@ pub enum Heading {
     Message,
     AlsoQuoted,
     UsesOfKey(String),
+    Role(super::Role),
 }
 
 /// Why an edge is worth a look. The most doubtful come first.
@@ -78,6 +79,15 @@ pub enum Remark {
         is_after_error: bool,
     },
     Serves(Vec<String>),
+    /// The keys that its lines spell, or the sorts of write that they are.
+    Keys(Vec<String>),
+    /// A step of a trace, with the step that leads to it and the keys that it sends or writes.
+    Traced {
+        number: usize,
+        after: Option<usize>,
+        is_guess: bool,
+        keys: Vec<String>,
+    },
     /// What ranks it.
     Figure {
         count: usize,

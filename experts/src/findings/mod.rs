@@ -9,6 +9,7 @@ mod change;
 mod doubts;
 mod history;
 mod labels;
+mod links;
 mod symbols;
 mod text;
 
@@ -23,6 +24,7 @@ pub use change::*;
 pub use doubts::*;
 pub use history::*;
 pub use labels::*;
+pub use links::*;
 pub use symbols::*;
 pub use text::*;
 
@@ -81,6 +83,8 @@ pub enum Finding {
     #[serde(skip)]
     Path(Path),
     #[serde(skip)]
+    Links(Links),
+    #[serde(skip)]
     Hubs(Hubs),
     #[serde(skip)]
     Unneeded(Unneeded),
@@ -118,7 +122,11 @@ impl Finding {
             Finding::Message(message) => message.frames == 0 && matches!(message.source, MessageSource::Nowhere),
             Finding::History(history) => history.is_negative(),
             Finding::InEach(members) => members.iter().all(|it| !it.has_hits || it.statement.is_negative()),
-            Finding::Definitions(_) | Finding::Members(_) | Finding::Diagnosis(_) | Finding::Unanswerable(_) => false,
+            Finding::Links(_)
+            | Finding::Definitions(_)
+            | Finding::Members(_)
+            | Finding::Diagnosis(_)
+            | Finding::Unanswerable(_) => false,
         }
     }
 

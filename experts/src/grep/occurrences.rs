@@ -23,6 +23,11 @@ impl Occurrence<'_> {
         self.before.ends_with('.') && !self.before.ends_with("..")
     }
 
+    /// As `mail.host` is in `mail.host.port`.
+    pub(crate) fn starts_longer_key(&self) -> bool {
+        self.name.contains('.') && self.after.strip_prefix(['.', '-']).is_some_and(|rest| rest.starts_with(is_in_word))
+    }
+
     pub(crate) fn is_called(&self) -> bool {
         self.after.starts_with('(')
     }

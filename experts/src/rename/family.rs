@@ -86,7 +86,8 @@ impl<'g> Family<'g> {
     }
 
     pub(super) fn speaks_language_of(&self, file: File) -> bool {
-        file.language().and_then(Language::family) == self.language()
+        // A notebook's code is inside JSON.
+        file.language() != Some(Language::Notebook) && file.language().and_then(Language::family) == self.language()
     }
 }
 

@@ -87,7 +87,7 @@ fn direct_uses(direct: &[&Affected]) -> DirectUses {
         sites.collect::<FxHashSet<_>>().len()
     };
     DirectUses {
-        calls: lines(&[Via::Calls, Via::Dispatch]),
+        calls: lines(&[Via::Calls, Via::Dispatch, Via::Sends]),
         routes: lines(&[Via::Handles]),
         requests: lines(&[Via::Requests]),
         inheritances: lines(&[Via::Inherits]),

@@ -30,7 +30,9 @@ impl<'a> Asked<'a> {
         let unseen = diff.files.keys().filter(|path| !is_seen(path)).map(|path| (*path).to_owned());
         let other_files: Vec<String> = unseen.chain(base.unread.iter().cloned()).collect();
         let broken = diff.broken();
-        let under_test: Vec<Node> = present(diff, ChangeKind::Added).chain(broken.iter().map(|it| it.user)).collect();
+        let mut under_test: Vec<Node> =
+            present(diff, ChangeKind::Added).chain(broken.iter().map(|it| it.user)).collect();
+        under_test.extend(diff.importers_of_changed_packages());
         let tested = Tested::Changes {
             base: base.name.clone(),
             definitions: diff.symbols.len(),

@@ -35,6 +35,7 @@ impl<'a> Asked<'a> {
             caller.outgoing().any(|edge| {
                 edge.site == line
                     && edge.by_name
+                    && (edge.kind == EdgeKind::Calls || callable.iter().any(|node| node.id == edge.to))
                     && edge.is_trusted()
                     && names.contains(&Name::of(self.graph.node(edge.to).name()))
             })

@@ -1,11 +1,13 @@
 //! Entry points: which there are, what each runs, and which a change breaks.
 
 use quorum_graph::query::{self, BrokenFlow, Flow, Route};
-use quorum_graph::{Entry, Kind, Node};
+use quorum_graph::{Entry, Kind, Language, Node};
 
 use super::{Asked, definition, paths, site, sites_in};
 use crate::change::Broken;
-use crate::findings::{self, BrokenStep, EntryPoints, Finding, FlowEntry, Heading, Named, NamedSite, Remark, Site};
+use crate::findings::{
+    self, BrokenStep, Doubt, EntryPoints, Finding, FlowEntry, Heading, Named, NamedSite, Remark, Site,
+};
 use crate::{Candidate, Reply};
 
 /// With no depth asked for, a flow goes as deep as it can while it has no more steps than this.
@@ -40,6 +42,14 @@ impl<'a> Asked<'a> {
             self.request.sub_query.depth.map(within).or_else(readable).unwrap_or_else(|| within(*DEPTHS.start()));
 
         let mut hits = vec![Candidate { tier: Some(0), ..definition(start) }];
+        if let Some((file, line)) = entry_of(start).and_then(|entry| entry.registration) {
+            let heading = Some(Heading::Role(findings::Role::Registers));
+            hits.push(Candidate {
+                tier: Some(0),
+                heading,
+                ..sites_in(self.graph.file(file).owners()(line), vec![line])
+            });
+        }
         for (step, place) in flow.steps.iter().zip(1..) {
             let from = step.parent.map_or(start, |parent| flow.steps[parent].hop.node);
             let remark = Remark::Step {
@@ -63,8 +73,8 @@ impl<'a> Asked<'a> {
             inline_at: (start.kind() == Kind::Route).then(|| site(start, entry.line)),
         });
         let dynamic_calls: Vec<Site> = flow.dynamic.iter().map(|&(node, line)| site(node, line)).collect();
-        let doubt = (flow.steps.is_empty() && !dynamic_calls.is_empty())
-            .then(|| findings::Doubt::UnknownTargets(dynamic_calls.clone()));
+        let doubt =
+            (flow.steps.is_empty() && !dynamic_calls.is_empty()).then(|| Doubt::UnknownTargets(dynamic_calls.clone()));
         let finding = findings::Flow {
             dynamic_calls,
             start: Named::of(start),
@@ -138,7 +148,28 @@ impl<'a> Asked<'a> {
             entry_points: mains.iter().map(|&node| site(node, node.line())).collect(),
             in_tests: tests.len(),
         };
-        Reply::of(Finding::EntryPoints(finding), hits)
+        let mut reply = Reply::of(Finding::EntryPoints(finding), hits);
+        reply.statement.doubts.extend(self.doubt_of_frameworks());
+        reply
+    }
+
+    fn doubt_of_frameworks(&self) -> Option<Doubt> {
+        let mut packages = Vec::new();
+        for import in self.graph.outside_imports() {
+            let file = self.graph.file(import.file);
+            let Some(family) = file.language().and_then(Language::family).filter(|_| !file.is_auxiliary()) else {
+                continue;
+            };
+            let is_imported = |package: &&String| {
+                let rest = import.specifier.strip_prefix(package.as_str());
+                rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/', ':']))
+            };
+            packages
+                .extend(quorum_graph::frameworks_without_rules(family).iter().filter(is_imported).map(String::as_str));
+        }
+        packages.sort_unstable();
+        packages.dedup();
+        (!packages.is_empty()).then_some(Doubt::UnknownFrameworks(packages))
     }
 
     pub(super) fn flows_broken_by(&self, changed: &[Node<'a>], broken: &[Broken<'a>]) -> Vec<findings::BrokenFlow> {

@@ -9,6 +9,7 @@ mod diagnosis;
 mod doubts;
 mod flows;
 mod hubs;
+mod links;
 mod loose_ends;
 mod neighbours;
 mod overview;
@@ -18,9 +19,9 @@ mod runners;
 mod subjects;
 mod test_plan;
 
-use quorum_classifier::{Direction, Relation, View, Wanted};
+use quorum_classifier::{Direction, Facet, Relation, View, Wanted};
 use quorum_graph::query::Cancelled;
-use quorum_graph::{File, Graph, Node};
+use quorum_graph::{EdgeKind, File, Graph, Node};
 
 use crate::findings::{Finding, Site, Unanswerable};
 use crate::{Candidate, Item, Reply, Request};
@@ -55,6 +56,7 @@ impl<'a> Asked<'a> {
         let is_unknown = self.subjects.0.iter().any(|(_, reading)| reading.meant().is_empty());
         let no_old_side = || Reply::of(Finding::Unanswerable(Unanswerable::NoOldSide), Vec::new());
         let reply = match self.request.sub_query.relation.wanted() {
+            Wanted::Links(facet) => self.links(facet),
             Wanted::Path => self.path(),
             Wanted::Impact if self.request.sub_query.is_rename => self.rename(),
             Wanted::Impact => self.blast_radius(),
@@ -82,7 +84,9 @@ impl<'a> Asked<'a> {
     /// Gives as much as one edge can: the ends of a path, the first ring of a blast radius.
     pub(crate) fn within_one_hop(&self) -> Reply {
         self.with_subjects(match self.request.sub_query.relation.wanted() {
-            Wanted::Mentions => self.chain().unwrap_or_else(|| self.definitions()),
+            Wanted::Mentions => self.chain().unwrap_or_else(|| self.with_tags(self.definitions())),
+            Wanted::Links(Facet::Trace | Facet::Inventory) => Reply::default(),
+            Wanted::Links(facet) => self.links(facet),
             Wanted::Definitions => self.definitions(),
             Wanted::Members => self.members(),
             Wanted::Neighbours(direction) => self.neighbours(direction),
@@ -91,6 +95,17 @@ impl<'a> Asked<'a> {
             Wanted::Changes | Wanted::Tests | Wanted::Whole(_) => Reply::default(),
             Wanted::Path | Wanted::Text => self.signatures(),
         })
+    }
+
+    /// A template uses a component by a tag, which no search for its name finds.
+    fn with_tags(&self, mut reply: Reply) -> Reply {
+        let components = self.subjects.meant().into_iter().filter(|node| !node.is_file());
+        for edge in components.flat_map(Node::incoming).filter(|edge| edge.kind == EdgeKind::Renders) {
+            reply
+                .hits
+                .push(Candidate { tier: Some(TEXT_TIER), ..sites_in(self.graph.node(edge.from), vec![edge.site]) });
+        }
+        reply
     }
 
     /// Whether a question about the whole concerns a file: by the scope, and by any folders that it names.

@@ -141,7 +141,9 @@ impl<'a> Asked<'a> {
     }
 
     fn callers(&self, node: Node) -> Found {
-        let over_http = node.incoming().filter(|edge| matches!(edge.kind, EdgeKind::Handles | EdgeKind::Requests));
+        let over_http = node.incoming().filter(|edge| {
+            matches!(edge.kind, EdgeKind::Handles | EdgeKind::Requests | EdgeKind::Sends | EdgeKind::Injects)
+        });
         let all = query::callers(node);
         let calls = all.iter().map(|call| (call.edge, Some(call.via)));
         let (mut hits, calls, files) =

@@ -92,7 +92,7 @@ impl<'a> Asked<'a> {
     }
 
     /// The lines on which a file's tests start, where they are calls such as `it("…", …)`.
-    fn titles(&self, file: Node) -> Vec<u32> {
+    pub(super) fn titles(&self, file: Node) -> Vec<u32> {
         let is_title =
             |line: &str| ["it(", "it.", "test(", "test."].iter().any(|start| line.trim_start().starts_with(start));
         let text = self.text(file.path());

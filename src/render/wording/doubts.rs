@@ -44,6 +44,10 @@ pub(crate) fn doubt(doubt: &Doubt) -> String {
             listed(languages, 3),
             agreeing(languages.len(), "has", "have")
         ),
+        Doubt::UnknownFrameworks(packages) => format!(
+            "the routes of {} are not read. `index.frameworks` in the config can describe them.",
+            listed(packages, 3)
+        ),
         Doubt::NotFollowed(paths) => format!("the changes in {} could not be followed.", listed(paths, 3)),
         Doubt::InIgnored(sites) => format!(
             "it is at {}, which .gitignore or the config ignores. `index.ignore` in the config can bring that back.",

@@ -20,6 +20,7 @@ pub(crate) fn heading(heading: &Heading) -> String {
             return format!("Cycle {number}, of {files} files{harmless}{shortest}");
         }
         Heading::OtherLines(kind) => return format!("As text, in {}", super::rename::files(*kind)),
+        Heading::Role(role) => super::links::heading(*role),
         Heading::TypedUses => "Definitions and typed uses",
         Heading::FurtherLines => "Further lines of those files",
         Heading::SeveralSubjects => "Several of them",
@@ -72,7 +73,14 @@ pub(crate) fn remark(remark: &Remark) -> String {
             let error = if *is_after_error { ", only after an error" } else { "" };
             format!("step {number}, from {from}{line}{error}")
         }
-        Remark::Serves(names) => listed(names, 6),
+        Remark::Serves(names) | Remark::Keys(names) => listed(names, 6),
+        Remark::Traced { number, after, keys, is_guess } => {
+            let branch = after.filter(|after| after + 1 != *number).map(|after| format!(", from step {after}"));
+            let keys = if keys.is_empty() { String::new() } else { format!("; {}", listed(keys, 3)) };
+            let start = if after.is_none() && *number > 1 { ", another start" } else { "" };
+            let guess = if *is_guess { ", guessed by name" } else { "" };
+            format!("step {number}{start}{}{guess}{keys}", branch.unwrap_or_default())
+        }
         Remark::Figure { count, unit, files } => {
             let spread = files.map(|files| format!(" in {}", counted(files, "file"))).unwrap_or_default();
             counted(*count, noun(*unit)) + &spread

@@ -5,6 +5,7 @@ mod change;
 mod doubts;
 mod history;
 mod labels;
+mod links;
 pub(crate) mod patch;
 mod phrases;
 mod rename;
@@ -39,6 +40,7 @@ fn finding(finding: &Finding) -> Vec<String> {
         Finding::Members(each) => each.iter().map(symbols::members).collect(),
         Finding::Neighbours(found) => symbols::neighbours(found),
         Finding::Path(found) => symbols::path(found),
+        Finding::Links(found) => vec![links::links(found)],
         Finding::Flow(found) => symbols::flow(found),
         Finding::Impact(found) => change::impact(found),
         Finding::Change(found) => change::change(found),

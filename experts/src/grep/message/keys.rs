@@ -4,7 +4,7 @@
 const ENTRY_LINES: usize = 40;
 
 /// The names that the text on a line may go by, the surest first. `lines` ends with that line.
-pub(super) fn of_line(path: &str, lines: &[&str]) -> Vec<String> {
+pub(crate) fn of_line(path: &str, lines: &[&str]) -> Vec<String> {
     let entry = || lines.iter().rev().take(ENTRY_LINES);
     match path.rsplit_once('.').map_or("", |(_, extension)| extension) {
         "po" => source_text(lines).into_iter().collect(),

@@ -1,7 +1,7 @@
 //! From an error, a log line or a text on a screen, to the string that made it and the code that uses that string.
 
 mod format;
-mod keys;
+pub(super) mod keys;
 mod said;
 mod sources;
 

@@ -1,0 +1,99 @@
+//! All of an application's jobs, listeners, commands, flags, tables or variables of the environment.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use quorum_classifier::Inventory;
+use quorum_graph::{Link, Part, Space};
+use quorum_index::terms::{Term, of_text};
+
+use super::places::{Places, is_migration};
+use crate::Reply;
+use crate::findings::{Finding, Links, Role};
+use crate::structure::Asked;
+
+const FEW: usize = 14;
+/// They name an inventory, and so don't narrow one.
+const OF_INVENTORIES: &str = "list all every job task cron schedule scheduler periodic background worker processor handler \
+    listener listen event signal subscriber receiver command subcommand line cli flag table environment env \
+    variable var run register define app application project client server read use exist management";
+
+impl<'a> Asked<'a> {
+    pub(super) fn inventory(&self, sort: Inventory) -> Option<Reply> {
+        let all = self.all_of(sort);
+        let general = of_text(OF_INVENTORIES);
+        let (mut links, mut words) = (all.clone(), Vec::new());
+        let about: BTreeMap<_, _> = all.iter().map(|link| ((link.node.id, link.line), self.terms_of(link))).collect();
+        // A few are soon read, and one that is wrongly left out is lost.
+        for word in self.request.sub_query.words.iter().flat_map(|it| it.split(' ')).filter(|_| all.len() > FEW) {
+            let terms = of_text(word);
+            let holds = |link: &Link| {
+                let own = &about[&(link.node.id, link.line)];
+                terms.iter().all(|term| own.contains(term)) || terms.last().is_some_and(|whole| own.contains(whole))
+            };
+            let held = links.iter().filter(|link| holds(link)).count();
+            if terms.iter().any(|term| !general.contains(term)) && (1..links.len()).contains(&held) {
+                links.retain(holds);
+                words.push(word.to_owned());
+            }
+        }
+        let [links, all] = [links, all].map(|mut links| {
+            if sort == Inventory::Tables {
+                links.sort_by_key(|link| (link.key, is_migration(link.node.path())));
+                links.dedup_by_key(|link| link.key);
+            }
+            links
+        });
+        let mut places = Places::default();
+        for link in &links {
+            let is_named_by_code =
+                link.name == link.node.name() || matches!(sort, Inventory::Flags | Inventory::Environment);
+            match link.part {
+                Part::Listens => places.add_listener(link, if is_named_by_code { "" } else { link.name }),
+                _ => places.add(Role::Defines, link.node, link.line, ""),
+            }
+        }
+        let finding = Finding::Links(Links::Inventory { sort, count: links.len(), of: all.len(), words });
+        (!links.is_empty()).then(|| Reply::of(finding, places.hits(false)))
+    }
+
+    /// Those of its key, its file and the line that declares it.
+    fn terms_of(&self, link: &Link) -> Vec<Term> {
+        let text = self.text(link.node.path());
+        let line = text.lines().nth(link.line.saturating_sub(1) as usize).unwrap_or_default();
+        of_text(&format!("{} {} {} {line}", link.name, link.label, link.node.path()))
+    }
+
+    fn all_of(&self, sort: Inventory) -> Vec<Link<'a>> {
+        let of = |space| self.graph.links(space).filter(|link| self.is_of_application(link));
+        let listening = |labels: &[&str]| {
+            of(Space::Message)
+                .filter(|link| link.part == Part::Listens && labels.contains(&link.label))
+                .collect::<Vec<_>>()
+        };
+        let mut links = match sort {
+            Inventory::ScheduledJobs => of(Space::Message).filter(|link| link.label == "job").collect(),
+            Inventory::Tasks => {
+                Some(listening(&["task"])).filter(|it| !it.is_empty()).unwrap_or_else(|| listening(&["job"]))
+            }
+            Inventory::Listeners => {
+                let hooks = of(Space::Table).filter(|link| link.part == Part::Listens);
+                listening(&["event", "signal"]).into_iter().chain(hooks).collect()
+            }
+            Inventory::Commands => listening(&["command"]),
+            Inventory::Tests => Vec::new(),
+            Inventory::Flags => of(Space::Flag).collect(),
+            Inventory::Tables => {
+                of(Space::Table).filter(|it| it.part == Part::Defines && matches!(it.label, "model" | "")).collect()
+            }
+            Inventory::Environment => {
+                let mut reads: Vec<Link> =
+                    of(Space::Setting).filter(|it| it.part == Part::Reads && it.label == "environment").collect();
+                reads.dedup_by_key(|link| link.key);
+                reads
+            }
+        };
+        let mut seen = BTreeSet::new();
+        links.retain(|link| seen.insert((link.node.id, link.line)));
+        links
+    }
+}
