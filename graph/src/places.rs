@@ -35,7 +35,8 @@ pub fn is_test(path: &str) -> bool {
 
 /// Whether a file is beside the product: tests, examples, benchmarks, fixtures, vendored or deprecated code.
 pub fn is_auxiliary(path: &str) -> bool {
-    is_test(path) || path.contains(".min.") || telling_folders(path).any(|part| AUXILIARY_FOLDERS.contains(&part))
+    let is_bundle = [".min.", ".bundle."].iter().any(|sign| path.contains(sign));
+    is_test(path) || is_bundle || telling_folders(path).any(|part| AUXILIARY_FOLDERS.contains(&part))
 }
 
 /// A path's folders, but for those that spell a Java package, such as `com/example/demo`.

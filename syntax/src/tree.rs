@@ -56,6 +56,12 @@ impl Grammar {
         self.kinds.get(usize::from(id)).map_or(("ERROR", Treatment::Named), |(kind, treatment)| (kind, *treatment))
     }
 
+    /// Rust has one kind for a macro's tokens and an attribute's arguments, and only the arguments are worth copying.
+    fn has_children(&self, treatment: Treatment, field: u16) -> bool {
+        let is_arguments = || self.fields.get(usize::from(field)).is_some_and(|name| name == "arguments");
+        treatment == Treatment::Named || (treatment == Treatment::Leaf && is_arguments())
+    }
+
     fn parse(&self, source: &[u8], deadline: Instant) -> Option<tree_sitter::Tree> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
         PARSER.with_borrow_mut(|parser| {
@@ -168,7 +174,7 @@ impl<'s> Tree<'s> {
                     // With its own kind, it would be taken to have the children of that kind.
                     self.slots[index].kind = ERROR_KIND;
                     self.damage.get_or_insert(Damage::TooDeep(self.lines.at(start)));
-                } else if treatment == Treatment::Named && cursor.goto_first_child() {
+                } else if self.grammar.has_children(treatment, field) && cursor.goto_first_child() {
                     open.push(index);
                     continue;
                 }

@@ -1,6 +1,6 @@
 //! Turns each reference of a file into edges.
 
-use quorum_syntax::{Expr, Family, ImportId, Kind, Name, Reference, Role, ShapeId};
+use quorum_syntax::{Expr, ExprId, Family, ImportId, Kind, Name, Reference, Role, ShapeId};
 
 use super::evaluate::Effort;
 use super::members::Slot;
@@ -117,6 +117,7 @@ impl<'a> Session<'a> {
         let site = self.site(written).filter(|_| self.dialect.has_overloads);
         let written = if site.is_some() { self.callee(written) } else { written };
         let at = self.function_behind(written, &[Name::of("call"), Name::of("apply")]).unwrap_or(written);
+        let at = self.selected_member(at).unwrap_or(at);
         let (mut named, mut aliases) = self.through_aliases(at);
         if let Some((site, callee @ (Value::Function(..) | Value::Overloads(_)))) = site
             && named.iter().all(|target| target.kind.is_function())
@@ -175,6 +176,23 @@ impl<'a> Session<'a> {
         {
             out.unresolved.push((*reference, Unresolved::Value));
         }
+    }
+
+    /// The `state.reset` of `useStore((state) => state.reset)`, if both give a function.
+    fn selected_member(&mut self, at: At) -> Option<At> {
+        let facts = self.facts(at.file);
+        let inner = |&expr: &ExprId| match facts.expr(expr) {
+            Expr::Same(inner) | Expr::Inferred(inner) => Some(inner),
+            _ => None,
+        };
+        let plain = |expr| std::iter::successors(Some(expr), inner).take(8).last().unwrap_or(expr);
+        let Expr::Call { callee, arguments, .. } = facts.expr(plain(at.expr)) else { return None };
+        let ([selector], Family::Script) = (facts.list(arguments), self.family) else { return None };
+        let Expr::Function(selector) = facts.expr(plain(*selector)) else { return None };
+        let member = at.to(plain(facts.function(selector).returns));
+        let is_member = |expr| matches!(facts.expr(expr), Expr::Member { .. });
+        let is_selection = is_member(member.expr) && !is_member(plain(callee));
+        (is_selection && [at, member].iter().all(|&it| matches!(self.value(it), Value::Function(..)))).then_some(member)
     }
 
     /// A conversion of a value to its own type runs nothing.

@@ -62,9 +62,8 @@ pub(crate) fn is_read_by_framework(node: Node) -> bool {
         && (is_at_top || folder.split('/').any(|it| it == "app"));
     let is_of_page = folder.split('/').any(|it| it == "pages")
         && ["getServerSideProps", "getStaticProps", "getStaticPaths"].contains(&node.name());
-    let is_of_migration = || {
-        OF_ALEMBIC.contains(&node.name()) && node.file().outside_imports().any(|it| it.specifier.starts_with("alembic"))
-    };
+    let is_of_migration =
+        || OF_ALEMBIC.contains(&node.name()) && node.file().definitions().any(|it| it.name() == "down_revision");
     node.parent().is_none()
         && ((node.is_exported() && (is_special || is_of_page || name.starts_with('+'))) || is_of_migration())
 }

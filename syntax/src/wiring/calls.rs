@@ -81,7 +81,7 @@ impl<'t> Call<'t> {
             };
             return self.all_arguments().find(follows_key);
         }
-        let of_objects = self.all_arguments().filter(|it| it.kind() == "object").flat_map(Node::children);
+        let of_objects = self.all_arguments().filter_map(record_in).flat_map(Node::children);
         let mut pairs = self.all_arguments().chain(of_objects).filter_map(pair);
         pairs.find(|(name, _)| key_text(*name) == key).map(|(_, value)| value)
     }
@@ -89,6 +89,16 @@ impl<'t> Call<'t> {
     /// Itself, then the calls that its receiver is made by.
     pub(super) fn chain(self) -> impl Iterator<Item = Call<'t>> {
         std::iter::successors(Some(self), |call| Call::of(call.receiver?))
+    }
+}
+
+/// An object, or a literal of a Go struct, which a helper's call may wrap.
+fn record_in(argument: Node<'_>) -> Option<Node<'_>> {
+    match argument.kind() {
+        "object" => Some(argument),
+        "composite_literal" => argument.field("body"),
+        "call_expression" => argument.field("arguments")?.child("composite_literal")?.field("body"),
+        _ => None,
     }
 }
 

@@ -14,9 +14,9 @@ const MAX_BYTES: usize = 600;
 const MAX_DEPTH: u8 = 14;
 /// These fill the holes of their first argument, or of their receiver.
 const FORMATTERS: [&str; 3] = ["Sprintf", "format", "formatted"];
-/// These give their receiver's text, or their only argument's.
-const CONVERSIONS: [&str; 9] =
-    ["toString", "to_string", "to_owned", "into", "concat", "String", "str", "string", "from"];
+/// These give their receiver's text or name, or their only argument's text.
+const CONVERSIONS: [&str; 10] =
+    ["getName", "toString", "to_string", "to_owned", "into", "concat", "String", "str", "string", "from"];
 
 #[derive(Clone, Default)]
 pub(super) struct Key {

@@ -94,6 +94,12 @@ impl<'t> Scan<'t, '_> {
         Some(())
     }
 
+    pub(super) fn make_subrouter(&mut self, rule: &Rule, call: Call<'t>) -> Option<()> {
+        let (parent, prefix) = (self.router(call.positional().next()?), self.keys(rule, call).pop());
+        self.add_between(WireKind::Mount, call, prefix.unwrap_or_default(), parent, self.router(call.node));
+        Some(())
+    }
+
     pub(super) fn group(&mut self, rule: &Rule, call: Call<'t>) -> Option<()> {
         if !self.makes_router(call) {
             return None;

@@ -7,7 +7,7 @@ use super::scan::{MAX_CHAIN, Scan, has_word, named_handler};
 use super::texts::{content, is_address, is_string};
 use super::{HOLE, Operand, Wire, WireKind};
 use crate::tree::Node;
-use crate::{DefId, Expr, ExprId, Family, Import, ImportId, Name, Role};
+use crate::{DefId, Expr, ExprId, Family, Import, ImportId, Kind, Name, Role};
 
 /// What stands for the method of a procedure that is called by name.
 const PROCEDURE: &str = "RPC";
@@ -16,7 +16,8 @@ impl<'t> Scan<'t, '_> {
     fn methods(&self, rule: &Rule, call: Call<'t>) -> Vec<String> {
         let chained =
             self.outer_call.filter(|outer| outer.chain().take(4).any(|it| it.node.range() == call.node.range()));
-        let listed = call.keyword("methods").or(call.keyword("method")).into_iter().flat_map(each);
+        let listed =
+            ["methods", "method", "Method"].iter().find_map(|key| call.keyword(key)).into_iter().flat_map(each);
         let listed = listed.chain(chained.into_iter().flat_map(Call::positional));
         let listed: Vec<&str> =
             listed.filter_map(|it| verb(if is_string(it) { content(it) } else { it.text() })).collect();
@@ -85,7 +86,12 @@ impl<'t> Scan<'t, '_> {
     }
 
     pub(super) fn serve_decorated(&mut self, rule: &Rule, call: Call<'t>) -> Option<()> {
-        let handler = self.subject(call).filter(|&def| self.facts.definition(def).kind.is_function())?;
+        let handler = self.subject(call)?;
+        match self.facts.definition(handler).kind {
+            Kind::Class if self.family == Family::Python => return self.serve_resource(rule, call, handler),
+            kind if !kind.is_function() => return None,
+            _ => {}
+        }
         let mut paths = self.keys(rule, call);
         let is_route = |path: &Key| is_address(&path.text) || path.text.is_empty() || path.is_one_value();
         let router = match (self.family, call.receiver) {
@@ -98,6 +104,19 @@ impl<'t> Scan<'t, '_> {
             paths.push(Key::default());
         }
         self.add_routes(call, &self.methods(rule, call), &paths, router, handler);
+        Some(())
+    }
+
+    /// A decorated class serves each HTTP method that it has a method for.
+    fn serve_resource(&mut self, rule: &Rule, call: Call<'t>, class: DefId) -> Option<()> {
+        let (paths, router) = (self.keys(rule, call), self.router(call.receiver?));
+        let after = self.facts.definitions.iter().zip((0..).map(DefId)).skip(class.0 as usize);
+        let inside = after.take_while(|(it, _)| it.line <= self.facts.definition(class).end_line);
+        let methods = inside.filter(|(it, _)| it.parent == Some(class) && it.kind == Kind::Method);
+        let handlers: Vec<(&str, DefId)> = methods.filter_map(|(it, id)| Some((verb(&it.name)?, id))).collect();
+        for (method, handler) in handlers {
+            self.add_routes(call, &[method.to_owned()], &paths, router, handler);
+        }
         Some(())
     }
 
@@ -256,7 +275,7 @@ impl<'t> Scan<'t, '_> {
         let url = keys.iter().find(|key| rule.shape.fits(&key.text));
         let url = url.or(keys.first().filter(|key| may_be_address(key) || is_plain_word(key)))?.clone();
         let in_name = || VERBS.into_iter().find(|verb| has_word(call.name.text(), &verb.to_lowercase()));
-        let method = match call.keyword("method") {
+        let method = match call.keyword("method").or(call.keyword("type").filter(|it| named_verb(*it).is_some())) {
             Some(method) => named_verb(method).or(in_name()).unwrap_or("ANY"),
             None if call.name.text() == "del" => "DELETE",
             None => given.or(in_name()).unwrap_or(if rule.label.is_empty() { "ANY" } else { &rule.label }),

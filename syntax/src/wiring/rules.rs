@@ -92,6 +92,8 @@ pub(super) enum Act {
     CallProcedure,
     /// Makes a router, perhaps with a prefix.
     Router,
+    /// Makes a router under the one that is its first argument.
+    Subrouter,
     /// Gives a class a prefix.
     Prefix,
     /// Makes a class serve its routes.

@@ -253,6 +253,7 @@ impl<'t, 'f> Scan<'t, 'f> {
             Act::ServeProcedures => return self.serve_procedures(call),
             Act::CallProcedure => return self.call_procedure(call),
             Act::Router => return self.make_router(rule, call),
+            Act::Subrouter => return self.make_subrouter(rule, call),
             Act::Group => return self.group(rule, call),
             Act::Mount | Act::Remount => return self.mount(rule, call),
             Act::Gather => return self.gather(call),
