@@ -68,6 +68,7 @@ impl<'g> Diff<'g> {
             }
             diff.files.insert(path, sides);
         }
+        diff.add_manifests();
         diff.add_replaced(outermost(removed), outermost(added));
         diff.symbols.sort_by_key(|it| (it.change, it.node.is_test(), it.node.path(), it.node.line()));
         diff

@@ -32,7 +32,7 @@ impl<'a> Asked<'a> {
         let broken = diff.broken();
         let mut under_test: Vec<Node> =
             present(diff, ChangeKind::Added).chain(broken.iter().map(|it| it.user)).collect();
-        under_test.extend(diff.importers_of_changed_packages());
+        under_test.extend(diff.loaders());
         let tested = Tested::Changes {
             base: base.name.clone(),
             definitions: diff.symbols.len(),
