@@ -293,6 +293,11 @@ impl<'q> Question<'q> {
         self.as_topic(Intent::TOPIC, 1.0)
     }
 
+    /// Its reading as a trace through an application.
+    pub fn as_trace(&self) -> Classification {
+        crate::links::trace::reading(&Sentence::new(self.text).tokens, 1.0)
+    }
+
     /// Its reading as a bug report or a feature request.
     pub fn as_report(&self, confidence: f32) -> Classification {
         let mut sub_query = SubQuery::new(Relation::Topic);

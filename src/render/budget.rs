@@ -14,7 +14,7 @@ const BYTES_PER_TOKEN: usize = 4;
 /// would bury it. So each kind gets one hit for so many tokens of the budget.
 const TOKENS_A_MENTION: usize = 140;
 const TOKENS_A_TEST: usize = 300;
-const TOKENS_A_WEAK_HIT: usize = 500;
+const TOKENS_A_WEAK_HIT: usize = 200;
 /// No hit takes fewer bytes than this, so no more than the budget's worth need be measured.
 const MIN_HIT_BYTES: usize = 4;
 

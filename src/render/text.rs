@@ -112,7 +112,7 @@ fn add_hits(out: &mut Vec<String>, hits: &[&Hit], are_steps: bool, ink: Ink) {
         out.extend((follows_body && is_row(run[0])).then(String::new));
         follows_body = run[0].excerpt.form == Form::Body;
         match run[0] {
-            first if is_row(first) => add_rows(out, run, ink),
+            first if is_row(first) => add_rows(out, run, are_steps, ink),
             first if follows_body => add_body(out, first, ink),
             first => add_outside(out, first, ink),
         }
@@ -199,7 +199,7 @@ fn marks(hit: &Hit) -> String {
 }
 
 /// Hits of one file, a line each. The path is written once.
-fn add_rows(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
+fn add_rows(out: &mut Vec<String>, hits: &[&Hit], are_steps: bool, ink: Ink) {
     let mut rows: Vec<(Option<u32>, &str, String, String)> = Vec::new();
     for hit in hits {
         let name = hit.qualified.as_deref().unwrap_or_default();
@@ -218,7 +218,13 @@ fn add_rows(out: &mut Vec<String>, hits: &[&Hit], ink: Ink) {
         });
         rows.extend(hit.excerpt.lines.iter().map(|(number, text)| {
             let is_heading = hit.kind == Some("section") && text.ends_with(name);
-            (Some(*number), if is_heading { "" } else { name }, text.clone(), marks.next().unwrap_or_default())
+            // A step has the line of its own head, and its other lines stand under that.
+            let text = if are_steps && Some(number) != hit.excerpt.lines.first().map(|it| &it.0) {
+                format!("  {text}")
+            } else {
+                text.clone()
+            };
+            (Some(*number), if is_heading || are_steps { "" } else { name }, text, marks.next().unwrap_or_default())
         }));
         let unseen = &hit.lines[hit.excerpt.lines.len().min(hit.lines.len())..];
         if let Some(count) = Some(unseen.len() + hit.omitted_lines).filter(|&count| count > 0) {

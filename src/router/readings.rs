@@ -44,7 +44,7 @@ pub(super) async fn choose(
         polled
             .replies()
             .flat_map(|reply| &reply.subjects)
-            .any(|it| it.matched == Match::Corrected && it.asked.contains(' '))
+            .any(|it| it.matched == Match::Corrected && it.asked.contains(' ') && !it.asked.contains('/'))
     };
     let is_guess = is_in_words(&chosen.polled) && chosen.polled.reading.sub_query.names.len() < 2;
     let lacks_path =

@@ -1,5 +1,5 @@
-//! `quorum-signals CACHE`: reads `{"repo", "question", "is_report"}` lines, and writes for each its candidates and their
-//! signals. `bench/fit_ranking.py` runs it.
+//! `quorum-signals CACHE`: reads `{"repo", "question", "is_report", "is_trace"}` lines, and writes for each its candidates
+//! and their signals. `bench/fit_ranking.py` and `bench/fit_trace.py` run it.
 
 use std::error::Error;
 use std::path::Path;
@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use quorum_classifier::Question;
 use quorum_experts::{Context, fitting, request};
+use quorum_graph::Node;
 use quorum_index::{Repository, Settings};
 use serde_json::{Map, Value, json};
 
@@ -20,15 +21,32 @@ fn main() -> Result<(), Box<dyn Error>> {
         let index = repository.refresh(&|_, _| {})?.snapshot;
 
         let question = Question::new(text);
-        let reading = if asked["is_report"] == true { question.as_report(1.0) } else { question.as_concept() };
+        let reading = match (asked["is_report"] == true, asked["is_trace"] == true) {
+            (true, _) => question.as_report(1.0),
+            (_, true) => question.as_trace(),
+            _ => question.as_concept(),
+        };
         let request = request(text, &reading, 1, Context { repository, index: Some(Arc::clone(&index)), scope: None });
-        let (nodes, signals) = fitting::signals(&index, &request);
-        let candidates = nodes.iter().map(|node| {
-            json!({"path": node.path(), "name": node.qualified(), "start": node.start_line(), "end": node.end_line(), "is_file": node.is_file()})
-        });
-        let signals: Map<String, Value> =
-            signals.columns.iter().map(|(name, values)| ((*name).to_owned(), json!(values))).collect();
-        println!("{}", json!({"candidates": candidates.collect::<Vec<_>>(), "signals": signals}));
+        let found = if asked["is_trace"] == true {
+            fitting::trace_signals(&index, &request).map_or(Value::Null, |trace| {
+                let [up, down] = trace.of_steps.each_ref().map(columns);
+                let (candidates, signals) = (candidates(&trace.nodes), columns(&trace.of_places));
+                json!({"candidates": candidates, "signals": signals, "steps": trace.steps, "up": up, "down": down})
+            })
+        } else {
+            let (nodes, signals) = fitting::signals(&index, &request);
+            json!({"candidates": candidates(&nodes), "signals": columns(&signals)})
+        };
+        println!("{found}");
     }
     Ok(())
+}
+
+fn candidates(nodes: &[Node]) -> Vec<Value> {
+    let candidate = |node: &Node| json!({"path": node.path(), "name": node.qualified(), "start": node.start_line(), "end": node.end_line(), "is_file": node.is_file()});
+    nodes.iter().map(candidate).collect()
+}
+
+fn columns(signals: &fitting::Signals) -> Map<String, Value> {
+    signals.columns.iter().map(|(name, values)| ((*name).to_owned(), json!(values))).collect()
 }

@@ -8,6 +8,8 @@ pub enum Links {
     OfKey { sort: KeySort, name: String, counts: Vec<(Role, usize)>, spellings: Vec<String> },
     /// With words, only those of `of` that hold them.
     Inventory { sort: Inventory, count: usize, of: usize, words: Vec<String> },
+    /// What extends a type, or is in a folder, whose name the question has.
+    Variants { sort: VariantSort, of: String, count: usize },
     /// The words are those of the question that its steps hold, and those that they lack.
     Trace { steps: usize, chains: usize, words: Vec<String>, lacking: Vec<String> },
 }
@@ -18,8 +20,17 @@ pub enum KeySort {
     Table,
     /// Its places are found by their text.
     Column,
-    Setting,
+    /// It is a guess if the question only describes it.
+    Setting {
+        is_guess: bool,
+    },
     Message,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VariantSort {
+    Subtypes,
+    InFolder,
 }
 
 /// What a place does with a key, in the order in which they are shown.
@@ -33,11 +44,11 @@ pub enum Role {
     Listens,
     Sends,
     Writes,
-    /// Calls what requests or writes.
-    CallsThose,
     Reads,
     /// Uses the variable or the getter that a setting is read into.
     Applies,
+    /// Calls what requests, writes or decides.
+    CallsThose,
     Sets,
     Alters,
     /// A test or a document.

@@ -7,6 +7,8 @@ use super::lexical::Topic;
 use super::report::Localiser;
 pub use super::signals::Signals;
 use crate::Request;
+use crate::structure::Asked;
+pub use crate::structure::TraceSignals;
 
 /// A question's candidates, and their signals. They are functions for a report, and files for a topic.
 pub fn signals<'s>(index: &'s Snapshot, request: &'s Request) -> (Vec<Node<'s>>, Signals) {
@@ -16,4 +18,9 @@ pub fn signals<'s>(index: &'s Snapshot, request: &'s Request) -> (Vec<Node<'s>>,
     }
     let topic = Topic::search(index, request, &|| false);
     (topic.files().map(|file| file.node()).collect(), topic.signals())
+}
+
+/// None if the repository is no application, or has none of the words.
+pub fn trace_signals<'s>(index: &'s Snapshot, request: &'s Request) -> Option<TraceSignals<'s>> {
+    Asked::new(index.graph(), request, &|| false).trace_signals()
 }

@@ -72,6 +72,10 @@ impl<'s> FileMatches<'s> {
         FileMatches { file, terms, postings, in_path, filled_chunks, length }
     }
 
+    pub(super) fn postings(&self) -> &[Posting] {
+        &self.postings
+    }
+
     fn by_term(&self) -> impl Iterator<Item = &[Posting]> {
         self.postings.chunk_by(|a, b| a.term == b.term)
     }

@@ -3,6 +3,7 @@
 mod bm25;
 mod embedding;
 mod evidence;
+mod fits;
 pub mod fitting;
 mod lexical;
 mod matches;
@@ -17,4 +18,6 @@ mod vectors;
 
 pub(crate) use bm25::Bm25;
 pub(crate) use embedding::Embedding;
+pub(crate) use fits::{ByWord, Fits};
 pub(crate) use milvus::milvus;
+pub(crate) use signals::Signals;

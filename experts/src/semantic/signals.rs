@@ -12,17 +12,17 @@ pub struct Signals {
 }
 
 impl Signals {
-    pub(super) fn new(candidates: usize) -> Signals {
+    pub(crate) fn new(candidates: usize) -> Signals {
         Signals { candidates, columns: Vec::new() }
     }
 
     /// `value` is given a candidate's position.
-    pub(super) fn add(&mut self, name: &'static str, value: impl FnMut(usize) -> f32) {
+    pub(crate) fn add(&mut self, name: &'static str, value: impl FnMut(usize) -> f32) {
         self.columns.push((name, (0..self.candidates).map(value).collect()));
     }
 
     /// Adds a score as a share of the best, as its size depends on the question and on the code base.
-    pub(super) fn add_relative(&mut self, name: &'static str, value: impl FnMut(usize) -> f32) {
+    pub(crate) fn add_relative(&mut self, name: &'static str, value: impl FnMut(usize) -> f32) {
         self.columns.push((name, relative((0..self.candidates).map(value).collect())));
     }
 
@@ -43,7 +43,7 @@ impl Signals {
     }
 
     /// `weights` is a JSON object. A signal that it lacks counts for nothing.
-    pub(super) fn scores(&self, weights: &str) -> Vec<f32> {
+    pub(crate) fn scores(&self, weights: &str) -> Vec<f32> {
         let weights: BTreeMap<&str, f32> = serde_json::from_str(weights).unwrap_or_default();
         let mut scores = vec![0.0; self.candidates];
         for (name, values) in &self.columns {

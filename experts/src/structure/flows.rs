@@ -13,7 +13,7 @@ use crate::{Candidate, Reply};
 /// With no depth asked for, a flow goes as deep as it can while it has no more steps than this.
 const READABLE_STEPS: usize = 25;
 const DEPTHS: std::ops::RangeInclusive<u32> = 2..=10;
-const BODIES: usize = 12;
+const BODIES: usize = 5;
 
 impl<'a> Asked<'a> {
     /// What an entry point runs, in the order of its source.

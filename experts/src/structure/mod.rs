@@ -25,6 +25,7 @@ use quorum_graph::{EdgeKind, File, Graph, Node};
 
 use crate::findings::{Finding, Site, Unanswerable};
 use crate::{Candidate, Item, Reply, Request};
+pub use links::TraceSignals;
 pub(crate) use loose_ends::{is_distinctive, is_generated};
 use subjects::Subjects;
 

@@ -1,7 +1,7 @@
 //! What is said of addresses, tables, settings, messages and traces.
 
 use quorum_classifier::Inventory;
-use quorum_experts::findings::{KeySort, Links, Role};
+use quorum_experts::findings::{KeySort, Links, Role, VariantSort};
 
 use super::phrases::{counted, listed};
 
@@ -12,7 +12,8 @@ pub(super) fn links(found: &Links) -> String {
                 KeySort::Address => "",
                 KeySort::Table => "Table ",
                 KeySort::Column => "Going by its name, column ",
-                KeySort::Setting => "Setting ",
+                KeySort::Setting { is_guess: false } => "Setting ",
+                KeySort::Setting { is_guess: true } => "Going by the words, setting ",
                 KeySort::Message => "Message ",
             };
             let count = |&(role, count): &(Role, usize)| match count {
@@ -34,6 +35,7 @@ pub(super) fn links(found: &Links) -> String {
                 Inventory::Flags => "flag",
                 Inventory::Tables => "table",
                 Inventory::Tests => "test",
+                Inventory::Variants => "variant",
                 Inventory::Environment => "environment variable",
             };
             match words.is_empty() {
@@ -43,6 +45,12 @@ pub(super) fn links(found: &Links) -> String {
                 true => format!("{} recognised, outside tests.", counted(*count, noun)),
                 false => format!("{count} of {}, narrowed by {}.", counted(*of, noun), listed(words, 4)),
             }
+        }
+        Links::Variants { sort: VariantSort::Subtypes, of, count } => {
+            format!("Going by the words, the {} of {of}.", counted(*count, "subtype"))
+        }
+        Links::Variants { sort: VariantSort::InFolder, of, count } => {
+            format!("Going by the words, the {} in {of}.", counted(*count, "definition"))
         }
         Links::Trace { steps, chains, words, lacking } => {
             let lacking = if lacking.is_empty() { String::new() } else { format!(" It lacks {}.", listed(lacking, 4)) };

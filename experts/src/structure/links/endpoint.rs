@@ -62,9 +62,15 @@ impl<'a> Asked<'a> {
         let ends = address.match_indices('/').map(|(at, _)| &address[at..]).take(1 + MAX_PROXY_PARTS);
         let ends = ends.filter(|end| *end == address || end.matches('/').count() > 2);
         let name = |path: &str| query.method.as_ref().map_or(path.to_owned(), |method| format!("{method} {path}"));
-        ends.map(|path| look_up(self.graph, &name(path)).meant().to_vec())
-            .find(|nodes| !nodes.is_empty())
-            .unwrap_or_default()
+        // With its start cut off, `/v2/a` must not be taken for the end of `/v1/a`.
+        let is_whole = |node: &Node, path: &str| {
+            let mut own = self.graph.entries().filter(|entry| entry.node == node.id);
+            path == address || own.any(|entry| entry.path.matches('/').count() <= path.matches('/').count() + 1)
+        };
+        let serving = |path: &str| {
+            look_up(self.graph, &name(path)).meant().iter().copied().filter(|it| is_whole(it, path)).collect()
+        };
+        ends.map(serving).find(|nodes: &Vec<Node>| !nodes.is_empty()).unwrap_or_default()
     }
 
     fn add_served(&self, places: &mut Places<'a>, node: Node<'a>, entry: &Entry, is_whole: bool) {

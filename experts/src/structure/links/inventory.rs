@@ -80,7 +80,7 @@ impl<'a> Asked<'a> {
                 listening(&["event", "signal"]).into_iter().chain(hooks).collect()
             }
             Inventory::Commands => listening(&["command"]),
-            Inventory::Tests => Vec::new(),
+            Inventory::Tests | Inventory::Variants => Vec::new(),
             Inventory::Flags => of(Space::Flag).collect(),
             Inventory::Tables => {
                 of(Space::Table).filter(|it| it.part == Part::Defines && matches!(it.label, "model" | "")).collect()

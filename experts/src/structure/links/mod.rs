@@ -3,13 +3,13 @@
 mod data;
 mod endpoint;
 mod event;
-mod fits;
 mod inventory;
 mod places;
 mod setting;
+mod spellings;
 mod tests_about;
 mod trace;
-mod trail;
+mod variants;
 
 use quorum_classifier::{Facet, Inventory};
 use quorum_graph::{Link, Node, query};
@@ -18,6 +18,7 @@ use super::Asked;
 use crate::findings::Role;
 use crate::{Candidate, Reply};
 use places::Places;
+pub use trace::TraceSignals;
 
 const MAX_ARGUMENT_LINES: u32 = 3;
 const MAX_CALLERS: usize = 12;
@@ -27,23 +28,25 @@ impl<'a> Asked<'a> {
         let Some(query) = &self.request.sub_query.links else { return Reply::default() };
         let reply = match facet {
             Facet::Endpoint => query.keys.iter().find_map(|key| self.endpoint(key, query)),
-            Facet::Data => query.keys.iter().find_map(|key| self.column(key).or_else(|| self.table(key, query))),
-            Facet::Setting if query.keys.is_empty() => self.setting_in_words(),
-            Facet::Setting => query.keys.iter().find_map(|key| self.setting(key)),
+            Facet::Data => self.data(query),
+            Facet::Setting if query.keys.is_empty() => self.setting_in_words(query),
+            Facet::Setting => query.keys.iter().find_map(|key| self.setting(key, query)),
             Facet::Event => query.keys.iter().find_map(|key| self.event(key, query)),
             Facet::Inventory if query.inventory == Some(Inventory::Tests) => self.tests_about(),
+            Facet::Inventory if query.inventory == Some(Inventory::Variants) => self.variants(),
             Facet::Inventory => query.inventory.and_then(|sort| self.inventory(sort)),
             Facet::Trace => self.trace(),
         };
         let mut reply = reply.unwrap_or_default();
         for hit in &mut reply.hits {
-            self.complete_lines(hit);
+            self.complete_lines(hit, facet == Facet::Trace);
         }
         reply
     }
 
-    /// A line that only opens a call says too little, so it gets the lines of its first argument.
-    fn complete_lines(&self, hit: &mut Candidate) {
+    /// A line that only opens a call says too little, so it gets the lines of its first argument. A trace has
+    /// room for that only if it is a string, and so may be the key.
+    fn complete_lines(&self, hit: &mut Candidate, is_step: bool) {
         let Some(path) = hit.path.as_deref().filter(|_| !hit.lines.is_empty()) else { return };
         let text = self.text(path);
         let lines: Vec<&str> = text.lines().map(str::trim).collect();
@@ -52,6 +55,9 @@ impl<'a> Asked<'a> {
             |number: u32| Some(number) == hit.line && !hit.name.as_ref().is_some_and(|name| name.contains(' '));
         let mut more = Vec::new();
         for &number in hit.lines.iter().filter(|&&number| line(number).ends_with('(') && !is_head(number)) {
+            if is_step && !line(number + 1).starts_with(['"', '\'', '`']) {
+                continue;
+            }
             more.push(number + 1);
             if line(number + 1).matches('`').count() == 1 {
                 more.extend(
@@ -73,7 +79,7 @@ impl<'a> Asked<'a> {
             .map(|call| (self.graph.node(call.edge.from), call.edge.site));
         let calls: Vec<(Node, u32)> = calls.filter(|(from, _)| !from.is_test() && !nodes.contains(from)).collect();
         for &(from, line) in calls.iter().filter(|_| calls.len() <= MAX_CALLERS) {
-            places.add(Role::CallsThose, from, line, "");
+            places.add_unless_shown(Role::CallsThose, from, line);
         }
     }
 

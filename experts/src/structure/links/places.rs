@@ -41,6 +41,17 @@ impl<'g> Places<'g> {
         }
     }
 
+    pub(super) fn add_unless_shown(&mut self, role: Role, node: Node<'g>, line: u32) {
+        let mut all = self.by_role.values().flat_map(BTreeMap::values);
+        if !all.any(|place| place.node.file().id == node.file().id && place.lines.contains(&line)) {
+            self.add(role, node, line, "");
+        }
+    }
+
+    pub(super) fn nodes(&self, role: Role) -> Vec<Node<'g>> {
+        self.by_role.get(&role).into_iter().flat_map(BTreeMap::values).map(|place| place.node).collect()
+    }
+
     /// A line that makes sense of a use.
     pub(super) fn add_context(&mut self, role: Role, node: Node<'g>, line: u32) {
         self.place(role, node).lines.insert(line);
@@ -100,6 +111,10 @@ impl<'g> Places<'g> {
     }
 }
 
+/// Such a file is in a folder that says so, and is named by a number. Code that imports a user's data is neither.
 pub(super) fn is_migration(path: &str) -> bool {
-    path.contains("migrat") || path.contains("alembic/")
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let is_numbered = name.contains(|c: char| c.is_ascii_digit()) || name.starts_with("migrations.");
+    let says_so = ["migrat", "alembic", "revisions", "drizzle"].iter().any(|word| path.contains(word));
+    says_so && (is_numbered || folder.ends_with("migrations") || name.ends_with(".sql"))
 }

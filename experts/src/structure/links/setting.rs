@@ -1,47 +1,51 @@
 //! Where a setting is given a value, where it is read, and where what was read is used.
 
-use quorum_graph::{EdgeKind, Kind, Node, Part, Space, setting_key};
-
-use quorum_index::terms::{Term, of_text};
+use quorum_classifier::LinkQuery;
+use quorum_graph::{EdgeKind, Kind, Link, Node, Part, Space, setting_key, words};
+use quorum_index::terms::{Term, identifiers, of_text};
 
 use super::places::Places;
+use super::spellings::{Line, assigned_name, spellings};
 use crate::Reply;
 use crate::findings::{KeySort, Role};
-use crate::structure::{Asked, is_generated};
+use crate::structure::Asked;
 
 /// A longer function does more than hand a setting on.
 const GETTER_LINES: u32 = 6;
+/// A longer function does more than decide by a setting, so its callers say little.
+const PREDICATE_LINES: u32 = 30;
 /// So many lines of an entry that opens a bracket are shown, as its default is among them.
 const ENTRY_LINES: u32 = 3;
-/// A word that only one setting has counts 1.
-const LEAST_SCORE: f32 = 0.7;
+/// A name that is on more lines than this is other things' too.
+const MAX_LINES_OF_SPELLING: usize = 24;
+const MAX_LOCAL_USES: usize = 4;
+/// A shorter end of a key may be anything's name.
+const LEAST_FOLDED_BYTES: usize = 10;
+const OF_SETTINGS: &str =
+    "setting config configuration environment env variable var option property flag default value url";
 
 impl<'a> Asked<'a> {
-    pub(super) fn setting(&self, name: &str) -> Option<Reply> {
-        let links: Vec<_> = self.graph.links_of(Space::Setting, &setting_key(name)).collect();
-        let mut lines = self.lines_with(name);
-        let is_looked_up = lines.iter().any(|it| it.is_string && it.node.file().is_code() && !it.node.is_test());
-        let is_constant = self.graph.nodes().any(|node| node.name() == name && node.file().is_code());
-        let is_plain = name.contains(char::is_lowercase) && name.matches('.').count() < 2;
-        if links.is_empty() && (!is_looked_up || is_constant || is_plain) {
+    pub(super) fn setting(&self, name: &str, query: &LinkQuery) -> Option<Reply> {
+        let links: Vec<Link> = self.graph.links_of(Space::Setting, &setting_key(name)).collect();
+        let mut lines = self.lines_with(&[name.to_owned()]);
+        let namesakes = self.definitions_named_like(name);
+        if links.is_empty() && !self.is_unlinked_setting(name, &lines, &namesakes, query) {
             return None;
         }
-        lines.extend(links.iter().map(|link| Line {
-            node: link.node,
-            number: link.line,
-            is_string: false,
-            is_in_comment: false,
-        }));
+        let of_link =
+            |link: &Link<'a>| Line { node: link.node, number: link.line, is_string: false, is_in_comment: false };
+        lines.extend(links.iter().map(of_link));
 
-        let (mut places, mut holders) = (Places::default(), Vec::new());
-        for Line { node, number, is_in_comment, .. } in lines {
+        let (mut places, mut holders, mut reads) = (Places::default(), namesakes, Vec::new());
+        holders.iter().for_each(|&holder| places.add(Role::Defines, holder, holder.line(), ""));
+        for line @ Line { node, number, is_in_comment, .. } in lines {
             let is_given = links.iter().any(|it| it.part == Part::Defines && it.node == node && it.line == number);
             let file = node.file();
             let role = if node.is_test() || (is_in_comment && file.is_code()) || is_document(file.path()) {
                 Role::Mentions
             } else if !file.is_code() {
                 Role::Sets
-            } else if is_given {
+            } else if is_given || holders.iter().any(|it| it.line() == number && it.file().id == file.id) {
                 Role::Defines
             } else {
                 Role::Reads
@@ -50,48 +54,110 @@ impl<'a> Asked<'a> {
             if matches!(role, Role::Defines | Role::Reads) {
                 self.add_entry(&mut places, role, node, number);
                 self.add_default(&mut places, node, number);
-                holders.extend(Some(node).filter(|it| is_holder(*it) && !holders.contains(it)));
+                let is_one_entry = node.kind().is_data()
+                    && assigned_name(&self.source_line(node, number))
+                        .is_some_and(|key| key != node.name() && number > node.line());
+                holders.extend(Some(node).filter(|it| is_holder(*it) && !is_one_entry && !holders.contains(it)));
+                reads.push(line);
             }
         }
         for &holder in &holders {
             self.add_uses(&mut places, holder);
         }
-        let mut spellings: Vec<&str> =
-            links.iter().map(|link| link.name).chain(holders.iter().map(|it| it.name())).collect();
-        spellings.sort_unstable();
-        spellings.dedup();
-        let others = spellings.into_iter().filter(|it| *it != name).map(str::to_owned).collect();
-        places.reply(KeySort::Setting, name, others)
+        let mut others = self.add_other_spellings(&mut places, name, &reads);
+        let is_predicate = |node: &Node| node.kind().is_function() && node.end_line() - node.line() < PREDICATE_LINES;
+        let deciding: Vec<Node> =
+            [Role::Reads, Role::Applies].into_iter().flat_map(|role| places.nodes(role)).collect();
+        let deciding: Vec<Node> = deciding.into_iter().filter(|it| is_predicate(it) && !holders.contains(it)).collect();
+        self.add_callers(&mut places, &deciding);
+
+        others.extend(links.iter().map(|link| link.name).chain(holders.iter().map(|it| it.name())).map(str::to_owned));
+        others.retain(|other| other != name);
+        others.sort_unstable();
+        others.dedup();
+        places.reply(KeySort::Setting { is_guess: query.keys.is_empty() }, name, others)
     }
 
-    /// The one whose name holds the most of the question's words, the rarer the better.
-    pub(super) fn setting_in_words(&self) -> Option<Reply> {
-        let general =
-            of_text("setting config configuration environment env variable option property flag default value");
-        let mut wanted: Vec<Term> = self.request.sub_query.words.iter().flat_map(|word| of_text(word)).collect();
-        wanted.retain(|term| !general.contains(term));
-        let reads = self.graph.links(Space::Setting).filter(|it| it.part == Part::Reads && self.is_of_application(it));
-        let mut all: Vec<(&str, Vec<Term>)> = reads.map(|link| (link.name, of_text(link.name))).collect();
-        all.dedup();
-        let rarity = |term: &Term| 1.0 / (all.iter().filter(|(_, own)| own.contains(term)).count() as f32).sqrt();
-        let score = |own: &[Term]| own.iter().filter(|term| wanted.contains(term)).map(rarity).sum::<f32>();
-        let scored = all.iter().map(|(name, own)| (score(own), *name));
-        let (_, name) = scored.filter(|it| it.0 >= LEAST_SCORE).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        self.setting(name)
+    /// No row explains it, so the question or the code around it must say that it is a setting.
+    fn is_unlinked_setting(&self, name: &str, lines: &[Line], namesakes: &[Node], query: &LinkQuery) -> bool {
+        let is_among_settings = |node: Node| {
+            let place = format!("{} {}", node.path(), node.qualified()).to_lowercase();
+            !node.is_test()
+                && ["config", "setting", "env", "option", "properties"].iter().any(|word| place.contains(word))
+        };
+        let is_upper = !name.contains(char::is_lowercase);
+        let is_constant =
+            self.graph.nodes().any(|node| node.name() == name && node.file().is_code() && node.kind() != Kind::Field);
+        let in_code = || lines.iter().filter(|line| line.node.file().is_code() && !line.node.is_test());
+        let is_looked_up =
+            in_code().any(|it| it.is_string && (is_upper || query.names_sort || is_among_settings(it.node)));
+        let is_declared = is_upper && in_code().any(|line| is_among_settings(line.node));
+        let is_key = is_upper || name.contains('.');
+        is_key && !is_constant && (is_looked_up || is_declared || namesakes.iter().any(|&it| is_among_settings(it)))
     }
 
-    pub(super) fn lines_with(&self, name: &str) -> Vec<Line<'a>> {
-        let mut lines = Vec::new();
-        let names = [name];
-        for (path, found) in self.haystack().occurrences(&names, |path| self.request.is_in_scope(path)) {
-            let Some(file) = self.graph.file_at(path) else { continue };
-            let owner = file.owners();
-            for it in found.iter().filter(|it| !is_generated(path) && !it.starts_longer_key()) {
-                let (is_string, is_in_comment) = (it.is_whole_string(), it.is_in_comment());
-                lines.push(Line { node: owner(it.line), number: it.line, is_string, is_in_comment });
+    /// Such as `MailPort` for `SHOP_MAIL_PORT`, or the field `port` of a class `MailProperties` for `shop.mail.port`.
+    fn definitions_named_like(&self, name: &str) -> Vec<Node<'a>> {
+        let parts: Vec<String> = words::parts(name).map(str::to_lowercase).collect();
+        let ends: Vec<String> = (0..parts.len().min(2)).map(|first| parts[first..].concat()).collect();
+        let (section, last) =
+            name.rsplit_once('.').map_or(("", ""), |(start, last)| (start.rsplit('.').next().unwrap_or(start), last));
+        let (section, last) = (setting_key(section), setting_key(last));
+        let is_named = |node: &Node| {
+            let own = setting_key(node.name());
+            let is_in_section = || node.parent().is_some_and(|parent| setting_key(parent.name()).contains(&section));
+            (own.len() >= LEAST_FOLDED_BYTES && ends.contains(&own)) || (own == last && is_in_section())
+        };
+        let data = self.graph.nodes().filter(|node| matches!(node.kind(), Kind::Variable | Kind::Field));
+        let is_own = |node: &Node| !node.is_test() && node.file().is_code() && !node.file().is_auxiliary();
+        data.filter(|node| node.name() != name && is_named(node) && is_own(node)).take(4).collect()
+    }
+
+    /// A setting is read into a field or a variable, and takes effect under that name. Returns those that were found.
+    fn add_other_spellings(&self, places: &mut Places<'a>, name: &str, reads: &[Line<'a>]) -> Vec<String> {
+        let mut names = vec![name.to_owned(), name.rsplit('.').next().unwrap_or(name).to_owned()];
+        for &Line { node, number, .. } in reads.iter().take(MAX_LINES_OF_SPELLING) {
+            let source = self.source_line(node, number);
+            let Some(assigned) = assigned_name(&source) else { continue };
+            names.push(assigned.to_owned());
+            let text = self.text(node.path());
+            let later = text.lines().zip(1..).take(node.end_line() as usize).skip(number as usize);
+            let uses =
+                later.filter(|(line, _)| node.kind().is_function() && identifiers(line).any(|it| it.1 == assigned));
+            uses.take(MAX_LOCAL_USES).for_each(|(_, number)| places.add_unless_shown(Role::Applies, node, number));
+        }
+        names.sort_unstable();
+        names.dedup_by_key(|name| setting_key(name));
+        let mut found = Vec::new();
+        for other in names.into_iter().take(MAX_LOCAL_USES) {
+            let mut all = spellings(&other);
+            all.extend(Some(other.clone()).filter(|_| !all.is_empty() && other != name));
+            let mut lines = self.lines_with(&all);
+            lines.retain(|it| {
+                it.node.file().is_code() && !it.node.is_test() && !it.node.file().is_auxiliary() && !it.is_in_comment
+            });
+            if (1..=MAX_LINES_OF_SPELLING).contains(&lines.len()) {
+                lines.iter().for_each(|line| places.add_unless_shown(Role::Applies, line.node, line.number));
+                found.push(other);
             }
         }
-        lines
+        found
+    }
+
+    /// The one whose name the question has most of, if it has more than half.
+    pub(super) fn setting_in_words(&self, query: &LinkQuery) -> Option<Reply> {
+        let general = of_text(OF_SETTINGS);
+        let asked = self.request.sub_query.words.iter().map(|word| word.replace('.', ""));
+        let wanted: Vec<Term> = asked.flat_map(|word| of_text(&word)).collect();
+        let fit = |name: &str| {
+            let mut own: Vec<Term> = words::parts(name).flat_map(of_text).collect();
+            own.retain(|term| !general.contains(term));
+            let held = own.iter().filter(|term| wanted.contains(term)).count();
+            (2 * held > own.len()).then_some((held, usize::MAX - own.len()))
+        };
+        let reads = self.graph.links(Space::Setting).filter(|it| it.part == Part::Reads && self.is_of_application(it));
+        let (_, name) = reads.filter_map(|link| Some((fit(link.name)?, link.name))).max()?;
+        self.setting(name, query)
     }
 
     fn add_entry(&self, places: &mut Places<'a>, role: Role, node: Node<'a>, line: u32) {
@@ -121,7 +187,7 @@ impl<'a> Asked<'a> {
         for edge in holder.incoming().filter(|edge| edge.is_trusted() && !edge.kind.is_import()) {
             let from = self.graph.node(edge.from);
             if !from.is_test() && from.file().is_code() {
-                places.add(Role::Applies, from, edge.site, "");
+                places.add_unless_shown(Role::Applies, from, edge.site);
             }
         }
         // A settings module is read through a proxy, which no import leads to.
@@ -129,16 +195,9 @@ impl<'a> Asked<'a> {
         for link in links.filter(|it| {
             it.part == Part::Reads && it.node != holder && it.name == holder.name() && self.is_of_application(it)
         }) {
-            places.add(Role::Applies, link.node, link.line, "");
+            places.add_unless_shown(Role::Applies, link.node, link.line);
         }
     }
-}
-
-pub(super) struct Line<'g> {
-    pub(super) node: Node<'g>,
-    pub(super) number: u32,
-    is_string: bool,
-    pub(super) is_in_comment: bool,
 }
 
 /// Whether it is a variable or a getter that stands for the setting.

@@ -1,0 +1,57 @@
+//! The lines that hold a key under any of the names that code gives it.
+
+use quorum_graph::{Node, words};
+
+use crate::structure::{Asked, is_generated};
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'g> {
+    pub(super) node: Node<'g>,
+    pub(super) number: u32,
+    pub(super) is_string: bool,
+    pub(super) is_in_comment: bool,
+}
+
+/// In snake_case, camelCase and PascalCase, and as accessors. None for one word, which may be anything's name.
+pub(super) fn spellings(name: &str) -> Vec<String> {
+    let parts: Vec<String> = words::parts(name).map(str::to_lowercase).collect();
+    if parts.len() < 2 {
+        return Vec::new();
+    }
+    let capital = |part: &String| {
+        let (initial, rest) = part.split_at(part.ceil_char_boundary(1));
+        initial.to_uppercase() + rest
+    };
+    let rest: String = parts[1..].iter().map(capital).collect();
+    let pascal_case = capital(&parts[0]) + &rest;
+    let accessors = ["get", "set", "is"].map(|verb| format!("{verb}{pascal_case}"));
+    [parts.join("_"), parts[0].clone() + &rest, pascal_case].into_iter().chain(accessors).collect()
+}
+
+/// The `port` of `port: read("PORT")`, `let port = …` or `self.port = …`.
+pub(super) fn assigned_name(line: &str) -> Option<&str> {
+    let (left, _) = line.split_once(['=', ':']).filter(|(left, _)| !left.contains(['(', '"', '\'', '!', '<', '>']))?;
+    let name = left.trim_end().rsplit([' ', '\t', '.']).next()?;
+    (!name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')).then_some(name)
+}
+
+impl<'a> Asked<'a> {
+    pub(super) fn lines_with(&self, names: &[String]) -> Vec<Line<'a>> {
+        let mut lines = Vec::new();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let is_wanted = |path: &str| self.request.is_in_scope(path) && !is_generated(path);
+        for (path, found) in self.haystack().occurrences(&names, is_wanted) {
+            let Some(file) = self.graph.file_at(path) else { continue };
+            let owner = file.owners();
+            for it in found.iter().filter(|it| !it.starts_longer_key()) {
+                let (is_string, is_in_comment) = (it.is_whole_string(), it.is_in_comment());
+                lines.push(Line { node: owner(it.line), number: it.line, is_string, is_in_comment });
+            }
+        }
+        lines
+    }
+
+    pub(super) fn source_line(&self, node: Node, number: u32) -> String {
+        self.text(node.path()).lines().nth(number.saturating_sub(1) as usize).unwrap_or_default().trim().to_owned()
+    }
+}

@@ -1,0 +1,89 @@
+//! From an action to its effect, where both are given in words.
+
+mod anchors;
+mod region;
+mod signals;
+mod steps;
+mod stops;
+mod walk;
+
+use quorum_graph::{Entry, File, Node, Space, is_generated_code};
+
+use super::places::is_migration;
+use crate::Reply;
+use crate::findings::{Finding, Links};
+use crate::semantic::Signals;
+use crate::structure::Asked;
+use region::Region;
+use steps::Way;
+
+/// A trace that holds less of the question's weight is about something else.
+const LEAST_COVERAGE: f32 = 0.25;
+/// With fewer entry points and no request, it is a library, whose workings a topic's answer shows better.
+const LEAST_ENTRIES: usize = 8;
+
+/// What the weights of a trace are fitted on.
+pub struct TraceSignals<'g> {
+    /// The places that may be steps.
+    pub nodes: Vec<Node<'g>>,
+    /// Theirs.
+    pub of_places: Signals,
+    /// Each step, from one place to another.
+    pub steps: Vec<(usize, usize)>,
+    /// Theirs on the way up, and on the way down.
+    pub of_steps: [Signals; 2],
+}
+
+impl<'a> Asked<'a> {
+    pub(super) fn trace(&self) -> Option<Reply> {
+        let region = self.region_of_application()?;
+        let stops = stops::of(&region, &walk::visits(&region));
+        let places = || stops.iter().map(|stop| &region.places[stop.place]);
+        let fit = |word: usize| places().map(|place| place.anywhere[word]).fold(0.0, f32::max);
+        let by_word: Vec<f32> = (0..region.fits.words.len()).map(fit).collect();
+        let is_anchored = places().any(|place| place.anchored.contains(&1.0));
+        let is_between_keys = self.request.sub_query.links.as_ref().is_some_and(|links| links.is_between_keys);
+        let has_step = stops.iter().any(|stop| stop.after.is_some());
+        if !has_step
+            || (is_between_keys && !stops::joins_anchors(&region, &stops))
+            || (region.fits.coverage(&by_word) < LEAST_COVERAGE && !is_anchored)
+        {
+            return None;
+        }
+        let words = |is_held: bool| {
+            let chosen = region.fits.words.iter().zip(&by_word).filter(|(_, fit)| (**fit > 0.1) == is_held);
+            chosen.map(|(word, _)| word.clone()).collect()
+        };
+        let chains = stops.iter().filter(|stop| stop.after.is_none()).count();
+        let finding = Links::Trace { steps: stops.len(), chains, words: words(true), lacking: words(false) };
+        let hits = stops.iter().zip(1..).map(|(stop, number)| self.hit(&region, stop, number)).collect();
+        Some(Reply::of(Finding::Links(finding), hits))
+    }
+
+    pub(crate) fn trace_signals(&self) -> Option<TraceSignals<'a>> {
+        let region = self.region_of_application()?;
+        Some(TraceSignals {
+            nodes: region.places.iter().map(|place| place.node).collect(),
+            of_places: region.place_signals(),
+            steps: region.arcs.iter().map(|arc| (arc.from, arc.to)).collect(),
+            of_steps: [Way::Up, Way::Down].map(|way| region.step_signals(way)),
+        })
+    }
+
+    fn region_of_application(&self) -> Option<Region<'a>> {
+        let is_own = |node: Node| !node.is_test() && !node.file().is_auxiliary();
+        let entries: Vec<Entry> = self.graph.entries().filter(|it| is_own(self.graph.node(it.node))).collect();
+        let routes = entries.iter().filter(|it| it.method != Entry::COMMAND);
+        if routes.count() < LEAST_ENTRIES && !self.graph.links(Space::Request).any(|link| is_own(link.node)) {
+            return None;
+        }
+        self.region(&entries)
+    }
+
+    fn may_be_traced(&self, file: File) -> bool {
+        let path = file.path();
+        let is_aside =
+            is_migration(path) || path.starts_with("scripts/") || is_generated_code(path) || path.ends_with(".d.ts");
+        !file.is_test() && !file.is_auxiliary() && !is_aside && self.request.is_in_scope(path)
+    }
+}

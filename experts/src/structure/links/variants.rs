@@ -1,0 +1,57 @@
+//! "Which payment providers are there": the subtypes of the type, or the contents of the folder, that is named so.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use quorum_graph::{Node, query, words};
+use quorum_index::terms::{Term, of_text};
+
+use crate::findings::{Finding, Links, VariantSort};
+use crate::structure::{Asked, sites_in};
+use crate::{Candidate, Reply};
+
+const OF_ASKING: &str = "list support available exist there custom install kind type all";
+/// They end the names of base types, and a question may use any of them for another.
+const OF_BASES: &str = "provider client plugin backend adapter handler service strategy driver base abstract interface";
+const MAX_VARIANTS: usize = 60;
+
+impl<'a> Asked<'a> {
+    pub(super) fn variants(&self) -> Option<Reply> {
+        let (general, bases) = (of_text(OF_ASKING), of_text(OF_BASES));
+        let mut asked: Vec<Term> = self.request.sub_query.words.iter().flat_map(|word| of_text(word)).collect();
+        asked.retain(|term| !general.contains(term));
+        // All that is telling in the name must be asked for, and be most of what is.
+        let fit = |name: &str| {
+            let own: Vec<Term> = words::parts(name).flat_map(of_text).collect();
+            let is_covered = own.iter().all(|term| asked.contains(term) || bases.contains(term));
+            let held = asked.iter().filter(|term| own.contains(term)).count();
+            let is_telling = own.iter().any(|term| asked.contains(term) && (!bases.contains(term) || asked.len() == 1));
+            (is_covered && is_telling && 2 * held >= asked.len()).then_some(held)
+        };
+        let is_own =
+            |node: &Node| !node.is_test() && !node.file().is_auxiliary() && self.request.is_in_scope(node.path());
+
+        let mut choices: Vec<(usize, VariantSort, String, Vec<Node>)> = Vec::new();
+        let mut folders: BTreeMap<&str, Vec<Node>> = BTreeMap::new();
+        for node in self.graph.nodes().filter(|node| node.kind().is_type() && is_own(node)) {
+            if let Some(fit) = fit(node.name()) {
+                let heirs = query::subtypes(node).into_iter().map(|heir| heir.node).filter(is_own);
+                choices.push((fit, VariantSort::Subtypes, node.qualified(), heirs.collect()));
+            }
+            if let (None, Some((folder, _))) = (node.parent(), node.path().rsplit_once('/')) {
+                folders.entry(folder).or_default().push(node);
+            }
+        }
+        for (folder, types) in folders {
+            let fit = fit(folder.rsplit('/').next().unwrap_or(folder));
+            choices.extend(fit.map(|fit| (fit, VariantSort::InFolder, folder.to_owned(), types)));
+        }
+        choices.retain(|choice| (2..=MAX_VARIANTS).contains(&choice.3.len()));
+        let (_, sort, of, nodes) = choices
+            .into_iter()
+            .max_by_key(|(fit, sort, _, nodes)| (*fit, *sort == VariantSort::Subtypes, Reverse(nodes.len())))?;
+        let hit = |(node, place): (&Node, u32)| Candidate { tier: Some(place), ..sites_in(*node, vec![node.line()]) };
+        let finding = Links::Variants { sort, of, count: nodes.len() };
+        Some(Reply::of(Finding::Links(finding), nodes.iter().zip(0..).map(hit).collect()))
+    }
+}
