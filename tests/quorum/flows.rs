@@ -4,7 +4,7 @@ use expect_test::{Expect, expect};
 
 use crate::support::{Project, hops, named_by, says};
 
-fn check_routes(files: &[(&str, &str)], expected: Expect) {
+pub(crate) fn check_routes(files: &[(&str, &str)], expected: Expect) {
     let answer = Project::with(files).ask("list the routes");
     let row = |route: &serde_json::Value| {
         let [method, path, handler] =
@@ -156,7 +156,7 @@ fn axum_and_gin_hand_routers_between_functions() {
             ),
             (
                 "main.go",
-                "package main\nfunc main() {\n\tr := gin.Default()\n\tv2 := r.Group(\"/v2\")\n\tusers(v2.Group(\"/users\"))\n}\nfunc users(g *gin.RouterGroup) {\n\tg.GET(\"/:id\", show)\n}\nfunc show() {}\n",
+                "package main\nimport \"github.com/gin-gonic/gin\"\nfunc main() {\n\tr := gin.Default()\n\tv2 := r.Group(\"/v2\")\n\tusers(v2.Group(\"/users\"))\n}\nfunc users(g *gin.RouterGroup) {\n\tg.GET(\"/:id\", show)\n}\nfunc show() {}\n",
             ),
         ],
         expect![[r#"

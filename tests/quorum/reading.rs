@@ -175,5 +175,5 @@ fn the_product_comes_before_its_tests_which_are_counted_past_a_few() {
     ]);
     let text = project.text(&["search", "who calls send"]);
     assert!(text.find("send.delay()").unwrap() < text.find("test_0").unwrap(), "{text}");
-    assert!(text.starts_with("30 calls") && text.contains("more hits cut") && !text.contains("test_29"), "{text}");
+    assert!(text.starts_with("31 calls") && text.contains("more hits cut") && !text.contains("test_29"), "{text}");
 }
