@@ -185,7 +185,9 @@ pub(crate) fn readings(text: &str, tokens: &[Token], best: &Classification) -> V
         Relation::History if wish > Wish::None => reader.add_trace(true, false),
         Relation::History => reader.add_data(),
         Relation::Impact if text.contains(" /") && words.has(&["calls", "requests"]) => reader.add_endpoint(true),
-        Relation::Impact if wish == Wish::Stated && !best.sub_query.is_rename => reader.add_trace(true, false),
+        Relation::Impact if wish == Wish::Stated && !best.sub_query.is_rename && tokens.len() > MAX_WORDS_OF_NAMES => {
+            reader.add_trace(true, false)
+        }
         Relation::Impact if words.has(&["turn", "enable", "disable", "set"]) => reader.add_setting(),
         Relation::Impact => {}
         _ => reader.add_all(wish),

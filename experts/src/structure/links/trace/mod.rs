@@ -19,7 +19,7 @@ use steps::Way;
 
 /// A trace that holds less of the question's weight is about something else.
 const LEAST_COVERAGE: f32 = 0.25;
-/// With fewer entry points and no request, it is a library, whose workings a topic's answer shows better.
+/// With fewer routes, and no client of its own, it is a library, whose workings a topic's answer shows better.
 const LEAST_ENTRIES: usize = 8;
 
 /// What the weights of a trace are fitted on.
@@ -74,7 +74,12 @@ impl<'a> Asked<'a> {
         let is_own = |node: Node| !node.is_test() && !node.file().is_auxiliary();
         let entries: Vec<Entry> = self.graph.entries().filter(|it| is_own(self.graph.node(it.node))).collect();
         let routes = entries.iter().filter(|it| it.method != Entry::COMMAND);
-        if routes.count() < LEAST_ENTRIES && !self.graph.links(Space::Request).any(|link| is_own(link.node)) {
+        let requests = || self.graph.links(Space::Request).filter(|link| is_own(link.node));
+        let has_interface = || self.graph.files().any(|file| is_own(file.node()) && signals::is_markup(file.path()));
+        let is_application = routes.count() >= LEAST_ENTRIES
+            || requests().any(|link| link.target.is_some())
+            || (requests().next().is_some() && has_interface());
+        if !is_application {
             return None;
         }
         self.region(&entries)

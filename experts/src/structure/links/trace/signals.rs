@@ -51,6 +51,10 @@ fn starts_with(text: &str, wanted: &[&str]) -> bool {
     words::parts(text).next().is_some_and(|first| has_word(first, wanted))
 }
 
+pub(super) fn is_markup(path: &str) -> bool {
+    [".tsx", ".jsx", ".vue", ".svelte"].iter().any(|end| path.ends_with(end))
+}
+
 fn scaled(count: usize) -> f32 {
     (count as f32).ln_1p() / 3.0
 }
@@ -204,8 +208,7 @@ impl Region<'_> {
             f32::from(matches!(node(at).kind(), Kind::File | Kind::Class | Kind::Constructor | Kind::Property))
         });
         signals.add("is a component", |at| {
-            let is_markup = [".tsx", ".jsx", ".vue", ".svelte"].iter().any(|end| node(at).path().ends_with(end));
-            f32::from(is_markup && node(at).name().starts_with(char::is_uppercase))
+            f32::from(is_markup(node(at).path()) && node(at).name().starts_with(char::is_uppercase))
         });
         signals.add("is abstract", |at| f32::from(node(at).parent().is_some_and(|it| it.kind() == Kind::Interface)));
         signals.add("size", |at| scaled(node(at).lines().len().min(150)));
