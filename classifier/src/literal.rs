@@ -201,7 +201,9 @@ pub(crate) fn is_error(question: &str) -> bool {
 fn is_code_line(question: &str) -> bool {
     const OPENINGS: [&str; 4] = ["raise ", "throw new ", "#include", "#["];
     let is_import = (question.starts_with("from ") && question.split(' ').nth(2) == Some("import"))
-        || (question.starts_with("import ") && question.contains(['{', '"', '\'', '*']));
+        || question.strip_prefix("import ").is_some_and(|rest| {
+            rest.split(' ').take(3).any(|word| word.starts_with(['{', '"', '\'', '*'])) || rest.ends_with(".*;")
+        });
     let has_syntax =
         [" = ", " == ", " === ", " != ", " := ", " && ", " || ", " | ", ") =>", "(\"", "('", ") {", "=\"", ");"]
             .iter()

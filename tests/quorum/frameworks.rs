@@ -135,3 +135,10 @@ fn a_route_may_be_declared_by_a_record() {
     "#]],
     );
 }
+
+#[test]
+fn koa_takes_a_path_with_no_slash_and_mounts_an_application() {
+    let api = "import Koa from 'koa';\nimport Router from 'koa-router';\nconst api = new Koa();\nconst router = new Router();\nrouter.post('stars.create', async () => {});\ncache.get('key', () => 1);\napi.use(router.routes());\nexport default api;\n";
+    let main = "import Koa from 'koa';\nimport mount from 'koa-mount';\nimport api from './api';\nconst app = new Koa();\napp.use(mount('/api', api));\n";
+    check_routes(&[("api.ts", api), ("main.ts", main)], expect![["POST /api/stars.create -\n"]]);
+}

@@ -43,6 +43,8 @@ pub enum Role {
     Defines,
     Listens,
     Sends,
+    /// Has the key as a string, to no known end.
+    Names,
     Writes,
     Reads,
     /// Uses the variable or the getter that a setting is read into.

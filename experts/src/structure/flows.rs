@@ -106,7 +106,11 @@ impl<'a> Asked<'a> {
         let (commands, routes): (Vec<_>, Vec<_>) =
             entries.iter().partition(|(_, entry)| entry.method == Entry::COMMAND);
         let mut hits = Vec::new();
-        for (heading, entries) in [(Heading::Routes, &routes), (Heading::Commands, &commands)] {
+        let mut sections = [(Heading::Routes, &routes), (Heading::Commands, &commands)];
+        if self.request.sub_query.words.iter().any(|word| word.to_lowercase().ends_with("commands")) {
+            sections.reverse();
+        }
+        for (heading, entries) in sections {
             for (node, _) in entries {
                 let served = entries.iter().filter(|(other, _)| other == node);
                 let names: Vec<String> = served.map(|(_, entry)| entry.name()).collect();

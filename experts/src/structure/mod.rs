@@ -19,9 +19,12 @@ mod runners;
 mod subjects;
 mod test_plan;
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use quorum_classifier::{Direction, Facet, Relation, View, Wanted};
 use quorum_graph::query::Cancelled;
 use quorum_graph::{EdgeKind, File, Graph, Node};
+use rustc_hash::FxHashMap;
 
 use crate::findings::{Finding, Site, Unanswerable};
 use crate::{Candidate, Item, Reply, Request};
@@ -38,6 +41,8 @@ pub(crate) struct Asked<'a> {
     request: &'a Request,
     cancelled: Cancelled<'a>,
     subjects: Subjects<'a>,
+    /// The files that were read by line.
+    lines: Mutex<FxHashMap<String, Arc<[String]>>>,
 }
 
 impl<'a> Asked<'a> {
@@ -49,7 +54,7 @@ impl<'a> Asked<'a> {
                 subjects.prefer_route(graph);
             }
         }
-        Asked { graph, request, cancelled, subjects }
+        Asked { graph, request, cancelled, subjects, lines: Mutex::default() }
     }
 
     /// Follows as many edges as the question needs.
@@ -121,6 +126,13 @@ impl<'a> Asked<'a> {
     fn text(&self, path: &str) -> String {
         let bytes = quorum_index::read_inside(&self.request.repo, path).unwrap_or_default();
         quorum_index::decode(&bytes).into_owned()
+    }
+
+    /// A file's lines, without their indentation.
+    fn lines_of(&self, path: &str) -> Arc<[String]> {
+        let mut files = self.lines.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = || self.text(path).lines().map(|line| line.trim().to_owned()).collect();
+        Arc::clone(files.entry(path.to_owned()).or_insert_with(read))
     }
 
     /// Adds how the names were read.

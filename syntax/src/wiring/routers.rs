@@ -68,7 +68,12 @@ impl<'t> Scan<'t, '_> {
             }
             (_, Some(&(variable, _))) => self.named(variable),
             ("new" | "default", _) => unnamed(),
-            _ if self.makes_router(call) || call.node.kind() == "macro_invocation" => unnamed(),
+            _ if self.makes_router(call)
+                || (call.receiver.is_none() && self.does(call, &[Act::Mount]))
+                || call.node.kind() == "macro_invocation" =>
+            {
+                unnamed()
+            }
             // A function that builds a router stands for it.
             _ => Operand { expr: self.places().callee(self.facts, call), ..unnamed() },
         }
@@ -118,7 +123,9 @@ impl<'t> Scan<'t, '_> {
     }
 
     pub(super) fn mount(&mut self, rule: &Rule, call: Call<'t>) -> Option<()> {
-        let (parent, mut children) = (self.router(call.receiver?), call.positional().collect::<Vec<_>>());
+        // What `mount(prefix, child)` gives is itself mounted.
+        let parent = self.router(call.receiver.unwrap_or(call.node));
+        let mut children: Vec<Node> = call.positional().collect();
         children.extend(call.keyword("app").or(call.keyword("router")));
         if self.mount_rows(call, parent, &children).is_some() {
             return Some(());

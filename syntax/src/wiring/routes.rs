@@ -61,12 +61,14 @@ impl<'t> Scan<'t, '_> {
         let has_own_path =
             start.is_none_or(|it| it.name.text() != "route") || arguments.first().is_some_and(|it| is_string(*it));
         let paths = if has_own_path { self.keys(rule, call) } else { vec![Key::default()] };
+        // Koa's router takes a path with no slash. On anything else, that is more likely a look-up with a fallback.
+        let is_on_router = call.receiver.is_some_and(|it| has_word(last_name(it).text(), "router"));
         let is_path_like = |path: &Key| {
             let text =
                 path.text.split_once(' ').filter(|(method, _)| VERBS.contains(method)).map_or(&*path.text, |it| it.1);
             is_address(text)
                 || matches!(text, "" | "*")
-                || (self.family == Family::Go && !text.contains(' '))
+                || ((self.family == Family::Go || is_on_router) && !text.contains(' '))
                 || (text.starts_with(HOLE) && !text.contains(char::is_lowercase))
         };
         if paths.is_empty() || !paths.iter().all(is_path_like) {

@@ -1,15 +1,25 @@
 //! Where a table is defined, written and read.
 
 use quorum_classifier::LinkQuery;
-use quorum_graph::{EdgeKind, Kind, Link, Node, Part, Space, setting_key, table_key};
+use quorum_graph::{EdgeKind, Kind, Link, Part, Space, table_key};
 
 use super::places::{Places, is_migration};
-use super::spellings::{Line, spellings};
+use super::spellings::Line;
 use crate::Reply;
 use crate::findings::{KeySort, Role};
 use crate::structure::Asked;
 
-const MAX_COLUMN_LINES: usize = 60;
+const OF_WRITING: [(&str, &str); 9] = [
+    ("create", "insert"),
+    ("insert", "insert"),
+    ("bulkcreate", "insert"),
+    ("findorcreate", "insert"),
+    ("upsert", "save"),
+    ("update", "update"),
+    ("increment", "update"),
+    ("delete", "delete"),
+    ("destroy", "delete"),
+];
 
 impl<'a> Asked<'a> {
     /// A column says more than the table that is named beside it.
@@ -19,7 +29,11 @@ impl<'a> Asked<'a> {
     }
 
     fn table(&self, name: &str, query: &LinkQuery) -> Option<Reply> {
-        let links = Some(self.links_of_table(name)).filter(|links| !links.is_empty())?;
+        let links = self.links_of_table(name);
+        let is_called_table = self.request.question.contains(&format!("{name} table"));
+        if links.is_empty() && !(is_called_table && query.wants_writers && !self.writes_by_text(name).is_empty()) {
+            return None;
+        }
         let of = |part: Part| links.iter().filter(move |link| link.part == part);
         // "What runs when one is saved" speaks of a write, and asks for none.
         let wants_listeners = query.wants_listeners && of(Part::Listens).next().is_some();
@@ -79,6 +93,13 @@ impl<'a> Asked<'a> {
                     .filter(|it| it.kind == EdgeKind::Calls && link.target.is_some_and(|model| model.id == it.to));
                 made.for_each(|edge| places.add_context(Role::Writes, link.node, edge.site));
             }
+            for (line, sort) in self.writes_by_text(name) {
+                if query.writes.is_empty() || query.writes.contains(&sort) || sort == "save" {
+                    places.add_unless_shown(Role::Writes, line.node, line.number);
+                    writers.push(line.node);
+                }
+            }
+            writers.sort_by_key(|node| node.id);
             writers.dedup();
             if wants_writers {
                 self.add_callers(&mut places, &writers);
@@ -93,51 +114,39 @@ impl<'a> Asked<'a> {
         places.reply(KeySort::Table, name, Vec::new())
     }
 
-    /// `table.column`, or a column alone. It has no links of its own, so its lines are found by their text.
-    fn column(&self, name: &str, query: &LinkQuery) -> Option<Reply> {
-        let (table, column) = name.rsplit_once('.').unwrap_or(("", name));
-        let links = self.links_of_table(table);
-        let is_field = |node: Node| node.kind() == Kind::Field && setting_key(node.name()) == setting_key(column);
-        let mut all = spellings(column);
-        let is_alone =
-            table.is_empty() && query.names_sort && !all.is_empty() && self.links_of_table(column).is_empty();
-        if links.is_empty() && !(is_alone && self.graph.nodes().any(is_field)) {
-            return None;
-        }
-        all.push(column.to_owned());
-        all.sort_unstable();
-        all.dedup();
-
-        let mut places = Places::default();
-        let mut lines = self.lines_with(&all);
-        lines.retain(|line| !line.node.is_test() && !line.node.file().is_auxiliary() && !line.is_in_comment);
-        // Many tables have an `id` or a `name`, so such a word counts only beside a use of this table.
-        let is_common = lines.iter().filter(|line| line.node.file().is_code()).count() > MAX_COLUMN_LINES;
-        let links = if links.is_empty() { self.graph.links(Space::Table).collect() } else { links };
-        for Line { node, number, .. } in lines {
-            let has =
-                |part| links.iter().any(|it| it.part == part && (it.node == node || Some(it.node) == node.parent()));
-            let is_schema = is_migration(node.path()) && !node.path().ends_with(".json");
-            let role = match () {
-                _ if is_schema && (has(Part::Defines) || !is_common) => Role::Alters,
-                _ if has(Part::Writes) => Role::Writes,
-                _ if has(Part::Defines) && !node.kind().is_function() => Role::Defines,
-                _ if has(Part::Reads) || (node.file().is_code() && !is_common) => Role::Reads,
-                _ => continue,
-            };
-            let is_assigned = || is_assignment_to(&self.source_line(node, number), &all);
-            places.add(if role == Role::Reads && is_assigned() { Role::Writes } else { role }, node, number, "");
-        }
-        if query.wants_writers {
-            let writers = places.nodes(Role::Writes);
-            self.add_callers(&mut places, &writers);
-        }
-        places.reply(KeySort::Column, name, Vec::new())
+    /// Such as `Order.createWithAudit(…)`, which a project's own base class or a generator adds to a model.
+    fn writes_by_text(&self, table: &str) -> Vec<(Line<'a>, &'static str)> {
+        let key = table_key(table);
+        let models = self.graph.nodes().filter(|node| node.kind() == Kind::Class && table_key(node.name()) == key);
+        let mut names: Vec<String> = models.map(|model| model.name().to_owned()).collect();
+        names.sort_unstable();
+        names.dedup();
+        let sort_of = |line: &Line| {
+            let source = self.source_line(line.node, line.number);
+            let (_, called) = names.iter().find_map(|name| source.split_once(&format!("{name}.")))?;
+            let called = called
+                .split_once('(')
+                .filter(|(method, _)| method.chars().all(char::is_alphanumeric))?
+                .0
+                .to_lowercase();
+            OF_WRITING.iter().find(|(start, _)| called.starts_with(start)).map(|(_, sort)| *sort)
+        };
+        let is_own = |it: &Line| {
+            !it.node.is_test() && !it.is_in_comment && it.node.file().is_code() && !is_migration(it.node.path())
+        };
+        self.lines_with(&names).into_iter().filter(is_own).filter_map(|line| Some((line, sort_of(&line)?))).collect()
     }
 
     /// A model and the table that it names are one thing.
-    fn links_of_table(&self, name: &str) -> Vec<Link<'a>> {
+    pub(super) fn links_of_table(&self, name: &str) -> Vec<Link<'a>> {
         let mut keys = vec![table_key(name)];
+        // Django puts the name of a model's app before its own.
+        if let (None, Some((app, model))) = (self.graph.links_of(Space::Table, &keys[0]).next(), name.split_once('_')) {
+            let mut own = self.graph.links_of(Space::Table, &table_key(model));
+            if own.any(|it| it.label == "model" && it.node.path().split('/').any(|folder| folder == app)) {
+                keys[0] = table_key(model);
+            }
+        }
         let models: Vec<Link> =
             self.graph.links_of(Space::Table, &keys[0]).filter(|it| matches!(it.label, "model" | "alias")).collect();
         let is_other_name = |link: &Link| {
@@ -149,14 +158,4 @@ impl<'a> Asked<'a> {
         let links = keys.iter().flat_map(|key| self.graph.links_of(Space::Table, key));
         links.filter(|link| self.is_of_application(link)).collect()
     }
-}
-
-/// As in `row.count += 1` or `row.setCount(1)`.
-fn is_assignment_to(line: &str, names: &[String]) -> bool {
-    names.iter().any(|name| {
-        let after = line.split_once(&format!(".{name}")).map(|(_, after)| after.trim_start());
-        after.is_some_and(|it| {
-            name.starts_with("set") || ["= ", "+=", "-=", "++"].iter().any(|sign| it.starts_with(sign))
-        })
-    })
 }

@@ -47,6 +47,9 @@ impl<'a> Asked<'a> {
                 requesters.push(link.node);
             }
         }
+        if nodes.is_empty() && !query.wants_writers {
+            return None;
+        }
         if query.wants_writers {
             self.add_callers(&mut places, &requesters);
             // Only the text can tell of a request in a form that is not understood.
@@ -60,7 +63,8 @@ impl<'a> Asked<'a> {
 
     fn serving(&self, address: &str, query: &LinkQuery) -> Vec<Node<'a>> {
         let ends = address.match_indices('/').map(|(at, _)| &address[at..]).take(1 + MAX_PROXY_PARTS);
-        let ends = ends.filter(|end| *end == address || end.matches('/').count() > 2);
+        let after_language = address.get(3..).filter(|rest| rest.starts_with('/'));
+        let ends = ends.filter(|end| *end == address || Some(*end) == after_language || end.matches('/').count() > 2);
         let name = |path: &str| query.method.as_ref().map_or(path.to_owned(), |method| format!("{method} {path}"));
         // With its start cut off, `/v2/a` must not be taken for the end of `/v1/a`.
         let is_whole = |node: &Node, path: &str| {
@@ -99,6 +103,11 @@ impl<'a> Asked<'a> {
             .graph
             .links(Space::Request)
             .filter(|link| link.target.is_none() && self.is_of_application(link) && has_method(link));
+        // An address that ends in a hole fits any other under its base.
+        let last = address
+            .rsplit('/')
+            .find(|part| !part.is_empty() && part.chars().all(|c| !c.is_ascii_digit() && !"{:<".contains(c)));
+        let requests = requests.filter(|link| last.is_some_and(|last| link.name.contains(last)));
         let fits: Vec<(usize, Link)> =
             requests.filter_map(|link| Some((address_fit(address, link.name)?, link))).collect();
         let best = fits.iter().map(|(fit, _)| *fit).max().filter(|&fit| fit > 0);

@@ -4,11 +4,12 @@ use quorum_classifier::LinkQuery;
 use quorum_graph::{Link, Part, Space, setting_key};
 
 use super::places::Places;
+use super::spellings::Line;
 use crate::Reply;
 use crate::findings::{KeySort, Role};
 use crate::structure::Asked;
 
-impl Asked<'_> {
+impl<'a> Asked<'a> {
     pub(super) fn event(&self, name: &str, query: &LinkQuery) -> Option<Reply> {
         let wanted = setting_key(name);
         let is_named = |link: &Link| {
@@ -26,6 +27,24 @@ impl Asked<'_> {
                 _ => {}
             }
         }
+        if places.is_empty() && query.wants_listeners && name.contains(['.', ':']) {
+            self.add_cases(&mut places, name);
+        }
         places.reply(KeySort::Message, name, Vec::new())
+    }
+
+    /// With a bus of the project's own, a listener compares the name that it was given.
+    fn add_cases(&self, places: &mut Places<'a>, name: &str) {
+        let mut lines = self.lines_with(&[name.to_owned()]);
+        lines.retain(|line| line.is_string && line.node.file().is_code() && !line.node.is_test());
+        let compares = |line: &Line| {
+            let source = self.source_line(line.node, line.number);
+            source.starts_with("case ") || source.contains("==")
+        };
+        if lines.iter().any(compares) {
+            for line in &lines {
+                places.add(if compares(line) { Role::Listens } else { Role::Names }, line.node, line.number, "");
+            }
+        }
     }
 }

@@ -22,6 +22,9 @@ impl<'a> Asked<'a> {
         let all = self.all_of(sort);
         let general = of_text(OF_INVENTORIES);
         let (mut links, mut words) = (all.clone(), Vec::new());
+        if let Some(reply) = self.jobs_by_class(sort, all.len()) {
+            return Some(reply);
+        }
         let about: BTreeMap<_, _> = all.iter().map(|link| ((link.node.id, link.line), self.terms_of(link))).collect();
         // A few are soon read, and one that is wrongly left out is lost.
         for word in self.request.sub_query.words.iter().flat_map(|it| it.split(' ')).filter(|_| all.len() > FEW) {
@@ -58,8 +61,7 @@ impl<'a> Asked<'a> {
 
     /// Those of its key, its file and the line that declares it.
     fn terms_of(&self, link: &Link) -> Vec<Term> {
-        let text = self.text(link.node.path());
-        let line = text.lines().nth(link.line.saturating_sub(1) as usize).unwrap_or_default();
+        let line = self.source_line(link.node, link.line);
         of_text(&format!("{} {} {} {line}", link.name, link.label, link.node.path()))
     }
 
@@ -83,7 +85,14 @@ impl<'a> Asked<'a> {
             Inventory::Tests | Inventory::Variants => Vec::new(),
             Inventory::Flags => of(Space::Flag).collect(),
             Inventory::Tables => {
-                of(Space::Table).filter(|it| it.part == Part::Defines && matches!(it.label, "model" | "")).collect()
+                let mut all: Vec<Link> = of(Space::Table)
+                    .filter(|it| it.part == Part::Defines && matches!(it.label, "model" | "" | "create"))
+                    .collect();
+                // Where there are models, a migration only repeats one, or makes a table that is gone.
+                if all.iter().any(|it| it.label == "model" && !is_migration(it.node.path())) {
+                    all.retain(|it| !is_migration(it.node.path()));
+                }
+                all
             }
             Inventory::Environment => {
                 let mut reads: Vec<Link> =

@@ -1,5 +1,6 @@
 //! Answers about what joins an application by name. One that finds nothing has no finding, and so gives way.
 
+mod column;
 mod data;
 mod endpoint;
 mod event;
@@ -48,9 +49,8 @@ impl<'a> Asked<'a> {
     /// room for that only if it is a string, and so may be the key.
     fn complete_lines(&self, hit: &mut Candidate, is_step: bool) {
         let Some(path) = hit.path.as_deref().filter(|_| !hit.lines.is_empty()) else { return };
-        let text = self.text(path);
-        let lines: Vec<&str> = text.lines().map(str::trim).collect();
-        let line = |number: u32| lines.get((number as usize).wrapping_sub(1)).copied().unwrap_or_default();
+        let lines = self.lines_of(path);
+        let line = |number: u32| lines.get((number as usize).wrapping_sub(1)).map_or("", String::as_str);
         let is_head =
             |number: u32| Some(number) == hit.line && !hit.name.as_ref().is_some_and(|name| name.contains(' '));
         let mut more = Vec::new();

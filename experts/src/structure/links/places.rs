@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use quorum_graph::{Link, Node, NodeId};
+use quorum_graph::{FileId, Link, Node, NodeId};
+use rustc_hash::FxHashSet;
 
 use crate::findings::{Finding, Heading, KeySort, Links, Remark, Role};
 use crate::structure::sites_in;
@@ -23,6 +24,7 @@ struct Place<'g> {
 #[derive(Default)]
 pub(super) struct Places<'g> {
     by_role: BTreeMap<Role, BTreeMap<NodeId, Place<'g>>>,
+    shown: FxHashSet<(FileId, u32)>,
 }
 
 impl<'g> Places<'g> {
@@ -33,6 +35,7 @@ impl<'g> Places<'g> {
     }
 
     pub(super) fn add(&mut self, role: Role, node: Node<'g>, line: u32, key: &str) {
+        self.shown.insert((node.file().id, line));
         let place = self.place(role, node);
         place.lines.insert(line);
         place.uses.insert(line);
@@ -42,8 +45,7 @@ impl<'g> Places<'g> {
     }
 
     pub(super) fn add_unless_shown(&mut self, role: Role, node: Node<'g>, line: u32) {
-        let mut all = self.by_role.values().flat_map(BTreeMap::values);
-        if !all.any(|place| place.node.file().id == node.file().id && place.lines.contains(&line)) {
+        if !self.shown.contains(&(node.file().id, line)) {
             self.add(role, node, line, "");
         }
     }
@@ -54,6 +56,7 @@ impl<'g> Places<'g> {
 
     /// A line that makes sense of a use.
     pub(super) fn add_context(&mut self, role: Role, node: Node<'g>, line: u32) {
+        self.shown.insert((node.file().id, line));
         self.place(role, node).lines.insert(line);
     }
 
@@ -76,6 +79,10 @@ impl<'g> Places<'g> {
     /// Has the summary count a role even if it has no place.
     pub(super) fn expect(&mut self, role: Role) {
         self.by_role.entry(role).or_default();
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.shown.is_empty()
     }
 
     pub(super) fn count(&self, role: Role) -> usize {

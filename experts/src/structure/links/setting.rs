@@ -3,6 +3,7 @@
 use quorum_classifier::LinkQuery;
 use quorum_graph::{EdgeKind, Kind, Link, Node, Part, Space, setting_key, words};
 use quorum_index::terms::{Term, identifiers, of_text};
+use rustc_hash::FxHashSet;
 
 use super::places::Places;
 use super::spellings::{Line, assigned_name, spellings};
@@ -18,9 +19,14 @@ const PREDICATE_LINES: u32 = 30;
 const ENTRY_LINES: u32 = 3;
 /// A name that is on more lines than this is other things' too.
 const MAX_LINES_OF_SPELLING: usize = 24;
+/// Further reads are listed, and not followed.
+const MAX_READS_FOLLOWED: usize = 200;
 const MAX_LOCAL_USES: usize = 4;
 /// A shorter end of a key may be anything's name.
 const LEAST_FOLDED_BYTES: usize = 10;
+const LEAST_WORD_BYTES: usize = 8;
+/// The application and a section may stand before a key in the environment.
+const MAX_PREFIX_PARTS: usize = 2;
 const OF_SETTINGS: &str =
     "setting config configuration environment env variable var option property flag default value url";
 
@@ -36,10 +42,12 @@ impl<'a> Asked<'a> {
             |link: &Link<'a>| Line { node: link.node, number: link.line, is_string: false, is_in_comment: false };
         lines.extend(links.iter().map(of_link));
 
+        let given: FxHashSet<_> =
+            links.iter().filter(|it| it.part == Part::Defines).map(|it| (it.node.id, it.line)).collect();
         let (mut places, mut holders, mut reads) = (Places::default(), namesakes, Vec::new());
         holders.iter().for_each(|&holder| places.add(Role::Defines, holder, holder.line(), ""));
         for line @ Line { node, number, is_in_comment, .. } in lines {
-            let is_given = links.iter().any(|it| it.part == Part::Defines && it.node == node && it.line == number);
+            let is_given = given.contains(&(node.id, number));
             let file = node.file();
             let role = if node.is_test() || (is_in_comment && file.is_code()) || is_document(file.path()) {
                 Role::Mentions
@@ -51,7 +59,7 @@ impl<'a> Asked<'a> {
                 Role::Reads
             };
             places.add(role, node, number, "");
-            if matches!(role, Role::Defines | Role::Reads) {
+            if matches!(role, Role::Defines | Role::Reads) && reads.len() < MAX_READS_FOLLOWED {
                 self.add_entry(&mut places, role, node, number);
                 self.add_default(&mut places, node, number);
                 let is_one_entry = node.kind().is_data()
@@ -64,7 +72,7 @@ impl<'a> Asked<'a> {
         for &holder in &holders {
             self.add_uses(&mut places, holder);
         }
-        let mut others = self.add_other_spellings(&mut places, name, &reads);
+        let mut others = self.add_other_spellings(&mut places, name, &holders, &reads);
         let is_predicate = |node: &Node| node.kind().is_function() && node.end_line() - node.line() < PREDICATE_LINES;
         let deciding: Vec<Node> =
             [Role::Reads, Role::Applies].into_iter().flat_map(|role| places.nodes(role)).collect();
@@ -72,7 +80,7 @@ impl<'a> Asked<'a> {
         self.add_callers(&mut places, &deciding);
 
         others.extend(links.iter().map(|link| link.name).chain(holders.iter().map(|it| it.name())).map(str::to_owned));
-        others.retain(|other| other != name);
+        others.retain(|other| other != name && words::parts(other).count() > 1);
         others.sort_unstable();
         others.dedup();
         places.reply(KeySort::Setting { is_guess: query.keys.is_empty() }, name, others)
@@ -80,11 +88,6 @@ impl<'a> Asked<'a> {
 
     /// No row explains it, so the question or the code around it must say that it is a setting.
     fn is_unlinked_setting(&self, name: &str, lines: &[Line], namesakes: &[Node], query: &LinkQuery) -> bool {
-        let is_among_settings = |node: Node| {
-            let place = format!("{} {}", node.path(), node.qualified()).to_lowercase();
-            !node.is_test()
-                && ["config", "setting", "env", "option", "properties"].iter().any(|word| place.contains(word))
-        };
         let is_upper = !name.contains(char::is_lowercase);
         let is_constant =
             self.graph.nodes().any(|node| node.name() == name && node.file().is_code() && node.kind() != Kind::Field);
@@ -99,7 +102,8 @@ impl<'a> Asked<'a> {
     /// Such as `MailPort` for `SHOP_MAIL_PORT`, or the field `port` of a class `MailProperties` for `shop.mail.port`.
     fn definitions_named_like(&self, name: &str) -> Vec<Node<'a>> {
         let parts: Vec<String> = words::parts(name).map(str::to_lowercase).collect();
-        let ends: Vec<String> = (0..parts.len().min(2)).map(|first| parts[first..].concat()).collect();
+        let ends: Vec<String> =
+            (0..parts.len().min(1 + MAX_PREFIX_PARTS)).map(|first| parts[first..].concat()).collect();
         let (section, last) =
             name.rsplit_once('.').map_or(("", ""), |(start, last)| (start.rsplit('.').next().unwrap_or(start), last));
         let (section, last) = (setting_key(section), setting_key(last));
@@ -110,18 +114,30 @@ impl<'a> Asked<'a> {
         };
         let data = self.graph.nodes().filter(|node| matches!(node.kind(), Kind::Variable | Kind::Field));
         let is_own = |node: &Node| !node.is_test() && node.file().is_code() && !node.file().is_auxiliary();
-        data.filter(|node| node.name() != name && is_named(node) && is_own(node)).take(4).collect()
+        let mut found: Vec<Node> = data.filter(|node| node.name() != name && is_named(node) && is_own(node)).collect();
+        let longest = found.iter().map(|node| setting_key(node.name()).len()).max().unwrap_or_default();
+        found.retain(|node| setting_key(node.name()).len() == longest);
+        found.sort_by_key(|&node| !is_among_settings(node));
+        found.truncate(MAX_LOCAL_USES);
+        found
     }
 
     /// A setting is read into a field or a variable, and takes effect under that name. Returns those that were found.
-    fn add_other_spellings(&self, places: &mut Places<'a>, name: &str, reads: &[Line<'a>]) -> Vec<String> {
+    fn add_other_spellings(
+        &self,
+        places: &mut Places<'a>,
+        name: &str,
+        holders: &[Node],
+        reads: &[Line<'a>],
+    ) -> Vec<String> {
         let mut names = vec![name.to_owned(), name.rsplit('.').next().unwrap_or(name).to_owned()];
+        names.extend(holders.iter().filter(|it| it.kind() == Kind::Field).map(|field| field.name().to_owned()));
         for &Line { node, number, .. } in reads.iter().take(MAX_LINES_OF_SPELLING) {
             let source = self.source_line(node, number);
             let Some(assigned) = assigned_name(&source) else { continue };
             names.push(assigned.to_owned());
-            let text = self.text(node.path());
-            let later = text.lines().zip(1..).take(node.end_line() as usize).skip(number as usize);
+            let lines = self.lines_of(node.path());
+            let later = lines.iter().zip(1..).take(node.end_line() as usize).skip(number as usize);
             let uses =
                 later.filter(|(line, _)| node.kind().is_function() && identifiers(line).any(|it| it.1 == assigned));
             uses.take(MAX_LOCAL_USES).for_each(|(_, number)| places.add_unless_shown(Role::Applies, node, number));
@@ -131,7 +147,9 @@ impl<'a> Asked<'a> {
         let mut found = Vec::new();
         for other in names.into_iter().take(MAX_LOCAL_USES) {
             let mut all = spellings(&other);
-            all.extend(Some(other.clone()).filter(|_| !all.is_empty() && other != name));
+            all.extend(
+                Some(other.clone()).filter(|_| (!all.is_empty() || other.len() >= LEAST_WORD_BYTES) && other != name),
+            );
             let mut lines = self.lines_with(&all);
             lines.retain(|it| {
                 it.node.file().is_code() && !it.node.is_test() && !it.node.file().is_auxiliary() && !it.is_in_comment
@@ -161,8 +179,8 @@ impl<'a> Asked<'a> {
     }
 
     fn add_entry(&self, places: &mut Places<'a>, role: Role, node: Node<'a>, line: u32) {
-        let text = self.text(node.path());
-        let mut lines = text.lines().skip(line.saturating_sub(1) as usize).map(str::trim);
+        let all = self.lines_of(node.path());
+        let mut lines = all.iter().skip(line.saturating_sub(1) as usize);
         let Some(first) = lines.next() else { return };
         let is_entry =
             first.ends_with(": {") || first.ends_with('(') || (first.starts_with(['"', '\'']) && first.ends_with(','));
@@ -176,8 +194,9 @@ impl<'a> Asked<'a> {
     /// A constant on the line that reads a setting is likely its default.
     fn add_default(&self, places: &mut Places<'a>, node: Node<'a>, line: u32) {
         let used = node.outgoing().filter(|edge| edge.site == line && edge.kind == EdgeKind::References);
-        for constant in
-            used.map(|edge| self.graph.node(edge.to)).filter(|it| it.name().to_lowercase().contains("default"))
+        for constant in used
+            .map(|edge| self.graph.node(edge.to))
+            .filter(|it| it.name() != "default" && it.name().to_lowercase().contains("default"))
         {
             places.add(Role::Defines, constant, constant.line(), "");
         }
@@ -209,4 +228,9 @@ fn is_holder(node: Node) -> bool {
 fn is_document(path: &str) -> bool {
     quorum_index::terms::is_plain_prose(path)
         || [".md", ".mdx", ".rst", ".adoc", ".1", ".po"].iter().any(|end| path.ends_with(end))
+}
+
+fn is_among_settings(node: Node) -> bool {
+    let place = format!("{} {}", node.path(), node.qualified()).to_lowercase();
+    !node.is_test() && ["conf", "setting", "env", "option", "properties"].iter().any(|word| place.contains(word))
 }

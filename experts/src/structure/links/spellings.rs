@@ -30,6 +30,10 @@ pub(super) fn spellings(name: &str) -> Vec<String> {
 
 /// The `port` of `port: read("PORT")`, `let port = …` or `self.port = …`.
 pub(super) fn assigned_name(line: &str) -> Option<&str> {
+    // A field of a Go struct, with a tag.
+    if line.ends_with("\"`") {
+        return line.split_whitespace().next();
+    }
     let (left, _) = line.split_once(['=', ':']).filter(|(left, _)| !left.contains(['(', '"', '\'', '!', '<', '>']))?;
     let name = left.trim_end().rsplit([' ', '\t', '.']).next()?;
     (!name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')).then_some(name)
@@ -42,6 +46,9 @@ impl<'a> Asked<'a> {
         let is_wanted = |path: &str| self.request.is_in_scope(path) && !is_generated(path);
         for (path, found) in self.haystack().occurrences(&names, is_wanted) {
             let Some(file) = self.graph.file_at(path) else { continue };
+            if self.lines_of(path).first().is_some_and(|first| first.contains("Code generated")) {
+                continue;
+            }
             let owner = file.owners();
             for it in found.iter().filter(|it| !it.starts_longer_key()) {
                 let (is_string, is_in_comment) = (it.is_whole_string(), it.is_in_comment());
@@ -52,6 +59,6 @@ impl<'a> Asked<'a> {
     }
 
     pub(super) fn source_line(&self, node: Node, number: u32) -> String {
-        self.text(node.path()).lines().nth(number.saturating_sub(1) as usize).unwrap_or_default().trim().to_owned()
+        self.lines_of(node.path()).get(number.saturating_sub(1) as usize).cloned().unwrap_or_default()
     }
 }

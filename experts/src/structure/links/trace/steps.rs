@@ -27,7 +27,7 @@ pub(super) enum Sort {
     Nesting,
     /// A request whose address is only partly known.
     OpenRequest,
-    /// An unresolved call, to one of the few functions of that name.
+    /// To a function that only its name suggests.
     Namesake,
     /// Both name the same queue, event or the like.
     SharedName,
@@ -75,7 +75,8 @@ pub(super) struct Steps<'g> {
 impl<'g> Steps<'g> {
     pub(super) fn new(graph: &'g Graph, entries: &[Entry]) -> Steps<'g> {
         let mut guesses: FxHashMap<_, Vec<Step>> = FxHashMap::default();
-        for step in open_requests(graph, entries).into_iter().chain(namesakes(graph, entries)) {
+        for step in open_requests(graph, entries).into_iter().chain(namesakes(graph, entries)).chain(handed_off(graph))
+        {
             guesses.entry((step.from.id, Way::Down)).or_default().push(step);
             guesses.entry((step.to.id, Way::Up)).or_default().push(step);
         }
@@ -210,6 +211,21 @@ fn namesakes<'g>(graph: &'g Graph, entries: &[Entry]) -> Vec<Step<'g>> {
         let all = call.name.and_then(|name| by_name.get(&name)).filter(|all| all.len() <= MAX_NAMESAKES);
         for &to in all.into_iter().flatten().filter(|_| is_written(&from)) {
             steps.push(Step { from, to, site: Some(call.site), sort: Sort::Namesake });
+        }
+    }
+    steps
+}
+
+/// An object with one such method is made so that an executor or a bus will call that.
+fn handed_off(graph: &Graph) -> Vec<Step<'_>> {
+    let is_hook =
+        |node: &Node| node.kind() == Kind::Method && ["run", "call", "perform", "Handle"].contains(&node.name());
+    let mut steps = Vec::new();
+    for to in graph.nodes().filter(is_hook) {
+        let Some(class) = to.parent().map(Node::extended) else { continue };
+        let constructors = class.children().filter(|member| member.kind() == Kind::Constructor);
+        for edge in constructors.chain([class]).flat_map(Node::incoming).filter(|edge| edge.kind == EdgeKind::Calls) {
+            steps.push(Step { from: graph.node(edge.from), to, site: Some(edge.site), sort: Sort::Namesake });
         }
     }
     steps
