@@ -33,11 +33,11 @@ const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPT
 
 const WRITING: &[&str] =
     &["writ", "wrote", "insert", "updat", "delet", "remov", "sav", "modif", "chang", "creat", "sets", "increm"];
-const READING: &[&str] = &["read", "quer", "select", "fetch", "load"];
+const READING: &[&str] = &["read", "quer", "select", "fetch", "load", "count"];
 const DEFINING: &[&str] = &["defin", "declar", "schema", "created"];
 const LISTENING: &[&str] = &["listen", "subscrib", "consum", "handl", "react", "receiv", "runs", "hook", "process"];
 const SENDING: &[&str] = &["emit", "send", "fire", "publish", "dispatch", "enqueue", "queues", "trigger", "rais"];
-const REQUESTING: &[&str] = &["call", "send", "post", "request", "hit", "use", "fetch", "frontend", "client"];
+const REQUESTING: &[&str] = &["call", "send", "post", "request", "hit", "use", "fetch", "frontend", "client", "link"];
 
 const MAX_WORDS_OF_INVENTORY: usize = 20;
 const MAX_WORDS_OF_PATH: usize = 10;
@@ -177,6 +177,7 @@ pub(crate) fn readings(text: &str, tokens: &[Token], best: &Classification) -> V
     match relation {
         _ if matches!(best.sub_query.text, Some(crate::Text::Regex(_))) => {}
         _ if best.class == Class::Docs && words.has(&["list"]) => reader.add_inventory(),
+        _ if best.class == Class::Docs && words.has(&["read", "effect"]) => reader.add_setting(),
         _ if best.class == Class::Docs && wish < Wish::Stated => {}
         _ if matches!(best.sub_query.text, Some(crate::Text::Message(_))) && wish == Wish::None && !asks => {}
         Relation::Changes => {}
@@ -201,7 +202,7 @@ impl Reader<'_> {
         let (tokens, SubQuery { relation, names, .. }) = (self.words.0, &self.best.sub_query);
         let has_address = !addresses(self.text).is_empty();
         let is_between_names = *relation == Relation::Path
-            && names.len() > usize::from(self.words.has_stem(LISTENING))
+            && names.len() > usize::from(self.words.has_stem(LISTENING) || tokens.len() > MAX_WORDS_OF_ROUTE)
             && names.iter().all(|name| tokens.iter().any(|it| it.is_code() && it.text == name));
         if *relation == Relation::Topic {
             self.add_tests();
@@ -235,7 +236,8 @@ impl Reader<'_> {
             self.add_inventory();
         }
         // The model finds the two ends of a short question well, and a path between them is surer than a trace.
-        let is_short_path = *relation == Relation::Path && tokens.len() <= MAX_WORDS_OF_PATH;
+        let is_story = self.words.has(&["i", "my"]);
+        let is_short_path = *relation == Relation::Path && tokens.len() <= MAX_WORDS_OF_PATH && !is_story;
         let has_own_subject =
             wish == Wish::Implied && self.best.class == Class::TypedSymbol && self.best.confidence > 0.8;
         if !has_address && (wish > Wish::None || *relation == Relation::Path) {
@@ -305,14 +307,17 @@ impl Reader<'_> {
     }
 
     fn add_setting(&mut self) {
-        let names_sort = self.words.has(SETTING_NOUNS);
+        let names_sort = self.words.has(SETTING_NOUNS) || self.words.has(&["checked", "enforced"]);
         let asks_for_symbol =
             self.best.class == Class::TypedSymbol && self.best.sub_query.relation != Relation::Definition;
         let is_setting = |token: &&Token| {
             let is_dotted = token.text.contains('.') && token.text.starts_with(char::is_lowercase) && !token.is_file();
-            is_variable_name(token.text) || (is_dotted && !asks_for_symbol) || (names_sort && token.is_code())
+            is_variable_name(without_value(token.text))
+                || (is_dotted && !asks_for_symbol)
+                || (names_sort && token.is_code())
         };
-        let keys: Vec<String> = self.words.0.iter().filter(is_setting).map(|token| token.text.to_owned()).collect();
+        let keys: Vec<String> =
+            self.words.0.iter().filter(is_setting).map(|token| without_value(token.text).to_owned()).collect();
         let asks_which = |pair: &[Token]| {
             pair[0].is_one_of(&["which", "what", "that", "an"])
                 && pair[1].is_one_of(&["setting", "env", "environment", "config", "option", "property"])
@@ -357,6 +362,10 @@ impl Reader<'_> {
     }
 }
 
+fn without_value(text: &str) -> &str {
+    text.split_once('=').map_or(text, |(key, _)| key)
+}
+
 /// As in `MAIL_HOST`.
 fn is_variable_name(text: &str) -> bool {
     text.contains('_')
@@ -367,7 +376,7 @@ fn is_variable_name(text: &str) -> bool {
 /// The paths of the URLs in a text, without their hosts and queries.
 fn addresses(text: &str) -> Vec<String> {
     let address = |word: &str| {
-        let word = word.trim_matches(['"', '\'', '`', '(', ')', ',', '.', '?', '!']);
+        let word = word.trim_matches(['"', '\'', '`', '(', ')', ',', '.', '?', '!', ':', ';']);
         let path = match word.split_once("://") {
             Some((_, rest)) => &rest[rest.find('/')?..],
             None => word,

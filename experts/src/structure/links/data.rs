@@ -31,7 +31,7 @@ impl<'a> Asked<'a> {
     fn table(&self, name: &str, query: &LinkQuery) -> Option<Reply> {
         let links = self.links_of_table(name);
         let is_called_table = self.request.question.contains(&format!("{name} table"));
-        if links.is_empty() && !(is_called_table && query.wants_writers && !self.writes_by_text(name).is_empty()) {
+        if links.is_empty() && !(is_called_table && query.wants_writers) {
             return None;
         }
         let of = |part: Part| links.iter().filter(move |link| link.part == part);
@@ -99,6 +99,16 @@ impl<'a> Asked<'a> {
                     writers.push(line.node);
                 }
             }
+            // A query builder, or a list of tables to clear, has the name as a string.
+            let in_strings = self.lines_with(&[name.to_owned()]);
+            for line in in_strings.iter().filter(|it| it.is_string && is_own(it) && name.contains(char::is_lowercase)) {
+                let source = self.source_line(line.node, line.number).to_lowercase();
+                if ["insert(", "update(", "delete("].iter().any(|call| source.contains(call)) {
+                    places.add_unless_shown(Role::Writes, line.node, line.number);
+                } else if name.contains('_') && !links.iter().any(|link| link.node == line.node) {
+                    places.add_unless_shown(Role::Names, line.node, line.number);
+                }
+            }
             writers.sort_by_key(|node| node.id);
             writers.dedup();
             if wants_writers {
@@ -110,6 +120,9 @@ impl<'a> Asked<'a> {
             for link in of(Part::Reads) {
                 places.add(Role::Reads, link.node, link.line, "");
             }
+        }
+        if links.is_empty() && places.count(Role::Writes) == 0 {
+            return None;
         }
         places.reply(KeySort::Table, name, Vec::new())
     }
@@ -130,9 +143,6 @@ impl<'a> Asked<'a> {
                 .0
                 .to_lowercase();
             OF_WRITING.iter().find(|(start, _)| called.starts_with(start)).map(|(_, sort)| *sort)
-        };
-        let is_own = |it: &Line| {
-            !it.node.is_test() && !it.is_in_comment && it.node.file().is_code() && !is_migration(it.node.path())
         };
         self.lines_with(&names).into_iter().filter(is_own).filter_map(|line| Some((line, sort_of(&line)?))).collect()
     }
@@ -158,4 +168,8 @@ impl<'a> Asked<'a> {
         let links = keys.iter().flat_map(|key| self.graph.links_of(Space::Table, key));
         links.filter(|link| self.is_of_application(link)).collect()
     }
+}
+
+fn is_own(line: &Line) -> bool {
+    !line.node.is_test() && !line.is_in_comment && line.node.file().is_code() && !is_migration(line.node.path())
 }

@@ -50,6 +50,9 @@ impl<'a> Asked<'a> {
         if nodes.is_empty() && !query.wants_writers {
             return None;
         }
+        if query.wants_writers && places.count(Role::Requests) == 0 && !nodes.is_empty() {
+            self.add_lines_like(&mut places, address);
+        }
         if query.wants_writers {
             self.add_callers(&mut places, &requesters);
             // Only the text can tell of a request in a form that is not understood.
@@ -95,6 +98,19 @@ impl<'a> Asked<'a> {
         }
     }
 
+    /// A request in a form that is not understood still has the end of its address.
+    fn add_lines_like(&self, places: &mut Places<'a>, address: &str) {
+        let Some(last) = last_word(address) else { return };
+        let mut lines = self.lines_with(&[last.to_owned()]);
+        lines.retain(|line| {
+            let is_own = !line.node.is_test() && !line.is_in_comment && line.node.file().is_code();
+            is_own && self.source_line(line.node, line.number).contains(&format!("/{last}"))
+        });
+        for line in lines {
+            places.add_unless_shown(Role::Names, line.node, line.number);
+        }
+    }
+
     /// Of the requests that reach no route here, those that share the most with it.
     fn requests_like(&self, address: &str, query: &LinkQuery) -> Vec<Link<'a>> {
         let has_method =
@@ -104,13 +120,18 @@ impl<'a> Asked<'a> {
             .links(Space::Request)
             .filter(|link| link.target.is_none() && self.is_of_application(link) && has_method(link));
         // An address that ends in a hole fits any other under its base.
-        let last = address
-            .rsplit('/')
-            .find(|part| !part.is_empty() && part.chars().all(|c| !c.is_ascii_digit() && !"{:<".contains(c)));
+        let last = last_word(address);
         let requests = requests.filter(|link| last.is_some_and(|last| link.name.contains(last)));
         let fits: Vec<(usize, Link)> =
             requests.filter_map(|link| Some((address_fit(address, link.name)?, link))).collect();
         let best = fits.iter().map(|(fit, _)| *fit).max().filter(|&fit| fit > 0);
         fits.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, link)| link).collect()
     }
+}
+
+/// The last part of a path that is no parameter and no id.
+fn last_word(address: &str) -> Option<&str> {
+    address
+        .rsplit('/')
+        .find(|part| !part.is_empty() && !part.contains(|c: char| c.is_ascii_digit() || "{:<".contains(c)))
 }

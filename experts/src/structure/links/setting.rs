@@ -58,7 +58,7 @@ impl<'a> Asked<'a> {
             } else {
                 Role::Reads
             };
-            places.add(role, node, number, "");
+            places.add_unless_shown(role, node, number);
             if matches!(role, Role::Defines | Role::Reads) && reads.len() < MAX_READS_FOLLOWED {
                 self.add_entry(&mut places, role, node, number);
                 self.add_default(&mut places, node, number);
@@ -73,6 +73,11 @@ impl<'a> Asked<'a> {
             self.add_uses(&mut places, holder);
         }
         let mut others = self.add_other_spellings(&mut places, name, &holders, &reads);
+        for variable in
+            places.nodes(Role::Applies).into_iter().filter(|it| it.kind() == Kind::Variable && is_holder(*it))
+        {
+            self.add_uses(&mut places, variable);
+        }
         let is_predicate = |node: &Node| node.kind().is_function() && node.end_line() - node.line() < PREDICATE_LINES;
         let deciding: Vec<Node> =
             [Role::Reads, Role::Applies].into_iter().flat_map(|role| places.nodes(role)).collect();
@@ -95,7 +100,9 @@ impl<'a> Asked<'a> {
         let is_looked_up =
             in_code().any(|it| it.is_string && (is_upper || query.names_sort || is_among_settings(it.node)));
         let is_declared = is_upper && in_code().any(|line| is_among_settings(line.node));
-        let is_key = is_upper || name.contains('.');
+        let is_key = is_upper
+            || name.contains('.')
+            || (query.names_sort && in_code().any(|it| it.is_string && is_among_settings(it.node)));
         is_key && !is_constant && (is_looked_up || is_declared || namesakes.iter().any(|&it| is_among_settings(it)))
     }
 
@@ -154,10 +161,17 @@ impl<'a> Asked<'a> {
             lines.retain(|it| {
                 it.node.file().is_code() && !it.node.is_test() && !it.node.file().is_auxiliary() && !it.is_in_comment
             });
-            if (1..=MAX_LINES_OF_SPELLING).contains(&lines.len()) {
-                lines.iter().for_each(|line| places.add_unless_shown(Role::Applies, line.node, line.number));
-                found.push(other);
+            let count = |spelling: &str| {
+                lines.iter().filter(|line| self.source_line(line.node, line.number).contains(spelling)).count()
+            };
+            all.retain(|spelling| (1..=MAX_LINES_OF_SPELLING).contains(&count(spelling)));
+            for line in &lines {
+                let source = self.source_line(line.node, line.number);
+                if all.iter().any(|spelling| source.contains(spelling)) {
+                    places.add_unless_shown(Role::Applies, line.node, line.number);
+                }
             }
+            found.extend((!all.is_empty()).then_some(other));
         }
         found
     }

@@ -18,7 +18,7 @@ use region::Region;
 use steps::Way;
 
 /// A trace that holds less of the question's weight is about something else.
-const LEAST_COVERAGE: f32 = 0.25;
+const LEAST_COVERAGE: f32 = 0.2;
 /// With fewer routes, and no client of its own, it is a library, whose workings a topic's answer shows better.
 const LEAST_ENTRIES: usize = 8;
 
@@ -87,8 +87,14 @@ impl<'a> Asked<'a> {
 
     fn may_be_traced(&self, file: File) -> bool {
         let path = file.path();
-        let is_aside =
-            is_migration(path) || path.starts_with("scripts/") || is_generated_code(path) || path.ends_with(".d.ts");
+        let helps_tests = |folder: &str| {
+            folder.ends_with("tests") || ["e2e", "testutil", "mock"].iter().any(|it| folder.starts_with(it))
+        };
+        let is_aside = path.split('/').rev().skip(1).any(helps_tests)
+            || is_migration(path)
+            || path.starts_with("scripts/")
+            || is_generated_code(path)
+            || path.ends_with(".d.ts");
         !file.is_test() && !file.is_auxiliary() && !is_aside && self.request.is_in_scope(path)
     }
 }
