@@ -209,3 +209,16 @@ fn an_untyped_parameter_has_the_types_that_its_callers_pass() {
     assert!(!named_by(&project.json(&["affected", "Tap.run"]), "graph").contains(&"write"));
     assert!(named_by(&project.json(&["affected", "Pen.__getitem__"]), "graph").contains(&"peek"));
 }
+
+#[test]
+fn tests_that_share_a_fixture_come_after_one_that_is_further_but_its_own() {
+    let shared: String = (0..12).map(|number| format!("def test_page_{number}(site): ...\n")).collect();
+    let project = Project::with(&[
+        ("site.py", "def slug(): ...\ndef title():\n    slug()\ndef heading():\n    title()\n"),
+        ("conftest.py", "import pytest\nfrom site import slug\n\n@pytest.fixture\ndef site():\n    slug()\n"),
+        ("test_pages.py", &shared),
+        ("test_words.py", "from site import heading\n\ndef test_heading():\n    heading()\n"),
+    ]);
+    let answer = project.ask("which tests cover `slug`");
+    assert_eq!((test_files(&answer)[0], test_files(&answer).len()), ("test_words.py", 13));
+}

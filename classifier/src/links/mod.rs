@@ -176,7 +176,9 @@ pub(crate) fn readings(text: &str, tokens: &[Token], best: &Classification) -> V
     let asks = tokens.iter().any(|token| vocabulary::is_question_word(&token.word));
     match relation {
         _ if matches!(best.sub_query.text, Some(crate::Text::Regex(_))) => {}
-        _ if best.class == Class::Docs && words.has(&["list"]) => reader.add_inventory(),
+        _ if best.class == Class::Docs && tokens.first().is_some_and(|first| first.word == "list") => {
+            reader.add_inventory()
+        }
         _ if best.class == Class::Docs && words.has(&["read", "effect"]) => reader.add_setting(),
         _ if best.class == Class::Docs && wish < Wish::Stated => {}
         _ if matches!(best.sub_query.text, Some(crate::Text::Message(_))) && wish == Wish::None && !asks => {}

@@ -62,6 +62,8 @@ pub enum Doubt {
     InIgnored(Vec<Site>),
     /// So many files could not be searched.
     Unreadable(usize),
+    /// A trace falls into so many parts.
+    Scattered(usize),
     /// Not all commits were read.
     PartialHistory,
     /// These experts gave no answer.

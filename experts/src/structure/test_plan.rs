@@ -1,6 +1,6 @@
 //! The tests that reach some code, the nearest first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use quorum_graph::{FileId, Kind, Node, NodeId, query};
 
@@ -13,6 +13,8 @@ use crate::{Candidate, Item, Reply};
 const MAX_SHOWN_BYTES: usize = 1_000;
 /// Tests that are further away than this count as equally far.
 const MEASURED_DEPTH: u32 = 5;
+/// More tests than this that come through one fixture or entry point are not about the code behind it.
+const MAX_SHARERS: usize = 10;
 
 pub(super) struct TestPlan<'g> {
     cases: Vec<Case<'g>>,
@@ -60,8 +62,15 @@ impl<'a> Asked<'a> {
     fn nearest_first(&self, tests: &[Node<'a>], changed: &[Node<'a>]) -> Vec<Case<'a>> {
         let affected = query::impact(changed, MEASURED_DEPTH, self.cancelled);
         let mut near: BTreeMap<NodeId, (u32, Vec<u32>)> = BTreeMap::new();
-        for found in affected.iter().filter(|found| found.node.is_test() && found.via != query::Via::Imports) {
+        let in_tests = || affected.iter().filter(|found| found.node.is_test() && found.via != query::Via::Imports);
+        let mut crowds: BTreeMap<NodeId, usize> = BTreeMap::new();
+        in_tests().for_each(|found| *crowds.entry(found.through.id).or_default() += 1);
+        let mut in_crowd = BTreeSet::new();
+        for found in in_tests() {
             let depth = if found.is_direct { 1 } else { found.depth };
+            if !found.is_direct && crowds[&found.through.id] > MAX_SHARERS {
+                in_crowd.insert(found.node.id);
+            }
             for holder in [found.node, found.node.file().node()] {
                 let (least, sites) = near.entry(holder.id).or_insert((depth, Vec::new()));
                 *least = depth.min(*least);
@@ -81,7 +90,9 @@ impl<'a> Asked<'a> {
         // `cart.test.ts` is meant for `cart.ts`, by whatever steps it gets there.
         cases.sort_by_cached_key(|case| {
             let is_companion = stems.contains(&stem(case.node.path()));
-            (case.depth.unwrap_or(u32::MAX).min(if is_companion { 2 } else { u32::MAX }), !is_companion)
+            let detour = if in_crowd.contains(&case.node.id) { MEASURED_DEPTH } else { 0 };
+            let distance = case.depth.map_or(u32::MAX, |depth| depth + detour);
+            (distance.min(if is_companion { 2 } else { u32::MAX }), !is_companion)
         });
         for case in &mut cases {
             if case.node.is_file() && case.sites.is_empty() && stems.contains(&stem(case.node.path())) {

@@ -137,7 +137,7 @@ impl<'l, 'd> Routers<'l, 'd> {
                 let (method, handler) = wire.label.split_once(' ').unwrap_or_default();
                 let own = linker.lineage().member(class, handler).filter(|&it| linker.kind(it).is_function());
                 if let Some(node) = own.or((!wire.is_tentative).then_some(class)) {
-                    let entry = entry(method, wire.text.clone(), node, linker.data.record(node).line);
+                    let entry = entry(method, without_regex(&wire.text), node, linker.data.record(node).line);
                     let registration = Some((mount.file, mount.wire.line));
                     routes.push(Route { router: mount.wire.target, entry: Entry { registration, ..entry } });
                 }

@@ -54,6 +54,7 @@ pub(crate) fn doubt(doubt: &Doubt) -> String {
             listed(sites, 3)
         ),
         Doubt::Unreadable(files) => format!("{} could not be read.", counted(*files, "file")),
+        Doubt::Scattered(parts) => format!("the graph joins none of its {parts} parts, so many may be of other flows."),
         Doubt::PartialHistory => "only a part of the history was read.".to_owned(),
         Doubt::Unanswered(experts) => format!("{} gave no answer.", listed(experts, 4)),
     }

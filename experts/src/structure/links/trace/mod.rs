@@ -11,7 +11,7 @@ use quorum_graph::{Entry, File, Node, Space, is_generated_code};
 
 use super::places::is_migration;
 use crate::Reply;
-use crate::findings::{Finding, Links};
+use crate::findings::{Doubt, Finding, Links};
 use crate::semantic::Signals;
 use crate::structure::Asked;
 use region::Region;
@@ -19,6 +19,8 @@ use steps::Way;
 
 /// A trace that holds less of the question's weight is about something else.
 const LEAST_COVERAGE: f32 = 0.2;
+/// A trace in more parts than this more often lacks a step than not.
+const MAX_SURE_PARTS: usize = 10;
 /// With fewer routes, and no client of its own, it is a library, whose workings a topic's answer shows better.
 const LEAST_ENTRIES: usize = 8;
 
@@ -57,7 +59,9 @@ impl<'a> Asked<'a> {
         let chains = stops.iter().filter(|stop| stop.after.is_none()).count();
         let finding = Links::Trace { steps: stops.len(), chains, words: words(true), lacking: words(false) };
         let hits = stops.iter().zip(1..).map(|(stop, number)| self.hit(&region, stop, number)).collect();
-        Some(Reply::of(Finding::Links(finding), hits))
+        let mut reply = Reply::of(Finding::Links(finding), hits);
+        reply.statement.doubts.extend((chains > MAX_SURE_PARTS).then_some(Doubt::Scattered(chains)));
+        Some(reply)
     }
 
     pub(crate) fn trace_signals(&self) -> Option<TraceSignals<'a>> {
