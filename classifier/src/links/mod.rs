@@ -215,7 +215,7 @@ impl Reader<'_> {
         } else {
             has_address && tokens.len() > MAX_WORDS_OF_ROUTE
         };
-        if wish > Wish::None && is_long {
+        if is_long && (wish == Wish::Stated || (wish == Wish::Implied && self.words.has(&["how"]))) {
             self.add_trace(true, false);
         }
         let names_route = names.iter().any(|name| name.contains('/'));
@@ -227,7 +227,7 @@ impl Reader<'_> {
         if is_between_names {
             return self.add_trace(false, true);
         }
-        if wish < Wish::Stated || self.words.has(SETTING_NOUNS) {
+        if wish < Wish::Stated || self.words.has(SETTING_NOUNS) || self.words.has(&["read", "set"]) {
             self.add_setting();
         }
         if wish == Wish::None || (wish == Wish::Implied && !self.words.has(&["how"])) {

@@ -34,6 +34,9 @@ pub(super) fn assigned_name(line: &str) -> Option<&str> {
     if line.ends_with("\"`") {
         return line.split_whitespace().next();
     }
+    if let Some((key, _)) = line.strip_prefix('"').and_then(|rest| rest.split_once("\":")) {
+        return Some(key).filter(|key| !key.contains(['"', ' ']));
+    }
     let (left, _) = line.split_once(['=', ':']).filter(|(left, _)| !left.contains(['(', '"', '\'', '!', '<', '>']))?;
     let name = left.trim_end().rsplit([' ', '\t', '.']).next()?;
     (!name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')).then_some(name)
