@@ -464,3 +464,8 @@ fn a_trace_crosses_an_in_house_queue_by_its_name_and_says_that_it_guessed() {
     "#]],
     );
 }
+
+#[test]
+fn a_question_about_how_something_works_stays_a_topic() {
+    assert_eq!(allotments().ask("how are the litres of a watering for a plot limited")["class"], "conceptual");
+}

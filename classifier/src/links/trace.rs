@@ -15,6 +15,8 @@ const OF_CHANGING: &str = "can we, can the, can i, could we, could they, could t
 const OF_TRACING: &str = "happens happen walk step end ends way follow trace flow chain click clicks clicking press presses hit \
     hits button code path someone want need see down get gets show say never actually two reach reaches front back finally \
     runs one";
+const OF_MOTION: &str = "get gets reach reaches become becomes turn turns trigger triggers go goes travel travels arrive \
+    arrives cause causes into onto then sent i my";
 /// A shorter question that starts with "how" names a topic.
 const LEAST_WORDS_OF_HOW: usize = 7;
 const MAX_WORDS_OF_OUTLINE: usize = 16;
@@ -40,6 +42,8 @@ pub(super) fn wish(text: &str, tokens: &[Token]) -> Wish {
     let asks_after_story =
         tokens.iter().skip(1).any(|token| token.starts_sentence && token.is_one_of(&["what", "how"]))
             || (has(&["what"]) && has(&["makes", "triggers", "fires"]));
+    // Without that, "how are passwords hashed" asks about a topic.
+    let tells_of_motion = OF_MOTION.split(' ').any(|word| has(&[word]));
     // As in "checkout: form to receipt".
     let is_outline =
         (has_ends && text.contains(',')) || text.split_once(": ").is_some_and(|(_, ends)| ends.contains(" to "));
@@ -53,7 +57,9 @@ pub(super) fn wish(text: &str, tokens: &[Token]) -> Wish {
     {
         Wish::Stated
     } else if tokens.len() >= LEAST_WORDS_OF_HOW
-        && (tokens.windows(2).any(asks_how) || asks_after_story || (is_outline && tokens.len() <= MAX_WORDS_OF_OUTLINE))
+        && ((tokens.windows(2).any(asks_how) && tells_of_motion)
+            || asks_after_story
+            || (is_outline && tokens.len() <= MAX_WORDS_OF_OUTLINE))
     {
         Wish::Implied
     } else {
