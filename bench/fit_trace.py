@@ -146,8 +146,8 @@ def measures(cases: Sequence[Case], weights: Weights) -> list[dict[str, float]]:
         order = np.argsort(-visited, kind="stable")[:MAX_STOPS]
         stops = set(order[visited[order] >= LEAST_SHARE * min(visited.max(), 1.0)])
         shown = [not stops.isdisjoint(hop) for hop in case.hops]
-        row = {"all in the region": all(case.hops), "hops shown": np.mean(shown), "all shown": all(shown)}
-        rows.append({name: float(value) for name, value in row.items()} | {"stops": len(stops)})
+        row = {"all in the region": all(case.hops), "hops shown": sum(shown) / len(shown), "all shown": all(shown)}
+        rows.append(row | {"stops": len(stops)})
     return rows
 
 

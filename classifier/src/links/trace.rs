@@ -7,7 +7,7 @@ use crate::{Class, Classification, Relation, SubQuery, sub_query};
 const PHRASES: &str = "what happens, walk me, walk through, step by step, end to end, end-to-end, all the way, down to, \
     get from, gets from, end up, ends up, take me, path from, way from, chain from, happens when, happens after, \
     front to back, call chain, flow from, what runs, gets run, code runs, leads to, lead to, picks up, kicks off, \
-    in between, the chain, the path, data path, get its data, show me how, to database, to the database, to db, where does the request, trace it, trace that, trace how";
+    in between, the chain, see the path, data path, get its data, show me how, click to database, browser to, where does the request, trace it, trace that, trace how";
 /// A question with one of these wants something changed, or asks what a change would do.
 const OF_CHANGING: &str = "can we, can the, can i, could we, could they, could that, could it, should we, how do i, how can, \
     how to, how should, how would, happens if, would happen, break, breaks, affect, affects, affected";
