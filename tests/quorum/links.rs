@@ -469,3 +469,13 @@ fn a_trace_crosses_an_in_house_queue_by_its_name_and_says_that_it_guessed() {
 fn a_question_about_how_something_works_stays_a_topic() {
     assert_eq!(allotments().ask("how are the litres of a watering for a plot limited")["class"], "conceptual");
 }
+
+#[test]
+fn a_view_set_writes_its_model_by_the_handlers_that_it_inherits() {
+    let project = allotments();
+    project.write(
+        "plots/api.py",
+        "from rest_framework import routers, viewsets\nfrom .models import Plot\n\nclass Plots(viewsets.ModelViewSet):\n    queryset = Plot.objects.all()\n\nclass Gallery(viewsets.ReadOnlyModelViewSet):\n    queryset = Plot.objects.all()\n\nrouter = routers.SimpleRouter()\nrouter.register('plots', Plots)\nrouter.register('gallery', Gallery)\n",
+    );
+    assert_eq!(named_by(&project.ask("who writes to the Plot table"), "symbol"), ["Plot", "Plots"]);
+}

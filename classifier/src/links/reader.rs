@@ -158,7 +158,17 @@ impl Reader<'_> {
     }
 
     fn add_tests(&mut self) {
-        let is_about_diff = self.words.has(&["my", "changes", "diff", "branch", "commit", "edits", "run"]);
+        let is_about_diff = self.words.has(&["my", "changes", "diff", "branch", "commit", "run"])
+            || self.words.has_stem(&[
+                "affected",
+                "impacted",
+                "break",
+                "broke",
+                "edited",
+                "edits",
+                "uncommitted",
+                "changed",
+            ]);
         let has_name = self.best.sub_query.relation == Relation::Tests && self.words.0.iter().any(Token::is_code);
         if self.words.has(&["test", "tests", "tested", "specs"]) && !self.words.has(&["how", "why"]) && !is_about_diff {
             let links = LinkQuery { inventory: Some(Inventory::Tests), ..LinkQuery::default() };

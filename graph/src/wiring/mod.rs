@@ -199,7 +199,7 @@ pub(crate) fn add_wiring(builder: &mut GraphBuilder) {
     requests::link(&linker, &entries, &served.requests, &mut joined);
     specs::link(&linker, &entries, &mut joined);
     messages::link(&linker, &mut joined);
-    tables::link(&linker, &mut joined);
+    tables::link(&linker, &entries, &mut joined);
     templates::link(&linker, &mut joined);
     settings::link(&linker, &mut joined);
     providers::link(&linker, &mut joined);

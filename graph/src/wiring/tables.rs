@@ -3,7 +3,7 @@
 use quorum_syntax::{Kind, Wire, WireKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Draft, Holder, Joined, Linker};
+use super::{Draft, Entry, Holder, Joined, Linker};
 use crate::{EdgeKind, NodeId, Part, Space};
 
 /// A statement's own filter is no read, if its write is within so many lines.
@@ -40,7 +40,7 @@ struct Access<'d> {
     node: Option<NodeId>,
 }
 
-pub(super) fn link(linker: &Linker, out: &mut Joined) {
+pub(super) fn link(linker: &Linker, entries: &[Entry], out: &mut Joined) {
     let tables = Tables::declared(linker, out);
     let accesses = |kind| linker.wires(kind).filter_map(|wire| tables.access(linker, wire)).collect::<Vec<_>>();
     let (mut writes, mut reads) = (accesses(WireKind::Write), accesses(WireKind::Read));
@@ -65,6 +65,27 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
         }
     }
     link_hooks(linker, &tables, &writes, out);
+    link_view_sets(linker, &tables, entries, out);
+}
+
+/// A set of views that inherits its handlers writes its model with no line that says so.
+fn link_view_sets(linker: &Linker, tables: &Tables, entries: &[Entry], out: &mut Joined) {
+    for entry in entries.iter().filter(|entry| entry.registration.is_some() && entry.method != "GET") {
+        let Some(key) = tables.keys.get(&entry.node) else { continue };
+        let Some(&model) = tables.nodes.get(key) else { continue };
+        out.join(EdgeKind::Writes, entry.node, entry.line, model);
+        out.links.push(Draft {
+            space: Space::Table,
+            key: key.clone(),
+            name: linker.data.name(model).to_owned(),
+            part: Part::Writes,
+            label: "save".to_owned(),
+            node: entry.node,
+            line: entry.line,
+            end_line: entry.line,
+            target: Some(model),
+        });
+    }
 }
 
 fn link_hooks(linker: &Linker, tables: &Tables, writes: &[Access], out: &mut Joined) {
