@@ -479,3 +479,16 @@ fn a_view_set_writes_its_model_by_the_handlers_that_it_inherits() {
     );
     assert_eq!(named_by(&project.ask("who writes to the Plot table"), "symbol"), ["Plot", "Plots"]);
 }
+
+#[test]
+fn no_path_from_a_route_to_what_a_script_runs_is_unsure() {
+    let project = Project::with(&[
+        (
+            "api.js",
+            "const app = require('express')();\nfunction start() {\n  spawn('job.js');\n}\napp.post('/runs', start);\nfunction ask() {\n  fetch('/runs', { method: 'POST' });\n}\n",
+        ),
+        ("job.js", "function finish() {}\nfinish();\n"),
+    ]);
+    assert_eq!(project.ask("how does `ask` reach `finish`")["verdict"], "unsure");
+    assert_eq!(project.ask("how does `start` reach `finish`")["verdict"], "none");
+}

@@ -2,6 +2,7 @@
 
 use quorum_graph::Node;
 use quorum_graph::query::{self, Match, Route, Via};
+use rustc_hash::FxHashSet;
 
 use super::doubts::is_registered;
 use super::loose_ends::doubt_of;
@@ -90,11 +91,19 @@ impl<'a> Asked<'a> {
             lines.retain(|it| damaged.iter().any(|node| node.path() == it.path && node.lines().contains(&it.line)));
             doubts.extend(doubt_of(lines));
         }
+        // What a declaration stands for is written elsewhere, under the same name.
+        if from.iter().all(|start| start.path().ends_with(".d.ts")) {
+            doubts.extend(doubt_of(self.loose_ends(&from.iter().map(|start| start.name()).collect::<Vec<_>>())));
+        }
         // The start may send a request or queue a job that leads there.
         let is_python = |node: &Node| node.file().language() == Some(quorum_graph::Language::Python);
         let starters =
             leading.iter().copied().filter(|node| is_registered(*node) && (!is_python(node) || to.contains(node)));
-        let starters = Named::all(starters.take(TRAIL_ENDS));
+        // Behind a route, a script or a callback may be run by a worker that no row describes.
+        let entries: FxHashSet<_> = self.graph.entries().map(|entry| entry.node).collect();
+        let is_served = reach.nodes.iter().any(|node| entries.contains(&node.id));
+        let is_unstarted = |node: &Node| is_served && !entries.contains(&node.id) && query::callers(*node).is_empty();
+        let starters = Named::all(starters.chain(callers.iter().copied().filter(is_unstarted)).take(TRAIL_ENDS));
         if !starters.is_empty() {
             doubts.push(Doubt::StartedFromOutside(starters));
         }

@@ -4,8 +4,8 @@ use super::HOLE;
 use super::rules::Shape;
 use crate::tree::Node;
 
-const TEMPLATE_ENDINGS: [&str; 10] =
-    [".html", ".htm", ".jinja", ".jinja2", ".j2", ".tmpl", ".gohtml", ".hbs", ".ejs", ".njk"];
+const TEMPLATE_ENDINGS: [&str; 11] =
+    [".html", ".htm", ".jinja", ".jinja2", ".j2", ".tmpl", ".gohtml", ".hbs", ".ejs", ".njk", ".ftl"];
 
 pub(super) fn is_string(node: Node) -> bool {
     matches!(node.kind(), "string" | "template_string") || node.kind().ends_with("string_literal")

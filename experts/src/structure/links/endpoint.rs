@@ -5,6 +5,7 @@ use quorum_graph::query::{look_up, routes_ending_in};
 use quorum_graph::{EdgeKind, Entry, Kind, Link, Node, Space, address_fit};
 
 use super::places::Places;
+use super::setting::is_document;
 use crate::Reply;
 use crate::findings::{KeySort, Role};
 use crate::structure::Asked;
@@ -103,7 +104,7 @@ impl<'a> Asked<'a> {
         let Some(last) = last_word(address) else { return };
         let mut lines = self.lines_with(&[last.to_owned()]);
         lines.retain(|line| {
-            let is_own = !line.node.is_test() && !line.is_in_comment && line.node.file().is_code();
+            let is_own = !line.node.is_test() && !line.is_in_comment && !is_document(line.node.path());
             is_own && self.source_line(line.node, line.number).contains(&format!("/{last}"))
         });
         for line in lines {

@@ -239,7 +239,7 @@ fn is_holder(node: Node) -> bool {
     is_short && (matches!(node.kind(), Kind::Variable | Kind::Field | Kind::Property) || node.kind().is_function())
 }
 
-fn is_document(path: &str) -> bool {
+pub(super) fn is_document(path: &str) -> bool {
     quorum_index::terms::is_plain_prose(path)
         || [".md", ".mdx", ".rst", ".adoc", ".1", ".po"].iter().any(|end| path.ends_with(end))
 }
