@@ -1,5 +1,19 @@
 //! The words inside identifiers.
 
+/// With its first letter in upper case.
+pub(crate) fn capitalised(word: &str) -> String {
+    let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
+    initial.to_uppercase() + rest
+}
+
+/// A name in snake_case, camelCase and PascalCase. None for one word.
+pub fn cases(name: &str) -> Option<[String; 3]> {
+    let words: Vec<String> = parts(name).map(str::to_lowercase).collect();
+    let (first, rest) = words.split_first().filter(|(_, rest)| !rest.is_empty())?;
+    let rest: String = rest.iter().map(|word| capitalised(word)).collect();
+    Some([words.join("_"), format!("{first}{rest}"), capitalised(first) + &rest])
+}
+
 /// Splits at whatever is no letter or digit, and at changes of case: `parseHTTPBody_v2` is `parse HTTP Body v2`.
 pub fn parts(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;

@@ -145,17 +145,7 @@ fn with_overrides(node: Node<'_>) -> Vec<Node<'_>> {
 
 /// As it is written, in snake_case, in camelCase and in PascalCase.
 fn spellings(name: &str) -> Vec<String> {
-    let words: Vec<String> = quorum_graph::words::parts(name).map(str::to_lowercase).collect();
-    let [first, rest @ ..] = &words[..] else { return vec![name.to_owned()] };
-    if rest.is_empty() {
-        return vec![name.to_owned()];
-    }
-    let capitalised = |word: &String| {
-        let (initial, after) = word.split_at(word.ceil_char_boundary(1));
-        initial.to_uppercase() + after
-    };
-    let rest: String = rest.iter().map(capitalised).collect();
-    vec![name.to_owned(), words.join("_"), format!("{first}{rest}"), capitalised(first) + &rest]
+    std::iter::once(name.to_owned()).chain(quorum_graph::words::cases(name).into_iter().flatten()).collect()
 }
 
 fn kind_of(path: &str) -> FileKind {

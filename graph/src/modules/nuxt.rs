@@ -9,7 +9,7 @@ use crate::{places, words};
 pub(super) fn names_offered(path: &str, facts: &Facts) -> Vec<Name> {
     let (folder, file) = places::split(path);
     if let Some((_, inside)) = format!("/{path}").rsplit_once("/components/").filter(|_| file.ends_with(".vue")) {
-        let mut parts: Vec<String> = words::parts(inside.trim_end_matches(".vue")).map(capitalised).collect();
+        let mut parts: Vec<String> = words::parts(inside.trim_end_matches(".vue")).map(words::capitalised).collect();
         parts.pop_if(|last| last == "Index");
         parts.dedup();
         return vec![Name::of(&parts.concat())];
@@ -19,11 +19,6 @@ pub(super) fn names_offered(path: &str, facts: &Facts) -> Vec<Name> {
     }
     let stem = Name::of(file.split('.').next().unwrap_or(file));
     facts.members(ShapeId::MODULE).iter().map(|it| if it.name == Name::DEFAULT { stem } else { it.name }).collect()
-}
-
-fn capitalised(word: &str) -> String {
-    let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
-    initial.to_uppercase() + rest
 }
 
 impl<'a> Layout<'a> {

@@ -55,7 +55,7 @@ pub(super) fn link(linker: &Linker, entries: &[Entry], out: &mut Joined) {
 fn spellings(name: &str) -> Vec<String> {
     let (initial, rest) = name.split_at(name.ceil_char_boundary(1));
     let snake = words::parts(name).map(str::to_lowercase).collect::<Vec<_>>().join("_");
-    let mut all = vec![initial.to_lowercase() + rest, initial.to_uppercase() + rest, snake];
+    let mut all = vec![initial.to_lowercase() + rest, words::capitalised(name), snake];
     all.sort();
     all.dedup();
     all

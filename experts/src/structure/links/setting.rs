@@ -6,7 +6,7 @@ use quorum_index::terms::{Term, identifiers, of_text};
 use rustc_hash::FxHashSet;
 
 use super::places::Places;
-use super::spellings::{Line, assigned_name, spellings};
+use super::spellings::{Line, assigned_name, spellings, terms_of_parts};
 use crate::Reply;
 use crate::findings::{KeySort, Role};
 use crate::structure::Asked;
@@ -182,7 +182,7 @@ impl<'a> Asked<'a> {
         let asked = self.request.sub_query.words.iter().map(|word| word.replace('.', ""));
         let wanted: Vec<Term> = asked.flat_map(|word| of_text(&word)).collect();
         let fit = |name: &str| {
-            let mut own: Vec<Term> = words::parts(name).flat_map(of_text).collect();
+            let mut own = terms_of_parts(name);
             own.retain(|term| !general.contains(term));
             let held = own.iter().filter(|term| wanted.contains(term)).count();
             (2 * held > own.len()).then_some((held, usize::MAX - own.len()))

@@ -1,6 +1,7 @@
 //! The lines that hold a key under any of the names that code gives it.
 
 use quorum_graph::{Node, words};
+use quorum_index::terms::{Term, of_text};
 
 use crate::structure::{Asked, is_generated};
 
@@ -14,18 +15,14 @@ pub(super) struct Line<'g> {
 
 /// In snake_case, camelCase and PascalCase, and as accessors. None for one word, which may be anything's name.
 pub(super) fn spellings(name: &str) -> Vec<String> {
-    let parts: Vec<String> = words::parts(name).map(str::to_lowercase).collect();
-    if parts.len() < 2 {
-        return Vec::new();
-    }
-    let capital = |part: &String| {
-        let (initial, rest) = part.split_at(part.ceil_char_boundary(1));
-        initial.to_uppercase() + rest
-    };
-    let rest: String = parts[1..].iter().map(capital).collect();
-    let pascal_case = capital(&parts[0]) + &rest;
+    let Some([snake_case, camel_case, pascal_case]) = words::cases(name) else { return Vec::new() };
     let accessors = ["get", "set", "is"].map(|verb| format!("{verb}{pascal_case}"));
-    [parts.join("_"), parts[0].clone() + &rest, pascal_case].into_iter().chain(accessors).collect()
+    [snake_case, camel_case, pascal_case].into_iter().chain(accessors).collect()
+}
+
+/// Those of its words, without the one for all of them joined.
+pub(super) fn terms_of_parts(name: &str) -> Vec<Term> {
+    words::parts(name).flat_map(of_text).collect()
 }
 
 /// The `port` of `port: read("PORT")`, `let port = …` or `self.port = …`.

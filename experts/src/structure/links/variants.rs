@@ -7,6 +7,7 @@ use quorum_classifier::Inventory;
 use quorum_graph::{Kind, Node, query, words};
 use quorum_index::terms::{Term, of_text};
 
+use super::spellings::terms_of_parts;
 use crate::findings::{Finding, Links, VariantSort};
 use crate::structure::{Asked, sites_in};
 use crate::{Candidate, Reply};
@@ -24,7 +25,7 @@ impl<'a> Asked<'a> {
         asked.retain(|term| !general.contains(term));
         // All that is telling in the name must be asked for, and be most of what is.
         let fit = |name: &str| {
-            let own: Vec<Term> = words::parts(name).flat_map(of_text).collect();
+            let own = terms_of_parts(name);
             let is_covered = own.iter().all(|term| asked.contains(term) || bases.contains(term));
             let held = asked.iter().filter(|term| own.contains(term)).count();
             let is_telling = own.iter().any(|term| asked.contains(term) && (!bases.contains(term) || asked.len() == 1));

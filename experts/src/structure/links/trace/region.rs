@@ -2,13 +2,14 @@
 
 use std::collections::BinaryHeap;
 
-use quorum_graph::{Entry, Link, Node, NodeId, Part, Space, words};
+use quorum_graph::{Entry, Link, Node, NodeId, Part, Space};
 use quorum_index::terms::{Term, of_text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::steps::{Sort, Steps, Way, runs};
 use crate::semantic::{ByWord, Fits};
 use crate::structure::Asked;
+use crate::structure::links::spellings::terms_of_parts;
 
 const SEEDS: usize = 200;
 const MAX_PLACES: usize = 1_000;
@@ -97,10 +98,6 @@ impl<'g> Survey<'g> {
         let of_words = self.fits.coverage(&place.anywhere) + self.fits.coverage(&place.in_name);
         of_words * if place.entry.is_some() { 1.3 } else { 1.0 } + f32::from(is_anchor)
     }
-}
-
-fn terms_of_parts(name: &str) -> Vec<Term> {
-    words::parts(name).flat_map(of_text).collect()
 }
 
 impl<'a> Asked<'a> {

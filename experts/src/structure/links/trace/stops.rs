@@ -125,14 +125,14 @@ impl<'a> Asked<'a> {
 
     /// The line that holds the most of the words which the place's name lacks.
     fn telling_line(&self, region: &Region, place: &Place) -> Option<u32> {
-        let (text, lines) = (self.text(place.node.path()), place.node.lines());
+        let (all, lines) = (self.lines_of(place.node.path()), place.node.lines());
         let coverage = |line: &str| {
             let held = region.fits.of_terms(&of_text(line));
             let new: Vec<f32> = held.iter().zip(&place.in_name).map(|(held, known)| (held - known).max(0.0)).collect();
             region.fits.coverage(&new)
         };
-        let is_code = |line: &str| !line.trim_start().starts_with(['/', '#', '*']);
-        let own = text.lines().zip(1..).filter(|(line, number)| lines.contains(number) && is_code(line));
+        let is_code = |line: &str| !line.starts_with(['/', '#', '*']);
+        let own = all.iter().zip(1..).filter(|(line, number)| lines.contains(number) && is_code(line));
         let scored = own.map(|(line, number)| (coverage(line), number)).filter(|it| it.0 >= TELLING_COVERAGE);
         scored.min_by(|a, b| b.0.total_cmp(&a.0)).map(|it| it.1)
     }
