@@ -1,7 +1,7 @@
 //! Where a table is defined, written and read.
 
 use quorum_classifier::LinkQuery;
-use quorum_graph::{EdgeKind, Kind, Link, Part, Space, table_key};
+use quorum_graph::{EdgeKind, Kind, Link, Node, Part, Space, table_key};
 
 use super::places::{Places, is_migration};
 use super::spellings::Line;
@@ -71,46 +71,7 @@ impl<'a> Asked<'a> {
             }
         }
         if wants_writers || wants_all {
-            places.expect(Role::Writes);
-            // A `save` may be any sort of write.
-            let is_other_sort = |link: &Link| {
-                !query.writes.is_empty()
-                    && ["insert", "update", "delete"].contains(&link.label)
-                    && !query.writes.contains(&link.label)
-            };
-            let mut writers = Vec::new();
-            for link in of(Part::Writes).filter(|link| !is_other_sort(link)) {
-                if is_migration(link.node.path()) {
-                    places.add(Role::Alters, link.node, link.line, "");
-                    continue;
-                }
-                places.add(Role::Writes, link.node, link.line, "");
-                writers.push(link.node);
-                // A row is often built some lines before it is stored.
-                let made = link
-                    .node
-                    .outgoing()
-                    .filter(|it| it.kind == EdgeKind::Calls && link.target.is_some_and(|model| model.id == it.to));
-                made.for_each(|edge| places.add_context(Role::Writes, link.node, edge.site));
-            }
-            for (line, sort) in self.writes_by_text(name) {
-                if query.writes.is_empty() || query.writes.contains(&sort) || sort == "save" {
-                    places.add_unless_shown(Role::Writes, line.node, line.number);
-                    writers.push(line.node);
-                }
-            }
-            // A query builder, or a list of tables to clear, has the name as a string.
-            let in_strings = self.lines_with(&[name.to_owned()]);
-            for line in in_strings.iter().filter(|it| it.is_string && is_own(it) && name.contains(char::is_lowercase)) {
-                let source = self.source_line(line.node, line.number).to_lowercase();
-                if ["insert(", "update(", "delete("].iter().any(|call| source.contains(call)) {
-                    places.add_unless_shown(Role::Writes, line.node, line.number);
-                } else if name.contains('_') && !links.iter().any(|link| link.node == line.node) {
-                    places.add_unless_shown(Role::Names, line.node, line.number);
-                }
-            }
-            writers.sort_by_key(|node| node.id);
-            writers.dedup();
+            let writers = self.add_writes(&mut places, name, &links, query);
             if wants_writers {
                 self.add_callers(&mut places, &writers);
             }
@@ -125,6 +86,51 @@ impl<'a> Asked<'a> {
             return None;
         }
         places.reply(KeySort::Table, name, Vec::new())
+    }
+
+    /// Returns the code that writes.
+    fn add_writes(&self, places: &mut Places<'a>, name: &str, links: &[Link<'a>], query: &LinkQuery) -> Vec<Node<'a>> {
+        places.expect(Role::Writes);
+        // A `save` may be any sort of write.
+        let is_other_sort = |link: &Link| {
+            !query.writes.is_empty()
+                && ["insert", "update", "delete"].contains(&link.label)
+                && !query.writes.contains(&link.label)
+        };
+        let mut writers = Vec::new();
+        for link in links.iter().filter(|link| link.part == Part::Writes && !is_other_sort(link)) {
+            if is_migration(link.node.path()) {
+                places.add(Role::Alters, link.node, link.line, "");
+                continue;
+            }
+            places.add(Role::Writes, link.node, link.line, "");
+            writers.push(link.node);
+            // A row is often built some lines before it is stored.
+            let made = link
+                .node
+                .outgoing()
+                .filter(|it| it.kind == EdgeKind::Calls && link.target.is_some_and(|model| model.id == it.to));
+            made.for_each(|edge| places.add_context(Role::Writes, link.node, edge.site));
+        }
+        for (line, sort) in self.writes_by_text(name) {
+            if query.writes.is_empty() || query.writes.contains(&sort) || sort == "save" {
+                places.add_unless_shown(Role::Writes, line.node, line.number);
+                writers.push(line.node);
+            }
+        }
+        // A query builder, or a list of tables to clear, has the name as a string.
+        let in_strings = self.lines_with(&[name.to_owned()]);
+        for line in in_strings.iter().filter(|it| it.is_string && is_own(it) && name.contains(char::is_lowercase)) {
+            let source = self.source_line(line.node, line.number).to_lowercase();
+            if ["insert(", "update(", "delete("].iter().any(|call| source.contains(call)) {
+                places.add_unless_shown(Role::Writes, line.node, line.number);
+            } else if name.contains('_') && !links.iter().any(|link| link.node == line.node) {
+                places.add_unless_shown(Role::Names, line.node, line.number);
+            }
+        }
+        writers.sort_by_key(|node| node.id);
+        writers.dedup();
+        writers
     }
 
     /// Such as `Order.createWithAudit(…)`, which a project's own base class or a generator adds to a model.

@@ -4,8 +4,7 @@ use quorum_classifier::LinkQuery;
 use quorum_graph::query::{look_up, routes_ending_in};
 use quorum_graph::{EdgeKind, Entry, Kind, Link, Node, Space, address_fit};
 
-use super::places::Places;
-use super::setting::is_document;
+use super::places::{Places, is_document};
 use crate::Reply;
 use crate::findings::{KeySort, Role};
 use crate::structure::Asked;
@@ -48,18 +47,16 @@ impl<'a> Asked<'a> {
                 requesters.push(link.node);
             }
         }
-        if nodes.is_empty() && !query.wants_writers {
+        let has_requests = places.count(Role::Requests) > 0;
+        // With no handler, only requests that were asked for are an answer. Else the text may tell more.
+        if nodes.is_empty() && !(query.wants_writers && has_requests) {
             return None;
         }
-        if query.wants_writers && places.count(Role::Requests) == 0 && !nodes.is_empty() {
-            self.add_lines_like(&mut places, address);
-        }
         if query.wants_writers {
-            self.add_callers(&mut places, &requesters);
-            // Only the text can tell of a request in a form that is not understood.
-            if places.count(Role::Requests) == 0 && nodes.is_empty() {
-                return None;
+            if !has_requests {
+                self.add_lines_like(&mut places, address);
             }
+            self.add_callers(&mut places, &requesters);
             places.expect(Role::Requests);
         }
         places.reply(KeySort::Address, &name, Vec::new())

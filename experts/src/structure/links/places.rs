@@ -125,3 +125,8 @@ pub(super) fn is_migration(path: &str) -> bool {
     let says_so = ["migrat", "alembic", "revisions", "drizzle"].iter().any(|word| path.contains(word));
     says_so && (is_numbered || folder.ends_with("migrations") || name.ends_with(".sql"))
 }
+
+pub(super) fn is_document(path: &str) -> bool {
+    quorum_index::terms::is_plain_prose(path)
+        || [".md", ".mdx", ".rst", ".adoc", ".1", ".po"].iter().any(|end| path.ends_with(end))
+}

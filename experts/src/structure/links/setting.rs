@@ -5,7 +5,7 @@ use quorum_graph::{EdgeKind, Kind, Link, Node, Part, Space, setting_key, words};
 use quorum_index::terms::{Term, identifiers, of_text};
 use rustc_hash::FxHashSet;
 
-use super::places::Places;
+use super::places::{Places, is_document};
 use super::spellings::{Line, assigned_name, spellings, terms_of_parts};
 use crate::Reply;
 use crate::findings::{KeySort, Role};
@@ -22,6 +22,8 @@ const MAX_LINES_OF_SPELLING: usize = 24;
 /// Further reads are listed, and not followed.
 const MAX_READS_FOLLOWED: usize = 200;
 const MAX_LOCAL_USES: usize = 4;
+const MAX_NAMESAKES: usize = 4;
+const MAX_OTHER_NAMES: usize = 4;
 /// A shorter end of a key may be anything's name.
 const LEAST_FOLDED_BYTES: usize = 10;
 const LEAST_WORD_BYTES: usize = 8;
@@ -125,7 +127,7 @@ impl<'a> Asked<'a> {
         let longest = found.iter().map(|node| setting_key(node.name()).len()).max().unwrap_or_default();
         found.retain(|node| setting_key(node.name()).len() == longest);
         found.sort_by_key(|&node| !is_among_settings(node));
-        found.truncate(MAX_LOCAL_USES);
+        found.truncate(MAX_NAMESAKES);
         found
     }
 
@@ -152,7 +154,7 @@ impl<'a> Asked<'a> {
         names.sort_unstable();
         names.dedup_by_key(|name| setting_key(name));
         let mut found = Vec::new();
-        for other in names.into_iter().take(MAX_LOCAL_USES) {
+        for other in names.into_iter().take(MAX_OTHER_NAMES) {
             let mut all = spellings(&other);
             all.extend(
                 Some(other.clone()).filter(|_| (!all.is_empty() || other.len() >= LEAST_WORD_BYTES) && other != name),
@@ -237,11 +239,6 @@ impl<'a> Asked<'a> {
 fn is_holder(node: Node) -> bool {
     let is_short = node.end_line() - node.line() < GETTER_LINES;
     is_short && (matches!(node.kind(), Kind::Variable | Kind::Field | Kind::Property) || node.kind().is_function())
-}
-
-pub(super) fn is_document(path: &str) -> bool {
-    quorum_index::terms::is_plain_prose(path)
-        || [".md", ".mdx", ".rst", ".adoc", ".1", ".po"].iter().any(|end| path.ends_with(end))
 }
 
 fn is_among_settings(node: Node) -> bool {

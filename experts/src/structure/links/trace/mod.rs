@@ -14,7 +14,7 @@ use crate::Reply;
 use crate::findings::{Doubt, Finding, Links};
 use crate::semantic::Signals;
 use crate::structure::Asked;
-use region::Region;
+use region::{Place, Region};
 use steps::Way;
 
 /// A trace that holds less of the question's weight is about something else.
@@ -43,7 +43,7 @@ impl<'a> Asked<'a> {
         let places = || stops.iter().map(|stop| &region.places[stop.place]);
         let fit = |word: usize| places().map(|place| place.anywhere[word]).fold(0.0, f32::max);
         let by_word: Vec<f32> = (0..region.fits.words.len()).map(fit).collect();
-        let is_anchored = places().any(|place| place.anchored.contains(&1.0));
+        let is_anchored = places().any(Place::is_anchor);
         let is_between_keys = self.request.sub_query.links.as_ref().is_some_and(|links| links.is_between_keys);
         let has_step = stops.iter().any(|stop| stop.after.is_some());
         if !has_step

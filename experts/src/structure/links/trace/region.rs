@@ -37,6 +37,12 @@ pub(super) struct Place<'g> {
     pub(super) steps_down: usize,
 }
 
+impl Place<'_> {
+    pub(super) fn is_anchor(&self) -> bool {
+        self.anchored.contains(&1.0)
+    }
+}
+
 /// A step between two places, by their positions.
 #[derive(Clone, Copy)]
 pub(super) struct Arc {
@@ -94,9 +100,8 @@ impl<'g> Survey<'g> {
     }
 
     fn rough(&self, place: &Place) -> f32 {
-        let is_anchor = place.anchored.contains(&1.0);
         let of_words = self.fits.coverage(&place.anywhere) + self.fits.coverage(&place.in_name);
-        of_words * if place.entry.is_some() { 1.3 } else { 1.0 } + f32::from(is_anchor)
+        of_words * if place.entry.is_some() { 1.3 } else { 1.0 } + f32::from(place.is_anchor())
     }
 }
 

@@ -147,7 +147,7 @@ impl Region<'_> {
             signals.add_relative(names[3], |at| plainly(&best_of(&below[at], &above[at])));
         }
         let anchors = self.spread(|place| place.anchored.clone());
-        signals.add("is an anchor", |at| f32::from(place(at).anchored.contains(&1.0)));
+        signals.add("is an anchor", |at| f32::from(place(at).is_anchor()));
         signals.add("anchors below", |at| mean(&anchors.below[at]));
         signals.add("anchors above", |at| mean(&anchors.above[at]));
     }
