@@ -161,7 +161,7 @@ impl Family {
     pub fn dialect(self) -> &'static Dialect {
         match self {
             Family::Python => &crate::python::DIALECT,
-            Family::Script => &crate::typescript::DIALECT,
+            Family::Script => &crate::script::DIALECT,
             Family::Rust => &crate::rust::DIALECT,
             Family::Go => &crate::go::DIALECT,
             Family::Java => &crate::java::DIALECT,

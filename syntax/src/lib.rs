@@ -3,26 +3,22 @@
 //! Extraction sees the text and the language, never a path or the disk, so facts can be cached by content.
 
 mod builder;
-mod components;
 mod difference;
 mod expr;
 mod facts;
 mod formats;
-mod go;
-mod java;
 mod language;
+mod languages;
 mod mentions;
 mod name;
-mod prose;
-mod python;
-mod rust;
 mod tokens;
 mod tree;
-mod typescript;
 mod wiring;
 
 use std::ops::Range;
 
+use languages::script::components;
+use languages::{go, java, prose, python, rust, script};
 use tree::Tree;
 
 pub use difference::Difference;
@@ -69,16 +65,16 @@ pub fn extract_with(language: Language, source: &str, rules: &[Rule]) -> Extract
     let mut extraction = match language {
         Language::Python => scanned(python::parse(source), &python::extract),
         Language::Notebook => {
-            let facts = extract_with(Language::Python, &formats::notebook::code(source), rules).facts;
+            let facts = extract_with(Language::Python, &python::notebook::code(source), rules).facts;
             return Extraction { facts, ..Extraction::default() };
         }
         Language::TypeScript | Language::Tsx | Language::JavaScript => {
-            scanned(typescript::parse(language, source), &|tree| typescript::extract(language, tree))
+            scanned(script::parse(language, source), &|tree| script::extract(language, tree))
         }
         Language::Svelte | Language::Vue | Language::Astro => {
             let component = components::read(language, source);
-            let tree = typescript::parse_component(source, &component);
-            scanned(tree, &|tree| typescript::extract_component(tree, &component))
+            let tree = script::parse_component(source, &component);
+            scanned(tree, &|tree| script::extract_component(tree, &component))
         }
         Language::Rust => scanned(rust::parse(source), &rust::extract),
         Language::Go => scanned(go::parse(source), &go::extract),
@@ -92,5 +88,5 @@ pub fn extract_with(language: Language, source: &str, rules: &[Rule]) -> Extract
 
 /// A notebook's code, with each line where the file has it.
 pub fn notebook_code(notebook: &str) -> String {
-    formats::notebook::code(notebook)
+    python::notebook::code(notebook)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::tree::{Node, Tree};
-use crate::{Family, Language, components, go, java, python, rust, typescript};
+use crate::{Family, Language, components, go, java, python, rust, script};
 
 /// One whole word.
 #[derive(Clone, Copy, Debug)]
@@ -75,9 +75,9 @@ pub fn tokens(language: Language, source: &str, name: &str) -> Vec<Token> {
 fn parse(language: Language, source: &str) -> Option<Tree<'_>> {
     Some(match language {
         Language::Python => python::parse(source),
-        Language::TypeScript | Language::Tsx | Language::JavaScript => typescript::parse(language, source),
+        Language::TypeScript | Language::Tsx | Language::JavaScript => script::parse(language, source),
         Language::Svelte | Language::Vue | Language::Astro => {
-            typescript::parse_component(source, &components::read(language, source))
+            script::parse_component(source, &components::read(language, source))
         }
         Language::Rust => rust::parse(source),
         Language::Go => go::parse(source),

@@ -3,7 +3,6 @@
 mod gherkin;
 pub(crate) mod graphql;
 mod mapper;
-pub(crate) mod notebook;
 mod schemas;
 mod settings;
 mod template;

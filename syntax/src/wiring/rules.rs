@@ -12,11 +12,11 @@ use crate::Family;
 pub const VERBS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 const BUILT_IN: [(Family, &str); 5] = [
-    (Family::Python, include_str!("../../frameworks/python.toml")),
-    (Family::Script, include_str!("../../frameworks/javascript.toml")),
-    (Family::Rust, include_str!("../../frameworks/rust.toml")),
-    (Family::Go, include_str!("../../frameworks/go.toml")),
-    (Family::Java, include_str!("../../frameworks/java.toml")),
+    (Family::Python, include_str!("../../src/languages/python/frameworks.toml")),
+    (Family::Script, include_str!("../../src/languages/script/frameworks.toml")),
+    (Family::Rust, include_str!("../../src/languages/rust/frameworks.toml")),
+    (Family::Go, include_str!("../../src/languages/go/frameworks.toml")),
+    (Family::Java, include_str!("../../src/languages/java/frameworks.toml")),
 ];
 
 /// Says that a call, a decorator or the like offers or wants a key.

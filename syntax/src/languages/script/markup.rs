@@ -4,9 +4,9 @@
 
 use std::ops::Range;
 
+use super::components::{Component, Markup};
 use super::{Hint, Script, TSX, TYPESCRIPT, masking};
 use crate::builder::{ScopeKind, Signature};
-use crate::components::{Component, Markup};
 use crate::tree::{Node, Tree};
 use crate::{DefId, Definition, Expr, ExprId, Extraction, Kind, Name, Role, ShapeId, Space};
 

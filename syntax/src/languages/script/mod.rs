@@ -2,6 +2,7 @@
 
 mod assignments;
 mod classes;
+pub(crate) mod components;
 mod expressions;
 mod functions;
 mod jsdoc;

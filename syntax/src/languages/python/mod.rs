@@ -5,6 +5,7 @@ mod assignments;
 mod definitions;
 mod expressions;
 mod imports;
+pub(crate) mod notebook;
 mod statements;
 
 use std::sync::LazyLock;
