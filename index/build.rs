@@ -8,7 +8,6 @@ fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     for source in ["src", "../syntax/src", "../graph/src", "../lexicon/src", "../Cargo.lock"].map(Path::new) {
         if source.exists() {
-            println!("cargo::rerun-if-changed={}", source.display());
             hash_tree(source, &mut hasher)?;
         }
     }
@@ -18,10 +17,12 @@ fn main() -> io::Result<()> {
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     if path.is_file() {
+        println!("cargo::rerun-if-changed={}", path.display());
         fs::read(path)?.hash(hasher);
         return Ok(());
     }
     let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    entries.retain(|entry| !entry.ends_with("tests"));
     entries.sort();
     entries.iter().try_for_each(|entry| hash_tree(entry, hasher))
 }

@@ -79,7 +79,7 @@ pub fn assemble(program: &Program, resolutions: &[Option<Resolution>], previous:
             (None, None) => {}
         }
     }
-    program.layout.package_entries().into_iter().for_each(|file| builder.data.files[file.0 as usize].is_entry = true);
+    program.package_entries().for_each(|file| builder.data.files[file.0 as usize].is_entry = true);
     crate::conformance::add_conformances(&mut builder);
     crate::guess::add_guesses(&mut builder, program);
     crate::ducks::add_dispatches(&mut builder, program);

@@ -1,5 +1,6 @@
 //! In Go, a type implements every interface whose methods it has. This is redone after every update, as guesses are.
 
+use quorum_syntax::pack::Typing;
 use quorum_syntax::{Definition, Kind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -66,13 +67,12 @@ fn method_sets(data: &GraphData) -> FxHashMap<NodeId, FxHashMap<Signature, NodeI
     if declared.is_empty() {
         return FxHashMap::default();
     }
-    let is_go =
-        |id: NodeId| data.files[data.nodes[id.0 as usize].file.0 as usize].language == Some(crate::Language::Go);
+    let has_method_set = |id: NodeId| data.by_semantics(id, |it| it.typing == Typing::MethodSets);
     let mut parts: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
-    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Extends && is_go(edge.from)) {
+    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Extends && has_method_set(edge.from)) {
         parts.entry(edge.to).or_default().push(edge.from);
     }
-    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Inherits && is_go(edge.from)) {
+    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Inherits && has_method_set(edge.from)) {
         parts.entry(edge.from).or_default().push(edge.to);
     }
     let set_of = |&id: &NodeId| {

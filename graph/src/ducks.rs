@@ -1,8 +1,9 @@
-//! Dispatches for Python's members of unknown receivers. Like guesses, they are redone after every update.
+//! Dispatches for the members of unknown receivers, where types are not declared. Like guesses, they are redone after every update.
 //!
 //! A receiver's class is the one that callers pass for it. Failing that, it is the one that is named like it, or that
 //! has most of the other members which the file uses on it.
 
+use quorum_syntax::pack::Typing;
 use quorum_syntax::{Family, Kind, Name};
 use rkyv::{Archive, Deserialize, Serialize};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -88,9 +89,8 @@ impl<'d> Guesser<'d> {
             data.edges.iter().filter(|it| it.kind == EdgeKind::Overrides).map(|it| it.from).collect();
         let mut candidates: FxHashMap<Name, Vec<NodeId>> = FxHashMap::default();
         for (node, id) in data.nodes.iter().zip((0..).map(NodeId)) {
-            let is_python = || data.files[node.file.0 as usize].language == Some(crate::Language::Python);
             if matches!(node.kind, Kind::Method | Kind::Property)
-                && is_python()
+                && data.by_semantics(id, |it| it.typing == Typing::Duck)
                 && !overrides.contains(&id)
                 && !data.name(id).ends_with("__")
             {
@@ -112,7 +112,9 @@ impl<'d> Guesser<'d> {
             names.dedup();
             names.truncate(MAX_EVIDENCE);
         }
-        let platform = program.facts(program.prelude(Family::Python)).member_names().collect();
+        let families: FxHashSet<Family> =
+            data.untyped_uses.iter().filter_map(|used| data.family_of(used.from)).collect();
+        let platform = families.iter().flat_map(|&it| program.facts(program.prelude(it)).member_names()).collect();
         Guesser {
             data,
             lineage: Lineage::of(data),
@@ -130,8 +132,11 @@ impl<'d> Guesser<'d> {
             return Vec::new();
         };
         let wanted = if used.is_call { Kind::Method } else { Kind::Property };
-        let is_possible =
-            |&id: &NodeId| data.record(id).kind == wanted && (data.is_auxiliary(used.from) || !data.is_auxiliary(id));
+        let is_possible = |&id: &NodeId| {
+            data.record(id).kind == wanted
+                && data.family_of(id) == data.family_of(used.from)
+                && (data.is_auxiliary(used.from) || !data.is_auxiliary(id))
+        };
         let candidates: Vec<NodeId> = candidates.iter().copied().filter(is_possible).collect();
         let holders = [used.from, data.record(used.from).parent];
         let passed = holders.iter().find_map(|&holder| self.passed.get(&(holder, used.receiver)));

@@ -4,10 +4,6 @@ use rkyv::{Archive, Deserialize, Serialize};
 
 use quorum_syntax::Name;
 
-/// A file's place among all files, which are sorted by path.
-#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FileId(pub u32);
-
 /// A file or a definition. A file's own node is followed by those of its definitions.
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(pub u32);

@@ -2,7 +2,8 @@
 //!
 //! This runs over the whole graph after every update, as a definition in any file may change a guess.
 
-use quorum_syntax::{Family, Kind, Language, Name};
+use quorum_syntax::pack::{Extensions, Semantics};
+use quorum_syntax::{Family, Kind, Name, Realm};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -18,14 +19,17 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
     let mut guesses = Vec::new();
     for call in &data.unresolved {
         let caller = &data.files[data.nodes[call.from.0 as usize].file.0 as usize];
-        let (Some(name), Some(family)) = (call.name, caller.language.and_then(Language::family)) else { continue };
-        let Some(namesakes) = candidates.get(&(family, name)).filter(|_| call.why != Unresolved::Value) else {
+        let (Some(name), Some(language), Some(family)) = (call.name, caller.language, data.family_of(call.from)) else {
+            continue;
+        };
+        let Some(namesakes) = candidates.get(&(language.realm(), name)).filter(|_| call.why != Unresolved::Value)
+        else {
             continue;
         };
         let fits = |id: &&NodeId| {
             let node = &data.nodes[id.0 as usize];
             let is_member = data.nodes[node.parent.0 as usize].kind != Kind::File
-                && !(node.kind == Kind::Function && family == Family::Rust);
+                && !(node.kind == Kind::Function && family.semantics().extensions == Extensions::Blocks);
             let is_test = |id: NodeId| data.nodes[id.0 as usize].test;
             let is_visible = caller.is_auxiliary
                 || is_test(call.from)
@@ -51,15 +55,14 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
 }
 
 /// The functions and fields of each name that some call is missing. An override counts as the method that it overrides.
-fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
+fn candidates(data: &GraphData) -> FxHashMap<(Realm, Name), Vec<NodeId>> {
     let wanted: FxHashSet<Name> = data.unresolved.iter().filter_map(|call| call.name).collect();
     let overrides: FxHashSet<NodeId> =
         data.edges.iter().filter(|edge| edge.kind == EdgeKind::Overrides).map(|edge| edge.from).collect();
     let mut candidates: FxHashMap<_, Vec<NodeId>> = FxHashMap::default();
     for (node, id) in data.nodes.iter().zip((0..).map(NodeId)) {
         let is_local = node.kind == Kind::Function && data.nodes[node.parent.0 as usize].kind != Kind::File;
-        let family = data.files[node.file.0 as usize].language.and_then(Language::family);
-        let has_callable_fields = !matches!(family, Some(Family::Java | Family::Rust));
+        let has_callable_fields = !data.by_semantics(id, Semantics::has_overloads);
         let is_callable =
             matches!(node.kind, Kind::Method | Kind::Function) || (node.kind == Kind::Field && has_callable_fields);
         // Every object has `__eq__` and its like, so those say nothing of the receiver.
@@ -67,8 +70,8 @@ fn candidates(data: &GraphData) -> FxHashMap<(Family, Name), Vec<NodeId>> {
             continue;
         }
         let name = Name::of(data.name(id));
-        if let Some(family) = family.filter(|_| wanted.contains(&name)) {
-            candidates.entry((family, name)).or_default().push(id);
+        if let Some(language) = data.language_of(id).filter(|_| wanted.contains(&name)) {
+            candidates.entry((language.realm(), name)).or_default().push(id);
         }
     }
     candidates

@@ -12,25 +12,23 @@ mod graph;
 mod guess;
 mod lineage;
 mod locales;
-mod modules;
-mod places;
 mod program;
 pub mod query;
 mod resolve;
 mod wiring;
-pub mod words;
 
 pub use assemble::{Previous, assemble};
 pub use builder::GraphBuilder;
-pub use edge::{Dispatch, Edge, EdgeKind, FileId, NodeId, Provenance, Unresolved, UnresolvedCall};
+pub use edge::{Dispatch, Edge, EdgeKind, NodeId, Provenance, Unresolved, UnresolvedCall};
 pub use graph::{File, Graph, GraphData, Link, Node, OutsideImport, OwnedGraph, Part, Space};
 pub use locales::{Locale, locale_of};
-pub use modules::{ReadKey, is_standard_module};
-pub use places::{is_auxiliary, is_test};
-pub use program::{Loader, Program, Source};
+pub use program::Program;
+use quorum_syntax::layout::places;
+pub use quorum_syntax::layout::places::{is_auxiliary, is_test};
+pub use quorum_syntax::layout::{FileId, Loader, ReadKey, Source};
 pub use quorum_syntax::{
     Damage, DefId, Definition, Family, Form, Format, Kind, Language, Name, Record, Rule, Token,
-    frameworks_without_rules,
+    frameworks_without_rules, pack, words,
 };
 pub use resolve::{Meaning, Referent, Resolution, meanings, resolve};
 pub use wiring::{Entry, address_fit, is_generated_code, setting_key, table_key};

@@ -1,9 +1,10 @@
 //! The hierarchy of classes while the graph is being built, before its edges are sorted.
 
+use quorum_syntax::pack::Semantics;
 use rustc_hash::FxHashMap;
 
 use crate::graph::NodeRecord;
-use crate::{EdgeKind, GraphData, NodeId};
+use crate::{EdgeKind, Family, GraphData, Language, NodeId};
 
 const MAX_RELATIVES: usize = 256;
 
@@ -16,6 +17,19 @@ pub(crate) struct Lineage<'d> {
 impl GraphData {
     pub(crate) fn record(&self, id: NodeId) -> &NodeRecord {
         &self.nodes[id.0 as usize]
+    }
+
+    pub(crate) fn language_of(&self, node: NodeId) -> Option<Language> {
+        self.files[self.record(node).file.0 as usize].language
+    }
+
+    pub(crate) fn family_of(&self, node: NodeId) -> Option<Family> {
+        self.language_of(node)?.family()
+    }
+
+    /// Whether a node's language makes such a choice.
+    pub(crate) fn by_semantics(&self, node: NodeId, holds: impl FnOnce(&Semantics) -> bool) -> bool {
+        self.family_of(node).is_some_and(|family| holds(family.semantics()))
     }
 
     pub(crate) fn path_of(&self, node: NodeId) -> &str {

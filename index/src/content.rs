@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::path::Path;
 
-use quorum_syntax::{Extraction, Facts, Format, Language};
+use quorum_syntax::{Extraction, Facts, Family, Format, Language};
 use rkyv::{Archive, Deserialize, Serialize};
 
 use crate::terms::Terms;
@@ -17,7 +17,6 @@ const MINIFIED_MARKS_A_LINE: usize = 30;
 const MINIFIED_FROM_BYTES: usize = 4 << 10;
 
 const MAX_SHEBANG_BYTES: usize = 200;
-const MANIFESTS: [&str; 5] = ["go.mod", "Cargo.toml", "pyproject.toml", "pytest.ini", "setup.cfg"];
 
 /// Prose that has no grammar here, and whose words are still worth indexing.
 const OTHER_PROSE: [&str; 3] = ["adoc", "org", "txt"];
@@ -130,7 +129,7 @@ impl Treatment {
                 Treatment::Read(format, language_without_grammar(name).is_some())
             }
             Some("json") => Treatment::Manifest,
-            _ if MANIFESTS.contains(&name) => Treatment::Manifest,
+            _ if Family::all().any(|family| family.reads_manifest(name)) => Treatment::Manifest,
             Some(extension) if OTHER_PROSE.contains(&extension) || language_without_grammar(name).is_some() => {
                 Treatment::Words
             }
@@ -141,7 +140,11 @@ impl Treatment {
     }
 
     /// The same, once the file's bytes are known.
-    pub(crate) fn given(self, bytes: &[u8]) -> Treatment {
+    pub(crate) fn given(self, path: &str, bytes: &[u8]) -> Treatment {
+        if self.language().is_some() && self.language() == Language::of_path(path) {
+            let taker = Language::contesting(path).find(|(_, takes)| takes(&decode(bytes)));
+            return taker.map_or(self, |(language, _)| Treatment::Parse(language));
+        }
         if self != Treatment::MaybeScript {
             return self;
         }
@@ -191,7 +194,7 @@ impl Content {
             return Err(Skip::Binary);
         }
         let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.ends_with('\n'));
-        let is_script = language.and_then(Language::family) == Some(quorum_syntax::Family::Script);
+        let is_script = language.and_then(Language::family).is_some_and(|it| it.conventions().may_be_minified());
         let marks = || memchr::memchr2_iter(b';', b'(', text.as_bytes()).count();
         if is_script
             && text.len() > MINIFIED_FROM_BYTES.max(lines * 2 * MINIFIED_MARKS_A_LINE)
@@ -206,8 +209,8 @@ impl Content {
         };
         let terms = match treatment {
             Treatment::Read(_, false) => Terms::default(),
-            Treatment::Parse(Language::Notebook) => {
-                Terms::of(&quorum_syntax::notebook_code(&text), &extraction, lines as u32)
+            Treatment::Parse(language) if let Some(code) = language.unwrapped(&text) => {
+                Terms::of(&code, &extraction, lines as u32)
             }
             _ => Terms::of(&text, &extraction, lines as u32),
         };

@@ -69,7 +69,7 @@ impl Loader for Files<'_> {
             let parse_again = || {
                 let path = &self.paths[file.0 as usize];
                 let bytes = self.update.read(path).ok()?;
-                let treatment = Treatment::of(path, self.update.settings).given(&bytes);
+                let treatment = Treatment::of(path, self.update.settings).given(path, &bytes);
                 let is_same = ContentHash::of(&bytes, entry.state.seed) == entry.state.hash;
                 is_same.then(|| self.update.content(&bytes, entry.state.hash, treatment).ok()).flatten()
             };
@@ -175,7 +175,7 @@ impl Update<'_> {
                 return fresh(ContentHash::default(), Some(skip).filter(|_| treatment != Treatment::MaybeScript));
             }
         };
-        let treatment = treatment.given(&bytes);
+        let treatment = treatment.given(path, &bytes);
         let (language, seed) = (treatment.language(), treatment.seed(self.settings));
         let hash = ContentHash::of(&bytes, seed);
         let same_state = old_state.map(|(state, _)| state).filter(|state| state.hash == hash);

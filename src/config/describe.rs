@@ -29,8 +29,7 @@ impl Config {
         let extensions = self.index.extensions.iter().map(|(extension, it)| (extension.clone(), it.as_str().into()));
         let mut index = json!({"ignore": self.index.ignore, "extensions": extensions.collect::<Map<_, _>>()});
         for (family, rules) in &self.index.rules {
-            let language = quorum_graph::Language::ALL.into_iter().find(|it| it.family() == Some(*family));
-            index["frameworks"][language.map_or("", |it| it.as_str()).to_lowercase()] = json!(rules);
+            index["frameworks"][family.language().as_str().to_lowercase()] = json!(rules);
         }
         let folders =
             |group: &Vec<std::path::PathBuf>| group.iter().map(|it| it.display().to_string()).collect::<Value>();

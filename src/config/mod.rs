@@ -165,23 +165,22 @@ impl Config {
             if extension.is_empty() || extension.contains(['.', '/']) {
                 return Err(source.error(&at, "an extension is what follows a name's last dot, such as `es6`"));
             }
-            let known = |name: &str| Language::ALL.into_iter().find(|known| known.as_str().eq_ignore_ascii_case(name));
+            let known = |name: &str| Language::all().find(|known| known.as_str().eq_ignore_ascii_case(name));
             match name.as_deref().map(|name| known(name).ok_or(name)) {
                 None => _ = self.index.extensions.remove(&extension),
                 Some(Ok(language)) => _ = self.index.extensions.insert(extension, language),
                 Some(Err(name)) => {
-                    let all = quoted(Language::ALL.into_iter().map(Language::as_str));
+                    let all = quoted(Language::all().map(Language::as_str));
                     return Err(source.error(&at, format_args!("unknown language `{name}`, expected one of {all}")));
                 }
             }
         }
         for (name, rules) in layer.frameworks {
             let at = ["index", "frameworks", &name];
-            let language = Language::ALL.into_iter().find(|known| known.as_str().eq_ignore_ascii_case(&name));
+            let language = Language::all().find(|known| known.as_str().eq_ignore_ascii_case(&name));
             let Some(family) = language.and_then(Language::family) else {
-                return Err(
-                    source.error(&at, "unknown language, expected `python`, `javascript`, `go`, `rust` or `java`")
-                );
+                let all = quoted(Language::all().filter(|it| it.family().is_some()).map(Language::as_str));
+                return Err(source.error(&at, format_args!("unknown language, expected one of {all}")));
             };
             if let Some(fault) = rules.iter().flatten().find_map(quorum_graph::Rule::fault) {
                 return Err(source.error(&at, fault));

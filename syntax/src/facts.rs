@@ -126,6 +126,8 @@ pub enum Damage {
     TooLong,
     /// Parsing was given up.
     TooSlow,
+    /// Extraction panicked.
+    Crashed,
 }
 
 /// What sort of thing a definition is.

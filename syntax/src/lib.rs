@@ -1,25 +1,27 @@
 //! One file's text to its facts: definitions, imports, and references as small language-neutral expressions.
 //!
-//! Extraction sees the text and the language, never a path or the disk, so facts can be cached by content.
+//! Extraction sees the text and the language, never a path or the disk, so facts can be cached by content. All else that is
+//! particular to a language is here too, in its [pack](pack).
 
 mod builder;
 mod difference;
 mod expr;
 mod facts;
 mod formats;
-mod language;
 mod languages;
+pub mod layout;
 mod mentions;
 mod name;
+pub mod pack;
 mod tokens;
 mod tree;
 mod wiring;
+pub mod words;
 
 use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
 
-use languages::script::components;
-use languages::{go, java, prose, python, rust, script};
-use tree::Tree;
+use pack::Read;
 
 pub use difference::Difference;
 pub use expr::{Expr, ExprId, List, Space};
@@ -28,9 +30,9 @@ pub use facts::{
     Parameter, Reference, Role, Shape, ShapeId,
 };
 pub use formats::Format;
-pub use language::{Dialect, Family, Language};
 pub use mentions::Record;
 pub use name::Name;
+pub use pack::{Family, Language, Realm};
 pub use tokens::{Form, Token, tokens};
 pub use wiring::{Claim, Guard, HOLE, Operand, Rule, Trust, VERBS, Wire, WireKind, frameworks_without_rules};
 
@@ -55,38 +57,41 @@ pub fn extract(language: Language, source: &str) -> Extraction {
 
 /// The same, with the user's own rows for the language's frameworks.
 pub fn extract_with(language: Language, source: &str, rules: &[Rule]) -> Extraction {
-    let scanned = |tree: Tree, extract: &dyn for<'t> Fn(&'t Tree<'t>) -> Extraction| {
-        let mut extraction = extract(&tree);
-        if let Some(family) = language.family() {
-            wiring::scan(&tree, family, &mut extraction.facts, rules);
-        }
-        extraction
-    };
-    let mut extraction = match language {
-        Language::Python => scanned(python::parse(source), &python::extract),
-        Language::Notebook => {
-            let facts = extract_with(Language::Python, &python::notebook::code(source), rules).facts;
-            return Extraction { facts, ..Extraction::default() };
-        }
-        Language::TypeScript | Language::Tsx | Language::JavaScript => {
-            scanned(script::parse(language, source), &|tree| script::extract(language, tree))
-        }
-        Language::Svelte | Language::Vue | Language::Astro => {
-            let component = components::read(language, source);
-            let tree = script::parse_component(source, &component);
-            scanned(tree, &|tree| script::extract_component(tree, &component))
-        }
-        Language::Rust => scanned(rust::parse(source), &rust::extract),
-        Language::Go => scanned(go::parse(source), &go::extract),
-        Language::Java => scanned(java::parse(source), &java::extract),
-        Language::Markdown => prose::markdown(source),
-        Language::ReStructuredText => prose::restructured_text(source),
-    };
-    extraction.facts.mentions.extend(mentions::find(source, language, &extraction.facts.definitions));
-    extraction
+    contained(|| read(language, source, rules))
 }
 
-/// A notebook's code, with each line where the file has it.
-pub fn notebook_code(notebook: &str) -> String {
-    python::notebook::code(notebook)
+/// A fault of ours costs one file, and not the index.
+fn contained(read: impl FnOnce() -> Extraction) -> Extraction {
+    panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
+        let mut nothing = Extraction::default();
+        nothing.facts.damage = Some(Damage::Crashed);
+        nothing
+    })
+}
+
+fn read(language: Language, source: &str, rules: &[Rule]) -> Extraction {
+    let code = language.unwrapped(source);
+    let source = code.as_deref().unwrap_or(source);
+    let mut extraction = match language.reader().read {
+        Read::Plain(read) => read(source),
+        Read::Code(parse) | Read::Wrapped(_, parse) => {
+            let (tree, mut extraction) = parse(source);
+            if let Some(family) = language.family() {
+                wiring::scan(&tree, family, &mut extraction.facts, rules);
+            }
+            extraction
+        }
+    };
+    extraction.facts.mentions.extend(mentions::find(source, language, &extraction.facts.definitions));
+    // The ranges of wrapped code are not the file's.
+    if code.is_some() { Extraction { facts: extraction.facts, ..Extraction::default() } } else { extraction }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_is_the_damage_of_one_file() {
+        let facts = super::contained(|| panic!("a fault in an extractor")).facts;
+        assert_eq!((facts.damage, facts.definitions.len()), (Some(crate::Damage::Crashed), 0));
+    }
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::Language;
+use crate::pack::Read;
 use crate::tree::{Node, Tree};
-use crate::{Family, Language, components, go, java, python, rust, script};
 
 /// One whole word.
 #[derive(Clone, Copy, Debug)]
@@ -48,11 +49,11 @@ pub enum Form {
 
 /// In the order of the source. The paths of imports are left out, and prose has none.
 pub fn tokens(language: Language, source: &str, name: &str) -> Vec<Token> {
-    let Some(tree) = parse(language, source) else { return Vec::new() };
-    let extraction = crate::extract(language, source);
+    let (Read::Code(parse), Some(family)) = (language.reader().read, language.family()) else { return Vec::new() };
+    let (tree, extraction) = parse(source);
     let forms = forms_in_tree(&tree, name);
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let has_dollars = matches!(language.family(), Some(Family::Script | Family::Java));
+    let signs = family.conventions().name_signs();
     let mut tokens = Vec::new();
     for (at, _) in source.match_indices(name) {
         let (before, after, start) = (&source[..at], &source[at + name.len()..], at as u32);
@@ -61,7 +62,7 @@ pub fn tokens(language: Language, source: &str, name: &str) -> Vec<Token> {
             Some(&form) => form,
             None if before.ends_with(is_in_word) || after.starts_with(is_in_word) => continue,
             // `total$` and `$total` are other names.
-            None if has_dollars && (before.ends_with(['$', '#']) || after.starts_with('$')) => continue,
+            None if before.ends_with(signs) || after.starts_with(signs) => continue,
             None if is_within(&extraction.comments) => Form::Comment,
             None if is_within(&extraction.imports) => continue,
             None if before.ends_with("</") => Form::ClosingTag,
@@ -70,20 +71,6 @@ pub fn tokens(language: Language, source: &str, name: &str) -> Vec<Token> {
         tokens.push(Token { start, line: tree.lines.at(start), column: tree.lines.column(start), form });
     }
     tokens
-}
-
-fn parse(language: Language, source: &str) -> Option<Tree<'_>> {
-    Some(match language {
-        Language::Python => python::parse(source),
-        Language::TypeScript | Language::Tsx | Language::JavaScript => script::parse(language, source),
-        Language::Svelte | Language::Vue | Language::Astro => {
-            script::parse_component(source, &components::read(language, source))
-        }
-        Language::Rust => rust::parse(source),
-        Language::Go => go::parse(source),
-        Language::Java => java::parse(source),
-        _ => return None,
-    })
 }
 
 /// By where each starts. A macro's arguments are in the tree twice, and the parsed form comes last.

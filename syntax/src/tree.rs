@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use tree_sitter::{ParseOptions, Parser};
 
-use crate::Damage;
+use crate::{Damage, Extraction};
 
 /// Extraction recurses once or twice for each level.
 const MAX_DEPTH: usize = 2_000;
@@ -111,6 +111,12 @@ impl<'s> Tree<'s> {
             None => tree.damage = Some(Damage::TooSlow),
         }
         tree
+    }
+
+    /// Itself, with what an extractor makes of it.
+    pub(crate) fn with(self, extract: impl for<'t> FnOnce(&'t Tree<'t>) -> Extraction) -> (Tree<'s>, Extraction) {
+        let extraction = extract(&self);
+        (self, extraction)
     }
 
     /// Parses a part of the source on its own, between the first of these pairs with which it has no error.

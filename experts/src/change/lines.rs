@@ -1,7 +1,7 @@
 //! Two versions of a file, line by line.
 
 use imara_diff::{Algorithm, InternedInput};
-use quorum_graph::{Kind, Language, Node};
+use quorum_graph::{Kind, Node};
 
 /// One version. Lines count from 1.
 #[derive(Default)]
@@ -49,10 +49,9 @@ impl Side {
 
     /// Whether a line of a definition is blank, a comment or a docstring.
     pub(super) fn is_idle(&self, node: Node, line: u32) -> bool {
-        let (text, is_python) = (self.line(line).trim_start(), node.file().language() == Some(Language::Python));
-        let marks: &[&str] = if is_python { &["#"] } else { &["//", "/*", "* ", "*/"] };
+        let text = self.line(line).trim_start();
         matches!(text, "" | "*")
-            || (marks.iter().any(|mark| text.starts_with(mark)) && !text.starts_with("//go:"))
+            || node.by_convention(|customs, _| customs.is_comment(text))
             || (node.doc().contains(&line) && line != node.line())
     }
 
@@ -65,14 +64,15 @@ impl Side {
     pub(super) fn signature(&self, node: Node) -> String {
         let head: String =
             (node.line()..=node.header_end_line()).flat_map(|line| self.line(line).split_whitespace()).collect();
-        let (head, is_python) = (head.replace(",)", ")"), node.file().language() == Some(Language::Python));
+        let (head, ends_in_colon) =
+            (head.replace(",)", ")"), node.by_convention(|customs, _| customs.has_colon_after_head()));
         let mut depth = 0;
         let end = head.char_indices().find(|&(at, character)| {
             depth += i32::from(matches!(character, '(' | '[')) - i32::from(matches!(character, ')' | ']'));
             depth == 0
                 && match character {
                     '=' => node.kind().is_data() || node.kind() == Kind::Type || head[at..].starts_with("=>"),
-                    ':' => is_python && !node.kind().is_data(),
+                    ':' => ends_in_colon && !node.kind().is_data(),
                     _ => character == '{' && !head[..at].ends_with([':', '<', '|']),
                 }
         });

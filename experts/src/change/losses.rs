@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use quorum_graph::pack::Overloads;
 use quorum_graph::query::Via;
 use quorum_graph::{Edge, EdgeKind, File, Kind, Language, Name, Node, Provenance, UnresolvedCall};
 use quorum_index::terms::identifiers;
@@ -45,7 +46,7 @@ impl<'g> Diff<'g> {
     /// The calls whose targets are unknown, and whose name no definition has any more.
     fn unresolved_calls_of_gone(&self) -> Vec<Broken<'g>> {
         let new = self.graphs[1];
-        let key = |node: Node| (Name::of(node.name()), node.file().language().and_then(Language::family));
+        let key = |node: Node| (Name::of(node.name()), node.file().language().map(Language::realm));
         // A library may well have a method `get` too.
         let is_own_name = |node: &Node| is_distinctive(node.name());
         let gone =
@@ -103,7 +104,7 @@ impl<'g> Diff<'g> {
                 }
             }
         }
-        let was_overloaded = gone.file().language() == Some(Language::Java)
+        let was_overloaded = gone.by_semantics(|it| it.overloads == Overloads::ByArguments)
             && gone
                 .file()
                 .definitions()

@@ -1,5 +1,6 @@
 //! What becomes of each word that spells the name.
 
+use quorum_graph::pack::{ModuleSystem, Typing};
 use quorum_graph::{Form, Kind, Meaning, Name, Node, Referent, Token};
 use quorum_index::Occurrences;
 use rustc_hash::FxHashSet;
@@ -75,7 +76,7 @@ impl<'g> Judge<'_, 'g> {
     fn ours(&self, token: Token, meanings: &[&Meaning]) -> Decision {
         // In `const api = { save }; api.save()`, the key stays, and so does its use.
         let is_held_by_value = !self.family.is_member()
-            && self.family.language() == Some(quorum_graph::Family::Script)
+            && self.family.by_semantics(|it| it.typing == Typing::Structural)
             && meanings.iter().all(|it| it.is_on_value);
         let is_declared = meanings.iter().any(|it| matches!(it.referent, Referent::Declares(_)));
         let edit = match token.form {
@@ -100,7 +101,7 @@ impl<'g> Judge<'_, 'g> {
 
     fn not_ours(&self, token: Token, meanings: &[&Meaning]) -> Decision {
         let is_known = |it: &&Meaning| it.referent != Referent::Unknown;
-        let is_structural = self.family.is_member() && self.family.language() == Some(quorum_graph::Family::Script);
+        let is_structural = self.family.is_member() && self.family.by_semantics(|it| it.typing == Typing::Structural);
         if is_structural && meanings.iter().any(|it| self.declares_lookalike(it)) {
             return Decision::review(Reason::Lookalike);
         }
@@ -165,7 +166,7 @@ impl<'g> Judge<'_, 'g> {
     /// In Python, whatever binds the name outside any function binds the module's own.
     fn rebinds_ours(&self, token: Token, meanings: &[&Meaning]) -> bool {
         let owner = self.family.graph().file(self.source.file).owners()(token.line);
-        self.family.language() == Some(quorum_graph::Family::Python)
+        self.family.by_semantics(|it| it.modules == ModuleSystem::Submodules)
             && self.family.first().parent().is_none()
             && self.defines_ours()
             && owner.named_scope().is_none()
@@ -205,7 +206,7 @@ impl<'g> Judge<'_, 'g> {
             here.flat_map(|it| self.nodes(it)).any(|node| self.family.has(node) && node.line() == parameter.line)
         };
         let parameters = self.source.tokens.iter().filter(|it| it.form == Form::Bare);
-        self.family.language() == Some(quorum_graph::Family::Script)
+        self.family.by_semantics(|it| it.typing == Typing::Structural)
             && parameters.filter(|it| constructor.lines().contains(&it.line)).any(declares_ours)
     }
 

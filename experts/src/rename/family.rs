@@ -1,5 +1,6 @@
 //! The definitions that must keep one name.
 
+use quorum_graph::pack::{ModuleSystem, Overloads, Semantics, Typing};
 use quorum_graph::query::{overridden, overriders, subtypes};
 use quorum_graph::{DefId, EdgeKind, File, FileId, Form, Graph, Kind, Language, Node, Referent};
 use quorum_index::Occurrences;
@@ -81,13 +82,13 @@ impl<'g> Family<'g> {
         is_member(self.first())
     }
 
-    pub(super) fn language(&self) -> Option<quorum_graph::Family> {
-        language_of(self.first())
+    pub(super) fn by_semantics(&self, holds: impl FnOnce(&Semantics) -> bool) -> bool {
+        self.first().by_semantics(holds)
     }
 
     pub(super) fn speaks_language_of(&self, file: File) -> bool {
-        // A notebook's code is inside JSON.
-        file.language() != Some(Language::Notebook) && file.language().and_then(Language::family) == self.language()
+        let own = self.first().file().language().map(Language::realm);
+        file.language().is_some_and(|language| !language.is_wrapped() && Some(language.realm()) == own)
     }
 }
 
@@ -96,13 +97,8 @@ pub(super) fn is_member(node: Node) -> bool {
         || node.parent().is_some_and(|parent| parent.kind().is_type())
 }
 
-fn language_of(node: Node) -> Option<quorum_graph::Family> {
-    node.file().language().and_then(Language::family)
-}
-
 /// What would have to be renamed with it, if it has the same name.
 fn relatives(node: Node<'_>) -> Vec<Node<'_>> {
-    let language = language_of(node);
     let mut all = twins(node);
     if node.kind().is_type() {
         all.extend(node.children().filter(|child| child.kind() == Kind::Constructor));
@@ -111,11 +107,11 @@ fn relatives(node: Node<'_>) -> Vec<Node<'_>> {
         all.extend(overridden(node).into_iter().chain(overriders(node)).map(|it| it.node));
     }
     let Some(holder) = node.parent().filter(|parent| parent.kind().is_type()) else { return all };
-    match language {
+    match node.family().map(|family| family.semantics().overloads) {
         // Overloads, and fields that hide others, are other things.
-        Some(quorum_graph::Family::Java) => {}
+        Some(Overloads::ByArguments) => {}
         // A trait's constants and types have no edge to those of its impls.
-        Some(quorum_graph::Family::Rust) if node.kind() != Kind::Field || holder.kind() != Kind::Class => {
+        Some(Overloads::PerImplementation) if node.kind() != Kind::Field || holder.kind() != Kind::Class => {
             let traits = holder.outgoing().filter(|edge| edge.kind == EdgeKind::Inherits).map(|edge| edge.to);
             let impls = holder.incoming().filter(|edge| edge.kind == EdgeKind::Inherits).map(|edge| edge.from);
             let is_of_trait = matches!(holder.kind(), Kind::Interface | Kind::Extension);
@@ -123,7 +119,7 @@ fn relatives(node: Node<'_>) -> Vec<Node<'_>> {
                 all.extend(traits.chain(impls).flat_map(|id| node.graph().node(id).children()));
             }
         }
-        Some(quorum_graph::Family::Rust) => {}
+        Some(Overloads::PerImplementation) => {}
         _ => all.extend(hierarchy(holder.extended()).into_iter().flat_map(Node::members)),
     }
     all
@@ -142,15 +138,14 @@ pub(super) fn hierarchy(holder: Node<'_>) -> Vec<Node<'_>> {
 
 /// A getter and its setter, merged declarations, and the same definition for another platform.
 fn twins(node: Node<'_>) -> Vec<Node<'_>> {
-    let language = language_of(node);
     let is_twin = |other: &Node| {
-        let may_differ_in_kind = matches!(language, Some(quorum_graph::Family::Script | quorum_graph::Family::Python));
+        let may_differ_in_kind = node.by_semantics(|it| matches!(it.typing, Typing::Structural | Typing::Duck));
         (may_differ_in_kind || other.kind() == node.kind()) && other.kind() != Kind::Extension
     };
-    match language {
-        Some(quorum_graph::Family::Java) => Vec::new(),
-        _ => neighbours(node).into_iter().filter(is_twin).collect(),
+    if node.by_semantics(|it| it.overloads == Overloads::ByArguments) {
+        return Vec::new();
     }
+    neighbours(node).into_iter().filter(is_twin).collect()
 }
 
 /// The definitions that share its scope.
@@ -158,7 +153,7 @@ pub(super) fn neighbours(node: Node<'_>) -> Vec<Node<'_>> {
     if let Some(parent) = node.parent() {
         return parent.children().collect();
     }
-    let spans_folder = matches!(language_of(node), Some(quorum_graph::Family::Go | quorum_graph::Family::Java));
+    let spans_folder = node.by_semantics(|it| matches!(it.modules, ModuleSystem::Folders | ModuleSystem::Namespaces));
     let shares_scope = |file: &File| {
         file.id == node.file().id || (spans_folder && file.is_code() && folder(file.path()) == folder(node.path()))
     };

@@ -1,6 +1,7 @@
 //! Whether a definition may have the new name.
 
-use quorum_graph::{Family as Language, Form, Kind, Node, Referent, Token};
+use quorum_graph::pack::{ModuleSystem, NameFault};
+use quorum_graph::{Form, Kind, Node, Referent, Token};
 use quorum_index::Occurrences;
 
 use super::Refusal;
@@ -10,63 +11,37 @@ use crate::findings::Site;
 
 /// What the graph alone can tell.
 pub(super) fn check(family: &Family, new_name: &str) -> Result<(), Refusal> {
-    let Some(language) = family.language() else { return Err(Refusal::Unsupported(family.first().kind())) };
+    let Some(language) = family.first().family() else { return Err(Refusal::Unsupported(family.first().kind())) };
+    let customs = language.conventions();
     if new_name == family.name() {
         return Err(Refusal::Unchanged);
     }
-    if !is_identifier(family.name(), language) || family.nodes().iter().any(|&node| is_fixed(node, language)) {
+    if !customs.is_identifier(family.name()) || family.nodes().iter().any(|node| customs.has_fixed_name(node.symbol()))
+    {
         return Err(Refusal::Fixed);
     }
-    if !is_identifier(new_name, language) || new_name.starts_with('#') != family.name().starts_with('#') {
+    if !customs.is_identifier(new_name) {
         return Err(Refusal::Invalid);
     }
-    // Python would give it another name in each class.
-    if language == Language::Python
-        && family.is_member()
-        && new_name.starts_with("__")
-        && !family.name().starts_with("__")
-    {
-        return Err(Refusal::Invalid);
-    }
-    let takes_keywords = language == Language::Script && family.is_member();
-    if !takes_keywords && language.dialect().keywords.split(' ').any(|keyword| keyword == new_name) {
-        return Err(Refusal::Keyword);
+    match customs.name_fault(family.name(), new_name, family.is_member()) {
+        Some(NameFault::Invalid) => return Err(Refusal::Invalid),
+        Some(NameFault::Keyword) => return Err(Refusal::Keyword),
+        None => {}
     }
     for &node in family.nodes() {
         let mut rivals = neighbours(node);
         if let Some(holder) = node.parent().filter(|parent| parent.kind().is_type()) {
             rivals.extend(hierarchy(holder.extended()).into_iter().flat_map(Node::members));
         }
-        // Rust and Java keep fields apart from methods.
+        // Languages with overloads keep fields apart from methods.
         let clashes = |rival: &Node| {
-            !language.dialect().has_overloads || (rival.kind() == Kind::Field) == (node.kind() == Kind::Field)
+            !language.semantics().has_overloads() || (rival.kind() == Kind::Field) == (node.kind() == Kind::Field)
         };
         if let Some(rival) = rivals.into_iter().filter(clashes).find(|rival| rival.name() == new_name) {
             return Err(Refusal::Taken(Site::new(rival.path(), rival.line())));
         }
     }
     Ok(())
-}
-
-fn is_identifier(name: &str, language: Language) -> bool {
-    let has_dollar = matches!(language, Language::Script | Language::Java);
-    let is_letter = |c: char| c.is_alphabetic() || c == '_' || (c == '$' && has_dollar);
-    let name = if language == Language::Script { name.strip_prefix('#').unwrap_or(name) } else { name };
-    name.starts_with(is_letter) && name.chars().all(|c| is_letter(c) || c.is_ascii_digit())
-}
-
-fn is_fixed(node: Node, language: Language) -> bool {
-    let name = node.name();
-    match language {
-        Language::Python => name.starts_with("__") && name.ends_with("__"),
-        Language::Script => name == "default",
-        Language::Go => node.kind() == Kind::Function && matches!(name, "main" | "init"),
-        Language::Java => node.kind() == Kind::Method && name == "main",
-        Language::Rust => match node.parent() {
-            Some(block) => block.kind() == Kind::Extension && block.has_outside_supertype(),
-            None => name == "main",
-        },
-    }
 }
 
 /// `rivals` are the places at which the edited files hold the new name already.
@@ -76,14 +51,14 @@ pub(super) fn check_in_files(
     rivals: &[Occurrences],
     new_name: &str,
 ) -> Result<(), Refusal> {
-    let becomes_private = family.language() == Some(Language::Go) && !new_name.starts_with(char::is_uppercase);
+    let becomes_private = family.first().by_convention(|customs, _| customs.hides(new_name));
     for (edited, rivals) in edited.iter().zip(rivals) {
         let path = edited.file.path();
         if becomes_private && folder(path) != folder(family.first().path()) {
             return Err(Refusal::Hidden(Site::new(path, edited.edits[0].0.line)));
         }
         let is_scoped = |token: &Token| matches!(token.form, Form::Bare | Form::Shorthand(_) | Form::Signature);
-        let is_found_by_scope = !family.is_member() || family.language() == Some(Language::Java);
+        let is_found_by_scope = !family.is_member() || family.by_semantics(|it| it.modules == ModuleSystem::Namespaces);
         let own: Vec<Token> = edited.edits.iter().map(|(token, _)| *token).filter(is_scoped).collect();
         if own.is_empty() || !is_found_by_scope {
             continue;

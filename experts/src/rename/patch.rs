@@ -1,6 +1,6 @@
 //! The edits as a unified diff.
 
-use quorum_graph::{File, Language, Token};
+use quorum_graph::{File, Kind, Token};
 use quorum_index::{Occurrences, Overlay, Repository};
 
 use super::decide::Edit;
@@ -64,14 +64,14 @@ impl Edited<'_, '_> {
     }
 }
 
-/// A Java file is named after its class.
+/// In some languages a file is named after its class.
 fn new_path(family: &Family, file: File, new_name: &str) -> String {
     let first = family.first();
-    let is_named_after_it = file.language() == Some(Language::Java) && first.file().id == file.id;
-    match file.path().strip_suffix(&format!("{}.java", first.name())) {
-        Some(folder) if is_named_after_it && first.parent().is_none() => format!("{folder}{new_name}.java"),
-        _ => file.path().to_owned(),
-    }
+    let is_its_own = first.file().id == file.id
+        && first.kind().is_type()
+        && first.ancestors().all(|it| it.kind() == Kind::Namespace);
+    let customs = first.family().filter(|_| is_its_own).map(|it| it.conventions());
+    customs.and_then(|it| it.renamed_file(file.path(), first.name(), new_name)).unwrap_or(file.path().to_owned())
 }
 
 fn diff([old_path, new_path]: [&str; 2], old_text: &str, new_text: &str) -> String {

@@ -1,21 +1,13 @@
 //! What a rename may break on lines that it edits rightly, or that don't hold the name.
 
+use quorum_graph::pack::{Extensions, Typing};
 use quorum_graph::query::overridden;
-use quorum_graph::{Edge, EdgeKind, Family as Language, Graph, Kind, Node, NodeId, Referent};
+use quorum_graph::{Edge, EdgeKind, Graph, Kind, Node, NodeId, Referent};
 use quorum_index::Occurrences;
 use rustc_hash::FxHashSet;
 
 use super::family::Family;
 use super::{Reason, Reviews};
-
-/// Methods that Go's standard library looks for, and that a package seldom calls itself.
-const GO_PROTOCOLS: &str = "As Close Error Format GoString Is Len Less MarshalBinary MarshalJSON MarshalText \
-    MarshalXML MarshalYAML Pop Push Read ReadFrom RoundTrip Scan Seek ServeHTTP Set String Swap UnmarshalBinary \
-    UnmarshalJSON UnmarshalText UnmarshalXML UnmarshalYAML Unwrap Value Write WriteTo";
-
-/// Methods that JavaScript and Java call by their names.
-const PROTOCOLS: &str =
-    "clone equals finalize hashCode readObject readResolve then toJSON toString valueOf writeObject";
 
 /// Marks the definitions that a library or a framework may find by their name.
 pub(super) fn add_outside_users<'g>(family: &Family<'g>, occurrences: &[Occurrences], reviews: &mut Reviews<'g>) {
@@ -25,23 +17,24 @@ pub(super) fn add_outside_users<'g>(family: &Family<'g>, occurrences: &[Occurren
     for &node in family.nodes() {
         let holder = node.parent().filter(|parent| parent.kind().is_type()).map(Node::extended);
         let is_unused = || family.nodes().iter().all(|own| own.incoming().all(|edge| edge.kind == EdgeKind::Overrides));
-        let is_known = match (family.language(), holder) {
-            (Some(Language::Rust), _) => false,
+        let is_protocol = node.by_convention(|customs, _| customs.is_protocol(node.name()));
+        let is_known = match (node.family().map(|it| it.semantics().typing), holder) {
+            // What such a block has for an outside trait can't be renamed at all.
+            _ if node.by_semantics(|it| it.extensions == Extensions::Blocks) => false,
             // Nothing says which interfaces a type fits.
-            (Some(Language::Go), Some(holder)) if node.kind() == Kind::Method && !node.is_private() => {
-                let is_protocol = GO_PROTOCOLS.split(' ').any(|method| method == node.name());
+            (Some(Typing::MethodSets), Some(holder)) if node.kind() == Kind::Method && !node.is_private() => {
                 let may_be_filled_outside = holder.kind() == Kind::Interface;
                 is_protocol || may_be_filled_outside || has_outside_namesake || is_unused() || has_outside_base(holder)
             }
-            (Some(Language::Go), Some(_)) if node.kind() == Kind::Field => {
+            (Some(Typing::MethodSets), Some(_)) if node.kind() == Kind::Field => {
                 !node.is_private() && is_encoded(node, occurrences)
             }
-            (Some(Language::Go), _) => false,
-            (_, Some(_)) if PROTOCOLS.split(' ').any(|method| method == node.name()) => true,
+            (Some(Typing::MethodSets), _) => false,
+            (_, Some(_)) if is_protocol => true,
             (_, Some(holder)) => !node.is_private() && has_outside_base(holder),
             (_, None) => false,
         };
-        if is_known || serves_by_name(node) {
+        if is_known || serves_by_name(node) || node.by_convention(|customs, it| customs.is_found_by_name(it)) {
             reviews.add(node.path(), node.line(), Reason::KnownOutside);
         }
         // Such as a test's parameter that asks for a fixture.

@@ -1,8 +1,8 @@
 //! Definitions that look dead: the graph shows no use, and no other line holds the name.
 
-use quorum_graph::{Family, Kind, Language, Node, query};
+use quorum_graph::pack::{Folder, ModuleSystem};
+use quorum_graph::{Kind, Node, query};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
 
 use super::loose_ends::rules_out_namesakes;
 use super::{Asked, definition};
@@ -31,12 +31,13 @@ impl<'a> Asked<'a> {
     fn unused_definitions(&self) -> Reply {
         let mut unused = query::unused(self.graph, &|node| self.is_in_application(node), self.cancelled);
         unused.retain(|node| self.is_wanted(node.file()));
-        unused.retain(|&node| !self.is_function_expression(node));
+        unused.retain(|&node| !self.is_only_labelled(node));
         let (suspects, in_doubt) = (unused.len(), self.named_out_of_sight(&unused));
         unused.retain(|node| !in_doubt.contains(node.name()));
-        // Outside code can import any Python name, and reflection can call any public method.
+        // Outside code can import any name of a module that lists no exports, and reflection can call any public method.
         let is_open = |node: Node| {
-            !node.is_private() && (node.kind() == Kind::Method || node.file().language() == Some(Language::Python))
+            !node.is_private()
+                && (node.kind() == Kind::Method || node.by_semantics(|it| it.modules == ModuleSystem::Submodules))
         };
         unused.sort_by_key(|&node| (node.is_exported(), is_open(node) && !node.is_exported()));
         let hit = |(&node, place): (&Node, u32)| {
@@ -58,39 +59,16 @@ impl<'a> Asked<'a> {
         Reply::of(Finding::DeadCode(finding), unused.iter().zip(0..).map(hit).collect())
     }
 
-    /// As in `(function start() {…})()`, whose name is only a label.
-    fn is_function_expression(&self, node: Node) -> bool {
-        if node.kind() != Kind::Function || node.file().language().and_then(Language::family) != Some(Family::Script) {
-            return false;
-        }
-        let text = self.text(node.path());
-        let line = text.lines().nth((node.line() as usize).saturating_sub(1)).unwrap_or_default();
-        let before = line.split_once("function").map_or("", |(before, _)| before);
-        before.trim_end().trim_end_matches("async").trim_end().ends_with(['(', '!', ','])
+    fn is_only_labelled(&self, node: Node) -> bool {
+        let line =
+            || self.lines_of(node.path()).get((node.line() as usize).saturating_sub(1)).cloned().unwrap_or_default();
+        node.kind() == Kind::Function && node.by_convention(|customs, _| customs.is_label(&line))
     }
 
     /// Whether no outside code can import what its file exports, and no framework loads that by its place.
     fn is_in_application(&self, node: Node) -> bool {
-        let path = node.path();
-        let manifest = |name: &str| {
-            let folders = path.rmatch_indices('/').map(|(at, _)| &path[..=at]).chain([""]);
-            folders.map(|folder| format!("{folder}{name}")).find(|file| self.graph.file_at(file).is_some())
-        };
-        match node.file().language().and_then(Language::family) {
-            _ if self.graph.is_foreign() => false,
-            Some(Family::Go) => path.split('/').any(|folder| matches!(folder, "internal" | "cmd")),
-            Some(Family::Rust) => manifest("Cargo.toml").is_some_and(|it| {
-                let has = |root: &str| self.graph.file_at(&it.replace("Cargo.toml", root)).is_some();
-                has("src/main.rs") && !has("src/lib.rs")
-            }),
-            // A file that nothing imports is loaded in some other way, if at all.
-            Some(Family::Script) if node.file().node().incoming().any(|edge| edge.kind.is_import()) => {
-                let text = manifest("package.json").map(|path| self.text(&path)).unwrap_or_default();
-                let package: Value = serde_json::from_str(&text).unwrap_or_default();
-                package["private"] == true && query::published_at(node).is_empty()
-            }
-            _ => false,
-        }
+        let root = Folder { code: self.graph, path: "", text: &|path| self.text(path) };
+        !self.graph.is_foreign() && node.by_convention(|customs, it| customs.is_in_application(it, &root))
     }
 
     /// The names that stand on a line which the graph can't account for: in a string, a template or a manifest.

@@ -24,7 +24,7 @@ impl<'a> Asked<'a> {
         if names.is_empty() || self.graph.is_foreign() {
             return None;
         }
-        let family = |node: Node| node.file().language().and_then(Language::family);
+        let family = |node: Node| node.file().language().map(Language::realm);
         let spelt: FxHashSet<_> = callable.iter().map(|&node| (Name::of(node.name()), family(node))).collect();
         let calls = self.graph.unresolved_calls().filter(|call| {
             let name = call.name.filter(|name| names.contains(name));
@@ -97,13 +97,12 @@ impl<'a> Asked<'a> {
     /// Whoever receives the value goes on with the work, and no edge leads there.
     fn sends_on_channels(&self, reached: &[Node<'a>]) -> Vec<Site> {
         let mut functions: Vec<Node> = reached.iter().copied().filter(|it| it.kind().is_function()).collect();
-        functions.retain(|it| it.file().language() == Some(Language::Go));
         functions.sort_by_key(|it| it.id);
         let mut sites = Vec::new();
         for same_file in functions.chunk_by(|a, b| a.file().id == b.file().id) {
+            let Some(hands_over) = same_file[0].family().and_then(|it| it.conventions().hands_over()) else { continue };
             for (text, line) in self.text(same_file[0].path()).lines().zip(1..) {
-                let is_send = text.contains(" <- ") && !text.contains("= <- ");
-                if is_send && same_file.iter().any(|it| it.lines().contains(&line)) {
+                if hands_over(text) && same_file.iter().any(|it| it.lines().contains(&line)) {
                     sites.push(site(same_file[0], line));
                 }
             }
@@ -112,13 +111,9 @@ impl<'a> Asked<'a> {
     }
 }
 
-/// Whether nothing calls it, and a decorator seems to register it. In Python most only wrap a method.
+/// Whether nothing calls it, and a decorator seems to register it.
 pub(super) fn is_registered(node: Node) -> bool {
-    let may_register = match node.file().language() {
-        Some(Language::Python) => node.parent().is_none(),
-        Some(Language::Rust) => false,
-        _ => query::overridden(node).is_empty(),
-    };
+    let may_register = node.by_convention(|customs, it| customs.may_register(it));
     node.is_decorated() && node.kind().is_function() && may_register && query::callers(node).is_empty()
 }
 
@@ -137,10 +132,6 @@ pub(super) fn is_special_method(node: Node) -> bool {
 
 /// Whether its declaration says that it implements something from outside.
 fn runs_unnamed(method: Node) -> bool {
-    let is_marked = match method.file().language() {
-        Some(Language::Rust) => true,
-        Some(Language::Java) => method.is_decorated() && query::overridden(method).is_empty(),
-        _ => false,
-    };
+    let is_marked = method.by_convention(|customs, it| customs.fills_outside_method(it));
     is_marked && method.parent().is_some_and(Node::has_outside_supertype)
 }

@@ -1,5 +1,6 @@
 //! Entry points: which there are, what each runs, and which a change breaks.
 
+use quorum_graph::pack::Typing;
 use quorum_graph::query::{self, BrokenFlow, Flow, Route};
 use quorum_graph::{Entry, Kind, Language, Node};
 
@@ -33,7 +34,9 @@ impl<'a> Asked<'a> {
             let is_verb =
                 ["get", "post", "put", "patch", "delete"].contains(&node.name()) && node.kind() == Kind::Method;
             is_verb
-                && node.parent().is_some_and(|it| it.kind() == Kind::Class && it.path().ends_with(".py"))
+                && node
+                    .parent()
+                    .is_some_and(|it| it.kind() == Kind::Class && it.by_semantics(|it| it.typing == Typing::Duck))
                 && verb.is_some_and(|verb| verb != "ANY" && !verb.eq_ignore_ascii_case(node.name()))
         };
         let within = |depth| (query::flow(start, depth, &is_other_verb, self.cancelled), depth);

@@ -154,7 +154,7 @@ pub(super) fn explained_lines<'n>(file: File, names: &[&'n str]) -> FxHashSet<(&
 /// Where types are not enforced, a receiver whose type is only inferred may also hold another class with that method.
 pub(super) fn rules_out_namesakes(edge: &Edge, graph: &Graph) -> bool {
     let to = graph.node(edge.to);
-    let is_duck_typed = matches!(to.file().language(), Some(Language::Python | Language::JavaScript));
+    let is_duck_typed = to.file().language().is_some_and(|language| !language.is_checked());
     let is_open = is_duck_typed && to.kind() == Kind::Method && is_distinctive(to.name());
     edge.is_trusted() && !(is_open && edge.provenance == Provenance::Inferred && edge.kind == EdgeKind::Calls)
 }

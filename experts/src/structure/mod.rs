@@ -15,8 +15,8 @@ mod neighbours;
 mod overview;
 mod paths;
 mod rename;
-mod runners;
 mod subjects;
+mod test_commands;
 mod test_plan;
 
 use std::sync::{Arc, Mutex, PoisonError};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use quorum_classifier::{Direction, Relation};
+use quorum_graph::pack::Overloads;
 use quorum_graph::query::{self, Via};
 use quorum_graph::{Edge, EdgeKind, Node, NodeId, Provenance};
 use rustc_hash::FxHashSet;
@@ -241,8 +242,10 @@ impl<'a> Asked<'a> {
     fn implementations(&self, node: Node) -> Found {
         let (hits, relatives) = self.relatives(node, &query::subtypes(node));
         let overrides = node.children().flat_map(query::overriders).map(|it| it.node);
-        let is_anonymous =
-            |it: &Node| it.path().ends_with(".java") && it.parent().is_some_and(|it| !it.kind().is_type());
+        let is_anonymous = |it: &Node| {
+            it.by_semantics(|it| it.overloads == Overloads::ByArguments)
+                && it.parent().is_some_and(|it| !it.kind().is_type())
+        };
         let anonymous = overrides.filter(is_anonymous).map(|it| site(it, it.line())).collect();
         (hits, Neighbourhood::Implementations { relatives, anonymous })
     }

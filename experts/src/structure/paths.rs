@@ -1,6 +1,7 @@
 //! How one thing reaches another, or why it doesn't.
 
 use quorum_graph::Node;
+use quorum_graph::pack::Typing;
 use quorum_graph::query::{self, Match, Route, Via};
 use rustc_hash::FxHashSet;
 
@@ -92,13 +93,13 @@ impl<'a> Asked<'a> {
             doubts.extend(doubt_of(lines));
         }
         // What a declaration stands for is written elsewhere, under the same name.
-        if from.iter().all(|start| start.path().ends_with(".d.ts")) {
+        if from.iter().all(|start| start.by_convention(|customs, _| customs.is_ambient(start.path()))) {
             doubts.extend(doubt_of(self.loose_ends(&from.iter().map(|start| start.name()).collect::<Vec<_>>())));
         }
         // The start may send a request or queue a job that leads there.
-        let is_python = |node: &Node| node.file().language() == Some(quorum_graph::Language::Python);
+        let may_only_wrap = |node: &Node| node.by_semantics(|it| it.typing == Typing::Duck);
         let starters =
-            leading.iter().copied().filter(|node| is_registered(*node) && (!is_python(node) || to.contains(node)));
+            leading.iter().copied().filter(|node| is_registered(*node) && (!may_only_wrap(node) || to.contains(node)));
         // Behind a route, a script or a callback may be run by a worker that no row describes.
         let entries: FxHashSet<_> = self.graph.entries().map(|entry| entry.node).collect();
         let is_served = reach.nodes.iter().any(|node| entries.contains(&node.id));

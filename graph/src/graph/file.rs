@@ -41,9 +41,9 @@ impl<'g> File<'g> {
         self.record.is_auxiliary
     }
 
-    /// Whether it is what a package offers: a manifest names it, or it is a Python package's `__init__`.
+    /// Whether it is what a package offers: a manifest names it, or custom does.
     pub(crate) fn is_entry(self) -> bool {
-        self.record.is_entry || crate::places::split(self.path()).1.starts_with("__init__.")
+        self.record.is_entry || self.node().by_convention(|customs, _| customs.is_package_entry(self.path()))
     }
 
     /// Why it parsed only in part.

@@ -3,6 +3,7 @@
 mod file;
 mod link;
 mod node;
+mod view;
 
 use std::ops::Range;
 

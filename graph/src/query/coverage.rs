@@ -1,45 +1,28 @@
 //! What is a test, and what tests use.
 
 use super::{Cancelled, hierarchy};
-use crate::{EdgeKind, Family, Graph, Kind, Language, Node, places};
+use crate::{EdgeKind, Graph, Kind, Node};
 
 /// Whether a test runner starts it by its name.
 pub fn is_test_case(node: Node) -> bool {
     let is_outermost = node.ancestors().all(|outer| !outer.kind().is_function());
-    let is_marked = || match node.file().language().and_then(Language::family) {
-        // A fixture may have such a name too.
-        Some(Family::Python) => {
-            node.name().starts_with("test")
-                && !node.path().ends_with("conftest.py")
-                && !node.incoming().any(|edge| edge.by_name && edge.kind == EdgeKind::References)
-        }
-        Some(Family::Go) => ["Test", "Example", "Fuzz"].iter().any(|start| node.name().starts_with(start)),
-        Some(Family::Rust | Family::Java) => {
-            node.is_decorated() && (node.record().test || node.name().starts_with("test"))
-        }
-        _ => false,
-    };
+    let is_marked = || node.by_convention(|customs, it| customs.is_test_case(it));
     matches!(node.kind(), Kind::Function | Kind::Method) && node.is_test() && is_outermost && is_marked()
 }
 
 /// Whether a runner collects its cases, inherited ones included.
 pub fn is_test_class(node: Node) -> bool {
     let lineage = || std::iter::once(node).chain(hierarchy::overridden(node).into_iter().map(|base| base.node));
-    let is_python = node.file().language() == Some(Language::Python);
     node.kind() == Kind::Class
         && node.is_test()
         && node.ancestors().all(|outer| !outer.kind().is_function())
         && lineage().flat_map(Node::children).any(is_test_case)
-        && (!is_python || node.name().starts_with("Test") || lineage().any(Node::has_outside_supertype))
+        && node.by_convention(|customs, it| customs.collects(it))
 }
 
-/// Jest's and Vitest's tests have no names in code, so their file stands for them.
+/// Whether its tests have no names in code, so that their file stands for them.
 pub(super) fn is_script_of_tests(node: Node) -> bool {
-    let name = places::split(node.path()).1;
-    node.file().language().and_then(Language::family) == Some(Family::Script)
-        && ([".test.", ".spec.", "-spec."].iter().any(|sign| name.contains(sign))
-            || places::split(node.path()).0.rsplit('/').take(2).any(|it| matches!(it, "test" | "tests" | "__tests__"))
-                && node.file().node().incoming().len() == 0)
+    node.file().node().by_convention(|customs, file| customs.has_unnamed_tests(file))
 }
 
 /// For each node, whether a test uses it, however indirectly.

@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
+use quorum_syntax::pack::Typing;
 use rustc_hash::FxHashSet;
 
-use crate::{Edge, EdgeKind, File, FileId, Graph, Kind, Language};
+use crate::{Edge, EdgeKind, File, FileId, Graph, Kind};
 
 /// In a large tangle, only this many imports are tried as the start of its shortest circle.
 const MAX_STARTS: usize = 200;
@@ -78,5 +79,5 @@ fn runs_on_loading(import: &Edge, file: File) -> bool {
         file.node().outgoing().filter(|edge| edge.kind == EdgeKind::ImportsName && statement.contains(&edge.site));
     let kinds: Vec<Kind> = names.map(|edge| file.node().graph().node(edge.to).kind()).collect();
     let is_of_types = !kinds.is_empty() && kinds.iter().all(|kind| matches!(kind, Kind::Interface | Kind::Type));
-    !import.is_deferred && (!is_of_types || file.language() == Some(Language::Python))
+    !import.is_deferred && (!is_of_types || file.node().by_semantics(|it| it.typing == Typing::Duck))
 }

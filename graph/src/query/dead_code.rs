@@ -1,50 +1,14 @@
 //! Definitions that nothing seems to use.
 
+use quorum_syntax::pack::Typing;
 use rustc_hash::FxHashSet;
 
 use super::{Cancelled, Signatures, hierarchy, published_at};
-use crate::{EdgeKind, Graph, Kind, Language, Name, Node, places};
-
-/// Methods that JavaScript, or Java's serialisation, calls by their name.
-const HOOKS: [&str; 8] =
-    ["toString", "toJSON", "valueOf", "then", "readObject", "writeObject", "readResolve", "writeReplace"];
+use crate::{EdgeKind, Graph, Kind, Name, Node};
 
 /// Whether something outside the code, such as a shell or a platform, starts it.
 pub fn is_entry_point(node: Node) -> bool {
-    let (file, language) = (places::split(node.path()).1, node.file().language());
-    let is_imported = || node.incoming().any(|edge| !node.graph().node(edge.from).file().is_auxiliary());
-    match node.kind() {
-        _ if crate::wiring::is_read_by_framework(node) => true,
-        Kind::File if matches!(language, Some(Language::Rust | Language::Go | Language::Java)) => {
-            file == "lib.rs" || node.children().any(|top| top.name() != "init" && is_entry_point(top))
-        }
-        Kind::File if is_page(node.path()) => true,
-        Kind::File => match file.split('.').next() {
-            Some("__main__" | "manage") => true,
-            Some("wsgi" | "asgi") => node.children().any(|top| matches!(top.name(), "application" | "app")),
-            Some("main" | "index" | "server" | "app" | "cli") => {
-                let (outer, folder) = places::split(places::split(node.path()).0);
-                folder == "src" && file.starts_with("index.")
-                    || (outer.is_empty() || matches!(folder, "src" | "app" | "bin")) && !is_imported()
-            }
-            _ => false,
-        },
-        Kind::Function if node.name() == "init" => language == Some(Language::Go),
-        Kind::Function => {
-            node.parent().is_none()
-                && (matches!(node.name(), "main" | "handler" | "lambda_handler") || is_page(node.path()))
-        }
-        Kind::Method => node.name() == "main" && language == Some(Language::Java),
-        Kind::Class => node.children().any(|member| member.kind() == Kind::Method && is_entry_point(member)),
-        _ => false,
-    }
-}
-
-/// A component that its framework finds by its place.
-fn is_page(path: &str) -> bool {
-    let (folder, file) = places::split(path);
-    let is_component = matches!(Language::of_path(path), Some(Language::Svelte | Language::Vue | Language::Astro));
-    file.starts_with('+') || (is_component && folder.split('/').any(|name| matches!(name, "pages" | "layouts")))
+    crate::wiring::is_read_by_framework(node) || node.by_convention(|customs, it| customs.is_entry_point(it))
 }
 
 fn is_used(node: Node) -> bool {
@@ -83,10 +47,9 @@ pub fn unused<'g>(graph: &'g Graph, is_in_application: &dyn Fn(Node) -> bool, ca
     let called_by_name: FxHashSet<Name> = graph.unresolved_calls().filter_map(|call| call.name).collect();
     let signatures = Signatures::of(graph);
     let is_candidate = |node: &Node<'g>| {
-        let is_protocol =
-            node.name().starts_with('[') || (node.name().starts_with("__") && node.name().ends_with("__"));
-        let is_hook = is_protocol || HOOKS.contains(&node.name());
-        let is_ambient = node.path().ends_with(".d.ts") || node.path().ends_with(".pyi");
+        let is_out_of_sight = node.by_convention(|customs, it| {
+            customs.is_protocol(node.name()) || customs.is_ambient(node.path()) || customs.is_found_by_name(it)
+        });
         let is_reachable_from_outside = match (node.kind(), node.parent()) {
             (Kind::Function | Kind::Class | Kind::Interface | Kind::Type | Kind::Enum, None) => {
                 // A subclass is often found by its base, as a plugin or a migration is.
@@ -100,7 +63,7 @@ pub fn unused<'g>(graph: &'g Graph, is_in_application: &dyn Fn(Node) -> bool, ca
             }
             _ => true,
         };
-        !(is_hook || is_ambient || is_reachable_from_outside || node.is_decorated() || node.is_test())
+        !(is_out_of_sight || is_reachable_from_outside || node.is_decorated() || node.is_test())
     };
     let files = graph.files().take_while(|_| !cancelled()).filter(|file| file.is_code() && !file.is_auxiliary());
     let entries: FxHashSet<_> = graph.entries().map(|entry| entry.node).collect();
@@ -123,8 +86,8 @@ fn is_own_affair<'g>(method: Node<'g>, class: Node<'g>, signatures: &Signatures<
     // A mixin overrides the methods of whatever it is mixed with.
     let mixed_with = || hierarchy::subtypes(class).into_iter().flat_map(|subtype| hierarchy::overridden(subtype.node));
     let has_namesake = |other: Node| other != class && other.children().any(|member| member.name() == method.name());
-    // In Go, outside code may call any public method through an interface of its own.
-    let is_open = method.file().language() == Some(Language::Go) && !method.is_private();
+    // Where no type says what it implements, outside code may call any public method through an interface of its own.
+    let is_open = method.by_semantics(|it| it.typing == Typing::MethodSets) && !method.is_private();
     !(overrides || is_open)
         && (method.is_private() || !(class.is_decorated() || is_public(class.extended())))
         && signatures.fitted_by(method).is_empty()

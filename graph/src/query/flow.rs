@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Cancelled, Hop, Via, hierarchy};
-use crate::{EdgeKind, Kind, Language, Node, Provenance, Unresolved};
+use crate::{EdgeKind, Kind, Node, Provenance, Unresolved};
 
 /// A call that may run more overrides than this is not followed into them.
 const MAX_OVERRIDES: usize = 3;
@@ -51,10 +51,10 @@ pub fn flow<'g>(start: Node<'g>, most: u32, skips: &dyn Fn(Node) -> bool, cancel
     flow
 }
 
-/// In Python, what a function's head names may be run for it, as with `Depends(check)` or an alias that holds that.
+/// In some languages, what a function's head names may be run for it, as with `Depends(check)` or an alias that holds that.
 pub(super) fn is_injected(used: Node, user: Node, site: u32) -> bool {
     matches!(used.kind(), Kind::Function | Kind::Variable | Kind::Type)
-        && user.file().language() == Some(Language::Python)
+        && user.by_convention(|customs, _| customs.injects_by_head())
         && (matches!(user.kind(), Kind::Variable | Kind::Type)
             || (user.kind().is_function() && site <= user.header_end_line()))
 }

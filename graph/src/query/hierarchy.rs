@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 
+use quorum_syntax::pack::Typing;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Dispatch, Edge, EdgeKind, Graph, Kind, Node};
@@ -98,7 +99,7 @@ impl<'g> Signatures<'g> {
 
     /// Those that a method would fill, in the interfaces that its class has all the methods of and doesn't name.
     pub fn fitted_by(&self, method: Node<'g>) -> Vec<Node<'g>> {
-        let is_structural = method.file().language() != Some(crate::Language::Java) && method.kind() == Kind::Method;
+        let is_structural = !method.by_semantics(|it| it.typing == Typing::Nominal) && method.kind() == Kind::Method;
         let class = method.parent().filter(|class| class.kind() == Kind::Class && is_structural);
         let Some((class, namesakes)) = class.zip(self.0.get(method.name())) else { return Vec::new() };
         let lineage: Vec<Node> =

@@ -1,6 +1,7 @@
 //! Calls: which signature one picks, what it gives, and what it expects of its arguments.
 
-use quorum_syntax::{Expr, ExprId, Family, Function, List, Name, Parameter, Space};
+use quorum_syntax::pack::Typing;
+use quorum_syntax::{Expr, ExprId, Function, List, Name, Parameter, Space};
 use smallvec::SmallVec;
 
 use super::Session;
@@ -58,7 +59,7 @@ impl<'a> Session<'a> {
     pub(super) fn function_behind(&mut self, at: At, methods: &[Name]) -> Option<At> {
         let Expr::Member { object, name, .. } = self.facts(at.file).expr(at.expr) else { return None };
         (methods.contains(&name)
-            && self.dialect.type_space == Space::Value
+            && self.semantics.type_space == Space::Value
             && matches!(self.value(at.to(object)), Value::Function(..) | Value::Overloads(_)))
         .then(|| at.to(object))
     }
@@ -106,7 +107,7 @@ impl<'a> Session<'a> {
 
     /// Outside Go code can give one of our types only as a type argument, and so only if it was handed one.
     fn result_from_outside(&mut self, callee: Value<'a>, site: Site<'a>) -> Value<'a> {
-        let is_plain = self.family == Family::Go
+        let is_plain = self.semantics.typing == Typing::MethodSets
             && matches!(callee, Value::Outside(_))
             && self.facts(site.at.file).list(site.types).is_empty()
             && site
@@ -118,7 +119,8 @@ impl<'a> Session<'a> {
 
     /// `Promise.all([a, b])` and `gather(a, b)` keep each result in its place, which no signature of a prelude can say.
     fn awaited_together(&mut self, signature: Signature<'a>, site: Site<'a>) -> Option<Value<'a>> {
-        let def = signature.function.def.filter(|_| signature.file == self.prelude && !self.dialect.has_overloads)?;
+        let def =
+            signature.function.def.filter(|_| signature.file == self.prelude && !self.semantics.has_overloads())?;
         let (wrapper, promises): (_, Values) = match (&*self.facts(self.prelude).definition(def).name, site.arguments) {
             ("all", &[list]) => match self.value(site.at.to(list)) {
                 Value::Tuple(promises) => ("Promise", promises.into()),
@@ -136,7 +138,7 @@ impl<'a> Session<'a> {
     /// Outside code that is handed one of our classes, as in `container.get(Mailer)`, nearly always gives an instance.
     fn looked_up(&mut self, callee: Value<'a>, site: Site<'a>) -> Option<Value<'a>> {
         let &first = site.arguments.first().filter(|_| matches!(callee, Value::Outside(_) | Value::Opaque))?;
-        let is_name = !self.dialect.has_extensions
+        let is_name = !self.semantics.has_blocks()
             && matches!(self.facts(site.at.file).expr(first), Expr::Same(_) | Expr::Class(_) | Expr::Imported { .. });
         let Value::Class(&instance @ Value::Instance(shape, _)) = is_name.then(|| self.value(site.at.to(first)))?
         else {
@@ -171,7 +173,7 @@ impl<'a> Session<'a> {
 
     /// Python's older type variables, and those of an `impl`, are not listed on the function that uses them.
     fn is_generic(&mut self, signature: Signature<'a>) -> bool {
-        self.dialect.has_unlisted_parameters
+        self.semantics.has_unlisted_parameters
             || !self.facts(signature.file).list(signature.function.type_parameters).is_empty()
     }
 
@@ -201,7 +203,7 @@ impl<'a> Session<'a> {
                 }
                 Value::Class(&instance) => match session.own_static(callee, Name::CONSTRUCT) {
                     Some(constructor) => constructor,
-                    None => session.member(instance, session.dialect.constructor, Space::Value),
+                    None => session.member(instance, session.semantics.constructor, Space::Value),
                 },
                 Value::Instance(..) => {
                     let constructor = constructs.then(|| session.own_member(callee, Name::CONSTRUCT)).flatten();
@@ -221,7 +223,7 @@ impl<'a> Session<'a> {
     /// The first overload that the arguments fit, else the first that takes as many, else the last.
     fn choose(&mut self, callee: Value<'a>, site: Site<'a>) -> Option<Signature<'a>> {
         let signatures = self.signatures(callee, site.constructs);
-        if self.dialect.has_overloads {
+        if self.semantics.has_overloads() {
             return self.best_overloads(signatures, site).first().copied();
         }
         if signatures.len() < 2 {
@@ -313,7 +315,7 @@ impl<'a> Session<'a> {
             for position in (0..site.arguments.len()).filter(|&position| Some(position) != asking) {
                 let Some(declared) = self.declared_for(signature, site, position) else { continue };
                 let is_callback = declared.alternatives().iter().any(|one| matches!(one, Value::Function(..)))
-                    || matches!(self.facts(site.at.file).expr(site.arguments[position]), Expr::Function(_) if self.dialect.has_overloads);
+                    || matches!(self.facts(site.at.file).expr(site.arguments[position]), Expr::Function(_) if self.semantics.has_overloads());
                 if self.may_hold_parameters(declared)
                     && !(is_callback && asking.is_some_and(|asking| position > asking))
                 {

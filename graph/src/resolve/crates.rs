@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::Session;
 use super::members::Slot;
 use super::value::{At, Value};
-use crate::modules::Module;
 use crate::{FileId, places};
+use quorum_syntax::layout::Module;
 
 const MAX_DEPTH: usize = 64;
 
@@ -26,7 +26,7 @@ impl<'a> Session<'a> {
 
     fn declarer(&mut self, file: FileId) -> Option<(Value<'a>, FileId)> {
         let path = self.path(file);
-        let stem = places::split(path.trim_end_matches(".rs").trim_end_matches("/mod")).1;
+        let stem = places::split(path.rsplit_once('.').map_or(path, |it| it.0).trim_end_matches("/mod")).1;
         let name = Name::of(stem).within(Name::MODULES);
         let mut files = self.offering(name, "");
         // Every crate has its `mod tests`, and only `#[path]` reaches out of a folder.
@@ -55,7 +55,7 @@ impl<'a> Session<'a> {
     }
 
     /// A name that the file doesn't bind. In the space of namespaces, it is a keyword or a crate.
-    pub(super) fn free_in_rust(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
+    pub(super) fn free_in_tree(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
         let module = |file| Slot::Value(Value::Module(Module::File(file)));
         let is_type = matches!(space, Space::Type | Space::Namespace);
         if name == Name::of("crate") {
@@ -64,7 +64,7 @@ impl<'a> Session<'a> {
         if name == Name::of("super") {
             return self.in_module(file, name, space);
         }
-        if let Some(library) = self.program.layout.library(name, self.path(file)).filter(|_| is_type) {
+        if let Some(library) = self.program.rules(self.family).library(name, self.path(file)).filter(|_| is_type) {
             return module(library);
         }
         let starred = if space == Space::Namespace { Slot::Missing } else { self.in_module(file, name, space) };

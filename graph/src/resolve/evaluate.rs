@@ -1,10 +1,11 @@
 //! An expression's value: memoised, safe against cycles, and bounded.
 
-use quorum_syntax::{Expr, ExprId, Family, List, Name, ShapeId, Space};
+use quorum_syntax::pack::Typing;
+use quorum_syntax::{Expr, ExprId, List, Name, ShapeId, Space};
 
 use super::Session;
 use super::value::{At, ShapeRef, Value, Values};
-use crate::modules::Module;
+use quorum_syntax::layout::Module;
 
 const MAX_DEPTH: u32 = 160;
 /// The steps that one reference may take.
@@ -248,7 +249,7 @@ impl<'a> Session<'a> {
             }
             (Value::Tuple(items), _) => self.union(items),
             // One of the several results of an outside function.
-            (Value::Outside(_), Some(_)) if self.family == Family::Go => Value::OUTSIDE,
+            (Value::Outside(_), Some(_)) if self.semantics.typing == Typing::MethodSets => Value::OUTSIDE,
             // `Box[int]` in Python is still the class.
             (Value::Class(_) | Value::Nothing, _) => object,
             _ => match self.call_method(object, Name::INDEX) {
@@ -269,7 +270,7 @@ impl<'a> Session<'a> {
             if let Some(element) = self.own_member(iterator, Name::ELEMENT) {
                 return element;
             }
-            let methods = if round == 0 { self.dialect.iterate } else { self.dialect.advance };
+            let methods = if round == 0 { self.semantics.iterate } else { self.semantics.advance };
             match methods.iter().map(|&method| self.call_method(iterator, method)).find(|result| result.is_known()) {
                 Some(result) if round == 1 => return self.awaited(result),
                 Some(result) => iterator = result,
@@ -281,7 +282,7 @@ impl<'a> Session<'a> {
 
     pub(super) fn awaited(&mut self, promise: Value<'a>) -> Value<'a> {
         match promise {
-            Value::Outside(_) if self.dialect.dereference.is_none() => Value::Opaque,
+            Value::Outside(_) if self.semantics.dereference.is_none() => Value::Opaque,
             _ => self.own_member(promise, Name::AWAITED).unwrap_or(promise),
         }
     }

@@ -1,6 +1,7 @@
 //! Looking up a name in a module: its own exports, what it passes on, its submodules, and the prelude.
 
-use quorum_syntax::{Expr, Family, ImportId, Name, ShapeId, Space};
+use quorum_syntax::pack::ModuleSystem;
+use quorum_syntax::{Expr, ImportId, Name, ShapeId, Space};
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
@@ -8,21 +9,19 @@ use super::Session;
 use super::members::{Slot, Slots};
 use super::value::{At, Value};
 use crate::FileId;
-use crate::modules::{Linked, Module};
+use quorum_syntax::layout::{Linked, Module};
 
 impl<'a> Session<'a> {
     pub(super) fn linked(&mut self, file: FileId, import: ImportId) -> Linked {
         if file == self.prelude {
             return Linked::Outside;
         }
-        if self.family == Family::Java {
-            let package = Name::of(&self.facts(file).imports[import.0 as usize].specifier);
-            let is_ours = !self.offering(package, "").is_empty();
-            return if is_ours { Linked::Module(Module::Package(package)) } else { Linked::Outside };
-        }
-        let (linked, reads) = self.program.link(file, import, self.family);
+        let (linked, reads) = self.program.link(file, import);
         self.reads.extend(reads);
-        *linked
+        match *linked {
+            Linked::Module(Module::Package(package)) if !self.is_offered(package) => Linked::Outside,
+            linked => linked,
+        }
     }
 
     pub(super) fn module(&mut self, file: FileId, import: ImportId) -> Value<'a> {
@@ -37,7 +36,7 @@ impl<'a> Session<'a> {
     pub(super) fn imported(&mut self, file: FileId, import: ImportId, name: Name, space: Space) -> Slot<'a> {
         match self.module(file, import) {
             // `from . import name` in a package's own `__init__.py` can only mean a submodule.
-            Value::Module(own) if own == Module::File(file) && self.family == Family::Python => {
+            Value::Module(own) if own == Module::File(file) && self.semantics.modules == ModuleSystem::Submodules => {
                 self.submodule(own, name)
             }
             Value::Module(module) => self.export(module, name, space),
@@ -47,20 +46,22 @@ impl<'a> Session<'a> {
 
     /// A name that the file doesn't bind.
     pub(super) fn free(&mut self, file: FileId, name: Name, space: Space) -> Slots<'a> {
-        let starred = match self.family {
+        let starred = match self.semantics.modules {
             _ if file == self.prelude => Slot::Missing,
-            Family::Go => return self.free_in_go(file, name),
-            Family::Rust => return smallvec![self.free_in_rust(file, name, space)],
-            Family::Python => self.starred(file, name, space),
-            Family::Script => self.auto_imported(file, name, space),
-            Family::Java => Slot::Missing,
+            ModuleSystem::Folders => return self.free_in_folder(file, name),
+            ModuleSystem::Tree => return smallvec![self.free_in_tree(file, name, space)],
+            ModuleSystem::Submodules => self.starred(file, name, space),
+            ModuleSystem::Exports => self.auto_imported(file, name, space),
+            ModuleSystem::Namespaces => Slot::Missing,
         };
         smallvec![if matches!(starred, Slot::Member(..)) { starred } else { self.builtin(name, space) }]
     }
 
     /// Nuxt imports a project's composables and components by itself.
     fn auto_imported(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
-        let Some(project) = self.program.layout.nuxt_project(self.path(file)) else { return Slot::Missing };
+        let Some(project) = self.program.rules(self.family).implicit_scope(self.path(file)) else {
+            return Slot::Missing;
+        };
         let offering = self.offering(name.within(Name::MODULES), "");
         let Some(source) = offering.into_iter().find(|&other| self.path(other).starts_with(project)) else {
             return Slot::Missing;
@@ -71,7 +72,7 @@ impl<'a> Session<'a> {
 
     pub(super) fn builtin(&mut self, name: Name, space: Space) -> Slot<'a> {
         let outside =
-            if space == Space::Type && self.dialect.has_overloads { Value::Outside(name) } else { Value::OUTSIDE };
+            if space == Space::Type && self.semantics.has_overloads() { Value::Outside(name) } else { Value::OUTSIDE };
         self.own_export(self.prelude, name, space).unwrap_or(Slot::Value(outside))
     }
 
@@ -121,13 +122,13 @@ impl<'a> Session<'a> {
         if self.program.source(file).is_some_and(|source| source.language.is_none()) {
             return Slot::Value(Value::Opaque);
         }
-        match (self.family, name) {
-            (Family::Rust, _) => self.in_module(file, name, space),
-            (Family::Go | Family::Java, _) => Slot::Missing,
+        match (self.semantics.modules, name) {
+            (ModuleSystem::Tree, _) => self.in_module(file, name, space),
+            (ModuleSystem::Folders | ModuleSystem::Namespaces, _) => Slot::Missing,
             // A default import of CommonJS is the module itself.
-            (Family::Script, Name::DEFAULT) => Slot::Value(Value::Module(module)),
-            (Family::Script, _) => self.starred(file, name, space),
-            (Family::Python, _) => match (self.starred(file, name, space), self.submodule(module, name)) {
+            (ModuleSystem::Exports, Name::DEFAULT) => Slot::Value(Value::Module(module)),
+            (ModuleSystem::Exports, _) => self.starred(file, name, space),
+            (ModuleSystem::Submodules, _) => match (self.starred(file, name, space), self.submodule(module, name)) {
                 (starred @ Slot::Member(..), _) | (starred, Slot::Missing) => starred,
                 (_, submodule) => submodule,
             },
@@ -136,7 +137,7 @@ impl<'a> Session<'a> {
 
     pub(super) fn submodule(&mut self, package: Module, name: Name) -> Slot<'a> {
         let mut reads = Vec::new();
-        let module = self.program.layout.submodule(package, name, &mut reads);
+        let module = self.program.rules(self.family).submodule(package, name, &mut reads);
         self.reads.extend(reads);
         module.map_or(Slot::Missing, |module| Slot::Value(Value::Module(module)))
     }

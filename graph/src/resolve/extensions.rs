@@ -1,14 +1,15 @@
 //! Methods that are declared apart from their type, and those that a value lends by dereferencing.
 
-use quorum_syntax::{Expr, ExprId, Family, Kind, Name, Space};
+use quorum_syntax::pack::Extensions;
+use quorum_syntax::{Expr, ExprId, Kind, Name, Space};
 use smallvec::{SmallVec, smallvec};
 
 use super::Session;
 use super::generics::Bindings;
 use super::members::{Slot, Slots, has_member};
 use super::value::{At, Env, ShapeRef, UNNAMED, Value, Values};
-use crate::modules::Module;
 use crate::places;
+use quorum_syntax::layout::Module;
 
 const MAX_DEREFERENCES: usize = 5;
 
@@ -56,8 +57,10 @@ impl<'a> Session<'a> {
 
     fn blocks_for(&mut self, object: Value<'a>) -> &'a [ShapeRef] {
         match object {
-            Value::Instance(shape, _) if self.dialect.has_extensions => self.blocks(Blocks::Of(shape)),
-            Value::Outside(name) if name != UNNAMED && self.family == Family::Rust => self.blocks(Blocks::Named(name)),
+            Value::Instance(shape, _) if self.semantics.has_blocks() => self.blocks(Blocks::Of(shape)),
+            Value::Outside(name) if name != UNNAMED && self.semantics.extensions == Extensions::Blocks => {
+                self.blocks(Blocks::Named(name))
+            }
             _ => &[],
         }
     }

@@ -186,7 +186,7 @@ impl<'a> Session<'a> {
             }
             // A lambda stands for an interface's one method.
             (Value::Instance(..), Value::Function(..) | Value::Overloads(_) | Value::Class(_))
-                if session.dialect.has_overloads =>
+                if session.semantics.has_overloads() =>
             {
                 let method = session.member(declared, quorum_syntax::Name::CALL, quorum_syntax::Space::Value);
                 let method = if let Value::Overloads(&[first, ..]) = method { first } else { method };
@@ -208,7 +208,7 @@ impl<'a> Session<'a> {
                 let wanted = session.in_signature(wanted, wanted.function.returns);
                 if session.may_hold_parameters(wanted) {
                     let actual = match session.signatures(argument, false).first() {
-                        Some(&given) if session.dialect.has_overloads && !matches!(argument, Value::Class(_)) => {
+                        Some(&given) if session.semantics.has_overloads() && !matches!(argument, Value::Class(_)) => {
                             session.in_signature(given, given.function.returns)
                         }
                         _ => session.result_of(argument),
@@ -230,7 +230,7 @@ impl<'a> Session<'a> {
         levels: u8,
     ) {
         let members = self.facts(shape.file).members(shape.id);
-        let is_compared = match self.dialect.has_overloads {
+        let is_compared = match self.semantics.has_overloads() {
             // Types are nominal there, but for the literal that `Iterator<Item = T>` is made with.
             true => self.is_literal(shape),
             false => matches!(argument, Value::Instance(..) | Value::Class(_)) && shape.file != self.prelude,

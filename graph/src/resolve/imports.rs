@@ -1,12 +1,13 @@
 //! The edges of import statements: to the file that is named, and to the definition.
 
-use quorum_syntax::{Expr, Family, ImportId, Name, Reference, Role};
+use quorum_syntax::pack::ModuleSystem;
+use quorum_syntax::{Expr, ImportId, Name, Reference, Role};
 
 use super::members::Slot;
 use super::value::{At, Value};
 use super::{Link, Resolution, Session, Symbol};
-use crate::modules::{Linked, Module};
 use crate::{Dispatch, EdgeKind, FileId, Provenance, places};
+use quorum_syntax::layout::{Linked, Module};
 
 impl<'a> Session<'a> {
     pub(super) fn link_import(&mut self, reference: &Reference, at: At, out: &mut Resolution) {
@@ -20,7 +21,7 @@ impl<'a> Session<'a> {
                 _ => reference.line,
             };
             out.links.push(Link { from: None, site, ..self.link(reference, Symbol { file, def: None }, kind) });
-            if kind == EdgeKind::ReexportsAll && self.family == Family::Rust {
+            if kind == EdgeKind::ReexportsAll && self.semantics.modules == ModuleSystem::Tree {
                 out.links
                     .push(Link { from: None, ..self.link(reference, Symbol { file, def: None }, EdgeKind::Imports) });
             }
@@ -40,7 +41,7 @@ impl<'a> Session<'a> {
         match self.facts(at.file).expr(at.expr) {
             Expr::Module(import) => file_of(self.module(at.file, import)),
             // `from package import name` imports the submodule of that name, if that is what it is.
-            Expr::Imported { import, name, .. } if self.family == Family::Python => {
+            Expr::Imported { import, name, .. } if self.semantics.modules == ModuleSystem::Submodules => {
                 match (self.module(at.file, import), self.value(at)) {
                     (Value::Module(package), Value::Module(named)) if self.is_submodule(package, name, named) => {
                         file_of(Value::Module(named))
@@ -48,7 +49,7 @@ impl<'a> Session<'a> {
                     (module, _) => file_of(module),
                 }
             }
-            _ if matches!(self.family, Family::Python | Family::Script) => None,
+            _ if matches!(self.semantics.modules, ModuleSystem::Submodules | ModuleSystem::Exports) => None,
             // A path that ends in an item names the module or the class before it.
             Expr::Member { object, .. } => match self.value(at) {
                 module @ Value::Module(_) => file_of(module),

@@ -1,14 +1,15 @@
 //! Turns each reference of a file into edges.
 
-use quorum_syntax::{Expr, ExprId, Family, ImportId, Kind, Name, Reference, Role, ShapeId};
+use quorum_syntax::pack::{Attributes, ModuleSystem, Overloads, Statics, Typing};
+use quorum_syntax::{Expr, ExprId, ImportId, Kind, Name, Reference, Role, ShapeId};
 
 use super::evaluate::Effort;
 use super::members::Slot;
 use super::targets::{Target, Targets};
 use super::value::{At, ShapeRef, Value};
 use super::{Link, Resolution, Session, Symbol};
-use crate::modules::Linked;
 use crate::{Dispatch, EdgeKind, FileId, Provenance, Unresolved};
+use quorum_syntax::layout::Linked;
 
 /// A call of a value that may be any of more functions than this is a dispatch.
 const MAX_SURE_CALLEES: usize = 4;
@@ -26,7 +27,7 @@ impl<'a> Session<'a> {
                 Role::Import | Role::Reexport | Role::ReexportAll => self.link_import(reference, at, &mut out),
                 _ => self.link_use(reference, at, &mut out),
             }
-            if self.family == Family::Python && matches!(reference.role, Role::Call | Role::Read) {
+            if self.semantics.attributes == Attributes::Hooked && matches!(reference.role, Role::Call | Role::Read) {
                 self.link_attribute_hooks(reference, at, &mut out);
             }
         }
@@ -35,12 +36,14 @@ impl<'a> Session<'a> {
         }
         for (import, id) in facts.imports.iter().zip((0..).map(ImportId)) {
             match self.linked(file, id) {
-                Linked::Module(_) if self.family == Family::Go => self.link_package(file, id, &mut out),
+                Linked::Module(_) if self.semantics.modules == ModuleSystem::Folders => {
+                    self.link_package(file, id, &mut out)
+                }
                 Linked::Module(_) => {}
                 linked => out.outside_imports.push((import.clone(), linked == Linked::Dangling)),
             }
         }
-        if self.family == Family::Python {
+        if self.semantics.typing == Typing::Duck {
             self.add_untyped_uses(&mut out);
         }
         out.wires = self.link_wires(file);
@@ -114,7 +117,7 @@ impl<'a> Session<'a> {
     }
 
     fn link_call(&mut self, reference: &Reference, written: At, out: &mut Resolution) {
-        let site = self.site(written).filter(|_| self.dialect.has_overloads);
+        let site = self.site(written).filter(|_| self.semantics.has_overloads());
         let written = if site.is_some() { self.callee(written) } else { written };
         let at = self.function_behind(written, &[Name::of("call"), Name::of("apply")]).unwrap_or(written);
         let at = self.selected_member(at).unwrap_or(at);
@@ -126,13 +129,13 @@ impl<'a> Session<'a> {
             if named.is_empty() {
                 return;
             }
-        } else if self.family == Family::Java && named.len() > 1 {
+        } else if self.semantics.overloads == Overloads::ByArguments && named.len() > 1 {
             named.truncate(1);
         }
         // An anonymous class implements an interface, and a variant is only data.
-        let is_run = |target: &Target| match (self.family, target.kind) {
-            (Family::Java | Family::Go, Kind::Interface) => false,
-            (Family::Rust, Kind::Field) => !matches!(site, Some((_, Value::Function(..)))),
+        let is_run = |target: &Target| match target.kind {
+            Kind::Interface => !matches!(self.semantics.typing, Typing::Nominal | Typing::MethodSets),
+            Kind::Field if self.semantics.statics == Statics::Paths => !matches!(site, Some((_, Value::Function(..)))),
             _ => true,
         };
         let (run, only_named): (Targets, Targets) = named.iter().copied().partition(is_run);
@@ -144,7 +147,7 @@ impl<'a> Session<'a> {
             named.retain(|target| target.kind != Kind::Field);
         }
         // In Go, such twins are for different builds.
-        if self.family != Family::Go {
+        if self.semantics.modules != ModuleSystem::Folders {
             aliases.extend(self.split_off_twins(&mut named));
         }
         let dispatch = self.dispatch(at, &named);
@@ -187,7 +190,7 @@ impl<'a> Session<'a> {
         };
         let plain = |expr| std::iter::successors(Some(expr), inner).take(8).last().unwrap_or(expr);
         let Expr::Call { callee, arguments, .. } = facts.expr(plain(at.expr)) else { return None };
-        let ([selector], Family::Script) = (facts.list(arguments), self.family) else { return None };
+        let ([selector], Typing::Structural) = (facts.list(arguments), self.semantics.typing) else { return None };
         let Expr::Function(selector) = facts.expr(plain(*selector)) else { return None };
         let member = at.to(plain(facts.function(selector).returns));
         let is_member = |expr| matches!(facts.expr(expr), Expr::Member { .. });
@@ -215,7 +218,9 @@ impl<'a> Session<'a> {
         let is_sure = best[1..].iter().all(|&other| self.take_the_same(first, other));
         self.effort.inferred = inferred || !is_sure;
         // In Java the first overrides the others. In Rust they are for other configurations.
-        for signature in best.iter().take(if self.family == Family::Java { 1 } else { usize::MAX }) {
+        for signature in
+            best.iter().take(if self.semantics.overloads == Overloads::ByArguments { 1 } else { usize::MAX })
+        {
             self.add_target(signature.file, signature.function.def, None, &mut targets);
         }
         targets
@@ -247,7 +252,7 @@ impl<'a> Session<'a> {
             Value::Super(_) => Dispatch::Never,
             // `Base.method(self)` names the very method.
             Value::Class(Value::Instance(..))
-                if self.family != Family::Rust
+                if self.semantics.statics != Statics::Paths
                     && matches!(self.targets(callee.to(object))[..], [Target { kind: Kind::Class, .. }]) =>
             {
                 Dispatch::Never
@@ -268,7 +273,7 @@ impl<'a> Session<'a> {
             Expr::Free { .. } => {
                 // Scripts without imports or exports share one global scope.
                 let facts = self.facts(callee.file);
-                let is_script = self.family == Family::Script
+                let is_script = self.semantics.modules == ModuleSystem::Exports
                     && facts.imports.is_empty()
                     && facts.members(ShapeId::MODULE).is_empty();
                 is_script.then_some(Unresolved::Global)

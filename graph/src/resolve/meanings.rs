@@ -1,7 +1,8 @@
 //! What each name on some lines stands for. Edges say that for a line; a rename needs it for a column.
 
 use bumpalo::Bump;
-use quorum_syntax::{DefId, Expr, ExprId, Facts, Family, Language, Name, Reference, Role};
+use quorum_syntax::pack::{Inheritance, Statics};
+use quorum_syntax::{DefId, Expr, ExprId, Facts, Name, Reference, Role};
 
 use super::Session;
 use super::evaluate::Effort;
@@ -47,11 +48,10 @@ pub enum Referent {
 
 /// `lines` are sorted.
 pub fn meanings(program: &Program, file: FileId, lines: &[u32]) -> Vec<Meaning> {
-    let Some(family) = program.source(file).and_then(|source| source.language).and_then(Language::family) else {
+    let arena = Bump::new();
+    let Some(mut session) = Session::new(program, &arena, file) else {
         return Vec::new();
     };
-    let arena = Bump::new();
-    let mut session = Session::new(program, &arena, file, family);
     let facts = program.facts(file);
     let mut meanings = Vec::new();
     for (definition, id) in facts.definitions.iter().zip((0..).map(DefId)) {
@@ -78,7 +78,7 @@ impl Session<'_> {
     fn meaning(&mut self, reference: &Reference) -> Meaning {
         self.effort = Effort::for_one_reference();
         let written = At { file: self.file, expr: reference.expr };
-        let is_overloaded_call = reference.role == Role::Call && self.dialect.has_overloads;
+        let is_overloaded_call = reference.role == Role::Call && self.semantics.has_overloads();
         let site = if is_overloaded_call { self.site(written) } else { None };
         let at = if site.is_some() { self.callee(written) } else { written };
         let mut targets = self.targets(at);
@@ -110,10 +110,11 @@ impl Session<'_> {
 
     /// What a name stands for although no edge leads there: a field in a Rust pattern, or a type that Go embeds.
     fn hidden_targets(&mut self, at: At) -> Targets {
-        match (self.family, self.facts(at.file).expr(at.expr)) {
-            (Family::Rust, Expr::Either(_, of_struct)) => self.targets(at.to(of_struct)),
-            (Family::Go, Expr::Member { .. })
-                if let [Slot::Member(field, _)] = self.slots(at)[..]
+        match self.facts(at.file).expr(at.expr) {
+            Expr::Either(_, of_struct) if self.semantics.statics == Statics::Paths => self.targets(at.to(of_struct)),
+            Expr::Member { .. }
+                if self.semantics.inheritance == Inheritance::Embedding
+                    && let [Slot::Member(field, _)] = self.slots(at)[..]
                     && let Expr::Type { target, .. } = self.facts(field.file).expr(field.expr) =>
             {
                 self.targets(field.to(target))

@@ -1,11 +1,12 @@
 //! Looking up a member: in an instance and its bases, a class, a union, a type parameter's bound.
 
-use quorum_syntax::{Expr, Family, Name, Space};
+use quorum_syntax::pack::{Attributes, ModuleSystem, Overloads, Statics};
+use quorum_syntax::{Expr, Name, Space};
 use smallvec::{SmallVec, smallvec};
 
 use super::Session;
 use super::value::{At, Env, ShapeRef, Value, Values};
-use crate::modules::Module;
+use quorum_syntax::layout::Module;
 
 const MAX_LINEAGE: usize = 64;
 /// A table with more entries than this is data, not a choice among a few functions.
@@ -38,7 +39,7 @@ impl<'a> Session<'a> {
             Expr::Imported { import, name, space } => smallvec![self.imported(at.file, import, name, space)],
             Expr::Free { name, space } => self.free(at.file, name, space),
             Expr::Scoped { holders, name, space } => self.scoped(at, holders, name, space),
-            Expr::Builtin(name) => smallvec![self.builtin(name, self.dialect.type_space)],
+            Expr::Builtin(name) => smallvec![self.builtin(name, self.semantics.type_space)],
             _ => Slots::new(),
         }
     }
@@ -56,7 +57,7 @@ impl<'a> Session<'a> {
         let is_function = |value: &Value| matches!(value, Value::Function(..) | Value::Overloads(_));
         match values[..] {
             [only] => only,
-            [_, ..] if self.dialect.has_overloads && values.iter().all(is_function) => {
+            [_, ..] if self.semantics.has_overloads() && values.iter().all(is_function) => {
                 Value::Overloads(self.keep(&values))
             }
             _ => self.union(&values),
@@ -75,7 +76,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn find(&mut self, object: Value<'a>, name: Name, space: Space) -> Slots<'a> {
-        match (self.dialect.dereference, object) {
+        match (self.semantics.dereference, object) {
             (Some(_), Value::Union(all)) => all.iter().flat_map(|&one| self.find(one, name, space)).collect(),
             (Some(target), _) => self.find_through(object, name, space, target),
             (None, _) => self.find_directly(object, name, space),
@@ -88,37 +89,45 @@ impl<'a> Session<'a> {
 
     /// `receiver` is what `this` becomes in the member.
     pub(super) fn find_for(&mut self, object: Value<'a>, receiver: Value<'a>, name: Name, asked: Space) -> Slots<'a> {
-        let space = if asked == Space::Static && self.dialect.shares_statics { Space::Value } else { asked };
+        let space =
+            if asked == Space::Static && self.semantics.statics != Statics::Apart { Space::Value } else { asked };
         let found = self.bounded(|session| match object {
             Value::Unknown | Value::Opaque | Value::Nothing => smallvec![Slot::Value(object)],
             Value::Outside(_) => match session.find_extension(object, receiver, name, space) {
                 found if !found.is_empty() => found,
                 // Whatever outside path leads to it, a name of the prelude is taken to be the prelude's.
-                _ if asked == Space::Type && session.dialect.has_overloads => smallvec![session.builtin(name, space)],
-                _ if asked == Space::Static && session.family == Family::Rust => {
+                _ if asked == Space::Type && session.semantics.has_overloads() => {
+                    smallvec![session.builtin(name, space)]
+                }
+                _ if asked == Space::Static && session.semantics.statics == Statics::Paths => {
                     smallvec![session.builtin(name, space)]
                 }
                 _ => smallvec![Slot::Value(Value::OUTSIDE)],
             },
-            Value::Module(package @ (Module::Package(_) | Module::Folder(..))) if session.family != Family::Python => {
+            Value::Module(package @ (Module::Package(_) | Module::Folder(..)))
+                if session.semantics.modules != ModuleSystem::Submodules =>
+            {
                 session.in_package(package, name, space)
             }
             Value::Module(module) => smallvec![session.export(module, name, space)],
-            Value::Alias(_) if session.dialect.has_extensions => {
+            Value::Alias(_) if session.semantics.has_blocks() => {
                 let instance = session.instantiate(object, &[]);
                 session.find_for(instance, instance, name, asked)
             }
-            Value::Instance(shape, env) if session.family == Family::Java && space == Space::Value => {
+            Value::Instance(shape, env)
+                if session.semantics.overloads == Overloads::ByArguments && space == Space::Value =>
+            {
                 session.find_overloads(shape, env, 0, receiver, name)
             }
-            Value::Super(shape) if session.family == Family::Java && space == Space::Value => {
+            Value::Super(shape) if session.semantics.overloads == Overloads::ByArguments && space == Space::Value => {
                 let this = session.this_of(shape);
                 session.find_overloads(shape, &[], 1, this, name)
             }
             Value::Instance(shape, env) => {
                 let found = session.find_inherited(shape, env, 0, receiver, name, space);
-                let may_be_given =
-                    session.family == Family::Python && shape.file != session.prelude && !has_member(&found);
+                let may_be_given = session.semantics.attributes == Attributes::Hooked
+                    && shape.file != session.prelude
+                    && !has_member(&found);
                 may_be_given.then(|| session.accessor(shape, name)).flatten().map_or(found, |given| smallvec![given])
             }
             Value::Super(shape) => {
@@ -128,15 +137,15 @@ impl<'a> Session<'a> {
             }
             Value::Class(&instance) => {
                 // `Shape::Circle { radius }` names a variant where a type would stand.
-                let space = match session.family {
-                    Family::Rust => Space::Value,
-                    _ if session.dialect.shares_statics => space,
-                    _ => Space::Static,
+                let space = match session.semantics.statics {
+                    Statics::Paths => Space::Value,
+                    Statics::Shared => space,
+                    Statics::Apart => Space::Static,
                 };
                 let mut found = session.find_for(instance, instance, name, space);
                 let is_own_method =
                     |session: &mut Self, found: &Slots<'a>| matches!(session.contents(found), Value::Function(..));
-                if session.family == Family::Python
+                if session.semantics.attributes == Attributes::Hooked
                     && let Some(customary) = session.customary_member(instance, name)
                     && !is_own_method(session, &found)
                 {
@@ -199,7 +208,7 @@ impl<'a> Session<'a> {
                 continue;
             };
             let Some(member) = self.facts(holder.file).member(holder.id, name, space) else {
-                if self.dialect.has_extensions {
+                if self.semantics.has_blocks() {
                     let extended =
                         if holder == shape { Value::Instance(shape, env) } else { self.substitute(ancestor, env) };
                     let added = self.find_extension(extended, receiver, name, space);
@@ -243,7 +252,7 @@ impl<'a> Session<'a> {
         name: Name,
     ) -> Slots<'a> {
         let (mut found, mut missing) = (Slots::new(), Slot::Missing);
-        let is_inherited = name != self.dialect.constructor;
+        let is_inherited = name != self.semantics.constructor;
         for &ancestor in self.lineage(shape).iter().take(if is_inherited { usize::MAX } else { 1 }).skip(skip) {
             match ancestor {
                 Value::Instance(holder, _)
@@ -294,7 +303,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn sequence_of(&mut self, items: &[Value<'a>]) -> Value<'a> {
-        let sequence = self.builtin(self.dialect.sequence, self.dialect.type_space);
+        let sequence = self.builtin(self.semantics.sequence, self.semantics.type_space);
         let (sequence, element) = (self.contents(&[sequence]), self.union(items));
         self.instantiate(sequence, &[element])
     }
@@ -362,7 +371,7 @@ impl<'a> Session<'a> {
                 let is_wanted = |ancestor: &&Value| matches!(ancestor, Value::Instance(shape, _) if *shape == wanted);
                 let supertypes = match session.lineage(shape).iter().find(is_wanted) {
                     Some(&ancestor) => smallvec![ancestor],
-                    None if session.dialect.has_extensions => session.traits_of(value),
+                    None if session.semantics.has_blocks() => session.traits_of(value),
                     None => session.values_of(at, interfaces),
                 };
                 supertypes.into_iter().find_map(|supertype| {

@@ -24,13 +24,14 @@ mod value;
 mod wires;
 
 use bumpalo::Bump;
-use quorum_syntax::{DefId, Dialect, Facts, Family, Import, Language, MemberUse, Name, Reference, Space, Wire};
+use quorum_syntax::pack::Semantics;
+use quorum_syntax::{DefId, Facts, Family, Import, Language, MemberUse, Name, Reference, Space, Wire};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::modules::Module;
 use crate::wiring::Holder;
 use crate::{Dispatch, EdgeKind, FileId, Program, Provenance, ReadKey, Unresolved};
 pub use meanings::{Meaning, Referent, meanings};
+use quorum_syntax::layout::Module;
 use value::{At, ShapeRef, Value};
 
 /// What one file's references lead to.
@@ -69,11 +70,10 @@ pub(crate) struct Link {
 
 /// Resolves one file. One that is no program has only wires.
 pub fn resolve(program: &Program, file: FileId) -> Resolution {
-    let Some(family) = program.source(file).and_then(|source| source.language).and_then(Language::family) else {
+    let arena = Bump::new();
+    let Some(mut session) = Session::new(program, &arena, file) else {
         return wires::of_data_file(program, file);
     };
-    let arena = Bump::new();
-    let mut session = Session::new(program, &arena, file, family);
     let mut resolution = session.link_file(file);
     let key = |&file: &FileId| Some((file, ReadKey::content(program.source(file)?.path)));
     let contents: FxHashMap<FileId, ReadKey> = session.loaded.keys().chain([&file]).filter_map(key).collect();
@@ -91,7 +91,8 @@ struct Session<'a> {
     /// The one that is being resolved.
     file: FileId,
     family: Family,
-    dialect: &'static Dialect,
+    language: Language,
+    semantics: &'static Semantics,
     prelude: FileId,
     loaded: FxHashMap<FileId, &'a Facts>,
     last_loaded: (FileId, &'a Facts),
@@ -107,15 +108,19 @@ struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    fn new(program: &'a Program<'a>, arena: &'a Bump, file: FileId, family: Family) -> Session<'a> {
-        Session {
+    /// None unless the file is code.
+    fn new(program: &'a Program<'a>, arena: &'a Bump, file: FileId) -> Option<Session<'a>> {
+        let language = program.source(file)?.language?;
+        let family = language.family()?;
+        Some(Session {
             program,
             arena,
             file,
             blocks: FxHashMap::default(),
             parents: FxHashMap::default(),
             family,
-            dialect: family.dialect(),
+            language,
+            semantics: family.semantics(),
             prelude: program.prelude(family),
             loaded: FxHashMap::default(),
             last_loaded: (file, program.facts(file)),
@@ -125,7 +130,7 @@ impl<'a> Session<'a> {
             lineages: FxHashMap::default(),
             exports: FxHashMap::default(),
             effort: evaluate::Effort::default(),
-        }
+        })
     }
 
     fn facts(&mut self, file: FileId) -> &'a Facts {

@@ -2,14 +2,15 @@
 //!
 //! The resolver's values forget both once they pass through outside code, so this follows the expressions instead.
 
-use quorum_syntax::{Expr, ExprId, Family, Guard, ImportId, List, Name, ShapeId, Trust};
+use quorum_syntax::pack::ModuleSystem;
+use quorum_syntax::{Expr, ExprId, Guard, ImportId, List, Name, ShapeId, Trust};
 use smallvec::SmallVec;
 
 use super::members::Slot;
 use super::value::{At, ShapeRef, Value};
 use super::{Session, Symbol};
 use crate::FileId;
-use crate::modules::Linked;
+use quorum_syntax::layout::Linked;
 
 /// So many expressions are looked at for one value.
 const MAX_STEPS: usize = 96;
@@ -166,7 +167,9 @@ impl<'a> Session<'a> {
                 let is_module = |holder: &&ExprId| matches!(facts.expr(**holder), Expr::Module(_));
                 facts.list(holders).iter().filter(is_module).for_each(|&holder| self.follow(at.to(holder), origin));
             }
-            Expr::Free { name, .. } if !self.follow_slots(at, origin) && self.family == Family::Rust => {
+            Expr::Free { name, .. }
+                if !self.follow_slots(at, origin) && self.semantics.modules == ModuleSystem::Tree =>
+            {
                 origin.names.push(name)
             }
             Expr::Builtin(name) => origin.names.push(name),

@@ -1,6 +1,7 @@
 //! Picks among functions of one name that are separate definitions, by how well the arguments fit each.
 
-use quorum_syntax::{Family, Name, Space};
+use quorum_syntax::pack::Overloads;
+use quorum_syntax::{Name, Space};
 
 use super::Session;
 use super::calls::{Signature, Signatures, Site};
@@ -58,7 +59,7 @@ impl<'a> Session<'a> {
             if has_rest { count + 1 >= signature.parameters.len() } else { count == signature.parameters.len() }
         };
         // In Rust a path may give the receiver as an argument, and the prelude leaves out what it doesn't need.
-        if self.family == Family::Java && signatures.iter().any(|it| it.file != self.prelude)
+        if self.semantics.overloads == Overloads::ByArguments && signatures.iter().any(|it| it.file != self.prelude)
             || signatures.iter().any(takes_as_many)
         {
             signatures.retain(|signature| takes_as_many(signature));
@@ -108,7 +109,9 @@ impl<'a> Session<'a> {
             }
             (declared @ Value::Instance(wanted, _), Value::Instance(shape, _)) => {
                 if shape == wanted {
-                    return (self.family == Family::Java || could_be_same(declared, argument, 3)).then_some(EXACT);
+                    return (self.semantics.overloads == Overloads::ByArguments
+                        || could_be_same(declared, argument, 3))
+                    .then_some(EXACT);
                 }
                 let is_wanted = |ancestor: &Value| matches!(ancestor, Value::Instance(known, _) if *known == wanted);
                 match self.lineage(shape).iter().position(is_wanted) {

@@ -1,6 +1,7 @@
 //! Links each method to the nearest one of its name in each base and interface.
 
-use quorum_syntax::{DefId, Family, Member, Space};
+use quorum_syntax::pack::{Inheritance, Overloads};
+use quorum_syntax::{DefId, Member, Space};
 
 use super::evaluate::Effort;
 use super::targets::Targets;
@@ -13,15 +14,17 @@ impl<'a> Session<'a> {
         let facts = self.facts(shape.file);
         let declared = facts.shape(shape.id);
         // Embedding in Go lends methods, and nothing dispatches back to the outer type.
-        if self.family == Family::Go || (declared.def.is_none() && self.family != Family::Java) {
+        if self.semantics.inheritance == Inheritance::Embedding
+            || (declared.def.is_none() && self.semantics.overloads != Overloads::ByArguments)
+        {
             return;
         }
         for &supertype in facts.list(declared.bases).iter().chain(facts.list(declared.interfaces)) {
-            for member in facts.members(shape.id).iter().filter(|member| member.name != self.dialect.constructor) {
+            for member in facts.members(shape.id).iter().filter(|member| member.name != self.semantics.constructor) {
                 self.effort = Effort::for_one_reference();
                 let supertype = At { file: shape.file, expr: supertype };
                 let pairs = match member.space {
-                    Space::Value if self.dialect.has_overloads => self.overridden_overloads(member, supertype),
+                    Space::Value if self.semantics.has_overloads() => self.overridden_overloads(member, supertype),
                     Space::Value => self.overridden(member, declared.def, supertype),
                     _ => Vec::new(),
                 };
@@ -59,7 +62,9 @@ impl<'a> Session<'a> {
         let (own, inherited) = (self.value(supertype.to(member.value)), self.overloads_in(supertype, member.name));
         let own = self.signatures(own, false);
         let pair = |method: super::calls::Signature<'a>| {
-            let is_it = |&&base: &&_| self.family == Family::Rust || self.take_the_same(method, base);
+            let is_it = |&&base: &&_| {
+                self.semantics.overloads == Overloads::PerImplementation || self.take_the_same(method, base)
+            };
             let base = inherited.iter().find(is_it).filter(|base| base.file != self.prelude)?;
             Some((method.function.def?, Symbol { file: base.file, def: Some(base.function.def?) }))
         };

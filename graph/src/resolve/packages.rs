@@ -1,13 +1,14 @@
 //! Names that are found without naming a file: in a package of Go or Java, or among what Rust's files offer.
 
-use quorum_syntax::{Expr, ExprId, Family, List, Name, ShapeId, Space};
+use quorum_syntax::pack::ModuleSystem;
+use quorum_syntax::{Expr, ExprId, List, Name, ShapeId, Space};
 use smallvec::{SmallVec, smallvec};
 
 use super::Session;
 use super::members::{Slot, Slots};
 use super::value::{At, Value};
-use crate::modules::Module;
 use crate::{FileId, ReadKey, places};
+use quorum_syntax::layout::Module;
 
 impl<'a> Session<'a> {
     /// The prelude's path is empty.
@@ -17,9 +18,15 @@ impl<'a> Session<'a> {
 
     /// The files that offer a name. In Go, only those of one folder do.
     pub(super) fn offering(&mut self, name: Name, folder: &str) -> SmallVec<[FileId; 4]> {
-        let key = ReadKey::offer(self.family, folder, name);
+        let key = ReadKey::offer(self.language, folder, name);
         self.reads.insert(key);
         self.program.offering(key).collect()
+    }
+
+    pub(super) fn is_offered(&mut self, name: Name) -> bool {
+        let key = ReadKey::offer(self.language, "", name);
+        self.reads.insert(key);
+        self.program.offering(key).next().is_some()
     }
 
     /// What a file offers under a name.
@@ -62,7 +69,8 @@ impl<'a> Session<'a> {
     /// Go builds a test file only into the tests of its own folder.
     pub(super) fn can_see(&self, file: FileId) -> bool {
         let (own, other) = (self.path(self.file), self.path(file));
-        !other.ends_with("_test.go") || (own.ends_with("_test.go") && places::split(own).0 == places::split(other).0)
+        let is_test = |path| self.family.conventions().is_for_own_tests(path);
+        !is_test(other) || (is_test(own) && places::split(own).0 == places::split(other).0)
     }
 
     fn own_expr(&mut self, file: FileId, name: Name) -> Expr {
@@ -73,7 +81,7 @@ impl<'a> Session<'a> {
     }
 
     /// A name that a Go file doesn't bind: its package's, a dot import's, or that of a package that it imports.
-    pub(super) fn free_in_go(&mut self, file: FileId, name: Name) -> Slots<'a> {
+    pub(super) fn free_in_folder(&mut self, file: FileId, name: Name) -> Slots<'a> {
         let facts = self.facts(file);
         let Expr::Foreign(package) = self.own_expr(file, Name::PACKAGE) else { return smallvec![Slot::Missing] };
         let found = self.in_folder(places::split(self.path(file)).0, name.within(package));
@@ -102,7 +110,7 @@ impl<'a> Session<'a> {
                 return found;
             }
         }
-        let is_type = space == Space::Type || self.family == Family::Go;
+        let is_type = space == Space::Type || self.semantics.modules == ModuleSystem::Folders;
         smallvec![if is_type { self.builtin(name, space) } else { Slot::Value(Value::Opaque) }]
     }
 }

@@ -41,7 +41,7 @@ impl<'a> Session<'a> {
     fn add_passed(&mut self, call: At, out: &mut Resolution) {
         let Some((site, callee)) = self.site(call).filter(|(site, _)| !site.arguments.is_empty()) else { return };
         let function = match callee {
-            Value::Class(&instance) => self.member(instance, self.dialect.constructor, Space::Value),
+            Value::Class(&instance) => self.member(instance, self.semantics.constructor, Space::Value),
             other => other,
         };
         let Value::Function(file, id, _) = function else { return };

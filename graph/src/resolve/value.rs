@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Session;
 use crate::FileId;
-use crate::modules::Module;
+use quorum_syntax::layout::Module;
 
 const MAX_UNION: usize = 32;
 pub(super) const UNNAMED: Name = Name(0);

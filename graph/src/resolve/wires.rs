@@ -5,9 +5,9 @@ use quorum_syntax::{Claim, Expr, ExprId, Operand, Wire, WireKind};
 use super::evaluate::Effort;
 use super::value::{At, Value};
 use super::{Resolution, Session, Symbol};
-use crate::modules::Module;
 use crate::wiring::Holder;
 use crate::{FileId, Program};
+use quorum_syntax::layout::Module;
 
 /// A constant may be nested so deep in an object.
 const MAX_KEYS: usize = 3;
@@ -49,7 +49,8 @@ impl Session<'_> {
         }
         self.effort = Effort::for_one_reference();
         let written = At { file: self.file, expr };
-        let at = self.site(written).filter(|_| self.dialect.has_overloads).map_or(written, |_| self.callee(written));
+        let at =
+            self.site(written).filter(|_| self.semantics.has_overloads()).map_or(written, |_| self.callee(written));
         if let Some(target) = self.through_aliases(at).0.first() {
             return Holder { at: target.symbol, local: None };
         }

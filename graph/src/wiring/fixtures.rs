@@ -1,6 +1,6 @@
 //! Edges from pytest's tests to the fixtures that they get.
 
-use quorum_syntax::{Kind, Language, WireKind};
+use quorum_syntax::{Kind, WireKind};
 use rustc_hash::FxHashMap;
 
 use super::{Joined, Linker};
@@ -28,7 +28,7 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
             out.join(EdgeKind::References, holder, wire.line, fixture);
             continue;
         }
-        let files = data.files.iter().filter(|file| file.is_test && file.language == Some(Language::Python));
+        let files = data.files.iter().filter(|file| file.is_test && file.language == data.language_of(fixture));
         for file in files.filter(|file| nearness(data, fixture, file.node).is_some()) {
             out.join(EdgeKind::References, file.node, 1, fixture);
         }

@@ -1,7 +1,7 @@
 //! Files that a tool loads though no import names them: globs, workers, a runner's set-up files and its mocks.
 
 use globset::GlobBuilder;
-use quorum_syntax::{Family, Language, WireKind};
+use quorum_syntax::WireKind;
 use rustc_hash::FxHashMap;
 
 use super::{Joined, Linker};
@@ -27,7 +27,7 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
         let path = places::join(folder, &wire.text.replace("<rootDir>", ".")).unwrap_or_default();
         let Some(set_up) = files_in(&path).next().filter(|_| !path.is_empty()) else { continue };
         for test in
-            files_in(folder).filter(|it| it.is_test && it.language.and_then(Language::family) == Some(Family::Script))
+            files_in(folder).filter(|it| it.is_test && data.family_of(it.node) == data.family_of(wire.holder.at))
         {
             out.join(EdgeKind::Injects, test.node, 1, set_up.node);
         }

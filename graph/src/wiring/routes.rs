@@ -1,6 +1,6 @@
 //! Whole paths, from routes and the routers that they are mounted under.
 
-use quorum_syntax::{Family, Kind, Language, VERBS, Wire, WireKind};
+use quorum_syntax::{Kind, VERBS, Wire, WireKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pattern::{Address, without_regex};
@@ -187,12 +187,16 @@ impl<'l, 'd> Routers<'l, 'd> {
     /// A controller of NestJS has the prefix and the version of the nearest application.
     fn in_application(&self, router: Holder, handler: NodeId, path: String) -> String {
         let (linker, data) = (self.linker, self.linker.data);
-        let family = data.files[data.record(router.at).file.0 as usize].language.and_then(Language::family);
-        if linker.kind(router.at) != Kind::Class || family != Some(Family::Script) {
+        if linker.kind(router.at) != Kind::Class {
             return path;
         }
         let folder = |wire: &Wire<Holder>| places::split(data.path_of(wire.holder.at)).0;
-        let around = |kind| linker.wires(kind).filter(|wire| data.path_of(router.at).starts_with(folder(wire)));
+        let around = |kind| {
+            linker.wires(kind).filter(|wire| {
+                data.family_of(wire.holder.at) == data.family_of(router.at)
+                    && data.path_of(router.at).starts_with(folder(wire))
+            })
+        };
         let nearest = |kind, label: &str| {
             around(kind)
                 .filter(|wire| wire.label == label)

@@ -50,7 +50,7 @@ fn definitions(linker: &Linker, reads: &[Draft]) -> Vec<Draft> {
     };
     let mut definitions = Vec::new();
     for wire in linker.wires(WireKind::Default).filter(|wire| wire.label != "prefix") {
-        if wire.label != "fields" {
+        if !matches!(&*wire.label, "fields" | "variables") {
             definitions.extend(
                 linker
                     .name(wire)
@@ -65,7 +65,7 @@ fn definitions(linker: &Linker, reads: &[Draft]) -> Vec<Draft> {
             .children(wire.holder.at)
             .filter(|&it| linker.kind(it) == Kind::Field && data.name(it) != "model_config")
         {
-            definitions.push(match data.path_of(field).ends_with(".py") {
+            definitions.push(match wire.label == "variables" {
                 true => of_node(field, format!("{prefix}{}", data.name(field)).to_uppercase(), "environment"),
                 false => of_node(field, format!("{prefix}.{}", data.name(field)), "setting"),
             });
@@ -73,8 +73,9 @@ fn definitions(linker: &Linker, reads: &[Draft]) -> Vec<Draft> {
     }
     // The variables of a settings module, as Django's is.
     let wanted: FxHashSet<&str> = reads.iter().filter(|read| read.label == "setting").map(|read| &*read.name).collect();
-    let is_of_settings = |path: &str| path.ends_with(".py") && (path.contains("settings") || path.contains("config"));
-    for file in data.files.iter().filter(|file| !wanted.is_empty() && is_of_settings(data.name(file.node))) {
+    let is_of_settings =
+        |file: NodeId| data.family_of(file).is_some_and(|it| it.conventions().holds_settings(data.name(file)));
+    for file in data.files.iter().filter(|file| !wanted.is_empty() && is_of_settings(file.node)) {
         let variables = (1..=file.definitions).map(|after| NodeId(file.node.0 + after));
         let variables = variables.filter(|&it| linker.kind(it) == Kind::Variable && wanted.contains(data.name(it)));
         definitions.extend(variables.map(|it| of_node(it, data.name(it).to_owned(), "setting")));

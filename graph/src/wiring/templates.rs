@@ -1,6 +1,7 @@
 //! `renders` edges to templates and components, and the edges from a template to what it binds.
 
-use quorum_syntax::{Format, Kind, Language, Wire, WireKind};
+use quorum_syntax::pack::ModuleSystem;
+use quorum_syntax::{Format, Kind, Wire, WireKind};
 use rustc_hash::FxHashMap;
 
 use super::{Holder, Joined, Linker};
@@ -66,7 +67,10 @@ fn nearest_file(linker: &Linker, files: &[NodeId], name: &str, wire: &Wire<Holde
 fn script_functions(linker: &Linker, wire: &Wire<Holder>) -> Vec<NodeId> {
     let data = linker.data;
     let page = stem(data.path_of(wire.holder.at)).to_lowercase();
-    let is_script = |id: &NodeId| data.files[data.record(*id).file.0 as usize].language == Some(Language::JavaScript);
+    let is_script = |id: &NodeId| {
+        data.by_semantics(*id, |it| it.modules == ModuleSystem::Exports)
+            && data.language_of(*id).is_some_and(|it| !it.is_checked())
+    };
     let is_visible = |id: &NodeId| linker.sees(wire.holder.at, *id) && linker.kind(*id) != Kind::Constructor;
     let likeness =
         |id: &NodeId| words::parts(stem(data.path_of(*id))).filter(|word| page.contains(&word.to_lowercase())).count();

@@ -1,13 +1,22 @@
 //! The edges of tiny repositories. Each is one string, in which `//- path` starts a file.
 //!
+//! They lie in each language's folder, and are run here, as they need the resolver.
+//!
 //! An edge is written `from kind to`, where an end is `path:name`, with `?` after what is inferred.
 
+#[path = "../../../syntax/src/languages/script/tests/components.rs"]
 mod components;
+#[path = "../../../syntax/src/languages/go/tests/edges.rs"]
 mod go;
+#[path = "../../../syntax/src/languages/java/tests/edges.rs"]
 mod java;
+#[path = "../../../syntax/src/languages/python/tests/edges.rs"]
 mod python;
+#[path = "../../../syntax/src/languages/rust/tests/edges.rs"]
 mod rust;
+#[path = "../../../syntax/src/languages/script/tests/modules.rs"]
 mod script_modules;
+#[path = "../../../syntax/src/languages/script/tests/types.rs"]
 mod script_types;
 
 use expect_test::Expect;

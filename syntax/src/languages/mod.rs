@@ -1,8 +1,14 @@
-//! A folder for each language.
+//! The registry. Each folder is private to this file, so no shared code can name a language.
 
-pub(crate) mod go;
-pub(crate) mod java;
-pub(crate) mod prose;
-pub(crate) mod python;
-pub(crate) mod rust;
-pub(crate) mod script;
+mod go;
+mod java;
+mod prose;
+mod python;
+mod rust;
+mod script;
+
+use crate::pack::{Pack, Reader};
+
+pub(crate) static PACKS: &[&Pack] = &[&python::PACK, &script::PACK, &rust::PACK, &go::PACK, &java::PACK];
+
+pub(crate) static PROSE: &[Reader] = &prose::READERS;

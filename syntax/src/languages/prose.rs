@@ -2,8 +2,14 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::pack::{Read, Reader};
 use crate::tree::Lines;
 use crate::{DefId, Definition, Extraction, Facts, Kind};
+
+pub(super) static READERS: [Reader; 2] = [
+    Reader::new("Markdown", &["md", "mdx", "markdown"], Read::Plain(markdown)),
+    Reader::new("reStructuredText", &["rst"], Read::Plain(restructured_text)),
+];
 
 const MAX_TITLE_BYTES: usize = 120;
 
@@ -13,7 +19,7 @@ struct Heading {
     line: u32,
 }
 
-pub(crate) fn markdown(source: &str) -> Extraction {
+fn markdown(source: &str) -> Extraction {
     let lines = Lines::of(source);
     let mut headings = Vec::new();
     let mut open: Option<Heading> = None;
@@ -32,7 +38,7 @@ pub(crate) fn markdown(source: &str) -> Extraction {
 }
 
 /// A title is underlined with one punctuation mark. Marks rank in the order of their first use.
-pub(crate) fn restructured_text(source: &str) -> Extraction {
+fn restructured_text(source: &str) -> Extraction {
     let mut marks: Vec<char> = Vec::new();
     let mut headings = Vec::new();
     for ((title, underline), line) in source.lines().zip(source.lines().skip(1)).zip(1..) {

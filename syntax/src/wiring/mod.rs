@@ -1,11 +1,12 @@
 //! What frameworks join by keys: routes, messages, tables, templates, settings and providers.
 //!
-//! This is a second pass over a file's tree, driven by the rows in `frameworks/`. It records what each place offers or
+//! This is a second pass over a file's tree, driven by the rows of its language's pack. It records what each place offers or
 //! wants, and the graph's linker joins equal keys.
 
 mod accessors;
 mod calls;
 mod constants;
+mod frameworks;
 mod keys;
 mod places;
 mod routers;
@@ -18,6 +19,7 @@ pub(crate) mod texts;
 use rkyv::{Archive, Deserialize, Serialize};
 
 use crate::{DefId, ExprId, Name};
+pub(crate) use frameworks::{Decorated, Frameworks};
 pub(crate) use rules::verb;
 pub use rules::{Rule, VERBS, frameworks_without_rules};
 pub(crate) use scan::scan;

@@ -7,7 +7,7 @@ use super::scan::{MAX_CHAIN, Scan};
 use super::texts::{content, is_literal_path, is_string};
 use super::{Operand, Wire, WireKind};
 use crate::tree::Node;
-use crate::{ExprId, Family, Name};
+use crate::{ExprId, Name};
 
 /// How many of the latest objects are searched for the rows of a table of routers.
 const MAX_ROWS: usize = 500;
@@ -53,7 +53,7 @@ impl<'t> Scan<'t, '_> {
         // `users.Routes()` is a function of ours that builds a router, and no call on one.
         let builder = Call::of(node).filter(|&call| {
             let name = call.name.text().to_lowercase();
-            let is_own = name.contains("route") && call.receiver.is_some_and(is_path) && self.family == Family::Go;
+            let is_own = name.contains("route") && call.receiver.is_some_and(is_path) && self.habits.passes_groups;
             is_own && !self.does(call, &[Act::Group, Act::Router, Act::Mount])
         });
         let start = if builder.is_some() { node } else { self.start(node) };
@@ -172,9 +172,9 @@ impl<'t> Scan<'t, '_> {
         (!rows.is_empty()).then_some(())
     }
 
-    /// In Go, a function that is handed a group adds its routes to that.
+    /// A function that is handed a group adds its routes to that.
     pub(super) fn passed_groups(&mut self, call: Call<'t>) {
-        if self.family != Family::Go {
+        if !self.habits.passes_groups {
             return;
         }
         let is_group = |it: &Node| {

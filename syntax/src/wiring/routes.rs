@@ -5,9 +5,9 @@ use super::keys::Key;
 use super::rules::{Form, Rule, VERBS, verb};
 use super::scan::{MAX_CHAIN, Scan, has_word, named_handler};
 use super::texts::{content, is_address, is_string};
-use super::{HOLE, Operand, Wire, WireKind};
+use super::{Decorated, HOLE, Operand, Wire, WireKind};
 use crate::tree::Node;
-use crate::{DefId, Expr, ExprId, Family, Import, ImportId, Kind, Name, Role};
+use crate::{DefId, Expr, ExprId, Import, ImportId, Kind, Name, Role};
 
 /// What stands for the method of a procedure that is called by name.
 const PROCEDURE: &str = "RPC";
@@ -33,7 +33,7 @@ impl<'t> Scan<'t, '_> {
         for method in methods {
             for path in paths {
                 // These routers add no slash of their own to a prefix.
-                let is_root = path.text == "/" && matches!(self.family, Family::Script | Family::Rust);
+                let is_root = path.text == "/" && self.habits.has_bare_root;
                 let wire =
                     self.wire(WireKind::Route, call, method, if is_root { Key::default() } else { path.clone() });
                 self.add(Wire { holder: router, target, ..wire });
@@ -68,7 +68,7 @@ impl<'t> Scan<'t, '_> {
                 path.text.split_once(' ').filter(|(method, _)| VERBS.contains(method)).map_or(&*path.text, |it| it.1);
             is_address(text)
                 || matches!(text, "" | "*")
-                || ((self.family == Family::Go || is_on_router) && !text.contains(' '))
+                || ((self.habits.passes_groups || is_on_router) && !text.contains(' '))
                 || (text.starts_with(HOLE) && !text.contains(char::is_lowercase))
         };
         if paths.is_empty() || !paths.iter().all(is_path_like) {
@@ -90,16 +90,18 @@ impl<'t> Scan<'t, '_> {
     pub(super) fn serve_decorated(&mut self, rule: &Rule, call: Call<'t>) -> Option<()> {
         let handler = self.subject(call)?;
         match self.facts.definition(handler).kind {
-            Kind::Class if self.family == Family::Python => return self.serve_resource(rule, call, handler),
+            Kind::Class if self.habits.decorated == Decorated::OnReceiver => {
+                return self.serve_resource(rule, call, handler);
+            }
             kind if !kind.is_function() => return None,
             _ => {}
         }
         let mut paths = self.keys(rule, call);
         let is_route = |path: &Key| is_address(&path.text) || path.text.is_empty() || path.is_one_value();
-        let router = match (self.family, call.receiver) {
-            (Family::Python, Some(receiver)) if paths.first().is_some_and(is_route) => self.router(receiver),
-            (Family::Rust, _) if paths.first().is_some_and(is_route) => Operand::of(Some(handler)),
-            (Family::Python | Family::Rust, _) => return None,
+        let router = match (self.habits.decorated, call.receiver) {
+            (Decorated::OnReceiver, Some(receiver)) if paths.first().is_some_and(is_route) => self.router(receiver),
+            (Decorated::Alone, _) if paths.first().is_some_and(is_route) => Operand::of(Some(handler)),
+            (Decorated::OnReceiver | Decorated::Alone, _) => return None,
             _ => Operand::of(self.facts.definition(handler).parent),
         };
         if paths.is_empty() {

@@ -1,6 +1,6 @@
-//! The rows that describe a framework. Those that are built in are in `frameworks/`, and a config may add more.
+//! The rows that describe a framework. Those that are built in are in each language's folder, and a config may add more.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
@@ -10,14 +10,6 @@ use crate::Family;
 
 /// The HTTP methods that routes and clients are named after.
 pub const VERBS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
-
-const BUILT_IN: [(Family, &str); 5] = [
-    (Family::Python, include_str!("../../src/languages/python/frameworks.toml")),
-    (Family::Script, include_str!("../../src/languages/script/frameworks.toml")),
-    (Family::Rust, include_str!("../../src/languages/rust/frameworks.toml")),
-    (Family::Go, include_str!("../../src/languages/go/frameworks.toml")),
-    (Family::Java, include_str!("../../src/languages/java/frameworks.toml")),
-];
 
 /// Says that a call, a decorator or the like offers or wants a key.
 #[derive(Clone, Debug, Hash, Serialize, Deserialize, JsonSchema)]
@@ -262,19 +254,12 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn of(family: Family) -> &'static Table {
-        static TABLES: [LazyLock<Table>; 5] = [
-            LazyLock::new(|| Table::read(0)),
-            LazyLock::new(|| Table::read(1)),
-            LazyLock::new(|| Table::read(2)),
-            LazyLock::new(|| Table::read(3)),
-            LazyLock::new(|| Table::read(4)),
-        ];
-        &TABLES[family as usize]
+        static TABLES: LazyLock<Vec<OnceLock<Table>>> =
+            LazyLock::new(|| Family::all().map(|_| OnceLock::new()).collect());
+        TABLES[family.index()].get_or_init(|| Table::read(family.pack().frameworks.rows))
     }
 
-    fn read(index: usize) -> Table {
-        let (family, text) = BUILT_IN[index];
-        debug_assert_eq!(family as usize, index);
+    fn read(text: &str) -> Table {
         let file: File = toml::from_str(text).expect("the built-in rows are valid");
         let mut table = Table { file, by_name: FxHashMap::default(), others: Vec::new() };
         for (at, rule) in table.file.rows.iter().enumerate() {

@@ -9,7 +9,7 @@ use super::keys::Key;
 use super::places::Places;
 use super::rules::{Act, Form, Part, Rule, Source, Table, VERBS};
 use super::texts::{self, content, is_string};
-use super::{Claim, Guard, Operand, Trust, Wire, WireKind, accessors, sql};
+use super::{Claim, Frameworks, Guard, Operand, Trust, Wire, WireKind, accessors, sql};
 use crate::tree::{Node, Tree};
 use crate::{DefId, ExprId, Facts, Family, Kind, Name, ShapeId, Space};
 
@@ -21,6 +21,7 @@ const RECENT_ROUTES: usize = 8;
 pub(super) struct Scan<'t, 'f> {
     pub(super) tree: &'t Tree<'t>,
     pub(super) family: Family,
+    pub(super) habits: &'static Frameworks,
     pub(super) facts: &'f mut Facts,
     own_rules: &'f [Rule],
     /// Made when it is first needed, as many files have no wires.
@@ -56,6 +57,7 @@ pub(crate) fn scan<'t>(tree: &'t Tree<'t>, family: Family, facts: &mut Facts, ow
     let mut scan = Scan {
         tree,
         family,
+        habits: &family.pack().frameworks,
         facts,
         own_rules,
         places: OnceCell::new(),
@@ -142,7 +144,7 @@ impl<'t, 'f> Scan<'t, 'f> {
         } else if texts::names_template(text) {
             let wire = Wire::new(WireKind::Render, string.line(), "", text, self.holder_of(string).scope);
             self.facts.wires.push(wire.into());
-        } else if self.family == Family::Script && crate::formats::graphql::is_request(text) {
+        } else if self.habits.has_graphql_strings && crate::formats::graphql::is_request(text) {
             let scope = self.holder_of(string).scope;
             self.facts.wires.extend(crate::formats::graphql::requests(text, string.line(), scope).map(Claim::from));
         }
@@ -153,7 +155,7 @@ impl<'t, 'f> Scan<'t, 'f> {
         self.note_assignment(left, right);
         if is_path(left) && Call::of(right).is_some() {
             self.assigned.insert(right.range().start, (left, right));
-        } else if self.family == Family::Python && is_path(left) && right.kind() != "string" {
+        } else if self.habits.has_route_lists && is_path(left) && right.kind() != "string" {
             self.note_list(left, right);
         }
     }
@@ -411,7 +413,7 @@ impl<'t, 'f> Scan<'t, 'f> {
 
     /// A framework may serve a file's exports by their names, whatever they are called inside it.
     fn add_exports(&mut self) {
-        for name in VERBS.into_iter().chain(["default"]).filter(|_| self.family == Family::Script) {
+        for name in VERBS.into_iter().chain(["default"]).filter(|_| self.habits.serves_exports) {
             if let Some(export) = self.facts.member(ShapeId::MODULE, Name::of(name), Space::Value) {
                 let wire =
                     Wire { target: Operand::value(export.value), ..Wire::new(WireKind::Export, 1, "", name, None) };

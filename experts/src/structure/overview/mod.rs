@@ -7,7 +7,7 @@ mod parts;
 use std::path::Path;
 
 use quorum_graph::query;
-use quorum_graph::{Family, File, Graph, Node, OutsideImport};
+use quorum_graph::{File, Graph, Node, OutsideImport};
 
 use super::{Asked, site};
 use crate::findings::{self, CommunitySize, Finding, Heading, Named, Overview};
@@ -50,7 +50,7 @@ impl<'a> Asked<'a> {
         let project = Project { root: &self.request.repo, graph: self.graph };
         let is_of_whole = self.subjects.0.is_empty() && self.request.scope.is_none();
         let about = about::description(&project).filter(|_| is_of_whole);
-        let commands = if is_of_whole { commands::of(&project) } else { commands::Commands::default() };
+        let commands = if is_of_whole { commands::of(&project) } else { quorum_graph::pack::Startup::default() };
 
         let part = |part: &Part| findings::Part {
             name: part.name(),
@@ -85,21 +85,11 @@ impl<'a> Asked<'a> {
     /// The most imported first.
     fn outside_packages(&self, files: &[File<'a>]) -> Vec<&'a str> {
         let package = |import: OutsideImport<'a>| {
-            let family = self.graph.file(import.file).language()?.family()?;
-            let is_package = !import.is_dangling && !quorum_graph::is_standard_module(family, import.specifier);
-            Some(package_of(family, import.specifier)).filter(|name| is_package && !matches!(*name, "" | "." | ".."))
+            let customs = self.graph.file(import.file).language()?.family()?.conventions();
+            let is_package = !import.is_dangling && !customs.is_standard_module(import.specifier);
+            Some(customs.package_of(import.specifier)).filter(|name| is_package && !matches!(*name, "" | "." | ".."))
         };
         let imports = files.iter().flat_map(|file| file.outside_imports());
         tally(imports.filter_map(package)).into_iter().map(|(name, _)| name).collect()
     }
-}
-
-fn package_of(family: Family, specifier: &str) -> &str {
-    let (separator, parts) = match family {
-        Family::Go => ('/', 3),
-        Family::Java => ('.', 2),
-        Family::Script => ('/', 1 + usize::from(specifier.starts_with('@'))),
-        Family::Python | Family::Rust => ('.', 1),
-    };
-    specifier.match_indices(separator).nth(parts - 1).map_or(specifier, |(at, _)| &specifier[..at])
 }

@@ -1,44 +1,33 @@
 //! The facts of Go. Types and values share one space, and a pointer is what it points to.
 
 mod channels;
+mod conventions;
 mod declarations;
 mod expressions;
+mod module_rules;
+mod pack;
+mod runner;
 mod statements;
 mod types;
 
 use std::sync::LazyLock;
 
+pub(super) use pack::PACK;
+
 use crate::builder::{Builder, Exprs, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{DefId, Dialect, Expr, ExprId, Extraction, Language, Name, Role, ShapeId, Space};
-
-pub(crate) static DIALECT: Dialect = Dialect {
-    prelude: include_str!("prelude.go.txt"),
-    prelude_language: Language::Go,
-    constructor: Name::of("<init>"),
-    iterate: &[],
-    advance: &[],
-    sequence: Name::of("Slice"),
-    shares_statics: true,
-    has_unlisted_parameters: false,
-    type_space: Space::Value,
-    has_overloads: false,
-    has_extensions: true,
-    dereference: None,
-    keywords: "_ break case chan const continue default defer else fallthrough for func go goto if import interface \
-        map package range return select struct switch type var",
-};
+use crate::{DefId, Expr, ExprId, Extraction, Name, Role, ShapeId, Space};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     let leaves = ["interpreted_string_literal", "raw_string_literal"];
     Grammar::new(tree_sitter_go::LANGUAGE.into(), &["<-", ":=", "!="], &leaves)
 });
 
-pub(crate) fn parse(source: &str) -> Tree<'_> {
-    Tree::parse(&GRAMMAR, source, source.as_bytes())
+fn read(source: &str) -> (Tree<'_>, Extraction) {
+    Tree::parse(&GRAMMAR, source, source.as_bytes()).with(extract)
 }
 
-pub(crate) fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
+fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut go =
         Go { b: Builder::new(tree, false), package: Name::PACKAGE, methods: None, unnamed_imports: Exprs::new() };
     go.b.expose_scope_as(ShapeId::MODULE);

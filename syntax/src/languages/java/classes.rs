@@ -166,7 +166,7 @@ impl<'t> Java<'t> {
             body.methods.push((Name::of(name.text()), self.b.function(getter)));
             parameters.push(parameter);
         }
-        body.methods.push((super::DIALECT.constructor, self.b.implied_function(&parameters, ExprId::UNKNOWN)));
+        body.methods.push((super::PACK.semantics.constructor, self.b.implied_function(&parameters, ExprId::UNKNOWN)));
     }
 
     fn enum_methods(&mut self, body: &mut Body) {

@@ -22,7 +22,7 @@ impl<'t> Java<'t> {
             java.run(node, parameters.into_iter().map(|(name, value, _)| (name, value)), signature.returns);
         });
         self.b.leave(outer);
-        let name = if kind == Kind::Constructor { super::DIALECT.constructor } else { Name::of(name.text()) };
+        let name = if kind == Kind::Constructor { super::PACK.semantics.constructor } else { Name::of(name.text()) };
         body.methods.push((name, self.b.function(signature)));
     }
 

@@ -1,9 +1,12 @@
 //! The facts of Java. A name that is no variable is looked up in the classes around it, then in imports and packages.
 
 mod classes;
+mod conventions;
 mod expressions;
 mod lombok;
 mod methods;
+mod pack;
+mod runner;
 mod statements;
 mod types;
 
@@ -11,39 +14,22 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use pack::PACK;
+
 use crate::builder::{Builder, ScopeId, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, Expr, ExprId, Extraction, Language, List, Name, Role, ShapeId, Space};
-
-pub(crate) static DIALECT: Dialect = Dialect {
-    prelude: include_str!("prelude.java.txt"),
-    prelude_language: Language::Java,
-    constructor: Name::of("<init>"),
-    iterate: &[Name::of("iterator")],
-    advance: &[Name::of("next")],
-    sequence: Name::of("Array"),
-    shares_statics: true,
-    has_unlisted_parameters: false,
-    type_space: Space::Type,
-    has_overloads: true,
-    has_extensions: false,
-    dereference: None,
-    keywords: "_ abstract assert boolean break byte case catch char class const continue default do double else \
-        enum extends false final finally float for goto if implements import instanceof int interface long \
-        native new null package private protected public return short static strictfp super switch \
-        synchronized this throw throws transient true try void volatile while",
-};
+use crate::{Expr, ExprId, Extraction, List, Name, Role, ShapeId, Space};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     let tokens = ["static", "public", "private", "new", "+", "!", "==", "!=", "<", ">", "<=", ">=", "&&", "||"];
     Grammar::new(tree_sitter_java::LANGUAGE.into(), &tokens, &["string_literal"])
 });
 
-pub(crate) fn parse(source: &str) -> Tree<'_> {
-    Tree::parse(&GRAMMAR, source, source.as_bytes())
+fn read(source: &str) -> (Tree<'_>, Extraction) {
+    Tree::parse(&GRAMMAR, source, source.as_bytes()).with(extract)
 }
 
-pub(crate) fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
+fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut java = Java {
         b: Builder::new(tree, false),
         package: "",

@@ -2,43 +2,32 @@
 
 mod annotations;
 mod assignments;
+mod conventions;
 mod definitions;
 mod expressions;
 mod imports;
-pub(crate) mod notebook;
+mod module_rules;
+mod notebook;
+mod pack;
+mod runner;
 mod statements;
 
 use std::sync::LazyLock;
 
+pub(super) use pack::PACK;
+
 use crate::builder::Builder;
 use crate::tree::{Grammar, Node, Tree};
-use crate::{DefId, Dialect, ExprId, Extraction, Language, Name, ShapeId};
-
-pub(crate) static DIALECT: Dialect = Dialect {
-    prelude: include_str!("prelude.pyi"),
-    prelude_language: Language::Python,
-    constructor: Name::of("__init__"),
-    iterate: &[Name::of("__iter__"), Name::of("__aiter__")],
-    advance: &[Name::of("__next__"), Name::of("__anext__")],
-    sequence: Name::of("tuple"),
-    shares_statics: true,
-    has_unlisted_parameters: true,
-    type_space: crate::Space::Value,
-    has_overloads: false,
-    has_extensions: false,
-    dereference: None,
-    keywords: "False None True and as assert async await break class continue def del elif else except finally for \
-        from global if import in is lambda nonlocal not or pass raise return try while with yield",
-};
+use crate::{DefId, ExprId, Extraction, ShapeId};
 
 static GRAMMAR: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), &["async", "and", "from"], &["string_content"]));
 
-pub(crate) fn parse(source: &str) -> Tree<'_> {
-    Tree::parse(&GRAMMAR, source, source.as_bytes())
+fn read(source: &str) -> (Tree<'_>, Extraction) {
+    Tree::parse(&GRAMMAR, source, source.as_bytes()).with(extract)
 }
 
-pub(crate) fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
+fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut python = Python {
         b: Builder::new(tree, true),
         classes: Vec::new(),

@@ -1,7 +1,7 @@
 //! A notebook's code, with each line where the file has it.
 
 /// Jupyter writes each line of a cell on a line of its own. Magics and all that is no code become blank lines.
-pub(crate) fn code(notebook: &str) -> String {
+pub(super) fn code(notebook: &str) -> String {
     let (mut code, mut in_code_cell, mut in_source) = (String::new(), false, false);
     for line in notebook.lines().map(str::trim) {
         if line.starts_with("\"cell_type\"") {

@@ -26,7 +26,7 @@ impl<'t> Rust<'t> {
             } else {
                 let fields = rust.fields(shape, "", node.field("body"));
                 let constructor = rust.b.implied_function(&fields, instance);
-                rust.b.bind_member(shape, super::DIALECT.constructor, Space::Value, constructor);
+                rust.b.bind_member(shape, super::PACK.semantics.constructor, Space::Value, constructor);
             }
             instance
         });

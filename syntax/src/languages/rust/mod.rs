@@ -1,38 +1,26 @@
 //! The facts of Rust. A reference is what it refers to, and a macro's arguments are read as code.
 
+mod conventions;
 mod data;
 mod expressions;
 mod functions;
 mod items;
 mod macros;
+mod module_rules;
 mod modules;
+mod pack;
 mod paths;
 mod patterns;
+mod runner;
 mod types;
 
 use std::sync::LazyLock;
 
+pub(super) use pack::PACK;
+
 use crate::builder::{Builder, ScopeId, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, Expr, ExprId, Extraction, Language, Name, ShapeId, Space};
-
-pub(crate) static DIALECT: Dialect = Dialect {
-    prelude: include_str!("prelude.rs.txt"),
-    prelude_language: Language::Rust,
-    constructor: Name::of("<init>"),
-    iterate: &[],
-    advance: &[],
-    sequence: Name::of("Vec"),
-    shares_statics: true,
-    has_unlisted_parameters: true,
-    type_space: Space::Type,
-    has_overloads: true,
-    has_extensions: true,
-    dereference: Some(Name::of("Target")),
-    keywords: "_ Self abstract as async await become box break const continue crate do dyn else enum extern false \
-        final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
-        static struct super trait true try type typeof unsafe unsized use virtual where while yield",
-};
+use crate::{Expr, ExprId, Extraction, Name, ShapeId, Space};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     let leaves = [
@@ -47,13 +35,17 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     Grammar::new(tree_sitter_rust::LANGUAGE.into(), &["_", "*", "!", "-", "+", "|", "&", "/"], &leaves)
 });
 
-pub(crate) fn parse(source: &str) -> Tree<'_> {
+fn read(source: &str) -> (Tree<'_>, Extraction) {
+    parse(source).with(extract)
+}
+
+fn parse(source: &str) -> Tree<'_> {
     let mut tree = Tree::parse(&GRAMMAR, source, source.as_bytes());
     macros::graft_arguments(&mut tree, source.len());
     tree
 }
 
-pub(crate) fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
+fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut rust = Rust {
         b: Builder::new(tree, false),
         items: ScopeId::MODULE,

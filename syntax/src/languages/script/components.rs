@@ -3,24 +3,31 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use crate::Damage;
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Damage, Language};
 
 static SVELTE: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_svelte_ng::LANGUAGE.into(), &[], &[]));
 static VUE: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(arborium_vue::language().into(), &[], &[]));
 static ASTRO: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_astro_next::LANGUAGE.into(), &[], &[]));
 
-/// Ranges are of the file's bytes.
-#[derive(Default)]
-pub(crate) struct Component {
-    pub(crate) scripts: Vec<Range<u32>>,
-    pub(crate) has_jsx: bool,
-    /// In the order of the source.
-    pub(crate) markup: Vec<Markup>,
-    pub(crate) damage: Option<Damage>,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wrapper {
+    Svelte,
+    Vue,
+    Astro,
 }
 
-pub(crate) enum Markup {
+/// Ranges are of the file's bytes.
+#[derive(Default)]
+pub(super) struct Component {
+    pub(super) scripts: Vec<Range<u32>>,
+    pub(super) has_jsx: bool,
+    /// In the order of the source.
+    pub(super) markup: Vec<Markup>,
+    pub(super) damage: Option<Damage>,
+}
+
+pub(super) enum Markup {
     Expression(Range<u32>),
     /// What runs on an event: a function, or statements.
     Handler(Range<u32>),
@@ -34,21 +41,21 @@ pub(crate) enum Markup {
     Close,
 }
 
-pub(crate) fn read(language: Language, source: &str) -> Component {
-    let grammar = match language {
-        Language::Svelte => &SVELTE,
-        Language::Vue => &VUE,
-        _ => &ASTRO,
+pub(super) fn read(wrapper: Wrapper, source: &str) -> Component {
+    let grammar = match wrapper {
+        Wrapper::Svelte => &SVELTE,
+        Wrapper::Vue => &VUE,
+        Wrapper::Astro => &ASTRO,
     };
     let tree = Tree::parse(grammar, source, source.as_bytes());
-    let has_jsx = language == Language::Astro;
-    let mut reader = Reader { language, component: Component { has_jsx, damage: tree.damage, ..Component::default() } };
+    let has_jsx = wrapper == Wrapper::Astro;
+    let mut reader = Reader { wrapper, component: Component { has_jsx, damage: tree.damage, ..Component::default() } };
     tree.root().into_iter().for_each(|root| reader.visit(root));
     reader.component
 }
 
 struct Reader {
-    language: Language,
+    wrapper: Wrapper,
     component: Component,
 }
 
@@ -84,7 +91,7 @@ impl Reader {
             "svelte_raw_text" | "attribute_js_expr" | "attribute_backtick_string" => self.expression(node),
             "interpolation" => node.children().for_each(|inner| self.expression(inner)),
             "directive_attribute" => self.directive(node),
-            "attribute" if self.language == Language::Svelte => self.svelte_attribute(node),
+            "attribute" if self.wrapper == Wrapper::Svelte => self.svelte_attribute(node),
             // Markup inside Astro's braces is JSX, and is read with the code around it.
             "html_interpolation" => self.add([Markup::Expression(within(node, 1..node.text().len().max(2) - 1))]),
             _ => node.children().for_each(|child| self.visit(child)),
@@ -104,13 +111,13 @@ impl Reader {
     fn tag(&mut self, name: Node) {
         let is_component = name.text().starts_with(char::is_uppercase)
             || name.text().contains('.')
-            || (self.language == Language::Vue && name.text().contains('-'));
+            || (self.wrapper == Wrapper::Vue && name.text().contains('-'));
         self.add(is_component.then(|| Markup::Tag(name.range())));
     }
 
     /// `{#await promise then value}` has its variable after the expression.
     fn expression(&mut self, node: Node) {
-        let end = node.text().find(" then ").filter(|_| self.language == Language::Svelte);
+        let end = node.text().find(" then ").filter(|_| self.wrapper == Wrapper::Svelte);
         self.add([Markup::Expression(within(node, 0..end.unwrap_or(node.text().len())))]);
     }
 
@@ -125,7 +132,7 @@ impl Reader {
                 (pattern.unwrap_or(0..0), Some(collection.range()))
             }
             "snippet_start" | "then_start" | "catch_start" => (first.child("svelte_raw_text")?.range(), None),
-            "start_tag" | "self_closing_tag" if self.language == Language::Vue => {
+            "start_tag" | "self_closing_tag" if self.wrapper == Wrapper::Vue => {
                 let named = |starts: &[&str]| {
                     first.children().find(|it| starts.iter().any(|start| it.text().starts_with(start)))
                 };

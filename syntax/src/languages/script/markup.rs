@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::components::{Component, Markup};
+use super::components::{self, Component, Markup, Wrapper};
 use super::{Hint, Script, TSX, TYPESCRIPT, masking};
 use crate::builder::{ScopeKind, Signature};
 use crate::tree::{Node, Tree};
@@ -15,7 +15,12 @@ const AS_STATEMENTS: [&str; 2] = ["{", "}"];
 const AS_SPREAD: [&str; 2] = ["[", "]"];
 const AS_PARAMETERS: [[&str; 2]; 2] = [["(", ")=>0"], ["", "=>0"]];
 
-pub(crate) fn parse_component<'s>(source: &'s str, component: &Component) -> Tree<'s> {
+pub(super) fn read(wrapper: Wrapper, source: &str) -> (Tree<'_>, Extraction) {
+    let component = components::read(wrapper, source);
+    parse_component(source, &component).with(|tree| extract_component(tree, &component))
+}
+
+fn parse_component<'s>(source: &'s str, component: &Component) -> Tree<'s> {
     let mut scripts: Vec<u8> = source.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
     for range in component.scripts.iter().map(|range| range.start as usize..range.end as usize) {
         let text = source.get(range.clone()).unwrap_or_default();
@@ -39,7 +44,7 @@ pub(crate) fn parse_component<'s>(source: &'s str, component: &Component) -> Tre
     tree
 }
 
-pub(crate) fn extract_component<'t>(tree: &'t Tree<'t>, component: &Component) -> Extraction {
+fn extract_component<'t>(tree: &'t Tree<'t>, component: &Component) -> Extraction {
     let mut script = Script::new(tree, true);
     let end_line = tree.lines.at(tree.source.len().saturating_sub(1) as u32);
     script.b.facts.definitions.push(Definition { end_line, ..Definition::new(String::new(), Kind::Function, 1) });

@@ -2,14 +2,20 @@
 
 mod assignments;
 mod classes;
-pub(crate) mod components;
+mod components;
+mod conventions;
 mod expressions;
 mod functions;
 mod jsdoc;
+mod manifests;
 mod markup;
 mod masking;
+mod module_rules;
 mod modules;
+mod nuxt;
 mod objects;
+mod pack;
+mod runner;
 mod statements;
 mod types;
 mod variables;
@@ -18,29 +24,11 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use pack::PACK;
+
 use crate::builder::{BindingId, Builder};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Dialect, ExprId, Extraction, Language, Name, ShapeId, Space};
-pub(crate) use markup::{extract_component, parse_component};
-
-pub(crate) static DIALECT: Dialect = Dialect {
-    prelude: include_str!("prelude.d.ts"),
-    prelude_language: Language::TypeScript,
-    constructor: Name::of("constructor"),
-    iterate: &[Name::of("[Symbol.iterator]"), Name::of("[Symbol.asyncIterator]")],
-    advance: &[],
-    sequence: Name::of("Array"),
-    shares_statics: false,
-    has_unlisted_parameters: false,
-    type_space: Space::Value,
-    has_overloads: false,
-    has_extensions: false,
-    dereference: None,
-    keywords: "arguments await break case catch class const continue debugger default delete do else enum eval \
-        export extends false finally for function if implements import in instanceof interface let new null \
-        package private protected public return static super switch this throw true try typeof undefined var \
-        void while with yield",
-};
+use crate::{ExprId, Extraction, ShapeId};
 
 const TOKENS: &[&str] = &[
     "async",
@@ -69,15 +57,12 @@ static TYPESCRIPT: LazyLock<Grammar> =
 static TSX: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX.into(), TOKENS, LEAVES));
 
-pub(crate) fn parse(language: Language, source: &str) -> Tree<'_> {
-    let grammar = if language == Language::TypeScript { &TYPESCRIPT } else { &TSX };
-    Tree::parse(grammar, source, &masking::masked(source))
-}
-
-pub(crate) fn extract<'t>(language: Language, tree: &'t Tree<'t>) -> Extraction {
-    let mut script = Script::new(tree, language == Language::JavaScript);
-    tree.root().map(|root| script.statements(root));
-    script.finish()
+fn read<'s>(grammar: &'static Grammar, source: &'s str, is_javascript: bool) -> (Tree<'s>, Extraction) {
+    Tree::parse(grammar, source, &masking::masked(source)).with(|tree| {
+        let mut script = Script::new(tree, is_javascript);
+        tree.root().map(|root| script.statements(root));
+        script.finish()
+    })
 }
 
 impl<'t> Script<'t> {

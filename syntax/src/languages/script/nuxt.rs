@@ -1,9 +1,7 @@
 //! The names that Nuxt imports unasked.
 
-use quorum_syntax::{Facts, Name, ShapeId};
-
-use super::Layout;
-use crate::{places, words};
+use crate::layout::places;
+use crate::{Facts, Name, ShapeId, words};
 
 /// Those of a file's exports, or the one that its place gives a component: `components/hive/Card.vue` is `HiveCard`.
 pub(super) fn names_offered(path: &str, facts: &Facts) -> Vec<Name> {
@@ -19,12 +17,4 @@ pub(super) fn names_offered(path: &str, facts: &Facts) -> Vec<Name> {
     }
     let stem = Name::of(file.split('.').next().unwrap_or(file));
     facts.members(ShapeId::MODULE).iter().map(|it| if it.name == Name::DEFAULT { stem } else { it.name }).collect()
-}
-
-impl<'a> Layout<'a> {
-    /// The folder of the Nuxt project that a file is in.
-    pub(crate) fn nuxt_project(&self, path: &'a str) -> Option<&'a str> {
-        let projects = &self.manifests.nuxt_projects;
-        places::ancestors(path).take_while(|_| !projects.is_empty()).find(|folder| projects.contains(folder))
-    }
 }

@@ -1,5 +1,7 @@
 //! What a path says about its file.
 
+use crate::Family;
+
 const TEST_FOLDERS: [&str; 8] = ["test", "tests", "__tests__", "spec", "specs", "e2e", "__mocks__", "testdata"];
 const AUXILIARY_FOLDERS: [&str; 19] = [
     "example",
@@ -31,6 +33,7 @@ pub fn is_test(path: &str) -> bool {
         || stem.starts_with("test_")
         || matches!(stem, "conftest" | "tests")
         || ["_test", ".test", ".spec", ".test-d", ".e2e", ".e2e-spec"].iter().any(|end| stem.ends_with(end))
+        || Family::of_path(path).is_some_and(|family| family.conventions().is_test_file(path))
 }
 
 /// Whether a file is beside the product: tests, examples, benchmarks, fixtures, vendored or deprecated code.
@@ -39,19 +42,14 @@ pub fn is_auxiliary(path: &str) -> bool {
     is_test(path) || is_bundle || telling_folders(path).any(|part| AUXILIARY_FOLDERS.contains(&part))
 }
 
-/// A path's folders, but for those that spell a Java package, such as `com/example/demo`.
+/// A path's folders, but for those that only spell a package, such as `com/example/demo`.
 fn telling_folders(path: &str) -> impl Iterator<Item = &str> {
-    let starts_package = |part: &str| path.ends_with(".java") && matches!(part, "com" | "org" | "net" | "io");
     let folder = split(path).0;
-    folder
-        .find("main/java/")
-        .map_or(folder, |at| &folder[..at])
-        .split('/')
-        .take_while(move |part| !starts_package(part))
+    Family::of_path(path).map_or(folder, |family| family.conventions().telling_part(folder)).split('/')
 }
 
 /// What a component is called: by its file or, if that is an index, by its folder.
-pub(crate) fn component_name(path: &str) -> &str {
+pub fn component_name(path: &str) -> &str {
     let (folder, name) = split(path);
     match name.split('.').next().unwrap_or(name) {
         "index" if !matches!(split(folder).1, "" | "pages") => split(folder).1,
@@ -60,17 +58,17 @@ pub(crate) fn component_name(path: &str) -> &str {
 }
 
 /// A path's folder, which is empty for the root, and its last name.
-pub(crate) fn split(path: &str) -> (&str, &str) {
+pub fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
 /// The folders around a path, from the nearest to the root.
-pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| split(path).0)).skip(1)
 }
 
 /// `relative` seen from `folder`. None if it leaves the root.
-pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
+pub fn join(folder: &str, relative: &str) -> Option<String> {
     let mut path = String::with_capacity(folder.len() + relative.len() + 16);
     path.push_str(folder);
     for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
@@ -85,6 +83,6 @@ pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
 }
 
 /// How many leading folders two paths share.
-pub(crate) fn closeness(a: &str, b: &str) -> usize {
+pub fn closeness(a: &str, b: &str) -> usize {
     a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
 }

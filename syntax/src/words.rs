@@ -1,7 +1,7 @@
 //! The words inside identifiers.
 
 /// With its first letter in upper case.
-pub(crate) fn capitalised(word: &str) -> String {
+pub fn capitalised(word: &str) -> String {
     let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
     initial.to_uppercase() + rest
 }

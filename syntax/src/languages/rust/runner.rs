@@ -1,8 +1,6 @@
 //! `cargo test`.
 
-use quorum_graph::Node;
-
-use super::{Command, Project, relative};
+use crate::pack::{Command, Project, Symbol, relative};
 
 pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
     let (mut exact, mut prefixes) = (Vec::new(), Vec::new());
@@ -18,13 +16,14 @@ pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
         let lines: Vec<&str> = source.lines().collect();
         for test in tests {
             // Such an attribute makes a module of the test, with a function for each case.
-            let attributes = lines.get((test.start_line() as usize).saturating_sub(1)..test.line() as usize);
+            let head = test.decorator_lines();
+            let attributes = lines.get((head.start as usize).saturating_sub(1)..head.end as usize - 1);
             let has_cases = attributes
                 .unwrap_or_default()
                 .iter()
                 .any(|it| it.contains("#[") && (it.contains("case") || it.contains("rstest")));
             let list = if has_cases { &mut prefixes } else { &mut exact };
-            list.push(format!("{module}{}", test.qualified().replace('.', "::")));
+            list.push(format!("{module}{}", test.qualified("::")));
         }
     }
     let forms: [(&[&str], _); 2] = [(&["cargo", "test", "--", "--exact"], exact), (&["cargo", "test", "--"], prefixes)];
@@ -33,12 +32,12 @@ pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
 }
 
 /// The path of a file's module in its crate, with a final `::`. That of a crate's root is empty.
-fn module_of(project: &Project, test: Node) -> String {
+fn module_of(project: &Project, test: Symbol) -> String {
     let path = relative(test.path(), project.folder);
     let parts: Vec<&str> = path.trim_end_matches(".rs").split('/').collect();
     let is_root = |depth: usize| {
         let folder = parts[..depth].join("/");
-        ["lib.rs", "main.rs"].iter().any(|root| project.asked.has_file(project.folder, &format!("{folder}/{root}")))
+        ["lib.rs", "main.rs"].iter().any(|root| project.has_file(project.folder, &format!("{folder}/{root}")))
     };
     let inside = match parts[..] {
         // Each file directly in these is a crate of its own.

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use quorum_graph::File;
 use serde_json::Value;
 
-use super::{Command, Project, imports, relative};
+use crate::pack::{Command, Project, Relation, Symbol, relative};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Runner {
@@ -65,13 +64,10 @@ fn as_regex(path: &str) -> String {
 }
 
 /// A test may get `test` through a file of fixtures.
-fn imported_runner(file: File) -> Option<Runner> {
-    let own = IMPORTED.iter().find(|(package, _)| imports(file, package)).map(|(_, runner)| *runner);
-    let graph = file.node().graph();
-    let mut names = file.node().outgoing().filter(|edge| edge.kind.is_import()).map(|edge| graph.node(edge.to));
-    own.or_else(|| {
-        names.any(|it| it.name() == "test" && imports(it.file(), IMPORTED[0].0)).then_some(Runner::Playwright)
-    })
+fn imported_runner(file: Symbol) -> Option<Runner> {
+    let own = IMPORTED.iter().find(|(package, _)| file.imports(package)).map(|(_, runner)| *runner);
+    let mut names = file.related(Relation::Imported);
+    own.or_else(|| names.any(|it| it.name() == "test" && it.imports(IMPORTED[0].0)).then_some(Runner::Playwright))
 }
 
 /// That of the nearest package that has one, with its folder. Its `test` script says more than its dependencies.
@@ -83,7 +79,7 @@ fn usual_runner<'g>(project: &Project<'_, 'g>) -> Option<(&'g str, Runner)> {
         let has_config = |name: &str| {
             let mut extensions = ["js", "ts", "mjs", "cjs", "mts", "json"].iter();
             manifest.get(name).is_some()
-                || extensions.any(|it| project.asked.has_file(folder, &format!("{name}.config.{it}")))
+                || extensions.any(|it| project.has_file(folder, &format!("{name}.config.{it}")))
         };
         let is_needed =
             |name: &str| ["devDependencies", "dependencies"].iter().any(|list| manifest[list].get(name).is_some());

@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use quorum_graph::{Node, query};
-
-use super::{Command, Project, relative};
+use crate::pack::{Command, Mark, Project, Relation, Symbol, relative};
 
 /// The constraints that the platform decides, and that no flag should claim.
 const PLATFORM_TAGS: [&str; 16] = [
@@ -13,13 +11,13 @@ const PLATFORM_TAGS: [&str; 16] = [
 ];
 
 pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
-    let mut packages: BTreeMap<(String, BTreeSet<String>), Vec<Node>> = BTreeMap::new();
+    let mut packages: BTreeMap<(String, BTreeSet<String>), Vec<Symbol>> = BTreeMap::new();
     for tests in project.by_file() {
         let path = relative(tests[0].path(), project.folder);
         let package = path.rsplit_once('/').map_or(".".to_owned(), |(folder, _)| format!("./{folder}"));
         packages.entry((package, build_tags(&project.read("", tests[0].path())))).or_default().extend(tests);
     }
-    let command = |((package, tags), tests): ((String, BTreeSet<String>), Vec<Node>)| {
+    let command = |((package, tags), tests): ((String, BTreeSet<String>), Vec<Symbol>)| {
         let mut arguments = vec![package];
         if !tags.is_empty() {
             arguments.extend(["-tags".to_owned(), Vec::from_iter(tags).join(",")]);
@@ -37,19 +35,19 @@ pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
 }
 
 /// The names that `-run` knows a test by. None if only the whole package is sure to run it.
-fn starters(test: Node<'_>) -> Option<Vec<&str>> {
+fn starters(test: Symbol<'_>) -> Option<Vec<&str>> {
     if test.is_file() || test.name() == "TestMain" {
         return None;
     }
     let suite = match test.parent() {
-        Some(holder) => holder.extended(),
+        Some(holder) => holder.related(Relation::Extended).next()?,
         None if test.kind().is_type() => test,
         None => return Some(vec![test.name()]),
     };
     // A suite's methods are run by the test function that makes the suite.
-    let users = suite.incoming().map(|edge| test.graph().node(edge.from));
+    let users = suite.related(Relation::Users);
     let names: Vec<&str> =
-        users.filter(|&it| it.parent().is_none() && query::is_test_case(it)).map(Node::name).collect();
+        users.filter(|&it| it.parent().is_none() && it.has(Mark::TestCase)).map(Symbol::name).collect();
     (!names.is_empty() && !names.contains(&"TestMain")).then_some(names)
 }
 

@@ -1,17 +1,20 @@
 //! Rust's crates, by their `Cargo.toml`, and the files that `mod` items name.
 
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 
-use quorum_syntax::Name;
+use crate::Name;
 use rustc_hash::FxHashMap;
 use toml::{Table, Value};
 
-use super::{Layout, Linked, Module, ReadKey};
-use crate::{FileId, Loader, Source, places};
+use crate::layout::{FileId, Layout, Linked, Loader, Module, ModuleRules, ReadKey, Source, places};
 
 /// The root files of the libraries of each name.
 #[derive(Default, Hash)]
-pub(super) struct Crates<'a>(BTreeMap<Name, Vec<&'a str>>);
+struct Crates<'a>(BTreeMap<Name, Vec<&'a str>>);
 
 fn crate_name(package: &str) -> Name {
     Name::of(&package.replace('-', "_"))
@@ -27,7 +30,7 @@ fn renamed(table: &Table, found: &mut Vec<(Name, Name)>) {
 }
 
 impl<'a> Crates<'a> {
-    pub(super) fn new(sources: &[Source<'a>], files: &FxHashMap<&'a str, FileId>, loader: &dyn Loader) -> Crates<'a> {
+    fn new(sources: &[Source<'a>], files: &FxHashMap<&'a str, FileId>, loader: &dyn Loader) -> Crates<'a> {
         let (mut crates, mut packages, mut aliases) = (Crates::default(), Crates::default(), Vec::new());
         for (source, file) in sources.iter().zip(0..).filter(|(source, _)| places::split(source.path).1 == "Cargo.toml")
         {
@@ -51,22 +54,34 @@ impl<'a> Crates<'a> {
         }
         crates
     }
-
-    pub(super) fn roots(&self) -> impl Iterator<Item = &'a str> {
-        self.0.values().flatten().copied()
-    }
 }
 
-impl<'a> Layout<'a> {
-    /// The root of the repository's own library of that name.
-    pub(crate) fn library(&self, name: Name, from: &str) -> Option<FileId> {
+struct Rules<'a> {
+    layout: Arc<Layout<'a>>,
+    crates: Crates<'a>,
+}
+
+pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
+    Box::new(Rules { crates: Crates::new(layout.sources, &layout.files, loader), layout })
+}
+
+impl ModuleRules for Rules<'_> {
+    fn digest(&self) -> u64 {
+        FxBuildHasher.hash_one(&self.crates)
+    }
+
+    fn package_entries(&self) -> Vec<FileId> {
+        self.crates.0.values().flatten().filter_map(|root| self.layout.file(root)).collect()
+    }
+
+    fn library(&self, name: Name, from: &str) -> Option<FileId> {
         // An example or a fixture may borrow the name of the outside crate that it is about.
         let is_visible = |root: &&&str| !places::is_auxiliary(root) || places::closeness(root, from) > 1;
         let roots = self.crates.0.get(&name)?.iter().filter(is_visible);
-        self.file(roots.max_by_key(|root| places::closeness(root, from))?)
+        self.layout.file(roots.max_by_key(|root| places::closeness(root, from))?)
     }
 
-    pub(super) fn link_rust(&self, from: &'a str, specifier: &str, reads: &mut Vec<ReadKey>) -> Linked {
+    fn link(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Linked {
         let found = |file| Linked::Module(Module::File(file));
         let Some(module) = specifier.strip_prefix("./") else {
             return self.library(Name::of(specifier), from).map_or(Linked::Outside, found);
@@ -78,7 +93,7 @@ impl<'a> Layout<'a> {
         let folders = [from.trim_end_matches(".rs"), folder].into_iter().skip(usize::from(is_beside));
         let file = folders.filter_map(|folder| places::join(folder, module)).find_map(|base| {
             reads.extend([ReadKey::presence(&base), ReadKey::presence(&format!("{base}/mod"))]);
-            self.first_file(&base, &[".rs", "/mod.rs", ""]).filter(|&file| Some(file) != self.file(from))
+            self.layout.first_file(&base, &[".rs", "/mod.rs", ""]).filter(|&file| Some(file) != self.layout.file(from))
         });
         file.map_or(Linked::Dangling, found)
     }

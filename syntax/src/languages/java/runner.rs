@@ -1,11 +1,10 @@
 //! Maven and Gradle.
 
-use quorum_graph::{Kind, Node};
-
-use super::{Command, Project, relative};
+use crate::Kind;
+use crate::pack::{Command, Project, Symbol, relative};
 
 pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
-    vec![if project.asked.has_file(project.folder, "pom.xml") { maven(project) } else { gradle(project) }]
+    vec![if project.has_file(project.folder, "pom.xml") { maven(project) } else { gradle(project) }]
 }
 
 fn maven<'g>(project: &Project<'_, 'g>) -> Command<'g> {
@@ -18,16 +17,16 @@ fn maven<'g>(project: &Project<'_, 'g>) -> Command<'g> {
         let module = relative(project.folder, root);
         arguments.extend(["-pl", &module, "-am", "-Dsurefire.failIfNoSpecifiedTests=false"].map(str::to_owned));
     }
-    let program = if project.asked.has_file(root, "mvnw") { "./mvnw" } else { "mvn" };
+    let program = if project.has_file(root, "mvnw") { "./mvnw" } else { "mvn" };
     Command::new(root, &[program, "test"], arguments)
 }
 
 fn gradle<'g>(project: &Project<'_, 'g>) -> Command<'g> {
     let is_root = |folder: &&str| {
-        ["settings.gradle", "settings.gradle.kts", "gradlew"].iter().any(|name| project.asked.has_file(folder, name))
+        ["settings.gradle", "settings.gradle.kts", "gradlew"].iter().any(|name| project.has_file(folder, name))
     };
     let root = project.folders().find(is_root).unwrap_or(project.folder);
-    let program = if project.asked.has_file(root, "gradlew") { "./gradlew" } else { "gradle" };
+    let program = if project.has_file(root, "gradlew") { "./gradlew" } else { "gradle" };
     // A project's name need not be its folder's, so it is picked by its folder.
     let module = relative(project.folder, root);
     let start: &[&str] = if module.is_empty() { &[program, "test"] } else { &[program, "-p", &module, "test"] };
@@ -35,13 +34,11 @@ fn gradle<'g>(project: &Project<'_, 'g>) -> Command<'g> {
 }
 
 /// `mark` stands between a class and its method.
-fn id(test: Node, mark: char) -> String {
-    let class = |class: Node| class.qualified().replace('.', "$");
+fn id(test: Symbol, mark: char) -> String {
+    let class = |class: Symbol| class.qualified("$");
     match test.parent().filter(|_| test.kind() == Kind::Method) {
         Some(holder) => format!("{}{mark}{}", class(holder), test.name()),
-        None if test.is_file() => {
-            test.path().rsplit('/').next().unwrap_or_default().trim_end_matches(".java").to_owned()
-        }
+        None if test.is_file() => test.file_name().split('.').next().unwrap_or_default().to_owned(),
         None => class(test),
     }
 }

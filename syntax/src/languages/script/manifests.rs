@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use quorum_syntax::WireKind;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use crate::{FileId, Loader, Source, places};
+use crate::WireKind;
+use crate::layout::{FileId, Loader, Source, places};
 
 const MAX_EXTENDS: usize = 16;
 

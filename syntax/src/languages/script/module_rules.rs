@@ -1,8 +1,11 @@
 //! The imports of TypeScript and JavaScript, in a checkout that has been neither installed nor built.
 
-use super::manifests::mapped;
-use super::{Layout, Linked, Module, ReadKey};
-use crate::{Family, FileId, Language, places};
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use super::manifests::{Manifests, mapped};
+use crate::layout::{FileId, Layout, Linked, Loader, Module, ModuleRules, ReadKey, places};
+use rustc_hash::FxBuildHasher;
 
 /// The packages whose names the prelude declares.
 const IN_PRELUDE: [&str; 6] = ["@angular/core", "@reduxjs/toolkit", "pinia", "react", "vue", "zustand"];
@@ -23,8 +26,26 @@ const COMPILED: [(&str, &[&str]); 7] = [
 const BUILD_FOLDERS: [&str; 12] =
     ["dist", "lib", "build", "out", "esm", "es", "cjs", "umd", "types", "dts", "module", "src"];
 
-impl<'a> Layout<'a> {
-    pub(super) fn link_script(&self, from: &'a str, specifier: &str, reads: &mut Vec<ReadKey>) -> Linked {
+struct Rules<'a> {
+    layout: Arc<Layout<'a>>,
+    manifests: Manifests<'a>,
+}
+
+pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
+    Box::new(Rules { manifests: Manifests::new(layout.sources, &layout.files, loader), layout })
+}
+
+impl ModuleRules for Rules<'_> {
+    fn digest(&self) -> u64 {
+        FxBuildHasher.hash_one(&self.manifests)
+    }
+
+    fn implicit_scope<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let projects = &self.manifests.nuxt_projects;
+        places::ancestors(path).take_while(|_| !projects.is_empty()).find(|folder| projects.contains(folder))
+    }
+
+    fn link(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Linked {
         let specifier = specifier.split('?').next().unwrap_or(specifier);
         let is_relative = matches!(specifier.split('/').next(), Some("." | ".."));
         let file = if is_relative {
@@ -35,7 +56,7 @@ impl<'a> Layout<'a> {
                 false => self.script_file(&base, reads).or_else(|| self.through_root_dirs(from, &base, reads)),
             })
         } else {
-            let is_built_in = super::is_standard_module(Family::Script, specifier);
+            let is_built_in = super::conventions::is_of_node(specifier);
             self.through_config(from, specifier, reads)
                 .or_else(|| if is_built_in { None } else { self.through_package(from, specifier, reads) })
                 .or_else(|| self.through_custom(from, specifier, reads))
@@ -52,9 +73,8 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// The files that manifests offer to other packages.
-    pub(crate) fn package_entries(&self) -> Vec<FileId> {
-        let mut entries: Vec<FileId> = self.crates.roots().filter_map(|root| self.file(root)).collect();
+    fn package_entries(&self) -> Vec<FileId> {
+        let mut entries: Vec<FileId> = Vec::new();
         for (folder, package) in &self.manifests.packages {
             let before = entries.len();
             for target in package.exports.iter().flat_map(|(_, targets)| targets).chain(&package.entries) {
@@ -64,7 +84,8 @@ impl<'a> Layout<'a> {
                     Some(holder) => {
                         let is_inside = |path: &str| holder.as_deref() == Some(places::split(path).0);
                         entries.extend(
-                            self.sources
+                            self.layout
+                                .sources
                                 .iter()
                                 .zip(0..)
                                 .filter(|(source, _)| is_inside(source.path))
@@ -78,7 +99,9 @@ impl<'a> Layout<'a> {
         entries.extend(self.built_file("", "index", &mut Vec::new()).filter(|_| self.manifests.packages.is_empty()));
         entries
     }
+}
 
+impl Rules<'_> {
     fn script_file(&self, base: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
         self.plain_file(base, reads).or_else(|| self.script_folder(base, reads))
     }
@@ -86,8 +109,8 @@ impl<'a> Layout<'a> {
     fn plain_file(&self, base: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
         reads.push(ReadKey::presence(base));
         let compiled =
-            COMPILED.iter().find_map(|(ending, sources)| self.first_file(base.strip_suffix(ending)?, sources));
-        compiled.or_else(|| self.first_file(base, &EXTENSIONS)).or_else(|| self.file(base))
+            COMPILED.iter().find_map(|(ending, sources)| self.layout.first_file(base.strip_suffix(ending)?, sources));
+        compiled.or_else(|| self.layout.first_file(base, &EXTENSIONS)).or_else(|| self.layout.file(base))
     }
 
     fn script_folder(&self, folder: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
@@ -97,7 +120,7 @@ impl<'a> Layout<'a> {
 
     fn index_file(&self, folder: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
         reads.push(ReadKey::presence(folder));
-        self.first_file(folder, &INDEXES)
+        self.layout.first_file(folder, &INDEXES)
     }
 
     /// The source of a file that a manifest names, and that may exist only after a build.
@@ -134,7 +157,7 @@ impl<'a> Layout<'a> {
     fn through_custom(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Option<FileId> {
         let (folders, rest): (&[&str], _) = match specifier.split_once('/').unwrap_or((specifier, "")) {
             ("$lib", rest) => (&["src/lib"], rest),
-            ("@" | "~", rest) if Language::of_path(from) == Some(Language::Vue) => (&["src", "app", ""], rest),
+            ("@" | "~", rest) if from.ends_with(".vue") => (&["src", "app", ""], rest),
             _ => return None,
         };
         let project = places::ancestors(from).find(|folder| self.manifests.packages.contains_key(folder)).unwrap_or("");
