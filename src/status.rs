@@ -143,6 +143,7 @@ impl Status {
                 Damage::OtherMarkup => "its template is not HTML".to_owned(),
                 Damage::TooLong => "only its first 512 KB were read".to_owned(),
                 Damage::Crashed => "a fault in Quorum while reading it, so searched only as text".to_owned(),
+                Damage::OtherBranch(line) => format!("only the first branch of the #if at line {line} was read"),
                 Damage::TooSlow => "not parsed within 10 s".to_owned(),
             });
             self.partial.extend(reason.map(|reason| Remark { path: file.path().to_owned(), reason }));

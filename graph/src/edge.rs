@@ -63,6 +63,8 @@ pub enum EdgeKind {
     Conforms,
     /// A block adds methods to a type.
     Extends,
+    /// A prototype stands for a definition that has the body.
+    Declares,
     /// A file imports a definition.
     ImportsName,
     /// A file passes a definition on to its own importers.
@@ -109,6 +111,7 @@ impl EdgeKind {
             EdgeKind::References
             | EdgeKind::Conforms
             | EdgeKind::Extends
+            | EdgeKind::Declares
             | EdgeKind::ImportsName
             | EdgeKind::ReexportsName
             | EdgeKind::ReexportsAll => "references",

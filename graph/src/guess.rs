@@ -59,8 +59,13 @@ fn candidates(data: &GraphData) -> FxHashMap<(Realm, Name), Vec<NodeId>> {
     let wanted: FxHashSet<Name> = data.unresolved.iter().filter_map(|call| call.name).collect();
     let overrides: FxHashSet<NodeId> =
         data.edges.iter().filter(|edge| edge.kind == EdgeKind::Overrides).map(|edge| edge.from).collect();
+    let prototypes: FxHashSet<NodeId> =
+        data.edges.iter().filter(|edge| edge.kind == EdgeKind::Declares).map(|edge| edge.from).collect();
     let mut candidates: FxHashMap<_, Vec<NodeId>> = FxHashMap::default();
     for (node, id) in data.nodes.iter().zip((0..).map(NodeId)) {
+        if prototypes.contains(&id) {
+            continue;
+        }
         let is_local = node.kind == Kind::Function && data.nodes[node.parent.0 as usize].kind != Kind::File;
         let has_callable_fields = !data.by_semantics(id, Semantics::has_overloads);
         let is_callable =

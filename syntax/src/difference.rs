@@ -120,13 +120,13 @@ impl Pairing<'_> {
             }
             (Part::Def(old), Part::Def(new)) => {
                 let (old, new) = (before.definition(old), after.definition(new));
-                (&old.name, old.kind, old.optional) == (&new.name, new.kind, new.optional)
+                (&old.name, old.kind, old.optional, old.private) == (&new.name, new.kind, new.optional, new.private)
             }
             (Part::Function(old), Part::Function(new)) => {
                 let [old, new] = [(before, old), (after, new)].map(|(facts, id)| {
                     let function = facts.function(id);
                     let parameters = facts.parameters(function).iter().map(|it| (it.name, it.optional, it.rest));
-                    (function.type_parameters.len, parameters)
+                    ((function.type_parameters.len, function.body), parameters)
                 });
                 old.0 == new.0 && old.1.eq(new.1)
             }
@@ -134,7 +134,7 @@ impl Pairing<'_> {
                 let [old, new] = [(before, old), (after, new)].map(|(facts, id)| {
                     let (shape, members) = (facts.shape(id), facts.members(id).iter());
                     let lengths = [shape.type_parameters, shape.bases, shape.interfaces].map(|list| list.len);
-                    (lengths, members.map(|it| (it.name, it.space, it.implicit)))
+                    ((lengths, shape.whole_name), members.map(|it| (it.name, it.space, it.implicit)))
                 });
                 old.0 == new.0 && old.1.eq(new.1)
             }
@@ -150,8 +150,11 @@ fn inside(facts: &Facts, part: Part) -> Vec<Part> {
         Part::Def(id) => facts.definition(id).parent.map(Part::Def).into_iter().collect(),
         Part::Function(id) => {
             let function = facts.function(id);
-            let types =
-                facts.parameters(function).iter().map(|it| it.declared).chain([function.returns, function.guard]);
+            let types = facts.parameters(function).iter().map(|it| it.declared).chain([
+                function.returns,
+                function.guard,
+                function.receiver,
+            ]);
             let own = function.def.map(Part::Def).into_iter().chain([Part::List(function.type_parameters)]);
             own.chain(types.map(Part::Expr)).collect()
         }

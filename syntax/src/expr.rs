@@ -44,6 +44,8 @@ pub enum Space {
     Field,
     /// Macros.
     Macro,
+    /// Whatever may stand before arguments: a function, or else a type, or else a field. Only look-ups use it.
+    Callable,
     /// What a file offers to others that don't name the file. Each such member is a tuple of all that it offers.
     Shared,
 }
@@ -74,6 +76,8 @@ pub enum Expr {
     Named { def: DefId, value: ExprId },
     /// An imported module.
     Module(ImportId),
+    /// A namespace, by its whole name.
+    Namespace(Name),
     /// A name that a module exports.
     Imported { import: ImportId, name: Name, space: Space },
     /// `object.name`.
@@ -88,6 +92,8 @@ pub enum Expr {
     Index { object: ExprId, position: Option<u8> },
     /// What a loop over the value yields.
     Element(ExprId),
+    /// What a pointer, or a class that acts as one, points to.
+    Pointee(ExprId),
     /// `await value`.
     Await(ExprId),
     /// A class's attribute, which may be an object that stands for another value, as in Python's `__get__`.
@@ -136,7 +142,7 @@ pub enum Expr {
     TypeParameter { bound: ExprId, default: ExprId },
     /// The type that a call expects of one of its arguments, given the `result` that is expected of the call.
     Expected { call: ExprId, position: u32, result: ExprId },
-    /// The type of a function's parameter.
+    /// The type of a function's parameter, or at [`Function::RECEIVER`](crate::Function::RECEIVER) of its receiver.
     ParameterOf { function: ExprId, position: u32 },
 }
 
@@ -164,6 +170,7 @@ impl Expr {
             | Expr::Primitive
             | Expr::Free { .. }
             | Expr::Builtin(_)
+            | Expr::Namespace(_)
             | Expr::Foreign(_) => smallvec![],
             // Its members are looked up by name, as those of any module are.
             Expr::Object(ShapeId::MODULE) => smallvec![],
@@ -173,6 +180,7 @@ impl Expr {
             | Expr::Keyword { value: only, .. }
             | Expr::Index { object: only, .. }
             | Expr::Element(only)
+            | Expr::Pointee(only)
             | Expr::Await(only)
             | Expr::Descriptor(only)
             | Expr::ClassOf(only)

@@ -124,6 +124,8 @@ pub enum Damage {
     OtherMarkup,
     /// Only the start of a long dump of SQL was read.
     TooLong,
+    /// Of a conditional at this line whose branches are not whole statements, only the first branch was read.
+    OtherBranch(u32),
     /// Parsing was given up.
     TooSlow,
     /// Extraction panicked.
@@ -144,6 +146,8 @@ pub enum Kind {
     Constructor,
     Property,
     Namespace,
+    /// A namespace whose methods can be mixed into classes.
+    Module,
     Variable,
     Field,
     Section,
@@ -175,6 +179,7 @@ impl Kind {
             Kind::Constructor => "constructor",
             Kind::Property => "property",
             Kind::Namespace => "namespace",
+            Kind::Module => "module",
             Kind::Variable => "variable",
             Kind::Field => "field",
             Kind::Section => "section",
@@ -194,7 +199,7 @@ impl Kind {
 
     /// Whether it declares a type, or a part of one.
     pub fn is_type(self) -> bool {
-        matches!(self, Kind::Class | Kind::Interface | Kind::Enum | Kind::Type | Kind::Extension)
+        matches!(self, Kind::Class | Kind::Interface | Kind::Enum | Kind::Type | Kind::Extension | Kind::Module)
     }
 
     /// Whether it holds a value, and is no function itself.
@@ -369,7 +374,16 @@ pub struct Function {
     pub returns: ExprId,
     /// What a true result proves about the first argument.
     pub guard: ExprId,
+    /// The type of its `this`, where no shape around it says that.
+    pub receiver: ExprId,
+    /// For a prototype, the name under which its body is offered.
+    pub body: Option<Name>,
     pub(crate) parameters: Range<u32>,
+}
+
+impl Function {
+    /// The position that stands for the receiver among the parameters.
+    pub const RECEIVER: u32 = u32::MAX;
 }
 
 /// A function's parameter.
@@ -398,6 +412,8 @@ pub struct Shape {
     pub interfaces: List,
     /// Its [`Expr::This`], or the type that it adds methods to.
     pub this: ExprId,
+    /// The name under which other files offer further parts of it, and what is nested in it.
+    pub whole_name: Option<Name>,
     pub(crate) members: Range<u32>,
 }
 

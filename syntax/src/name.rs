@@ -2,6 +2,8 @@
 
 use rkyv::{Archive, Deserialize, Serialize};
 
+use crate::Space;
+
 /// The FNV-1a hash of an identifier.
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(pub u64);
@@ -26,7 +28,7 @@ impl Name {
     pub const EXTENSIONS: Name = Name::of("<extensions>");
     /// Stands for the name of the type in a block that adds methods to every type.
     pub const ANY_TYPE: Name = Name::of("<any>");
-    /// Qualifies a file's stem, to offer the declaration that makes it a module, and the module that holds that.
+    /// Qualifies a namespace's whole name, to offer that it exists, or a file's stem, to offer what makes it a module.
     pub const MODULES: Name = Name::of("<modules>");
     /// Qualifies the name of a macro that is offered.
     pub const MACROS: Name = Name::of("<macros>");
@@ -34,6 +36,33 @@ impl Name {
     pub const PACKAGE: Name = Name::of("<package>");
     /// The member that lists the imports whose names only their packages can tell.
     pub const IMPORTS: Name = Name::of("<imports>");
+
+    /// The namespace that holds all others.
+    pub const ROOT: Name = Name::of("");
+    /// Qualifies a type's whole name, to offer a part of it.
+    pub const PARTS: Name = Name::of("<parts>");
+    /// Qualifies what only its own file sees, and those that include that.
+    pub const INTERNAL: Name = Name::of("<internal>");
+    /// The keyword of an argument that goes to the last parameter.
+    pub const LAST: Name = Name::of("<last>");
+
+    /// The name under which a member of a namespace is offered. That of a type is also its whole name.
+    pub const fn in_namespace(self, namespace: Name, space: Space) -> Name {
+        match space {
+            Space::Type => self.within(namespace),
+            _ => self.within(namespace).within(Name(space as u64 + 1)),
+        }
+    }
+
+    /// The whole name of the namespace that these names spell, from this one on.
+    pub(crate) fn with_path<'p>(self, names: impl IntoIterator<Item = &'p str>) -> Name {
+        names.into_iter().filter(|name| !name.is_empty()).fold(self, |outer, name| Name::of(name.trim()).within(outer))
+    }
+
+    /// The member that runs when this field is read.
+    pub const fn getter(self) -> Name {
+        self.within(Name::of("<getters>"))
+    }
 
     /// This name, qualified by another.
     pub const fn within(self, outer: Name) -> Name {

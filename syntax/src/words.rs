@@ -6,6 +6,40 @@ pub fn capitalised(word: &str) -> String {
     initial.to_uppercase() + rest
 }
 
+/// With its first letter in lower case.
+pub(crate) fn decapitalised(word: &str) -> String {
+    let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
+    initial.to_lowercase() + rest
+}
+
+/// `order_line` is `OrderLine`.
+pub(crate) fn pascal_case(name: &str) -> String {
+    parts(name).map(capitalised).collect()
+}
+
+/// `OrderLine` is `order_line`.
+pub(crate) fn snake_case(name: &str) -> String {
+    parts(name).map(str::to_lowercase).collect::<Vec<_>>().join("_")
+}
+
+/// Whether two names differ only in case and in what stands between their words.
+pub fn are_alike(a: &str, b: &str) -> bool {
+    let letters = |name| str::chars(name).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
+    letters(a).eq(letters(b))
+}
+
+/// A regular English noun in the singular.
+pub fn singular(noun: &str) -> String {
+    match noun.strip_suffix('s') {
+        _ if let Some(stem) = noun.strip_suffix("ies") => format!("{stem}y"),
+        _ if ["sses", "xes", "ches", "shes", "tuses"].iter().any(|end| noun.ends_with(end)) => {
+            noun[..noun.len() - 2].to_owned()
+        }
+        Some(stem) if !stem.ends_with(['s', 'u']) => stem.to_owned(),
+        _ => noun.to_owned(),
+    }
+}
+
 /// A name in snake_case, camelCase and PascalCase. None for one word.
 pub fn cases(name: &str) -> Option<[String; 3]> {
     let words: Vec<String> = parts(name).map(str::to_lowercase).collect();

@@ -101,10 +101,16 @@ pub(super) fn is_member(node: Node) -> bool {
 fn relatives(node: Node<'_>) -> Vec<Node<'_>> {
     let mut all = twins(node);
     if node.kind().is_type() {
-        all.extend(node.children().filter(|child| child.kind() == Kind::Constructor));
+        all.extend(node.members().filter(|child| child.kind() == Kind::Constructor));
         all.extend(node.extensions());
+        all.extend(
+            node.outgoing()
+                .filter(|edge| edge.kind == EdgeKind::Extends && node.kind() != Kind::Extension)
+                .map(|edge| node.graph().node(edge.to)),
+        );
     } else {
         all.extend(overridden(node).into_iter().chain(overriders(node)).map(|it| it.node));
+        all.extend(node.bodies().chain(node.prototypes()));
     }
     let Some(holder) = node.parent().filter(|parent| parent.kind().is_type()) else { return all };
     match node.family().map(|family| family.semantics().overloads) {

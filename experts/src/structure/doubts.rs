@@ -48,7 +48,9 @@ impl<'a> Asked<'a> {
         open.extend(through.map(|edge| (self.graph.node(edge.from), edge.site)));
         open.sort_by_key(|(caller, line)| (caller.is_test(), caller.file().id, *line));
         open.dedup();
-        let is_cut = |file: &File| file.damage().is_some_and(|it| !matches!(it, Damage::SyntaxError(_)));
+        let is_cut = |file: &File| {
+            file.damage().is_some_and(|it| !matches!(it, Damage::SyntaxError(_) | Damage::OtherBranch(_)))
+        };
         Some(Unresolved {
             count: open.len(),
             sites: open.iter().take(self.request.limit).map(|&(caller, line)| site(caller, line)).collect(),

@@ -151,6 +151,22 @@ impl<'g> Node<'g> {
         edges.find(|edge| edge.kind == crate::EdgeKind::Extends).map_or(self, |edge| self.graph.node(edge.to))
     }
 
+    /// For a prototype, the definitions that have its body.
+    pub fn bodies(self) -> impl Iterator<Item = Node<'g>> {
+        let edges = self.kind().is_function().then(|| self.outgoing()).into_iter().flatten();
+        edges.filter(|edge| edge.kind == crate::EdgeKind::Declares).map(|edge| self.graph.node(edge.to))
+    }
+
+    /// The prototypes that stand for it.
+    pub fn prototypes(self) -> impl Iterator<Item = Node<'g>> {
+        self.incoming().filter(|edge| edge.kind == crate::EdgeKind::Declares).map(|edge| self.graph.node(edge.from))
+    }
+
+    /// Whether it only stands for a definition elsewhere in the repository.
+    pub fn is_prototype(self) -> bool {
+        self.bodies().next().is_some()
+    }
+
     /// Its children, and those of its extensions.
     pub fn members(self) -> impl Iterator<Item = Node<'g>> {
         std::iter::once(self).chain(self.extensions()).flat_map(Node::children)

@@ -13,8 +13,10 @@ pub fn is_entry_point(node: Node) -> bool {
 
 fn is_used(node: Node) -> bool {
     let is_own = |user: Node| user == node || user.ancestors().any(|outer| outer == node);
-    node.incoming()
-        .any(|edge| !matches!(edge.kind, EdgeKind::Cites | EdgeKind::Extends) && !is_own(node.graph().node(edge.from)))
+    node.incoming().any(|edge| {
+        !matches!(edge.kind, EdgeKind::Cites | EdgeKind::Extends | EdgeKind::Declares)
+            && !is_own(node.graph().node(edge.from))
+    })
 }
 
 /// What a module exports, no other file uses, and no package offers.
@@ -58,7 +60,7 @@ pub fn unused<'g>(graph: &'g Graph, is_in_application: &dyn Fn(Node) -> bool, ca
                     || (node.kind() == Kind::Class && node.outgoing().any(|edge| edge.kind == EdgeKind::Inherits))
                     || node.has_outside_supertype()
             }
-            (Kind::Method, Some(class)) if matches!(class.kind(), Kind::Class | Kind::Extension) => {
+            (Kind::Method, Some(class)) if matches!(class.kind(), Kind::Class | Kind::Extension | Kind::Module) => {
                 is_entry_point(*node) || !is_own_affair(*node, class, &signatures)
             }
             _ => true,
@@ -68,7 +70,9 @@ pub fn unused<'g>(graph: &'g Graph, is_in_application: &dyn Fn(Node) -> bool, ca
     let files = graph.files().take_while(|_| !cancelled()).filter(|file| file.is_code() && !file.is_auxiliary());
     let entries: FxHashSet<_> = graph.entries().map(|entry| entry.node).collect();
     let all = files.flat_map(|file| file.definitions());
-    let all = all.filter(|&node| !node.kind().is_data() && !is_used(node) && !entries.contains(&node.id));
+    let all = all.filter(|&node| {
+        !node.kind().is_data() && !is_used(node) && !node.is_prototype() && !entries.contains(&node.id)
+    });
     all.filter(is_candidate).filter(|node| !called_by_name.contains(&Name::of(node.name()))).collect()
 }
 

@@ -70,7 +70,7 @@ pub(super) fn may_dispatch_to(method: Node<'_>) -> impl Fn(&Edge) -> bool {
 }
 
 fn own_constructor(class: Node<'_>) -> Option<Node<'_>> {
-    class.children().find(|member| member.kind() == Kind::Constructor)
+    class.members().find(|member| member.kind() == Kind::Constructor && !member.is_prototype())
 }
 
 /// The constructor that runs when a class is called: its own, or the nearest base's.
@@ -80,7 +80,9 @@ pub(super) fn constructor(class: Node<'_>) -> Option<Node<'_>> {
 
 /// The classes whose construction runs a constructor.
 pub(super) fn constructed_by(method: Node<'_>) -> Vec<Node<'_>> {
-    let Some(class) = method.parent().filter(|_| method.kind() == Kind::Constructor) else { return Vec::new() };
+    let Some(class) = method.parent().map(Node::extended).filter(|_| method.kind() == Kind::Constructor) else {
+        return Vec::new();
+    };
     let heirs = closure(class, &[EdgeKind::Inherits], false).into_iter().map(|heir| heir.node);
     std::iter::once(class).chain(heirs.filter(|&heir| constructor(heir) == Some(method))).collect()
 }

@@ -2,8 +2,11 @@
 
 use std::cmp::Reverse;
 
+use quorum_syntax::pack::ModuleSystem;
+use rustc_hash::FxHashSet;
+
 use super::likeness::{by_words, corrected, folded, is_same_word};
-use crate::{Graph, Kind, Link, Name, Node, Record, Space, places};
+use crate::{EdgeKind, Graph, Kind, Link, Name, Node, NodeId, Record, Space, places};
 
 /// How a name was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
@@ -81,7 +84,15 @@ pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
 }
 
 pub(super) fn normalised(asked: &str) -> String {
-    asked.trim().trim_end_matches("()").replace('\\', "/").replace("::", ".")
+    let asked = asked.trim().trim_end_matches("()");
+    // A backslash parts the folders of a path, or else namespaces.
+    let is_path = asked.contains('.');
+    asked
+        .trim_start_matches('\\')
+        .replace('\\', if is_path { "/" } else { "." })
+        .replace("::$", ".")
+        .replace("::", ".")
+        .replace("->", ".")
 }
 
 /// What `name::rest` means, where the name is `crate` or ends like the folder of a crate, as `shop_store` does.
@@ -242,19 +253,35 @@ pub(super) fn split_name(asked: &str) -> (Vec<&str>, &str) {
 
 /// Whether the qualifiers name the definitions around a node, and before those, some of its folders and its file.
 pub(super) fn is_qualified_by(node: Node, qualifiers: &[&str]) -> bool {
+    // Namespaces follow folders, though not in their case.
+    let has_namespaces = node.by_semantics(|it| it.modules == ModuleSystem::Namespaces);
     let (mut qualifiers, mut path) = (qualifiers.iter().rev(), module_path(node.path()).rsplit('/'));
     node.ancestors().zip(qualifiers.by_ref()).all(|(outer, qualifier)| outer.name() == *qualifier)
-        && qualifiers.all(|qualifier| path.any(|name| name == *qualifier))
+        && qualifiers.all(|qualifier| {
+            path.any(|name| {
+                name == *qualifier
+                    || (has_namespaces && name.split('.').any(|it| crate::words::are_alike(it, qualifier)))
+            })
+        })
 }
 
 pub(super) fn symbols<'g>(nodes: impl Iterator<Item = Node<'g>>, asked: &str) -> Vec<Node<'g>> {
     let (qualifiers, name) = split_name(asked);
     let is_named = |node: &Node| (node.name() == name && is_qualified_by(*node, &qualifiers)) || node.name() == asked;
     let mut found: Vec<Node> = nodes.filter(|node| is_named(node) && !node.is_file()).collect();
+    // A prototype is meant only where its body is not, and a further part of a type only where its first is not.
+    let all: FxHashSet<NodeId> = found.iter().map(|node| node.id).collect();
+    let is_further_part = |node: &Node| {
+        node.kind().is_type()
+            && node.kind() != Kind::Extension
+            && node.outgoing().any(|edge| edge.kind == EdgeKind::Extends && all.contains(&edge.to))
+    };
+    found.retain(|node| !node.bodies().any(|body| all.contains(&body.id)) && !is_further_part(node));
     // Java names a constructor as its class.
     let classes: Vec<Node> = found.iter().copied().filter(|node| node.kind().is_type()).collect();
-    found
-        .retain(|node| node.kind() != Kind::Constructor || node.parent().is_none_or(|class| !classes.contains(&class)));
+    found.retain(|node| {
+        node.kind() != Kind::Constructor || node.parent().is_none_or(|class| !classes.contains(&class.extended()))
+    });
     // Fields, namespaces, headings and the parts of specs share their names with much else, and are meant only where nothing else is.
     for minor in [
         Kind::Element,

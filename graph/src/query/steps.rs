@@ -52,7 +52,9 @@ impl Via {
             EdgeKind::Reads | EdgeKind::Writes | EdgeKind::Renders => Via::References,
             EdgeKind::Requests => Via::Requests,
             EdgeKind::Inherits | EdgeKind::Overrides => Via::Inherits,
-            EdgeKind::References | EdgeKind::Conforms | EdgeKind::Extends | EdgeKind::Cites => Via::References,
+            EdgeKind::Declares | EdgeKind::References | EdgeKind::Conforms | EdgeKind::Extends | EdgeKind::Cites => {
+                Via::References
+            }
             EdgeKind::Imports | EdgeKind::ImportsName | EdgeKind::ReexportsName | EdgeKind::ReexportsAll => {
                 Via::Imports
             }

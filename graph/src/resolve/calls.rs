@@ -289,6 +289,7 @@ impl<'a> Session<'a> {
         position: usize,
     ) -> Option<Value<'a>> {
         let parameter = match site.arguments.get(position).map(|&argument| self.facts(site.at.file).expr(argument)) {
+            Some(Expr::Keyword { name: Name::LAST, .. }) => signature.parameters.last(),
             Some(Expr::Keyword { name, .. }) => signature.parameters.iter().find(|parameter| parameter.name == name),
             _ => at_position(signature.parameters, position),
         };
@@ -355,6 +356,12 @@ impl<'a> Session<'a> {
 
     pub(super) fn parameter_of(&mut self, function: Value<'a>, position: usize) -> Value<'a> {
         let signatures = self.signatures(function, false);
+        if position == Function::RECEIVER as usize {
+            let receiver = signatures.first().map(|&it| {
+                (it.function.receiver != ExprId::UNKNOWN).then(|| self.in_signature(it, it.function.receiver))
+            });
+            return receiver.map_or(vague_result(function), |receiver| receiver.unwrap_or(Value::Nothing));
+        }
         let found =
             signatures.iter().find_map(|&signature| Some((signature, at_position(signature.parameters, position)?)));
         found.map_or(vague_result(function), |(signature, parameter)| self.in_signature(signature, parameter.declared))

@@ -121,6 +121,11 @@ impl<'a> Session<'a> {
                 self.contents(&slots)
             }
             Expr::Module(import) => self.module(at.file, import),
+            Expr::Namespace(name) => Value::Module(Module::Package(name)),
+            Expr::Pointee(pointer) => {
+                let pointer = self.value(at.to(pointer));
+                self.each(pointer.alternatives(), Self::pointee)
+            }
             Expr::Call { .. } | Expr::New { .. } => self.call(at),
             Expr::Guard(call) => self.guard(at.to(call)),
             Expr::Expected { call, position, result } => self.expected(at.to(call), position as usize, at.to(result)),
@@ -278,6 +283,19 @@ impl<'a> Session<'a> {
             }
         }
         vague_result(collection)
+    }
+
+    /// The prelude's pointers and iterators have what they point to as their first type argument.
+    fn pointee(&mut self, pointer: Value<'a>) -> Value<'a> {
+        match pointer {
+            Value::Instance(shape, [(_, target), ..]) if shape.file == self.prelude => *target,
+            Value::Instance(..) => match self.call_method(pointer, Name::of("operator->")) {
+                inner @ Value::Instance(..) => self.bounded(|session| session.pointee(inner)).unwrap_or(Value::Unknown),
+                _ => self.call_method(pointer, Name::of("operator*")),
+            },
+            Value::Function(..) => pointer,
+            _ => vague_result(pointer),
+        }
     }
 
     pub(super) fn awaited(&mut self, promise: Value<'a>) -> Value<'a> {

@@ -19,7 +19,9 @@ impl<'a> Session<'a> {
         let (linked, reads) = self.program.link(file, import);
         self.reads.extend(reads);
         match *linked {
-            Linked::Module(Module::Package(package)) if !self.is_offered(package) => Linked::Outside,
+            Linked::Module(Module::Package(package)) if !self.is_offered(package.within(Name::MODULES)) => {
+                Linked::Outside
+            }
             linked => linked,
         }
     }
@@ -52,7 +54,8 @@ impl<'a> Session<'a> {
             ModuleSystem::Tree => return smallvec![self.free_in_tree(file, name, space)],
             ModuleSystem::Submodules => self.starred(file, name, space),
             ModuleSystem::Exports => self.auto_imported(file, name, space),
-            ModuleSystem::Namespaces => Slot::Missing,
+            ModuleSystem::Namespaces if name == Name::IMPORTS => return self.project_imports(file),
+            ModuleSystem::Namespaces | ModuleSystem::Includes => Slot::Missing,
         };
         smallvec![if matches!(starred, Slot::Member(..)) { starred } else { self.builtin(name, space) }]
     }
@@ -124,7 +127,7 @@ impl<'a> Session<'a> {
         }
         match (self.semantics.modules, name) {
             (ModuleSystem::Tree, _) => self.in_module(file, name, space),
-            (ModuleSystem::Folders | ModuleSystem::Namespaces, _) => Slot::Missing,
+            (ModuleSystem::Folders | ModuleSystem::Namespaces | ModuleSystem::Includes, _) => Slot::Missing,
             // A default import of CommonJS is the module itself.
             (ModuleSystem::Exports, Name::DEFAULT) => Slot::Value(Value::Module(module)),
             (ModuleSystem::Exports, _) => self.starred(file, name, space),

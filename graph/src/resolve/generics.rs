@@ -1,5 +1,6 @@
 //! Type parameters: putting values in for them, and finding those values from a call's arguments.
 
+use quorum_syntax::pack::Overloads;
 use quorum_syntax::{Expr, ExprId, List};
 use smallvec::SmallVec;
 
@@ -52,6 +53,12 @@ impl<'a> Session<'a> {
             session.keep(&bindings)
         };
         match target {
+            // An alias of a type that has its arguments already.
+            Value::Class(&instance @ Value::Instance(_, [_, ..]))
+                if arguments.is_empty() && self.semantics.overloads == Overloads::ByArguments =>
+            {
+                instance
+            }
             Value::Class(&Value::Instance(shape, _)) => {
                 let parameters = self.facts(shape.file).shape(shape.id).type_parameters;
                 Value::Instance(shape, bind(self, shape.file, parameters))

@@ -6,7 +6,7 @@ use quorum_syntax::{Expr, ImportId, Name, Reference, Role};
 use super::members::Slot;
 use super::value::{At, Value};
 use super::{Link, Resolution, Session, Symbol};
-use crate::{Dispatch, EdgeKind, FileId, Provenance, places};
+use crate::{EdgeKind, FileId, places};
 use quorum_syntax::layout::{Linked, Module};
 
 impl<'a> Session<'a> {
@@ -76,15 +76,11 @@ impl<'a> Session<'a> {
         }
         files.sort_unstable();
         files.dedup();
-        out.links.extend(files.into_iter().filter(|&other| other != file).map(|other| Link {
-            from: None,
-            site,
-            to: Symbol { file: other, def: None },
-            kind: EdgeKind::Imports,
-            provenance: Provenance::Extracted,
-            in_handler: false,
-            is_deferred: false,
-            dispatch: Dispatch::Open,
-        }));
+        out.links.extend(
+            files
+                .into_iter()
+                .filter(|&other| other != file)
+                .map(|other| Link::new(EdgeKind::Imports, None, site, Symbol { file: other, def: None })),
+        );
     }
 }

@@ -1,8 +1,9 @@
 //! Turns each reference of a file into edges.
 
 use quorum_syntax::pack::{Attributes, ModuleSystem, Overloads, Statics, Typing};
-use quorum_syntax::{Expr, ExprId, ImportId, Kind, Name, Reference, Role, ShapeId};
+use quorum_syntax::{Expr, ExprId, ImportId, Kind, Name, Reference, Role, ShapeId, Space};
 
+use super::calls::Signature;
 use super::evaluate::Effort;
 use super::members::Slot;
 use super::targets::{Target, Targets};
@@ -33,7 +34,9 @@ impl<'a> Session<'a> {
         }
         for id in (1..facts.shapes.len() as u32).map(ShapeId) {
             self.link_overrides(ShapeRef { file, id }, &mut out);
+            self.link_part(ShapeRef { file, id }, &mut out);
         }
+        self.link_prototypes(&mut out);
         for (import, id) in facts.imports.iter().zip((0..).map(ImportId)) {
             match self.linked(file, id) {
                 Linked::Module(_) if self.semantics.modules == ModuleSystem::Folders => {
@@ -83,6 +86,12 @@ impl<'a> Session<'a> {
         for target in targets {
             let kind = match (reference.role, target.kind) {
                 (Role::Read, Kind::Property) => EdgeKind::Calls,
+                (Role::Read, Kind::Method)
+                    if self.semantics.attributes == Attributes::Accessors
+                        && matches!(self.facts(at.file).expr(at.expr), Expr::Member { space: Space::Field, .. }) =>
+                {
+                    EdgeKind::Calls
+                }
                 (Role::Inherit, _) => EdgeKind::Inherits,
                 (Role::Extend, _) => EdgeKind::Extends,
                 (Role::Handle, _) => EdgeKind::Handles,
@@ -217,11 +226,19 @@ impl<'a> Session<'a> {
         let inferred = self.effort.inferred;
         let is_sure = best[1..].iter().all(|&other| self.take_the_same(first, other));
         self.effort.inferred = inferred || !is_sure;
-        // In Java the first overrides the others. In Rust they are for other configurations.
-        for signature in
-            best.iter().take(if self.semantics.overloads == Overloads::ByArguments { 1 } else { usize::MAX })
-        {
-            self.add_target(signature.file, signature.function.def, None, &mut targets);
+        // The first overrides the others, unless they are for other configurations.
+        let is_alternative = |other: &&Signature| match (self.semantics.overloads, self.semantics.modules) {
+            (Overloads::ByArguments, ModuleSystem::Includes) => {
+                is_sure
+                    && [first, **other].iter().all(|it| {
+                        it.function.def.is_some_and(|def| self.facts(it.file).definition(def).kind == Kind::Function)
+                    })
+            }
+            (overloads, _) => overloads != Overloads::ByArguments,
+        };
+        let others: Vec<&Signature> = best[1..].iter().filter(is_alternative).collect();
+        for signature in std::iter::once(&first).chain(others) {
+            self.add_function(*signature, &mut targets);
         }
         targets
     }

@@ -1,6 +1,6 @@
 //! Looking up a member: in an instance and its bases, a class, a union, a type parameter's bound.
 
-use quorum_syntax::pack::{Attributes, ModuleSystem, Overloads, Statics};
+use quorum_syntax::pack::{Attributes, Extensions, ModuleSystem, Overloads, Statics};
 use quorum_syntax::{Expr, Name, Space};
 use smallvec::{SmallVec, smallvec};
 
@@ -34,7 +34,9 @@ impl<'a> Session<'a> {
         match self.facts(at.file).expr(at.expr) {
             Expr::Member { object, name, space } => {
                 let object = self.value(at.to(object));
-                self.find(object, name, space)
+                let own = self.find(object, name, space);
+                let is_extensible = self.semantics.extensions == Extensions::Functions && space != Space::Type;
+                if is_extensible { self.with_extensions(own, object, name, space) } else { own }
             }
             Expr::Imported { import, name, space } => smallvec![self.imported(at.file, import, name, space)],
             Expr::Free { name, space } => self.free(at.file, name, space),
@@ -76,6 +78,21 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn find(&mut self, object: Value<'a>, name: Name, space: Space) -> Slots<'a> {
+        if space == Space::Callable {
+            let (function, mut others) =
+                (self.find(object, name, Space::Value), [Space::Type, Space::Field].into_iter());
+            let other = |space| Some(self.find(object, name, space)).filter(|found| has_member(found));
+            return if has_member(&function) { function } else { others.find_map(other).unwrap_or(function) };
+        }
+        if space == Space::Field
+            && self.semantics.attributes == Attributes::Accessors
+            && !matches!(object, Value::Module(_))
+        {
+            let getter = self.find_directly(object, name.getter(), space);
+            if has_member(&getter) {
+                return getter;
+            }
+        }
         match (self.semantics.dereference, object) {
             (Some(_), Value::Union(all)) => all.iter().flat_map(|&one| self.find(one, name, space)).collect(),
             (Some(target), _) => self.find_through(object, name, space, target),
@@ -89,8 +106,7 @@ impl<'a> Session<'a> {
 
     /// `receiver` is what `this` becomes in the member.
     pub(super) fn find_for(&mut self, object: Value<'a>, receiver: Value<'a>, name: Name, asked: Space) -> Slots<'a> {
-        let space =
-            if asked == Space::Static && self.semantics.statics != Statics::Apart { Space::Value } else { asked };
+        let space = if asked == Space::Static && !self.semantics.has_statics_apart() { Space::Value } else { asked };
         let found = self.bounded(|session| match object {
             Value::Unknown | Value::Opaque | Value::Nothing => smallvec![Slot::Value(object)],
             Value::Outside(_) => match session.find_extension(object, receiver, name, space) {
@@ -110,7 +126,7 @@ impl<'a> Session<'a> {
                 session.in_package(package, name, space)
             }
             Value::Module(module) => smallvec![session.export(module, name, space)],
-            Value::Alias(_) if session.semantics.has_blocks() => {
+            Value::Alias(_) if session.semantics.has_blocks() || session.semantics.has_overloads() => {
                 let instance = session.instantiate(object, &[]);
                 session.find_for(instance, instance, name, asked)
             }
@@ -121,7 +137,15 @@ impl<'a> Session<'a> {
             }
             Value::Super(shape) if session.semantics.overloads == Overloads::ByArguments && space == Space::Value => {
                 let this = session.this_of(shape);
-                session.find_overloads(shape, &[], 1, this, name)
+                let own_parts = 1 + session.other_parts(shape).len();
+                session.find_overloads(shape, &[], own_parts, this, name)
+            }
+            Value::Instance(shape, env)
+                if space == Space::Type
+                    && let Some(whole) = session.facts(shape.file).shape(shape.id).whole_name =>
+            {
+                let nested = session.in_namespace(whole, name, space);
+                session.or_else(nested, |session| session.find_in_bases(shape, env, receiver, name))
             }
             Value::Instance(shape, env) => {
                 let found = session.find_inherited(shape, env, 0, receiver, name, space);
@@ -140,9 +164,13 @@ impl<'a> Session<'a> {
                 let space = match session.semantics.statics {
                     Statics::Paths => Space::Value,
                     Statics::Shared => space,
-                    Statics::Apart => Space::Static,
+                    Statics::Singleton if space == Space::Type => space,
+                    Statics::Apart | Statics::Singleton => Space::Static,
                 };
                 let mut found = session.find_for(instance, instance, name, space);
+                if session.semantics.statics == Statics::Singleton && space == Space::Static && !has_member(&found) {
+                    return session.or_else(found, |session| session.find_in_singleton(instance, name));
+                }
                 let is_own_method =
                     |session: &mut Self, found: &Slots<'a>| matches!(session.contents(found), Value::Function(..));
                 if session.semantics.attributes == Attributes::Hooked
@@ -183,6 +211,41 @@ impl<'a> Session<'a> {
         }
         let second = second(self);
         if matches!(second[..], [Slot::Missing]) { first } else { second }
+    }
+
+    /// A type that is nested in a shape or in one of its bases, wherever that is declared.
+    fn find_in_bases(&mut self, shape: ShapeRef, env: Env<'a>, receiver: Value<'a>, name: Name) -> Slots<'a> {
+        let mut found = self.find_inherited(shape, env, 0, receiver, name, Space::Type);
+        for &ancestor in self.lineage(shape).iter().skip(1) {
+            if let Value::Instance(base, _) = ancestor
+                && let Some(whole) = self.facts(base.file).shape(base.id).whole_name
+            {
+                found = self.or_else(found, |session| session.in_namespace(whole, name, Space::Type));
+            }
+        }
+        found
+    }
+
+    /// A method of a module that extends a class or, as a class often hands a call on, one of its instances.
+    fn find_in_singleton(&mut self, instance: Value<'a>, name: Name) -> Slots<'a> {
+        let Value::Instance(shape, _) = self.at_least(instance) else { return smallvec![Slot::Missing] };
+        for &ancestor in self.lineage(shape) {
+            let Value::Instance(holder, _) = ancestor else { continue };
+            let modules = self.facts(holder.file).shape(holder.id).interfaces;
+            for module in self.values_of(At { file: holder.file, expr: quorum_syntax::ExprId::UNKNOWN }, modules) {
+                let found = self.find_for(module, self.class_of(instance), name, Space::Value);
+                if has_member(&found) {
+                    return found;
+                }
+            }
+        }
+        let mut found = self.find_for(instance, instance, name, Space::Value);
+        found.retain(|slot| matches!(slot, Slot::Member(at, _) if at.file != self.prelude));
+        if found.is_empty() || self.facts(self.prelude).member_names().any(|known| known == name) {
+            return smallvec![Slot::Missing];
+        }
+        self.effort.inferred = true;
+        found
     }
 
     /// Searches a shape's lineage from position `skip` on.
@@ -320,10 +383,14 @@ impl<'a> Session<'a> {
         let outer_inferred = self.effort.inferred;
         let (lineage, is_whole) = self.whole(|session| {
             let mut lineage = vec![Value::Instance(shape, &[])];
-            let bases = session.facts(shape.file).shape(shape.id).bases;
-            for &base in session.facts(shape.file).list(bases) {
-                let base = session.value(At { file: shape.file, expr: base });
-                session.bounded(|session| session.add_ancestors(base, shape, &mut lineage));
+            let parts = session.other_parts(shape);
+            lineage.extend(parts.iter().map(|&part| Value::Instance(part, &[])));
+            for part in std::iter::once(shape).chain(parts) {
+                let bases = session.facts(part.file).shape(part.id).bases;
+                for &base in session.facts(part.file).list(bases) {
+                    let base = session.value(At { file: part.file, expr: base });
+                    session.bounded(|session| session.add_ancestors(base, shape, &mut lineage));
+                }
             }
             session.keep(&lineage[..lineage.len().min(MAX_LINEAGE)])
         });

@@ -3,6 +3,7 @@
 //! Each file gets a fresh [`Session`], so its edges depend on the facts that it read and on nothing else: not on
 //! threads, and not on which other files were resolved before it.
 
+mod bodies;
 mod calls;
 mod crates;
 mod evaluate;
@@ -13,11 +14,13 @@ mod imports;
 mod links;
 mod meanings;
 mod members;
+mod namespaces;
 mod operations;
 mod origins;
 mod overloads;
 mod overrides;
 mod packages;
+mod receivers;
 mod targets;
 mod untyped;
 mod value;
@@ -68,6 +71,14 @@ pub(crate) struct Link {
     pub(crate) dispatch: Dispatch<Symbol>,
 }
 
+impl Link {
+    /// A sure and ordinary one.
+    fn new(kind: EdgeKind, from: Option<DefId>, site: u32, to: Symbol) -> Link {
+        let (provenance, dispatch) = (Provenance::Extracted, Dispatch::Open);
+        Link { from, site, to, kind, provenance, in_handler: false, is_deferred: false, dispatch }
+    }
+}
+
 /// Resolves one file. One that is no program has only wires.
 pub fn resolve(program: &Program, file: FileId) -> Resolution {
     let arena = Bump::new();
@@ -104,6 +115,9 @@ struct Session<'a> {
     exports: FxHashMap<(Module, Name, Space), members::Slot<'a>>,
     blocks: FxHashMap<extensions::Blocks, &'a [ShapeRef]>,
     parents: FxHashMap<FileId, Option<(Value<'a>, FileId)>>,
+    /// The files that the one being resolved includes, the nearest first, once that is needed.
+    included: Option<&'a [FileId]>,
+    namespaces: FxHashMap<(Name, Name, Space), members::Slots<'a>>,
     effort: evaluate::Effort,
 }
 
@@ -129,6 +143,8 @@ impl<'a> Session<'a> {
             values: FxHashMap::default(),
             lineages: FxHashMap::default(),
             exports: FxHashMap::default(),
+            included: None,
+            namespaces: FxHashMap::default(),
             effort: evaluate::Effort::default(),
         })
     }

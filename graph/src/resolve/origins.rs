@@ -117,6 +117,7 @@ impl<'a> Session<'a> {
             Expr::Same(inner)
             | Expr::Inferred(inner)
             | Expr::Await(inner)
+            | Expr::Pointee(inner)
             | Expr::Descriptor(inner)
             | Expr::ClassOf(inner)
             | Expr::Element(inner)
@@ -165,7 +166,12 @@ impl<'a> Session<'a> {
             }
             Expr::Scoped { holders, .. } if !self.follow_slots(at, origin) => {
                 let is_module = |holder: &&ExprId| matches!(facts.expr(**holder), Expr::Module(_));
-                facts.list(holders).iter().filter(is_module).for_each(|&holder| self.follow(at.to(holder), origin));
+                facts
+                    .list(holders)
+                    .iter()
+                    .filter(is_module)
+                    .take(MAX_STEPS / 2)
+                    .for_each(|&holder| self.follow(at.to(holder), origin));
             }
             Expr::Free { name, .. }
                 if !self.follow_slots(at, origin) && self.semantics.modules == ModuleSystem::Tree =>

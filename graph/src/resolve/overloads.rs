@@ -1,6 +1,6 @@
 //! Picks among functions of one name that are separate definitions, by how well the arguments fit each.
 
-use quorum_syntax::pack::Overloads;
+use quorum_syntax::pack::{ModuleSystem, Overloads};
 use quorum_syntax::{Name, Space};
 
 use super::Session;
@@ -12,7 +12,7 @@ use super::value::{At, UNNAMED, Value};
 const EXACT: u32 = 12;
 const CONVERTED: u32 = 5;
 const AS_ANYTHING: u32 = 2;
-const PERHAPS: u32 = 1;
+pub(super) const PERHAPS: u32 = 1;
 
 /// Each widens to those after it, and has its box beside it.
 const NUMBERS: [[&str; 2]; 7] = [
@@ -55,13 +55,14 @@ impl<'a> Session<'a> {
     pub(super) fn best_overloads(&mut self, mut signatures: Signatures<'a>, site: Site<'a>) -> Signatures<'a> {
         let count = site.arguments.len();
         let takes_as_many = |signature: &Signature| {
-            let has_rest = signature.parameters.last().is_some_and(|last| last.rest);
-            if has_rest { count + 1 >= signature.parameters.len() } else { count == signature.parameters.len() }
+            let required = signature.parameters.iter().filter(|it| !it.optional).count();
+            required <= count && (count <= signature.parameters.len() || signature.parameters.iter().any(|it| it.rest))
         };
         // In Rust a path may give the receiver as an argument, and the prelude leaves out what it doesn't need.
-        if self.semantics.overloads == Overloads::ByArguments && signatures.iter().any(|it| it.file != self.prelude)
-            || signatures.iter().any(takes_as_many)
-        {
+        // A macro may stand for several arguments.
+        let is_strict =
+            self.semantics.overloads == Overloads::ByArguments && self.semantics.modules != ModuleSystem::Includes;
+        if is_strict && signatures.iter().any(|it| it.file != self.prelude) || signatures.iter().any(takes_as_many) {
             signatures.retain(|signature| takes_as_many(signature));
         }
         if signatures.len() < 2 {
@@ -88,7 +89,7 @@ impl<'a> Session<'a> {
         Some(total)
     }
 
-    fn fit(&mut self, declared: Value<'a>, argument: Value<'a>) -> Option<u32> {
+    pub(super) fn fit(&mut self, declared: Value<'a>, argument: Value<'a>) -> Option<u32> {
         match (self.at_least(declared), argument) {
             (Value::Outside(name), Value::Nothing) if primitive(name).is_some_and(|(_, is_boxed)| !is_boxed) => None,
             (declared, Value::Function(..) | Value::Overloads(_)) => self.fit_of_function(declared, argument),
@@ -106,6 +107,13 @@ impl<'a> Session<'a> {
                 } else {
                     (!is_final(name) && lineage.iter().any(is_open)).then_some(PERHAPS)
                 }
+            }
+            (Value::Instance(wanted, &[(_, to)]), Value::Instance(shape, &[(_, from)]))
+                if shape == wanted && self.semantics.modules == ModuleSystem::Includes =>
+            {
+                // Pointers convert as what they point to does.
+                let from = self.at_least(from);
+                self.bounded(|session| session.fit(to, from))?
             }
             (declared @ Value::Instance(wanted, _), Value::Instance(shape, _)) => {
                 if shape == wanted {
@@ -131,9 +139,10 @@ impl<'a> Session<'a> {
         let (wanted, given) = (self.signatures(declared, false), self.signatures(function, false));
         match (wanted.first(), given.first()) {
             // A method that is referred to may take its receiver as an argument.
-            (Some(wanted), Some(given)) => {
-                (given.function.def.is_some() || wanted.parameters.len() == given.parameters.len()).then_some(CONVERTED)
-            }
+            (Some(wanted), Some(given)) => (given.function.def.is_some()
+                || wanted.parameters.len() == given.parameters.len()
+                || (wanted.parameters.is_empty() && given.parameters.iter().all(|it| it.optional)))
+            .then_some(CONVERTED),
             _ => match declared {
                 Value::Outside(name) if is_final(name) || name == Name::of("Object") => None,
                 Value::Instance(..) => None,
@@ -147,7 +156,7 @@ impl<'a> Session<'a> {
         a.parameters.len() == b.parameters.len()
             && a.parameters.iter().zip(b.parameters).all(|(first, second)| {
                 let (first, second) = (self.in_signature(a, first.declared), self.in_signature(b, second.declared));
-                could_be_same(first, second, 1)
+                could_be_same(first, second, if self.semantics.modules == ModuleSystem::Includes { 2 } else { 1 })
             })
     }
 

@@ -1,11 +1,11 @@
 //! Links each method to the nearest one of its name in each base and interface.
 
-use quorum_syntax::pack::{Inheritance, Overloads};
-use quorum_syntax::{DefId, Member, Space};
+use quorum_syntax::pack::{Inheritance, ModuleSystem, Overloads};
+use quorum_syntax::{DefId, Expr, Kind, Member, Space};
 
 use super::evaluate::Effort;
 use super::targets::Targets;
-use super::value::{At, ShapeRef};
+use super::value::{At, ShapeRef, Value};
 use super::{Link, Resolution, Session, Symbol};
 use crate::{Dispatch, EdgeKind, Provenance};
 
@@ -19,12 +19,13 @@ impl<'a> Session<'a> {
         {
             return;
         }
-        for &supertype in facts.list(declared.bases).iter().chain(facts.list(declared.interfaces)) {
+        for supertype in self.supertypes(shape) {
             for member in facts.members(shape.id).iter().filter(|member| member.name != self.semantics.constructor) {
                 self.effort = Effort::for_one_reference();
-                let supertype = At { file: shape.file, expr: supertype };
                 let pairs = match member.space {
-                    Space::Value if self.semantics.has_overloads() => self.overridden_overloads(member, supertype),
+                    Space::Value if self.semantics.has_overloads() && !self.is_property(shape, member) => {
+                        self.overridden_overloads(member, supertype)
+                    }
                     Space::Value => self.overridden(member, declared.def, supertype),
                     _ => Vec::new(),
                 };
@@ -42,9 +43,36 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Bodies that stand apart from their class have its supertypes, and so has each part of a class.
+    fn supertypes(&mut self, shape: ShapeRef) -> Vec<At> {
+        let facts = self.facts(shape.file);
+        let mut holders = vec![shape];
+        if self.semantics.modules == ModuleSystem::Includes
+            && facts.shape(shape.id).def.is_some_and(|def| facts.definition(def).kind == Kind::Extension)
+        {
+            self.effort = Effort::for_one_reference();
+            if let Value::Instance(class, _) = self.value(At { file: shape.file, expr: facts.shape(shape.id).this }) {
+                holders.push(class);
+            }
+        }
+        holders.extend(self.other_parts(shape));
+        let mut all = Vec::new();
+        for ShapeRef { file, id } in holders {
+            let facts = self.facts(file);
+            let written = facts.list(facts.shape(id).bases).iter().chain(facts.list(facts.shape(id).interfaces));
+            all.extend(written.map(|&expr| At { file, expr }));
+        }
+        all
+    }
+
+    fn is_property(&mut self, shape: ShapeRef, member: &Member) -> bool {
+        let facts = self.facts(shape.file);
+        matches!(facts.expr(member.value), Expr::Named { def, .. } if facts.definition(def).kind == Kind::Property)
+    }
+
     fn overridden(&mut self, member: &Member, holder: Option<DefId>, supertype: At) -> Vec<(DefId, Symbol)> {
-        let (file, mut overridden) = (supertype.file, Targets::new());
-        let targets = self.targets(supertype.to(member.value));
+        let (file, mut overridden) = (self.file, Targets::new());
+        let targets = self.targets(At { file, expr: member.value });
         let own = targets.iter().find(|target| target.kind.is_function() && target.symbol.file == file);
         let method =
             own.and_then(|own| own.symbol.def).filter(|&def| self.facts(file).definition(def).parent == holder);
@@ -59,15 +87,18 @@ impl<'a> Session<'a> {
         if member.name == quorum_syntax::Name::CALL {
             return Vec::new();
         }
-        let (own, inherited) = (self.value(supertype.to(member.value)), self.overloads_in(supertype, member.name));
-        let own = self.signatures(own, false);
+        let (own, inherited) =
+            (self.value(At { file: self.file, expr: member.value }), self.overloads_in(supertype, member.name));
+        let (own, file) = (self.signatures(own, false), self.file);
         let pair = |method: super::calls::Signature<'a>| {
             let is_it = |&&base: &&_| {
                 self.semantics.overloads == Overloads::PerImplementation || self.take_the_same(method, base)
             };
             let base = inherited.iter().find(is_it).filter(|base| base.file != self.prelude)?;
-            Some((method.function.def?, Symbol { file: base.file, def: Some(base.function.def?) }))
+            // A prototype's body has the edge in its stead.
+            let (file, def) = self.definitions_of(*base)[0];
+            self.bodies(method).is_empty().then_some((method.function.def?, Symbol { file, def: Some(def?) }))
         };
-        own.into_iter().filter(|method| method.file == supertype.file).filter_map(pair).collect()
+        own.into_iter().filter(|method| method.file == file).filter_map(pair).collect()
     }
 }

@@ -1,11 +1,11 @@
 //! Names that are found without naming a file: in a package of Go or Java, or among what Rust's files offer.
 
-use quorum_syntax::pack::ModuleSystem;
+use quorum_syntax::pack::{Extensions, ModuleSystem};
 use quorum_syntax::{Expr, ExprId, List, Name, ShapeId, Space};
 use smallvec::{SmallVec, smallvec};
 
 use super::Session;
-use super::members::{Slot, Slots};
+use super::members::{Slot, Slots, has_member};
 use super::value::{At, Value};
 use crate::{FileId, ReadKey, places};
 use quorum_syntax::layout::Module;
@@ -49,9 +49,7 @@ impl<'a> Session<'a> {
     /// A member of a package. Go may have one for each build configuration.
     pub(super) fn in_package(&mut self, package: Module, name: Name, space: Space) -> Slots<'a> {
         let found = match package {
-            Module::Package(package) if space == Space::Type => {
-                self.nearest_offer(name.within(package)).into_iter().collect()
-            }
+            Module::Package(namespace) => self.in_namespace(namespace, name, space),
             Module::Folder(inside, length) => {
                 self.in_folder(&self.path(inside)[..length as usize], name.within(Name::PACKAGE))
             }
@@ -103,14 +101,55 @@ impl<'a> Session<'a> {
 
     /// In the first of the holders that has the name, or else in the prelude.
     pub(super) fn scoped(&mut self, at: At, holders: List, name: Name, space: Space) -> Slots<'a> {
-        for &holder in self.facts(at.file).list(holders) {
-            let holder = self.value(at.to(holder));
-            let found = self.find(holder, name, space);
-            if found.iter().any(|slot| matches!(slot, Slot::Member(..))) {
+        let has_extensions = self.semantics.extensions == Extensions::Functions && space != Space::Type;
+        let (mut functions, mut likely) = (Slots::new(), Slots::new());
+        for &written in self.facts(at.file).list(holders) {
+            let holder = self.value(at.to(written));
+            // An outside package gives nothing that the prelude would not.
+            if matches!(self.facts(at.file).expr(written), Expr::Module(_))
+                && matches!(holder, Value::Outside(_))
+                && self.semantics.extensions == Extensions::Functions
+            {
+                continue;
+            }
+            let mut found = self.find(holder, name, space);
+            if !has_extensions {
+                if found
+                    .iter()
+                    .any(|slot| matches!(slot, Slot::Member(..) | Slot::Value(Value::Module(Module::Package(_)))))
+                {
+                    return found;
+                }
+                continue;
+            }
+            found.retain(|slot| matches!(slot, Slot::Member(..)));
+            if !found.is_empty() && functions.is_empty() && !self.are_functions(&found) {
                 return found;
             }
+            // The arguments may rule out the nearest function, so those further out count too.
+            let extensions = self.extension_functions(holder, name, space);
+            found.retain(|slot| self.are_functions(&[*slot]));
+            functions.extend(found);
+            if extensions.is_sure { &mut functions } else { &mut likely }.extend(extensions.slots);
+            if space == Space::Field && !functions.is_empty() {
+                break;
+            }
         }
-        let is_type = space == Space::Type || self.semantics.modules == ModuleSystem::Folders;
-        smallvec![if is_type { self.builtin(name, space) } else { Slot::Value(Value::Opaque) }]
+        let standard = self.standard(name, space);
+        if has_member(&standard) && (functions.is_empty() || self.are_functions(&standard)) {
+            functions.extend(standard.iter().copied());
+        }
+        self.effort.inferred |= functions.is_empty() && !likely.is_empty();
+        [functions, likely].into_iter().find(|found| !found.is_empty()).unwrap_or(standard)
+    }
+
+    /// A name that no holder has.
+    fn standard(&mut self, name: Name, space: Space) -> Slots<'a> {
+        if space == Space::Type || self.semantics.modules == ModuleSystem::Folders {
+            return smallvec![self.builtin(name, space)];
+        }
+        let spaces = if space == Space::Callable { &[Space::Value, Space::Type][..] } else { &[space] };
+        let declared = spaces.iter().find_map(|&space| self.own_export(self.prelude, name, space));
+        smallvec![declared.unwrap_or(Slot::Value(Value::Opaque))]
     }
 }

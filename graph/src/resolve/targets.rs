@@ -3,6 +3,7 @@
 use quorum_syntax::{DefId, Expr, Kind, Name};
 use smallvec::SmallVec;
 
+use super::calls::Signature;
 use super::members::Slot;
 use super::value::{At, Value};
 use super::{Session, Symbol};
@@ -32,7 +33,10 @@ impl<'a> Session<'a> {
             let facts = session.facts(at.file);
             match facts.expr(at.expr) {
                 Expr::Named { def, value } => session.add_target(at.file, Some(def), Some(at.to(value)), found),
-                Expr::Function(id) => session.add_target(at.file, facts.function(id).def, None, found),
+                Expr::Function(id) => {
+                    let function = session.signature(at.file, id);
+                    session.add_function(function, found);
+                }
                 Expr::Class(id) | Expr::Object(id) => session.add_target(at.file, facts.shape(id).def, None, found),
                 Expr::Same(inner) | Expr::Narrowed { value: inner, .. } | Expr::Refined { value: inner, .. } => {
                     session.add_targets(at.to(inner), found)
@@ -93,6 +97,12 @@ impl<'a> Session<'a> {
         }
     }
 
+    pub(super) fn add_function(&mut self, function: Signature<'a>, found: &mut Targets) {
+        for (file, def) in self.definitions_of(function) {
+            self.add_target(file, def, None, found);
+        }
+    }
+
     pub(super) fn add_target(&mut self, file: FileId, def: Option<DefId>, holds: Option<At>, found: &mut Targets) {
         let symbol = Symbol { file, def };
         if let Some(def) = def.filter(|_| file != self.prelude && found.iter().all(|known| known.symbol != symbol)) {
@@ -104,8 +114,8 @@ impl<'a> Session<'a> {
     pub(super) fn add_callables(&mut self, value: Value<'a>, found: &mut Targets) {
         self.bounded(|session| match value {
             Value::Function(file, id, _) => {
-                let def = session.facts(file).function(id).def;
-                session.add_target(file, def, None, found);
+                let function = session.signature(file, id);
+                session.add_function(function, found);
             }
             Value::Class(&Value::Instance(shape, _)) => {
                 let def = session.facts(shape.file).shape(shape.id).def;

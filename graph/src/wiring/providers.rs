@@ -24,6 +24,12 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
             }
         }
     }
+    for wire in linker.wires(WireKind::Fills) {
+        let (field, function) = (wire.holder.at, wire.target.at);
+        if linker.kind(field) == Kind::Field && linker.kind(function).is_function() {
+            out.join(EdgeKind::Overrides, function, linker.data.record(function).line, field);
+        }
+    }
     // The graph has the functions that a parameter names, but not the method that runs for an instance.
     for wire in linker.wires(WireKind::Dependency).filter(|wire| linker.kind(wire.holder.at).is_function()) {
         if let Some(method) = callable(linker, wire).filter(|&it| it != wire.target.at) {

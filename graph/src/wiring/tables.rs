@@ -11,15 +11,8 @@ const STATEMENT_LINES: u32 = 3;
 
 /// The same for `OrderLine`, `orderLine` and `order_lines`.
 pub fn table_key(name: &str) -> String {
-    let mut key: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    if key.ends_with("ies") {
-        key.replace_range(key.len() - 3.., "y");
-    } else if ["sses", "xes", "ches", "shes", "tuses"].iter().any(|ending| key.ends_with(ending)) {
-        key.truncate(key.len() - 2);
-    } else if key.ends_with('s') && !key.ends_with("ss") && !key.ends_with("us") {
-        key.pop();
-    }
-    key
+    let key: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    crate::words::singular(&key)
 }
 
 /// What is declared.

@@ -63,6 +63,25 @@ impl Builder<'_> {
         self.set(call, Expr::Call { callee, arguments, types });
     }
 
+    /// Makes a call a construction.
+    pub(crate) fn as_construction(&mut self, call: ExprId) -> ExprId {
+        if let Expr::Call { callee, arguments, types } = self.facts.expr(call) {
+            self.set(call, Expr::New { callee, arguments, types });
+        }
+        call
+    }
+
+    /// A call whose arguments need nothing from it.
+    pub(crate) fn call(&mut self, callee: ExprId, arguments: &[ExprId], types: &[ExprId]) -> ExprId {
+        let call = self.add(Expr::Unknown);
+        self.set_call(call, callee, arguments, types);
+        call
+    }
+
+    pub(crate) fn named(&mut self, def: DefId, value: ExprId) -> ExprId {
+        self.add(Expr::Named { def, value })
+    }
+
     /// Lets other files find a value by this name alone.
     pub(crate) fn offer(&mut self, name: Name, value: ExprId) {
         self.offers.push((name, value));

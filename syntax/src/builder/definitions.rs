@@ -67,6 +67,7 @@ impl Builder<'_> {
             bases: none,
             interfaces: none,
             this,
+            whole_name: None,
             members: 0..0,
         });
         self.scopes.add_members_scope();

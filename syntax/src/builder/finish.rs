@@ -8,6 +8,7 @@ use crate::{Expr, ExprId, Extraction, Member, Role, ShapeId, Space};
 impl Builder<'_> {
     pub(crate) fn finish(mut self) -> Extraction {
         self.close_overloads();
+        self.list_methods();
         self.list_stars();
         self.list_offers();
         for (scope, name, value) in std::mem::take(&mut self.scopes.late_assignments) {

@@ -5,21 +5,32 @@ use smallvec::SmallVec;
 use super::flow::Mark;
 use super::{BindingId, Builder, Exprs, ScopeKind};
 use crate::tree::Node;
-use crate::{DefId, Expr, ExprId, Function, FunctionId, Kind, Parameter};
+use crate::{DefId, Expr, ExprId, Function, FunctionId, Kind, Name, Parameter};
 
 /// A function as it is declared.
+#[derive(Clone)]
 pub(crate) struct Signature {
     pub(crate) def: Option<DefId>,
     pub(crate) type_parameters: Exprs,
     pub(crate) parameters: SmallVec<[Parameter; 4]>,
     pub(crate) returns: ExprId,
     pub(crate) guard: ExprId,
+    pub(crate) receiver: ExprId,
+    pub(crate) body: Option<Name>,
 }
 
 impl Signature {
     pub(crate) fn new(def: Option<DefId>) -> Signature {
-        let (returns, guard) = (ExprId::UNKNOWN, ExprId::UNKNOWN);
-        Signature { def, type_parameters: Exprs::new(), parameters: SmallVec::new(), returns, guard }
+        let [returns, guard, receiver] = [ExprId::UNKNOWN; 3];
+        Signature {
+            def,
+            type_parameters: Exprs::new(),
+            parameters: SmallVec::new(),
+            returns,
+            guard,
+            receiver,
+            body: None,
+        }
     }
 }
 
@@ -81,12 +92,12 @@ impl Builder<'_> {
     }
 
     pub(crate) fn function(&mut self, signature: Signature) -> ExprId {
-        let Signature { def, type_parameters, parameters, returns, guard } = signature;
+        let Signature { def, type_parameters, parameters, returns, guard, receiver, body } = signature;
         let start = self.facts.parameters.len() as u32;
         self.facts.parameters.extend(parameters);
         let parameters = start..self.facts.parameters.len() as u32;
         let type_parameters = self.list(&type_parameters);
-        self.facts.functions.push(Function { def, type_parameters, returns, guard, parameters });
+        self.facts.functions.push(Function { def, type_parameters, returns, guard, receiver, body, parameters });
         self.add(Expr::Function(FunctionId(self.facts.functions.len() as u32 - 1)))
     }
 

@@ -5,6 +5,7 @@ mod definitions;
 mod finish;
 mod flow;
 mod functions;
+mod namespaces;
 mod scopes;
 
 use std::ops::Range;
@@ -46,6 +47,8 @@ pub(crate) struct Builder<'t> {
     import_ids: FxHashMap<String, ImportId>,
     stars: Vec<(ShapeId, ExprId)>,
     offers: Vec<(Name, ExprId)>,
+    levels: Vec<namespaces::Level>,
+    methods: Vec<(ShapeId, Name, ExprId)>,
 }
 
 impl<'t> Builder<'t> {
@@ -69,6 +72,8 @@ impl<'t> Builder<'t> {
             import_ids: FxHashMap::default(),
             stars: Vec::new(),
             offers: Vec::new(),
+            levels: Vec::new(),
+            methods: Vec::new(),
         };
         let module = builder.shape(None);
         debug_assert_eq!(module, ShapeId::MODULE);
@@ -192,6 +197,11 @@ impl<'t> Builder<'t> {
     /// Records a use that no token of its own stands for.
     pub(crate) fn refer_at(&mut self, role: Role, expr: ExprId, name: Option<Name>, line: u32) {
         self.add_reference(role, expr, name, line, 0);
+    }
+
+    /// Records a use whose name starts at this byte, and is in no node.
+    pub(crate) fn refer_to_byte(&mut self, role: Role, expr: ExprId, name: Name, byte: u32) {
+        self.add_reference(role, expr, Some(name), self.line_at(byte), self.tree.lines.column(byte));
     }
 
     fn add_reference(&mut self, role: Role, expr: ExprId, name: Option<Name>, line: u32, column: u32) {

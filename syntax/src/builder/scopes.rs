@@ -203,6 +203,16 @@ impl Builder<'_> {
         }
     }
 
+    /// Gives one shape the values among the members of another, which was made last.
+    pub(crate) fn copy_members(&mut self, from: ShapeId, to: ShapeId) {
+        let (scope, latest) = (self.members_of(from), self.scopes.bindings.iter().rev());
+        let members =
+            latest.take_while(|it| it.scope.0 >= scope.0).filter(|it| it.scope == scope && it.space == Space::Value);
+        for (name, value) in members.filter_map(|it| Some((it.name, it.current?))).collect::<Vec<_>>() {
+            self.bind_member(to, name, Space::Value, value);
+        }
+    }
+
     /// Records that some method stores a value in a member.
     pub(crate) fn assign_member(&mut self, binding: BindingId, value: ExprId) {
         self.binding(binding).elsewhere.push(value);

@@ -43,7 +43,7 @@ pub trait Loader: Sync {
 pub enum Module {
     /// One file.
     File(FileId),
-    /// A package or a namespace, wherever its files are. It is outside unless some file offers this name.
+    /// A package or a namespace, wherever its files are. It is outside unless some file offers that it exists.
     Package(Name),
     /// A folder: so many bytes of the path of a file inside it.
     Folder(FileId, u32),
@@ -83,6 +83,16 @@ pub trait ModuleRules: Sync {
     /// The folder around a file whose definitions it may use with no import.
     fn implicit_scope<'p>(&self, _path: &'p str) -> Option<&'p str> {
         None
+    }
+
+    /// The namespaces that a file's project imports for it.
+    fn implied_imports(&self, _path: &str) -> Vec<Name> {
+        Vec::new()
+    }
+
+    /// Whether a file is compiled by itself, so that others see its internal definitions only if they include it.
+    fn is_unit(&self, _path: &str) -> bool {
+        false
     }
 
     /// The files that manifests offer to other packages.

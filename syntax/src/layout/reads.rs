@@ -43,6 +43,11 @@ impl ReadKey {
         ReadKey::child(folder, Name::of(stem(name)))
     }
 
+    /// Which files have this name, in any folder.
+    pub(crate) fn named(name: &str) -> ReadKey {
+        ReadKey::child("/", Name::of(name))
+    }
+
     pub(crate) fn child(folder: &str, stem: Name) -> ReadKey {
         ReadKey((Name::of(folder).0.rotate_left(17) ^ stem.0) as u32)
     }
@@ -61,7 +66,7 @@ impl ReadKey {
             for path in paths {
                 let (folder, name) = places::split(path);
                 let is_entry = name.starts_with("index.") || name.starts_with("__init__.");
-                keys.extend([ReadKey::presence(path), ReadKey::content(path)]);
+                keys.extend([ReadKey::presence(path), ReadKey::content(path), ReadKey::named(name)]);
                 keys.extend(is_entry.then(|| ReadKey::presence(folder)));
                 keys.extend(
                     places::ancestors(path)

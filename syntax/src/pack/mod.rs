@@ -11,8 +11,8 @@ use std::sync::Arc;
 pub use conventions::{Conventions, NameFault, Startup};
 pub(crate) use conventions::{is_customary_entry, leading_parts, lists, lists_top, named_after};
 pub use language::{Family, Language, Realm};
-pub(crate) use project::relative;
 pub use project::{Command, Folder, Project};
+pub(crate) use project::{escaped, relative};
 pub use semantics::{Attributes, Extensions, Inheritance, ModuleSystem, Overloads, Semantics, Statics, Typing};
 pub use symbol::{CodeBase, Mark, Relation, Symbol};
 

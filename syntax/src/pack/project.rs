@@ -124,3 +124,8 @@ impl<'g> Project<'_, 'g> {
         self.by_file().flat_map(of_file).collect()
     }
 }
+
+/// A regular expression that matches just this text.
+pub(crate) fn escaped(text: &str) -> String {
+    text.chars().flat_map(|c| "\\.[](){}*?+^$|".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}

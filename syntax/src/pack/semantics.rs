@@ -48,6 +48,8 @@ pub enum ModuleSystem {
     Tree,
     /// A file says which namespaces its definitions are in, wherever it lies.
     Namespaces,
+    /// The same, and some definitions are seen only by the files that include theirs. A prototype stands for a body.
+    Includes,
 }
 
 /// When a value may stand for a type.
@@ -92,6 +94,8 @@ pub enum Extensions {
     Receivers,
     /// In blocks, which may be for outside types too, and may hold functions with no receiver.
     Blocks,
+    /// As functions that take a receiver of any type, and are found by their own name.
+    Functions,
 }
 
 /// Where the members of a class itself are.
@@ -101,6 +105,8 @@ pub enum Statics {
     Shared,
     /// In a space of their own.
     Apart,
+    /// The same, and a class gets more from the modules that extend it, or hands a call on to an instance.
+    Singleton,
     /// A path through a type names any of its methods, which may dispatch, or a variant, which is only data.
     Paths,
 }
@@ -110,6 +116,8 @@ pub enum Statics {
 pub enum Attributes {
     /// Only a property does.
     Declared,
+    /// So do the getters that custom names after a field.
+    Accessors,
     /// So do descriptors and a class's hook for what is missing, and a model has members that others give it.
     Hooked,
 }
@@ -118,6 +126,11 @@ impl Semantics {
     /// Whether functions of one name are separate definitions, and a call's reference holds its arguments.
     pub fn has_overloads(&self) -> bool {
         self.overloads != Overloads::Signatures
+    }
+
+    /// Whether a class has members that its instances lack.
+    pub fn has_statics_apart(&self) -> bool {
+        matches!(self.statics, Statics::Apart | Statics::Singleton)
     }
 
     /// Whether a type's methods may lie in blocks that other files offer.

@@ -159,6 +159,8 @@ pub enum WireKind {
     Provide,
     /// The token is injected as a value of this type.
     Inject,
+    /// The function `target` is stored in the field `holder`, so a call of that may run it.
+    Fills,
     /// `target` is the body of the method that is named `Class.method`.
     Implements,
     /// `target` defines the steps of scenarios that fit this pattern.

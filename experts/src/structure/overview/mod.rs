@@ -26,10 +26,6 @@ impl Project<'_> {
         self.graph.files().map(File::path)
     }
 
-    fn has(&self, path: &str) -> bool {
-        self.graph.file_at(path).is_some()
-    }
-
     fn read(&self, path: &str) -> Option<String> {
         self.graph.file_at(path)?;
         Some(quorum_index::decode(&quorum_index::read_inside(self.root, path)?).into_owned())

@@ -1,8 +1,6 @@
 //! Classes, interfaces, enums and records, with their fields.
 
-use rustc_hash::FxHashMap;
-
-use super::{Java, Level};
+use super::Java;
 use crate::builder::{Exprs, ScopeKind, Signature};
 use crate::tree::Node;
 use crate::{DefId, Expr, ExprId, Kind, Name, Parameter, Role, ShapeId, Space};
@@ -84,13 +82,8 @@ impl<'t> Java<'t> {
     }
 
     fn body(&mut self, shape: ShapeId, name: &'t str, class: Node<'t>, node: Option<Node<'t>>) {
-        let outer = self.levels.last().map(|level| self.b.facts.list(level.holders)).unwrap_or_default();
-        let holders = [&[self.b.facts.shape(shape).this], outer].concat();
-        self.levels.push(Level {
-            class: Some((name, shape)),
-            holders: self.b.list(&holders),
-            known: FxHashMap::default(),
-        });
+        let holders = self.b.add_holders(&[self.b.facts.shape(shape).this]);
+        self.classes.push((name, shape));
         let mut methods = Vec::new();
         let generated = self.generated(class, shape, &mut methods);
         let mut body = Body { shape, methods, generated };
@@ -102,13 +95,11 @@ impl<'t> Java<'t> {
             "interface_declaration" => self.single_abstract_method(&mut body, &members),
             _ => {}
         }
-        body.methods.sort_by_key(|(name, _)| *name);
-        for group in body.methods.chunk_by(|a, b| a.0 == b.0) {
-            let overloads: Exprs = group.iter().map(|&(_, method)| method).collect();
-            let value = if let [only] = overloads[..] { only } else { self.b.several(&overloads, Expr::Overloads) };
-            self.b.bind_member(shape, group[0].0, Space::Value, value);
+        for (name, method) in body.methods {
+            self.b.add_method(shape, name, method);
         }
-        self.levels.pop();
+        self.classes.pop();
+        self.b.drop_holders(holders);
     }
 
     fn member(&mut self, body: &mut Body, node: Node<'t>) {

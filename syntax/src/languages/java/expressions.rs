@@ -175,9 +175,7 @@ impl<'t> Java<'t> {
             };
         let types = self.type_arguments(written);
         let instance = self.apply(class, node, &types, expected);
-        if let Expr::Call { callee, arguments, types } = self.b.facts.expr(instance) {
-            self.b.set(instance, Expr::New { callee, arguments, types });
-        }
+        self.b.as_construction(instance);
         node.child("class_body").map_or(instance, |body| self.anonymous_class(instance, body))
     }
 

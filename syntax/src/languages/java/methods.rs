@@ -4,7 +4,7 @@ use super::Java;
 use super::classes::Body;
 use crate::builder::{ScopeKind, Signature};
 use crate::tree::Node;
-use crate::{ExprId, Kind, Name, Parameter};
+use crate::{DefId, ExprId, Kind, Name, Parameter, Space};
 
 impl<'t> Java<'t> {
     pub(super) fn method(&mut self, body: &mut Body, node: Node<'t>, kind: Kind) {
@@ -22,8 +22,26 @@ impl<'t> Java<'t> {
             java.run(node, parameters.into_iter().map(|(name, value, _)| (name, value)), signature.returns);
         });
         self.b.leave(outer);
+        self.add_property(body, name.text(), def, &signature);
         let name = if kind == Kind::Constructor { super::PACK.semantics.constructor } else { Name::of(name.text()) };
         body.methods.push((name, self.b.function(signature)));
+    }
+
+    /// Kotlin reads `getTotal()` as `total`, and writes it with `setTotal`.
+    fn add_property(&mut self, body: &Body, method: &str, def: DefId, signature: &Signature) {
+        let property = |prefix: &str| {
+            let rest = method.strip_prefix(prefix).filter(|rest| rest.starts_with(char::is_uppercase))?;
+            Some(Name::of(&crate::words::decapitalised(rest)))
+        };
+        let name = match signature.parameters.len() {
+            0 => property("get").or(property("is").map(|_| Name::of(method))).map(Name::getter),
+            1 => property("set").map(Name::setter),
+            _ => None,
+        };
+        if let Some(name) = name {
+            let value = self.b.named(def, signature.returns);
+            self.b.bind_member(body.shape, name, Space::Field, value);
+        }
     }
 
     /// Each with its name, and what it holds.

@@ -12,13 +12,11 @@ mod types;
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
-
 pub(super) use pack::PACK;
 
 use crate::builder::{Builder, ScopeId, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Expr, ExprId, Extraction, List, Name, Role, ShapeId, Space};
+use crate::{Expr, ExprId, Extraction, Name, Role, ShapeId, Space};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     let tokens = ["static", "public", "private", "new", "+", "!", "==", "!=", "<", ">", "<=", ">=", "&&", "||"];
@@ -33,7 +31,7 @@ fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut java = Java {
         b: Builder::new(tree, false),
         package: "",
-        levels: Vec::new(),
+        classes: Vec::new(),
         result: ExprId::UNKNOWN,
         returned: Vec::new(),
     };
@@ -44,42 +42,34 @@ fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     java.b.finish()
 }
 
+/// The namespace in which Java finds the top-level functions of a package's Kotlin files.
+pub(super) fn file_classes(package: &str) -> Name {
+    Name::of("Kt").within(Name::of(package))
+}
+
 struct Java<'t> {
     b: Builder<'t>,
     package: &'t str,
-    /// The file, then each class around what is being walked.
-    levels: Vec<Level<'t>>,
+    /// Each class around what is being walked, with its name.
+    classes: Vec<(&'t str, ShapeId)>,
     /// What the current method or lambda should return, and what it does.
     result: ExprId,
     returned: Vec<ExprId>,
-}
-
-struct Level<'t> {
-    /// A class's name and shape.
-    class: Option<(&'t str, ShapeId)>,
-    /// Where names are looked up from here, the nearest first.
-    holders: List,
-    known: FxHashMap<(Name, Space), ExprId>,
 }
 
 impl<'t> Java<'t> {
     fn file(&mut self, root: Node<'t>) {
         let declaration = root.child("package_declaration");
         self.package = declaration.and_then(|node| node.children().last()).map_or("", Node::text);
-        self.b.offer(Name::of(self.package), ExprId::NOTHING);
-        let mut holders = vec![self.b.add(Expr::Object(ShapeId::MODULE)), self.package_named(self.package, 1)];
+        self.b.open_namespace(Name::of(self.package));
+        let mut holders = vec![self.b.add(Expr::Object(ShapeId::MODULE)), self.b.imported_package(self.package, 1)];
         for import in root.children().filter(|node| node.kind() == "import_declaration") {
             holders.extend(self.import(import));
         }
-        self.levels.push(Level { class: None, holders: self.b.list(&holders), known: FxHashMap::default() });
+        self.b.add_holders(&holders);
         let is_head =
             |node: &Node| matches!(node.kind(), "import_declaration" | "package_declaration" | "module_declaration");
         root.children().filter(|node| !is_head(node)).for_each(|node| self.statement(node));
-    }
-
-    fn package_named(&mut self, name: &str, line: u32) -> ExprId {
-        let import = self.b.import(name, line);
-        self.b.add(Expr::Module(import))
     }
 
     /// The class that `a.b.Outer.Inner` names. By custom, the first name with a capital is the first class.
@@ -88,10 +78,19 @@ impl<'t> Java<'t> {
             text.match_indices('.').map(|(at, _)| at).find(|at| text[at + 1..].starts_with(char::is_uppercase));
         let (package, classes) = text.split_at(capital.or(text.rfind('.'))?);
         let mut names = classes[1..].split('.').map(str::trim);
-        let package = self.package_named(package, line);
-        let (holders, name) = (self.b.list(&[package]), Name::of(names.next()?));
-        let outermost = self.b.add(Expr::Scoped { holders, name, space: Space::Type });
+        let (holder, name) = (self.b.imported_package(package, line), names.next()?);
+        let outermost = self.b.scoped_in(holder, Name::of(name), Space::Type);
+        let outermost = self.or_file_class(outermost, name, package);
         Some(names.fold(outermost, |outer, name| self.b.member_in(outer, name, Space::Type)))
+    }
+
+    /// Kotlin puts a file's functions into a class whose name ends in `Kt`.
+    fn or_file_class(&mut self, class: ExprId, name: &str, package: &str) -> ExprId {
+        if !name.ends_with("Kt") {
+            return class;
+        }
+        let (ours, functions) = (self.b.add(Expr::Ours(class)), self.b.add(Expr::Namespace(file_classes(package))));
+        self.b.either(ours, functions)
     }
 
     /// Returns what a wildcard imports from.
@@ -100,7 +99,7 @@ impl<'t> Java<'t> {
         let (path, line) = (node.first()?, node.line());
         if node.child("asterisk").is_some() {
             if !path.text().contains(char::is_uppercase) {
-                return Some(self.package_named(path.text(), line));
+                return Some(self.b.imported_package(path.text(), line));
             }
             let class = self.qualified_class(path.text(), line)?;
             self.b.refer_at(Role::Import, class, None, line);
@@ -126,14 +125,12 @@ impl<'t> Java<'t> {
     }
 
     fn scoped(&mut self, name: &str, space: Space) -> ExprId {
-        let (name, Some(level)) = (Name::of(name), self.levels.last_mut()) else { return ExprId::UNKNOWN };
-        let holders = level.holders;
-        *level.known.entry((name, space)).or_insert_with(|| self.b.add(Expr::Scoped { holders, name, space }))
+        self.b.scoped(Name::of(name), space)
     }
 
     /// The class that is being walked, or the one of this name around it.
     fn enclosing(&self, name: Option<&str>) -> Option<ShapeId> {
-        let mut classes = self.levels.iter().rev().filter_map(|level| level.class);
+        let mut classes = self.classes.iter().rev().copied();
         classes.find(|(own, _)| name.is_none_or(|name| name == *own)).map(|(_, shape)| shape)
     }
 

@@ -1,9 +1,9 @@
 //! Types as they are written.
 
 use super::Java;
-use crate::builder::{Exprs, ScopeId};
+use crate::builder::Exprs;
 use crate::tree::Node;
-use crate::{Expr, ExprId, Name, Role, Space};
+use crate::{Expr, ExprId, Role, Space};
 
 impl<'t> Java<'t> {
     pub(super) fn type_of(&mut self, node: Option<Node<'t>>) -> ExprId {
@@ -33,10 +33,8 @@ impl<'t> Java<'t> {
     pub(super) fn class_named(&mut self, node: Node<'t>, role: Role) -> ExprId {
         let (Some(first), Some(last)) = (node.first(), node.children().last()) else {
             // Type parameters and local classes. What the file itself binds, an inherited class would hide.
-            let of_file = self.b.find_in(ScopeId::MODULE, Name::of(node.text()), Space::Type);
-            let lexical = self.b.find(node.text(), Space::Type).filter(|&id| Some(id) != of_file);
-            let class = lexical.and_then(|id| self.b.binding(id).current());
-            let class = class.unwrap_or_else(|| self.scoped(node.text(), Space::Type));
+            let class = self.b.lexical_type(node.text()).unwrap_or_else(|| self.scoped(node.text(), Space::Type));
+            let class = self.or_file_class(class, node.text(), self.package);
             self.b.refer(role, class, node);
             return class;
         };
