@@ -355,6 +355,8 @@ pub enum Role {
     Override,
     /// The owner is a route that runs it.
     Handle,
+    /// A framework runs it before the owner.
+    Inject,
     /// Imports it.
     Import,
     /// Imports it only to export it again.

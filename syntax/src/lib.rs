@@ -13,6 +13,7 @@ pub mod layout;
 mod mentions;
 mod name;
 pub mod pack;
+mod preprocessor;
 mod tokens;
 mod tree;
 mod wiring;
@@ -34,7 +35,9 @@ pub use mentions::Record;
 pub use name::Name;
 pub use pack::{Family, Language, Realm};
 pub use tokens::{Form, Token, tokens};
-pub use wiring::{Claim, Guard, HOLE, Operand, Rule, Trust, VERBS, Wire, WireKind, frameworks_without_rules};
+pub use wiring::{
+    Claim, Guard, HOLE, Operand, Rule, Trust, VERBS, Wire, WireKind, frameworks_without_rules, names_template,
+};
 
 /// The stack that a thread needs to extract a file nested to the limit.
 pub const STACK_BYTES: usize = 64 << 20;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::Language;
 use crate::pack::Read;
 use crate::tree::{Node, Tree};
+use crate::wiring::Forms;
 
 /// One whole word.
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +92,12 @@ fn forms_in_tree(tree: &Tree, name: &str) -> BTreeMap<u32, Form> {
             settled.extend(pattern.descendants().filter(is_bound).map(|it| (it.range().start, Form::Reassigned)));
         }
         for child in parent.children() {
-            if child.text() == name && child.kind().contains("identifier") {
+            if let Some(own) = child.forms() {
+                forms.extend(
+                    (child.text() == name && own.names.contains(&child.kind()))
+                        .then(|| (child.range().start, form_by(own, child, parent))),
+                );
+            } else if child.text() == name && child.kind().contains("identifier") {
                 forms.insert(child.range().start, form_of(child, parent));
             } else if parent.kind() == "keyed_element" && child.role() == "key" && child.text() == name {
                 settled.push((child.range().start, Form::Key));
@@ -108,6 +114,18 @@ fn export_list(node: Node<'_>) -> Option<Node<'_>> {
         return node.field("right");
     }
     None
+}
+
+fn form_by(forms: &Forms, name: Node, parent: Node) -> Form {
+    let is_it = |other: Node| other.range() == name.range();
+    let call = (forms.call)(parent).map(|call| (call.receiver, call.name));
+    match (forms.path)(parent).or(call) {
+        _ if parent.kind() == "ERROR" => Form::Unparsed,
+        _ if (forms.pair)(parent).is_some_and(|(key, _)| is_it(key)) => Form::Key,
+        Some((Some(_), last)) if is_it(last) => Form::Member,
+        _ if parent.kind().ends_with("_suffix") => Form::Member,
+        _ => Form::Bare,
+    }
 }
 
 fn form_of(name: Node, parent: Node) -> Form {

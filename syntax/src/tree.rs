@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use tree_sitter::{ParseOptions, Parser};
 
+use crate::wiring::Forms;
 use crate::{Damage, Extraction};
 
 /// Extraction recurses once or twice for each level.
@@ -21,6 +22,7 @@ pub(crate) struct Grammar {
     language: tree_sitter::Language,
     kinds: Vec<(String, Treatment)>,
     fields: Vec<String>,
+    forms: Option<&'static Forms>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,22 +36,27 @@ enum Treatment {
 }
 
 impl Grammar {
-    /// Of the unnamed nodes, only `tokens` are kept. The children of `leaves` are not.
+    /// Of the unnamed nodes, only `tokens` and `leaves` are kept. The children of `leaves` are not.
     pub(crate) fn new(language: tree_sitter::Language, tokens: &[&str], leaves: &[&str]) -> Grammar {
         let kinds = (0..language.node_kind_count() as u16).map(|id| {
             let kind = language.node_kind_for_id(id).unwrap_or_default();
             let treatment = match language.node_kind_is_named(id) {
                 true if kind.ends_with("comment") => Treatment::Comment,
-                true if kind == "line_continuation" => Treatment::Dropped,
+                true if kind == "line_continuation" || kind.starts_with("preproc_") => Treatment::Dropped,
                 true if leaves.contains(&kind) => Treatment::Leaf,
                 true => Treatment::Named,
+                false if leaves.contains(&kind) => Treatment::Leaf,
                 false if tokens.contains(&kind) => Treatment::Token,
                 false => Treatment::Dropped,
             };
             (kind.to_owned(), treatment)
         });
         let fields = (0..=language.field_count() as u16).map(|id| language.field_name_for_id(id).unwrap_or_default());
-        Grammar { kinds: kinds.collect(), fields: fields.map(str::to_owned).collect(), language }
+        Grammar { kinds: kinds.collect(), fields: fields.map(str::to_owned).collect(), language, forms: None }
+    }
+
+    pub(crate) fn with_forms(self, forms: &'static Forms) -> Grammar {
+        Grammar { forms: Some(forms), ..self }
     }
 
     fn kind(&self, id: u16) -> (&str, Treatment) {
@@ -247,6 +254,11 @@ impl<'t> Node<'t> {
         self.tree.grammar.kind(self.slot().kind).0
     }
 
+    /// Those of its grammar.
+    pub(crate) fn forms(self) -> Option<&'static Forms> {
+        self.tree.grammar.forms
+    }
+
     /// The field of its parent that it fills, or the empty string.
     pub(crate) fn role(self) -> &'t str {
         &self.tree.grammar.fields[usize::from(self.slot().field)]
@@ -312,6 +324,12 @@ impl<'t> Node<'t> {
     /// Itself and all inside it, in the order of the source.
     pub(crate) fn descendants(self) -> impl Iterator<Item = Node<'t>> + use<'t> {
         (self.index..self.slot().after).map(move |index| Node { index, ..self })
+    }
+
+    /// The nodes up to so many before and after it, in the order of the source.
+    pub(crate) fn around(self, count: u32) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        let end = (self.index + count).min(self.tree.slots.len() as u32);
+        (self.index.saturating_sub(count)..end).map(move |index| Node { index, ..self })
     }
 
     pub(crate) fn has_token(self, token: &str) -> bool {

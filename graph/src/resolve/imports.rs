@@ -56,7 +56,10 @@ impl<'a> Session<'a> {
                 _ if super::members::has_member(&self.slots(at)) => file_of(self.value(at.to(object))),
                 _ => None,
             },
-            _ => file_of(self.value(at)),
+            _ => file_of(self.value(at)).or_else(|| {
+                let is_of_function = self.semantics.modules == ModuleSystem::Namespaces;
+                Some(self.targets(at).first().filter(|_| is_of_function)?.symbol.file)
+            }),
         }
     }
 

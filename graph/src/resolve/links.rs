@@ -95,6 +95,7 @@ impl<'a> Session<'a> {
                 (Role::Inherit, _) => EdgeKind::Inherits,
                 (Role::Extend, _) => EdgeKind::Extends,
                 (Role::Handle, _) => EdgeKind::Handles,
+                (Role::Inject, _) => EdgeKind::Injects,
                 (Role::Override, _) => EdgeKind::Overrides,
                 (Role::Conform, Kind::Interface | Kind::Type) => EdgeKind::Conforms,
                 _ => EdgeKind::References,
@@ -143,6 +144,8 @@ impl<'a> Session<'a> {
         }
         // An anonymous class implements an interface, and a variant is only data.
         let is_run = |target: &Target| match target.kind {
+            // An alias before parentheses is a cast.
+            Kind::Type => self.semantics.modules != ModuleSystem::Includes,
             Kind::Interface => !matches!(self.semantics.typing, Typing::Nominal | Typing::MethodSets),
             Kind::Field if self.semantics.statics == Statics::Paths => !matches!(site, Some((_, Value::Function(..)))),
             _ => true,

@@ -1,6 +1,6 @@
 //! Looking up a member: in an instance and its bases, a class, a union, a type parameter's bound.
 
-use quorum_syntax::pack::{Attributes, Extensions, ModuleSystem, Overloads, Statics};
+use quorum_syntax::pack::{Attributes, ModuleSystem, Overloads, Statics};
 use quorum_syntax::{Expr, Name, Space};
 use smallvec::{SmallVec, smallvec};
 
@@ -28,6 +28,11 @@ pub(super) fn has_member(slots: &[Slot]) -> bool {
     slots.iter().any(|slot| matches!(slot, Slot::Member(..)))
 }
 
+/// Whether a look-up ends at a member or at a module.
+fn is_ours(slots: &[Slot]) -> bool {
+    slots.iter().any(|slot| matches!(slot, Slot::Member(..) | Slot::Value(Value::Module(_))))
+}
+
 impl<'a> Session<'a> {
     /// Where a name, an import or a member access leads.
     pub(super) fn slots(&mut self, at: At) -> Slots<'a> {
@@ -35,11 +40,12 @@ impl<'a> Session<'a> {
             Expr::Member { object, name, space } => {
                 let object = self.value(at.to(object));
                 let own = self.find(object, name, space);
-                let is_extensible = self.semantics.extensions == Extensions::Functions && space != Space::Type;
+                let is_extensible = self.semantics.has_extension_functions() && space != Space::Type;
                 if is_extensible { self.with_extensions(own, object, name, space) } else { own }
             }
             Expr::Imported { import, name, space } => smallvec![self.imported(at.file, import, name, space)],
             Expr::Free { name, space } => self.free(at.file, name, space),
+            Expr::Scoped { holders, name, space: Space::Static } => self.before_constant(at, holders, name),
             Expr::Scoped { holders, name, space } => self.scoped(at, holders, name, space),
             Expr::Builtin(name) => smallvec![self.builtin(name, self.semantics.type_space)],
             _ => Slots::new(),
@@ -81,7 +87,7 @@ impl<'a> Session<'a> {
         if space == Space::Callable {
             let (function, mut others) =
                 (self.find(object, name, Space::Value), [Space::Type, Space::Field].into_iter());
-            let other = |space| Some(self.find(object, name, space)).filter(|found| has_member(found));
+            let other = |space| Some(self.find(object, name, space)).filter(|found| is_ours(found));
             return if has_member(&function) { function } else { others.find_map(other).unwrap_or(function) };
         }
         if space == Space::Field
@@ -112,7 +118,10 @@ impl<'a> Session<'a> {
             Value::Outside(_) => match session.find_extension(object, receiver, name, space) {
                 found if !found.is_empty() => found,
                 // Whatever outside path leads to it, a name of the prelude is taken to be the prelude's.
-                _ if asked == Space::Type && session.semantics.has_overloads() => {
+                _ if asked == Space::Type
+                    && session.semantics.has_overloads()
+                    && matches!(receiver, Value::Outside(_)) =>
+                {
                     smallvec![session.builtin(name, space)]
                 }
                 _ if asked == Space::Static && session.semantics.statics == Statics::Paths => {
@@ -206,7 +215,7 @@ impl<'a> Session<'a> {
 
     /// The first look-up if it ends at something of ours, else the second, unless that says even less.
     fn or_else(&mut self, first: Slots<'a>, second: impl FnOnce(&mut Self) -> Slots<'a>) -> Slots<'a> {
-        if first.iter().any(|slot| matches!(slot, Slot::Member(..) | Slot::Value(Value::Module(_)))) {
+        if is_ours(&first) {
             return first;
         }
         let second = second(self);
@@ -325,7 +334,13 @@ impl<'a> Session<'a> {
                         Value::Instance(_, inherited) if holder != shape => inherited,
                         _ => env,
                     };
-                    found.push(self.slot(holder, member.value, holder_env, receiver));
+                    let slot = self.slot(holder, member.value, holder_env, receiver);
+                    // A field or a property hides all that is further up.
+                    match self.are_functions(&[slot]) {
+                        true => found.push(slot),
+                        false if found.is_empty() => return smallvec![slot],
+                        false => {}
+                    }
                 }
                 Value::Instance(holder, _) if holder.file != self.prelude => {}
                 _ => missing = Slot::Value(Value::OUTSIDE),

@@ -33,7 +33,7 @@ pub(super) struct Origin<'a> {
 impl Origin<'_> {
     fn is_from(&self, package: &str) -> bool {
         let is_inside = |specifier: &&str| {
-            specifier.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '.']))
+            specifier.strip_prefix(package).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '.', '\\']))
         };
         self.packages.iter().any(is_inside) || self.names.contains(&Name::of(package))
     }
@@ -164,7 +164,8 @@ impl<'a> Session<'a> {
                 self.follow(object, origin);
                 origin.has_lost_type = had_lost_type;
             }
-            Expr::Scoped { holders, .. } if !self.follow_slots(at, origin) => {
+            Expr::Scoped { holders, name, .. } if !self.follow_slots(at, origin) => {
+                origin.names.extend(super::members::has_member(&self.slots(at)).then_some(name));
                 let is_module = |holder: &&ExprId| matches!(facts.expr(**holder), Expr::Module(_));
                 facts
                     .list(holders)

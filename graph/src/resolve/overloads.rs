@@ -1,7 +1,7 @@
 //! Picks among functions of one name that are separate definitions, by how well the arguments fit each.
 
 use quorum_syntax::pack::{ModuleSystem, Overloads};
-use quorum_syntax::{Name, Space};
+use quorum_syntax::{Kind, Name, Space};
 
 use super::Session;
 use super::calls::{Signature, Signatures, Site};
@@ -77,7 +77,7 @@ impl<'a> Session<'a> {
 
     fn fit_of_call(&mut self, signature: Signature<'a>, site: Site<'a>) -> Option<u32> {
         let has_rest = signature.parameters.last().is_some_and(|last| last.rest);
-        let mut total = u32::from(!has_rest);
+        let mut total = u32::from(!has_rest && site.arguments.len() >= signature.parameters.len());
         for (position, &argument) in site.arguments.iter().enumerate() {
             let declared = self.declared_for(signature, site, position).unwrap_or(Value::Unknown);
             let argument = self.value(site.at.to(argument));
@@ -99,10 +99,16 @@ impl<'a> Session<'a> {
             (Value::Outside(declared), Value::Outside(argument)) => fit_of_outside(declared, argument),
             (Value::Outside(name), Value::Instance(shape, _)) => {
                 let lineage = self.lineage(shape);
+                let facts = self.facts(shape.file);
                 let is_open =
                     |ancestor: &Value| !matches!(ancestor, Value::Instance(shape, _) if shape.file != self.prelude);
                 let is_it = |ancestor: &Value| matches!(ancestor, Value::Outside(known) if *known == name);
-                if lineage.iter().any(is_it) {
+                let implied_base = match facts.shape(shape.id).def.map(|def| facts.definition(def).kind) {
+                    Some(Kind::Enum) => Some(Name::of("Enum")),
+                    Some(Kind::Type) => Some(Name::of("Delegate")),
+                    _ => None,
+                };
+                if lineage.iter().any(is_it) || implied_base == Some(name) {
                     Some(CONVERTED)
                 } else {
                     (!is_final(name) && lineage.iter().any(is_open)).then_some(PERHAPS)

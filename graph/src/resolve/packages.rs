@@ -1,7 +1,7 @@
 //! Names that are found without naming a file: in a package of Go or Java, or among what Rust's files offer.
 
 use quorum_syntax::pack::{Extensions, ModuleSystem};
-use quorum_syntax::{Expr, ExprId, List, Name, ShapeId, Space};
+use quorum_syntax::{Expr, ExprId, Kind, List, Name, ShapeId, Space};
 use smallvec::{SmallVec, smallvec};
 
 use super::Session;
@@ -101,14 +101,14 @@ impl<'a> Session<'a> {
 
     /// In the first of the holders that has the name, or else in the prelude.
     pub(super) fn scoped(&mut self, at: At, holders: List, name: Name, space: Space) -> Slots<'a> {
-        let has_extensions = self.semantics.extensions == Extensions::Functions && space != Space::Type;
+        let has_extensions = self.semantics.extensions == Extensions::FunctionsInScope && space != Space::Type;
         let (mut functions, mut likely) = (Slots::new(), Slots::new());
         for &written in self.facts(at.file).list(holders) {
             let holder = self.value(at.to(written));
             // An outside package gives nothing that the prelude would not.
             if matches!(self.facts(at.file).expr(written), Expr::Module(_))
                 && matches!(holder, Value::Outside(_))
-                && self.semantics.extensions == Extensions::Functions
+                && self.semantics.has_extension_functions()
             {
                 continue;
             }
@@ -124,7 +124,8 @@ impl<'a> Session<'a> {
             }
             found.retain(|slot| matches!(slot, Slot::Member(..)));
             if !found.is_empty() && functions.is_empty() && !self.are_functions(&found) {
-                return found;
+                // An import may name an extension.
+                return if likely.is_empty() || self.contents(&found).is_known() { found } else { likely };
             }
             // The arguments may rule out the nearest function, so those further out count too.
             let extensions = self.extension_functions(holder, name, space);
@@ -141,6 +142,23 @@ impl<'a> Session<'a> {
         }
         self.effort.inferred |= functions.is_empty() && !likely.is_empty();
         [functions, likely].into_iter().find(|found| !found.is_empty()).unwrap_or(standard)
+    }
+
+    /// The `Colour` of `Colour.Red` is the enum, even where a property of that type has its name.
+    pub(super) fn before_constant(&mut self, at: At, holders: List, name: Name) -> Slots<'a> {
+        let found = self.scoped(at, holders, name, Space::Callable);
+        let is_enum = match self.contents(&found) {
+            Value::Instance(shape, _) => {
+                let facts = self.facts(shape.file);
+                facts
+                    .shape(shape.id)
+                    .def
+                    .map(|def| facts.definition(def))
+                    .is_some_and(|it| it.kind == Kind::Enum && Name::of(&it.name) == name)
+            }
+            _ => false,
+        };
+        if is_enum { self.scoped(at, holders, name, Space::Type) } else { found }
     }
 
     /// A name that no holder has.

@@ -63,6 +63,9 @@ impl<'a> Session<'a> {
             Value::Unknown if matches!(one, Value::Parameter(_)) => {
                 self.fit(declared, Value::Outside(Name::of("Object"))).filter(|&fit| fit > PERHAPS)
             }
+            Value::Intersection(parts) => {
+                parts.iter().map(|&part| self.bounded(|it| it.fit_of_receiver(declared, part))?).max()?
+            }
             Value::Class(&instance) => self.fit(declared, instance),
             one => self.fit(declared, one),
         };

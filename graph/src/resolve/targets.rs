@@ -1,5 +1,6 @@
 //! Which definitions an expression names, as opposed to what value it has.
 
+use quorum_syntax::pack::ModuleSystem;
 use quorum_syntax::{DefId, Expr, Kind, Name};
 use smallvec::SmallVec;
 
@@ -38,6 +39,9 @@ impl<'a> Session<'a> {
                     session.add_function(function, found);
                 }
                 Expr::Class(id) | Expr::Object(id) => session.add_target(at.file, facts.shape(id).def, None, found),
+                Expr::Ours(inner) if session.semantics.modules == ModuleSystem::Namespaces => {
+                    session.add_targets(at.to(inner), found)
+                }
                 Expr::Same(inner) | Expr::Narrowed { value: inner, .. } | Expr::Refined { value: inner, .. } => {
                     session.add_targets(at.to(inner), found)
                 }

@@ -1,5 +1,6 @@
 //! `sends` edges: from what emits an event, queues a task or writes to a channel, to what listens.
 
+use quorum_syntax::pack::ModuleSystem;
 use quorum_syntax::{Kind, Wire, WireKind};
 use rustc_hash::FxHashMap;
 
@@ -37,6 +38,14 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
             continue;
         }
         let Some(key) = linker.name(wire) else { continue };
+        // What sends is often of a type of ours too, so the message is the first that anything listens to.
+        let by_type = wire.types.iter().map(|it| linker.data.name(it.at)).find(|name| by_key.contains_key(name));
+        let key = by_type
+            .filter(|_| {
+                wire.text.is_empty()
+                    && linker.data.by_semantics(wire.holder.at, |it| it.modules == ModuleSystem::Namespaces)
+            })
+            .map_or(key, str::to_owned);
         let mut heard: Vec<&Listener> = by_key.get(&*key).cloned().unwrap_or_default();
         // A listener of an event's type also hears its subtypes.
         if let (Some(event), true) = (wire.types.first(), wire.label == "event") {
@@ -66,7 +75,11 @@ fn listeners<'d>(linker: &Linker<'d>) -> Vec<Listener<'d>> {
     let mut inline: FxHashMap<NodeId, Vec<usize>> = FxHashMap::default();
     for wire in linker.wires(WireKind::Listen) {
         let record = linker.data.record(wire.holder.at);
-        let is_whole_holder = wire.line <= record.line || matches!(&*wire.label, "channel" | "job");
+        let is_whole_holder = wire.line <= record.line
+            || (wire.target == wire.holder
+                && record.kind == Kind::Class
+                && linker.data.by_semantics(wire.holder.at, |it| it.modules == ModuleSystem::Namespaces))
+            || matches!(&*wire.label, "channel" | "job");
         let handler = wire.target.definition().filter(|&target| target != wire.holder.at || is_whole_holder);
         let handler = handler.map(|it| if linker.kind(it) == Kind::Class { worker_method(linker, it) } else { it });
         let of_job = handler.filter(|_| wire.label == "job" && linker.name(wire).is_none());
@@ -94,8 +107,26 @@ fn listeners<'d>(linker: &Linker<'d>) -> Vec<Listener<'d>> {
     listeners
 }
 
-fn worker_method(linker: &Linker, class: NodeId) -> NodeId {
-    ["process", "run", "execute", "call"].iter().find_map(|name| linker.lineage().member(class, name)).unwrap_or(class)
+pub(super) fn worker_method(linker: &Linker, class: NodeId) -> NodeId {
+    [
+        "process",
+        "run",
+        "execute",
+        "call",
+        "perform",
+        "handle",
+        "Handle",
+        "HandleAsync",
+        "Consume",
+        "Execute",
+        "ExecuteAsync",
+        "toMail",
+        "build",
+        "content",
+    ]
+    .iter()
+    .find_map(|name| linker.lineage().member(class, name))
+    .unwrap_or(class)
 }
 
 /// The function in `resize.delay(…)`, `enqueue(resize)` or `send_task("photos.tasks.resize")`.

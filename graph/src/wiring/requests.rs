@@ -1,7 +1,7 @@
 //! `requests` edges: from a client's call, a form or a link to the route that it asks for.
 
 use quorum_syntax::{Kind, WireKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pattern::Address;
 use super::{Draft, Entry, Joined, Linker, table_key};
@@ -108,9 +108,19 @@ fn link_names(linker: &Linker, entries: &[Entry], out: &mut Joined) {
     for entry in entries.iter().filter(|entry| linker.kind(entry.node) == Kind::Function) {
         by_name.entry(data.name(entry.node)).or_default().push(entry.node);
     }
+    let served: FxHashSet<(NodeId, &str)> = entries.iter().map(|entry| (entry.node, &*entry.method)).collect();
     for wire in linker.wires(WireKind::Address) {
         let (namespace, name) = wire.text.rsplit_once([':', '.']).unwrap_or(("", &wire.text));
-        let mut routes = by_name.get(name).cloned().unwrap_or_default();
+        let mut routes = by_name.get(&*wire.text).or(by_name.get(name)).cloned().unwrap_or_default();
+        // The routes of a resource share their names, and a form that says nothing else may update it.
+        let wanted: &[&str] = match &*wire.label {
+            "" => &["GET"],
+            "POST" => &["POST", "PATCH", "PUT"],
+            label => &[label],
+        };
+        if let Some(method) = wanted.iter().find(|&&method| routes.iter().any(|&it| served.contains(&(it, method)))) {
+            routes.retain(|&route| served.contains(&(route, method)));
+        }
         routes.dedup();
         let is_in_namespace = |route: &NodeId| !namespace.is_empty() && data.path_of(*route).contains(namespace);
         if routes.iter().any(is_in_namespace) {

@@ -1,12 +1,15 @@
 //! Whole paths, from routes and the routers that they are mounted under.
 
+use std::cell::LazyCell;
+
+use quorum_syntax::pack::ModuleSystem;
 use quorum_syntax::{Kind, VERBS, Wire, WireKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pattern::{Address, without_regex};
 use super::requests::Request;
 use super::{Entry, Holder, Joined, Linker, WireRecord};
-use crate::{EdgeKind, NodeId, places};
+use crate::{Edge, EdgeKind, NodeId, places};
 
 const MAX_NESTING: usize = 12;
 /// The steps that the prefixes of one router may take to find, as routers may be mounted in each other many times.
@@ -49,6 +52,14 @@ pub(super) fn read(linker: &Linker, out: &mut Joined) -> Served {
         let prefixes = known.entry(router).or_insert_with(|| routers.prefixes(router, &mut Vec::new(), &mut { FUEL }));
         for prefix in prefixes.iter() {
             let path = routers.in_application(router, entry.node, joined(prefix, &entry.path));
+            let (data, node) = (linker.data, entry.node);
+            let names = [
+                data.name(if linker.kind(router.at).is_type() { router.at } else { data.record(node).parent }),
+                data.name(node),
+            ];
+            let path = data
+                .family_of(node)
+                .map_or(path.clone(), |it| it.conventions().whole_route(path, data.path_of(node), names));
             let entry = Entry { path: if path.is_empty() { "/".to_owned() } else { path }, ..entry.clone() };
             match clients.contains(&router.at) {
                 true => served.requests.push(Request::of_client(entry)),
@@ -58,7 +69,10 @@ pub(super) fn read(linker: &Linker, out: &mut Joined) -> Served {
         routers.add_dependencies(router, &entry, out);
     }
     for wire in linker.wires(WireKind::Command) {
-        served.entries.push(entry(Entry::COMMAND, linker.text(wire), wire.target.at, wire.line));
+        let is_class = linker.kind(wire.target.at) == Kind::Class
+            && linker.data.by_semantics(wire.target.at, |it| it.modules == ModuleSystem::Namespaces);
+        let node = if is_class { super::messages::worker_method(linker, wire.target.at) } else { wire.target.at };
+        served.entries.push(entry(Entry::COMMAND, linker.text(wire), node, wire.line));
     }
     served
 }
@@ -95,7 +109,10 @@ impl<'l, 'd> Routers<'l, 'd> {
         let linker = self.linker;
         let controllers: FxHashSet<NodeId> = linker.wires(WireKind::Controller).map(|wire| wire.holder.at).collect();
         let mut routes = Vec::new();
-        for wire in linker.wires(WireKind::Route) {
+        let handles = |edge: &&Edge| edge.kind == EdgeKind::Handles;
+        let handled =
+            LazyCell::new(|| linker.data.edges.iter().filter(handles).map(|it| it.from).collect::<FxHashSet<_>>());
+        for wire in linker.wires(WireKind::Route).filter(|it| !it.is_tentative || handled.contains(&it.target.at)) {
             let text = self.path(wire);
             let is_unknown =
                 wire.values.len() == 1 && text.starts_with('{') && text.ends_with('}') && !text.contains('/');

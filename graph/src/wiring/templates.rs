@@ -1,7 +1,7 @@
 //! `renders` edges to templates and components, and the edges from a template to what it binds.
 
 use quorum_syntax::pack::ModuleSystem;
-use quorum_syntax::{Format, Kind, Wire, WireKind};
+use quorum_syntax::{Kind, Wire, WireKind, names_template};
 use rustc_hash::FxHashMap;
 
 use super::{Holder, Joined, Linker};
@@ -13,16 +13,19 @@ const MAX_NAMESAKES: usize = 2;
 pub(super) fn link(linker: &Linker, out: &mut Joined) {
     let data = linker.data;
     let mut by_stem: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
-    for file in data.files.iter().filter(|file| file.language.is_none()) {
-        if Format::of_path(data.name(file.node)) == Some(Format::Template) {
-            by_stem.entry(stem(data.name(file.node))).or_default().push(file.node);
-        }
+    for file in data
+        .files
+        .iter()
+        .filter(|file| names_template(data.name(file.node)) || data.name(file.node).ends_with(".jbuilder"))
+    {
+        by_stem.entry(stem(data.name(file.node))).or_default().push(file.node);
     }
     let named: FxHashMap<String, NodeId> =
         linker.wires(WireKind::Template).map(|it| (linker.text(it), it.holder.at)).collect();
     let mut components: FxHashMap<_, NodeId> = FxHashMap::default();
     for wire in linker.wires(WireKind::Render) {
-        let name = linker.text(wire);
+        // Blade parts folders with dots.
+        let name = if wire.label == "view" { linker.text(wire).replace('.', "/") } else { linker.text(wire) };
         let by_name = named.get(&name).copied().filter(|_| matches!(&*wire.label, "selector" | "include"));
         let by_file = || by_stem.get(stem(&name)).and_then(|files| nearest_file(linker, files, &name, wire));
         let Some(template) = by_name.or_else(|| if wire.label == "selector" { None } else { by_file() }) else {
@@ -47,9 +50,9 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
     }
 }
 
-/// A file's name up to its first dot.
+/// A file's name up to its first dot, without the mark of a partial.
 fn stem(path: &str) -> &str {
-    places::split(path).1.split('.').next().unwrap_or_default()
+    places::split(path).1.split('.').next().unwrap_or_default().trim_start_matches('_')
 }
 
 /// Of the files whose path ends in the name, with or without its extension, the nearest to the code that names it.
@@ -58,7 +61,10 @@ fn nearest_file(linker: &Linker, files: &[NodeId], name: &str, wire: &Wire<Holde
     let end = format!("/{}", name.trim_start_matches(['.', '/']));
     let fits = |file: &&NodeId| {
         let path = format!("/{}", linker.data.name(**file));
-        path.ends_with(&end) || path.rsplit_once('.').is_some_and(|(before, _)| before.ends_with(&end))
+        let plain = format!("{}/{}", places::split(&path).0, stem(&path));
+        path.ends_with(&end)
+            || plain.ends_with(&end)
+            || path.rsplit_once('.').is_some_and(|(before, _)| before.ends_with(&end))
     };
     files.iter().filter(fits).copied().max_by_key(|&file| places::closeness(linker.data.name(file), from))
 }

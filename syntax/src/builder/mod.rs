@@ -6,6 +6,7 @@ mod finish;
 mod flow;
 mod functions;
 mod namespaces;
+mod routes;
 mod scopes;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ use smallvec::SmallVec;
 
 pub(crate) use flow::{Branch, Narrowing, Narrowings};
 pub(crate) use functions::{Results, Signature};
+pub(crate) use routes::Route;
 pub(crate) use scopes::{BindingId, ScopeId, ScopeKind};
 
 use crate::tree::{Node, Tree};

@@ -24,6 +24,13 @@ impl Builder<'_> {
         self.levels.len() - 1
     }
 
+    /// From here on, a name that no other holder has is looked up in this one.
+    pub(crate) fn add_last_holder(&mut self, holder: ExprId) {
+        let outer = self.levels.last().map_or(&[][..], |level| self.facts.list(level.holders));
+        let holders = self.list(&[outer, &[holder]].concat());
+        self.levels.push(Level { holders, known: FxHashMap::default() });
+    }
+
     /// What [`Builder::drop_holders`] takes to forget all that are added from here on.
     pub(crate) fn holders_mark(&self) -> usize {
         self.levels.len()
@@ -83,8 +90,7 @@ impl Builder<'_> {
 
     /// The type parameter or the local type of this name, if a scope around here binds one.
     pub(crate) fn lexical_type(&mut self, name: &str) -> Option<ExprId> {
-        let of_file = self.find_in(super::ScopeId::MODULE, Name::of(name), Space::Type);
-        let binding = self.find(name, Space::Type).filter(|&id| Some(id) != of_file)?;
+        let binding = self.scopes.below_file(Name::of(name), Space::Type)?;
         self.binding(binding).current()
     }
 }

@@ -114,6 +114,12 @@ impl Scopes {
         locals.find_map(|id| self.by_name.get(&(id, name, Space::Value)).copied())
     }
 
+    /// The binding of a name in any scope around here but the file's.
+    pub(super) fn below_file(&self, name: Name, space: Space) -> Option<BindingId> {
+        let around = std::iter::successors(Some(self.current), |&scope| self.get(scope).parent);
+        around.take_while(|&id| id != ScopeId::MODULE).find_map(|id| self.by_name.get(&(id, name, space)).copied())
+    }
+
     /// Whether the binding belongs to the function that is being walked.
     pub(super) fn is_local(&self, binding: BindingId) -> bool {
         self.get(self.bindings[binding.0 as usize].scope).body == self.get(self.current).body

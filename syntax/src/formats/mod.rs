@@ -39,7 +39,7 @@ impl Format {
         let (stem, extension) = name.rsplit_once('.')?;
         let says = |words: &[&str]| words.iter().any(|word| stem.to_ascii_lowercase().contains(word));
         Some(match extension {
-            _ if crate::Language::from_extension(extension).is_some() => return None,
+            _ if crate::Language::from_extension(extension).is_some() && !name.contains(".blade.") => return None,
             _ if name.starts_with(".env") || extension == "env" => Format::LineSettings,
             _ if crate::wiring::texts::names_template(name) => Format::Template,
             "sql" => Format::Sql,
@@ -48,6 +48,7 @@ impl Format {
             "graphql" | "graphqls" | "gql" => Format::GraphQl,
             "feature" => Format::Gherkin,
             "xml" if says(&["mapper", "dao"]) || path.contains("/mapper") => Format::Mapper,
+            "json" if stem.starts_with("appsettings") => Format::YamlSettings,
             "json" if says(&["openapi", "swagger"]) => Format::Spec,
             "yml" | "yaml" if says(&["application", "bootstrap", "config", "settings", "compose"]) => {
                 Format::YamlSettings

@@ -1,4 +1,4 @@
-//! HTML with the tags of Django, Jinja, Go, Handlebars, Thymeleaf or Angular in it.
+//! HTML with the tags of Django, Jinja, Twig, Blade, Go, Handlebars, Thymeleaf or Angular in it.
 //!
 //! An element that sends a request or calls code is a definition, which is named by the text that a user sees on it.
 
@@ -37,7 +37,11 @@ struct Reader<'a> {
 
 pub(super) fn read(source: &str, facts: &mut Facts) {
     let (tags, unclosed) = tags_of(source);
-    let has_component = !source.contains("{%") && !source.contains("{{ .") && !source.contains("{{#");
+    let is_of_server = ["@extends(", "@include(", "@if (", "@if(", "@section(", "{{ $", "@model "]
+        .iter()
+        .any(|it| source.contains(it))
+        && !source.contains(") {");
+    let has_component = !is_of_server && !source.contains("{%") && !source.contains("{{ .") && !source.contains("{{#");
     let mut reader = Reader { source, lines: Lines::of(source), facts, open: Vec::new(), has_component };
     reader.facts.damage = unclosed.map(|at| Damage::SyntaxError(reader.line(at)));
     for piece in pieces(&masked(source, &tags)) {
@@ -50,6 +54,7 @@ pub(super) fn read(source: &str, facts: &mut Facts) {
     for tag in tags {
         reader.template_tag(tag);
     }
+    reader.directives();
 }
 
 /// Each `{{ … }}` and `{% … %}`, and where one starts that has no end.
@@ -152,13 +157,16 @@ impl<'a> Reader<'a> {
         let value_of =
             |wanted: &str| attributes.iter().find(|[name, _]| self.at(name) == wanted).map(|[_, value]| self.at(value));
         let method = value_of("method").or(value_of("formmethod")).and_then(verb);
+        let method = self.spoofed_method(&tag, name.end).or(method);
         let label = ["aria-label", "title", "value"].into_iter().find_map(value_of).filter(|_| tag != "form");
         let (def, first_wire) = (DefId(self.facts.definitions.len() as u32), self.facts.wires.len());
         let mut acts = false;
         for [name, value] in attributes {
             acts |= self.attribute(self.at(name), value, method, def);
         }
-        if tag.contains('-') {
+        if let Some(component) = tag.strip_prefix("x-") {
+            self.facts.add_wire(WireKind::Render, line, "view", &format!("components.{component}"), Some(def));
+        } else if tag.contains('-') {
             self.facts.add_wire(WireKind::Render, line, "selector", &tag, Some(def));
         }
         let around = self.open.last().map(|&(def, ..)| def);
@@ -181,6 +189,13 @@ impl<'a> Reader<'a> {
         if !EMPTY_ELEMENTS.contains(&&*tag) {
             self.open.push((def, tag, 0));
         }
+    }
+
+    /// A form sends only GET and POST, so Blade's `@method("PUT")` in it says what it stands for.
+    fn spoofed_method(&self, tag: &str, start: usize) -> Option<&'static str> {
+        let form = self.source.get(start..).filter(|_| tag == "form")?.split("form>").next()?;
+        let (_, rest) = form.split_once("@method(").or(form.split_once("method_field("))?;
+        verb(quoted(rest).next()?)
     }
 
     fn close_element(&mut self, tag: &str) {
@@ -275,6 +290,21 @@ impl<'a> Reader<'a> {
         names.iter().any(|&(.., is_called)| is_called)
     }
 
+    /// Blade's `@include("parts.menu")` and its like.
+    fn directives(&mut self) {
+        for (at, _) in self.source.match_indices('@') {
+            let Some((name, rest)) = self.source[at + 1..].lines().next().and_then(|line| line.split_once('(')) else {
+                continue;
+            };
+            if let Some(view) = quoted(rest)
+                .next()
+                .filter(|_| matches!(name, "include" | "includeIf" | "extends" | "component" | "each"))
+            {
+                self.facts.add_wire(WireKind::Render, self.line(at), "view", view, None);
+            }
+        }
+    }
+
     fn template_tag(&mut self, tag: Range<usize>) {
         let (text, line) = (self.at(&tag), self.line(tag.start));
         let inside = text.trim_matches(['{', '}', '%', '-', ' ', '~']);
@@ -295,7 +325,8 @@ fn address(value: &str) -> Option<(WireKind, String)> {
     let value = value.trim().trim_start_matches("@{");
     let tags = tags_of(value).0;
     for tag in tags.iter().map(|tag| &value[tag.clone()]) {
-        let is_by_name = ["url ", "url_for(", "url(", "route "].iter().any(|helper| tag.contains(helper));
+        let is_by_name =
+            ["url ", "url_for(", "url(", "route ", "route(", "path("].iter().any(|helper| tag.contains(helper));
         match quoted(tag).next() {
             Some(path) if path.starts_with('/') => return Some((WireKind::Request, without_format_verbs(path))),
             Some(name) if is_by_name => return Some((WireKind::Address, name.to_owned())),

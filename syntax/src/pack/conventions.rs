@@ -192,6 +192,11 @@ pub trait Conventions: Sync {
         false
     }
 
+    /// The path that a framework really serves, given the file, the class and the function that declare a route.
+    fn whole_route(&self, path: String, _file: &str, _handler: [&str; 2]) -> String {
+        path
+    }
+
     /// Whether an import that leaves the repository names a part of the runtime, and no package.
     fn is_standard_module(&self, specifier: &str) -> bool;
 

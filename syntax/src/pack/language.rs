@@ -38,7 +38,7 @@ impl Language {
 
     /// By a path's extension.
     pub fn of_path(path: &str) -> Option<Language> {
-        Language::from_extension(path.rsplit_once('.')?.1)
+        Language::from_extension(path.rsplit_once('.')?.1).filter(|_| crate::Format::of_path(path).is_none())
     }
 
     /// The language of files with this extension, given without its dot.
@@ -141,7 +141,7 @@ impl Family {
 
     /// Whether its module rules read files of this name.
     pub fn reads_manifest(self, name: &str) -> bool {
-        self.pack().manifests.contains(&name)
+        self.pack().manifests.iter().any(|it| *it == name || (it.starts_with('.') && name.ends_with(it)))
     }
 
     /// The declarations of its standard containers.

@@ -96,6 +96,8 @@ pub enum Extensions {
     Blocks,
     /// As functions that take a receiver of any type, and are found by their own name.
     Functions,
+    /// The same, and a bare name finds those of the receivers around it.
+    FunctionsInScope,
 }
 
 /// Where the members of a class itself are.
@@ -131,6 +133,11 @@ impl Semantics {
     /// Whether a class has members that its instances lack.
     pub fn has_statics_apart(&self) -> bool {
         matches!(self.statics, Statics::Apart | Statics::Singleton)
+    }
+
+    /// Whether functions may be called as if they were a receiver's own.
+    pub fn has_extension_functions(&self) -> bool {
+        matches!(self.extensions, Extensions::Functions | Extensions::FunctionsInScope)
     }
 
     /// Whether a type's methods may lie in blocks that other files offer.

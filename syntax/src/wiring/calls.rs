@@ -5,19 +5,22 @@ use crate::tree::Node;
 
 /// Something that a row may match.
 #[derive(Clone, Copy)]
-pub(super) struct Call<'t> {
-    pub(super) node: Node<'t>,
-    pub(super) form: Form,
-    pub(super) receiver: Option<Node<'t>>,
-    pub(super) name: Node<'t>,
+pub(crate) struct Call<'t> {
+    pub(crate) node: Node<'t>,
+    pub(crate) form: Form,
+    pub(crate) receiver: Option<Node<'t>>,
+    pub(crate) name: Node<'t>,
     /// What holds its arguments or its keys.
-    pub(super) arguments: Option<Node<'t>>,
+    pub(crate) arguments: Option<Node<'t>>,
     /// The key of a member, or what is assigned.
-    pub(super) value: Option<Node<'t>>,
+    pub(crate) value: Option<Node<'t>>,
 }
 
 impl<'t> Call<'t> {
     pub(super) fn of(node: Node<'t>) -> Option<Call<'t>> {
+        if let Some(forms) = node.forms() {
+            return (forms.call)(node).filter(|call| call.form != Form::Member);
+        }
         let (callee, form) = match node.kind() {
             "call" | "call_expression" => (node.field("function")?, Form::Call),
             "new_expression" => (node.field("constructor")?, Form::Call),
@@ -46,7 +49,7 @@ impl<'t> Call<'t> {
         })
     }
 
-    pub(super) fn bare(node: Node<'t>, form: Form, name: Node<'t>) -> Call<'t> {
+    pub(crate) fn bare(node: Node<'t>, form: Form, name: Node<'t>) -> Call<'t> {
         Call { node, form, receiver: None, name, arguments: None, value: None }
     }
 
@@ -65,7 +68,8 @@ impl<'t> Call<'t> {
     }
 
     pub(super) fn positional(self) -> impl Iterator<Item = Node<'t>> {
-        self.all_arguments().filter(|argument| pair(*argument).is_none())
+        let plain = |argument: Node<'t>| if argument.forms().is_some() { unwrapped(argument) } else { argument };
+        self.all_arguments().filter(|argument| pair(*argument).is_none()).map(plain)
     }
 
     /// An argument by this keyword, or such a key of an object that is an argument.
@@ -104,6 +108,9 @@ fn record_in(argument: Node<'_>) -> Option<Node<'_>> {
 
 /// A key and its value.
 pub(super) fn pair(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
+    if let Some(forms) = node.forms() {
+        return (forms.pair)(node);
+    }
     match node.kind() {
         "keyword_argument" | "pair" | "element_value_pair" => Some((node.first()?, node.field("value")?)),
         "keyed_element" => Some((node.field("key")?, node.field("value")?.first()?)),
@@ -121,6 +128,9 @@ pub(super) fn is_record(node: Node) -> bool {
 }
 
 pub(super) fn receiver(node: Node<'_>) -> Option<Node<'_>> {
+    if let Some(forms) = node.forms() {
+        return (forms.path)(node)?.0;
+    }
     match node.kind() {
         "attribute" | "member_expression" | "method_invocation" | "field_access" => node.field("object"),
         "selector_expression" => node.field("operand"),
@@ -130,15 +140,24 @@ pub(super) fn receiver(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 pub(super) fn last_name(node: Node<'_>) -> Node<'_> {
+    if let Some(forms) = node.forms() {
+        return (forms.path)(node).map_or(node, |(_, name)| name);
+    }
     node.parts().find(|part| matches!(part.role(), "attribute" | "property" | "field" | "name")).unwrap_or(node)
 }
 
 /// Whether it is a name, or a member of something.
 pub(super) fn is_path(node: Node) -> bool {
+    if let Some(forms) = node.forms() {
+        return (forms.path)(node).is_some();
+    }
     node.kind().ends_with("identifier") || (receiver(node).is_some() && node.kind() != "method_invocation")
 }
 
 pub(super) fn is_function(node: Node) -> bool {
+    if let Some(forms) = node.forms() {
+        return forms.functions.contains(&node.kind());
+    }
     matches!(
         node.kind(),
         "arrow_function"
@@ -152,6 +171,9 @@ pub(super) fn is_function(node: Node) -> bool {
 
 /// What is left without parentheses, casts and `&`.
 pub(super) fn unwrapped(mut node: Node<'_>) -> Node<'_> {
+    if let Some(forms) = node.forms() {
+        return std::iter::successors(Some(node), |&outer| (forms.inner)(outer)).last().unwrap_or(node);
+    }
     const WRAPPERS: [&str; 6] = [
         "parenthesized_expression",
         "as_expression",
@@ -170,12 +192,18 @@ pub(super) fn unwrapped(mut node: Node<'_>) -> Node<'_> {
 
 /// The items of a list, or anything else alone.
 pub(super) fn each(node: Node<'_>) -> Vec<Node<'_>> {
+    if let Some(forms) = node.forms() {
+        return if forms.lists.contains(&node.kind()) { node.children().map(unwrapped).collect() } else { vec![node] };
+    }
     let is_list = matches!(node.kind(), "list" | "tuple" | "set" | "array" | "element_value_array_initializer");
     if is_list { node.children().collect() } else { vec![node] }
 }
 
 /// What is assigned to, and the value.
 pub(super) fn assignment<'t>(node: Node<'t>) -> Option<(Node<'t>, Node<'t>)> {
+    if let Some(forms) = node.forms() {
+        return (forms.assignment)(node).map(|(left, right)| (left, unwrapped(right)));
+    }
     let [left, right] = match node.kind() {
         "assignment" | "augmented_assignment" | "assignment_expression" => ["left", "right"],
         "short_var_declaration" | "assignment_statement" => ["left", "right"],

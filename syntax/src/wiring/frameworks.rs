@@ -6,6 +6,8 @@ pub(crate) struct Frameworks {
     pub(crate) decorated: Decorated,
     /// Whether a route of `/` adds no slash to its router's prefix.
     pub(crate) has_bare_root: bool,
+    /// Whether a method's path that starts with a slash leaves out its class's prefix.
+    pub(crate) has_absolute_paths: bool,
     /// Whether a list of routes is a router.
     pub(crate) has_route_lists: bool,
     /// Whether a function that is handed a group adds its routes to that, with paths that need no slash.
@@ -32,6 +34,7 @@ impl Frameworks {
             rows,
             decorated: Decorated::InClass,
             has_bare_root: false,
+            has_absolute_paths: false,
             has_route_lists: false,
             passes_groups: false,
             serves_exports: false,

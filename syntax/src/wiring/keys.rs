@@ -12,6 +12,8 @@ use crate::{DefId, Expr, ExprId};
 const MAX_BYTES: usize = 600;
 /// How many operators, calls and local variables are looked through.
 const MAX_DEPTH: u8 = 14;
+/// The decorators of one definition lie within so many nodes of each other.
+const MAX_DECORATOR_NODES: u32 = 150;
 /// These fill the holes of their first argument, or of their receiver.
 const FORMATTERS: [&str; 3] = ["Sprintf", "format", "formatted"];
 /// These give their receiver's text or name, or their only argument's text.
@@ -46,6 +48,12 @@ impl Key {
     }
 }
 
+/// Whether a part of a string is code.
+fn is_filled_in(part: Node) -> bool {
+    matches!(part.kind(), "template_substitution" | "interpolation" | "interpolated_expression")
+        || (part.forms().is_some() && (is_path(part) || Call::of(part).is_some()))
+}
+
 impl<'t> Scan<'t, '_> {
     /// `BASE + "/orders/" + id` is `{BASE}/orders/{id}`. None if it is no string, and no name of one.
     pub(super) fn key(&self, node: Node<'t>) -> Option<Key> {
@@ -53,7 +61,10 @@ impl<'t> Scan<'t, '_> {
         let may_be_text = is_string(node)
             || is_path(node)
             || Call::of(node).is_some()
-            || matches!(node.kind(), "binary_expression" | "binary_operator" | "concatenated_string");
+            || matches!(
+                node.kind(),
+                "binary_expression" | "binary_operator" | "concatenated_string" | "binary" | "additive_expression"
+            );
         if !may_be_text || node.text().len() > MAX_BYTES {
             return None;
         }
@@ -68,12 +79,12 @@ impl<'t> Scan<'t, '_> {
             _ if depth == 0 || key.text.len() > MAX_BYTES => key.add_hole("", Operand::of(None)),
             _ if is_string(node) => self.spell_string(node, key, depth),
             "concatenated_string" | "array_expression" => node.children().for_each(|it| self.spell(it, key, depth - 1)),
-            "binary_expression" | "binary_operator"
-                if let (Some(left), Some(right)) = (node.field("left"), node.field("right")) =>
+            "binary_expression" | "binary_operator" | "binary" | "additive_expression"
+                if let (Some(left), Some(right)) = (node.first(), node.children().nth(1)) =>
             {
                 self.spell(left, key, depth - 1);
                 match self.tree.text(left.range().end..right.range().start).trim() {
-                    "+" => self.spell(right, key, depth - 1),
+                    "+" | "." => self.spell(right, key, depth - 1),
                     "%" => key.text = without_format_verbs(&key.text),
                     _ => {}
                 }
@@ -91,13 +102,21 @@ impl<'t> Scan<'t, '_> {
         let text = content(node);
         let first = node.range().start + (text.as_ptr() as usize - node.text().as_ptr() as usize) as u32;
         let (mut start, end) = (first, first + text.len() as u32);
-        for part in node.children().filter(|part| matches!(part.kind(), "template_substitution" | "interpolation")) {
-            key.add_text(self.tree.text(start..part.range().start));
-            match part.first() {
+        for part in node.children().filter(|&part| is_filled_in(part)) {
+            key.add_text(
+                self.tree
+                    .text(start..part.range().start)
+                    .trim_end_matches(|c| node.forms().is_some() && "${".contains(c)),
+            );
+            match if is_path(part) { Some(part) } else { part.children().find(|it| it.kind() != "interpolation_brace") }
+            {
                 Some(value) if is_path(value) => self.spell(value, key, depth - 1),
                 _ => key.add_hole("", Operand::of(None)),
             }
-            start = part.range().end;
+            let has_brace = node.forms().is_some()
+                && !part.text().ends_with('}')
+                && self.tree.source[part.range().end as usize..].starts_with('}');
+            start = part.range().end + u32::from(has_brace);
         }
         key.add_text(self.tree.text(start..end));
     }
@@ -139,8 +158,18 @@ impl<'t> Scan<'t, '_> {
             Source::Part(Part::Last) => call.positional().last(),
             Source::Part(Part::Receiver) => call.receiver,
             Source::Part(Part::Value) => call.value,
+            Source::Part(Part::RouteAttribute) => self.route_beside(call),
             Source::Part(_) => None,
         })
+    }
+
+    fn route_beside(&self, decorator: Call<'t>) -> Option<Node<'t>> {
+        let definition = self.facts.definition(self.subject(decorator)?);
+        let near = decorator
+            .node
+            .around(MAX_DECORATOR_NODES)
+            .filter(|it| (definition.start_line..=definition.line).contains(&it.line()));
+        near.filter_map(Call::of).find(|it| it.form == decorator.form && it.name.text() == "Route")?.positional().next()
     }
 
     /// The keys in the first of these parts that has any. A list has one for each item.

@@ -6,6 +6,7 @@
 mod accessors;
 mod calls;
 mod constants;
+mod forms;
 mod frameworks;
 mod keys;
 mod places;
@@ -19,10 +20,13 @@ pub(crate) mod texts;
 use rkyv::{Archive, Deserialize, Serialize};
 
 use crate::{DefId, ExprId, Name};
+pub(crate) use calls::Call;
+pub(crate) use forms::Forms;
 pub(crate) use frameworks::{Decorated, Frameworks};
-pub(crate) use rules::verb;
+pub(crate) use rules::{Form, verb};
 pub use rules::{Rule, VERBS, frameworks_without_rules};
 pub(crate) use scan::scan;
+pub use texts::names_template;
 
 /// In a wire's text, starts the name of a value that is filled in later. A `}` ends it.
 pub const HOLE: char = '\u{1}';

@@ -102,6 +102,10 @@ impl<'t> Scan<'t, '_> {
             (Decorated::OnReceiver, Some(receiver)) if paths.first().is_some_and(is_route) => self.router(receiver),
             (Decorated::Alone, _) if paths.first().is_some_and(is_route) => Operand::of(Some(handler)),
             (Decorated::OnReceiver | Decorated::Alone, _) => return None,
+            _ if self.habits.has_absolute_paths && paths.first().is_some_and(|it| it.text.starts_with(['/', '~'])) => {
+                paths.iter_mut().for_each(|path| path.text = path.text.replacen("~/", "/", 1));
+                Operand::of(None)
+            }
             _ => Operand::of(self.facts.definition(handler).parent),
         };
         if paths.is_empty() {
@@ -251,6 +255,7 @@ impl<'t> Scan<'t, '_> {
         let is_own_name = self.subject(call).is_some_and(|def| self.facts.definition(def).name == name);
         let entry = match call.form {
             Form::Decorator => self.subject(call)?,
+            Form::Assignment => self.subject(call)?,
             _ => self.route(call.name, &[self.node_at(call, &rule.handler)?]),
         };
         let name = if is_own_name { name.replace('_', "-") } else { name };

@@ -142,7 +142,7 @@ pub(super) enum Act {
 /// A sort of code.
 #[derive(Clone, Copy, Debug, Default, Hash, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Form {
+pub(crate) enum Form {
     /// A call, a construction or a macro.
     #[default]
     Call,
@@ -203,6 +203,8 @@ pub(super) enum Part {
     Defined,
     /// The parameters of that definition, or the one that is decorated.
     Parameters,
+    /// The first argument of a decorator named `Route` on the same definition.
+    RouteAttribute,
 }
 
 #[derive(Clone, Debug, Hash, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -287,5 +289,6 @@ pub fn frameworks_without_rules(family: Family) -> &'static [String] {
 /// The method that a name such as `post`, `PostMapping` or `RequestMethod.POST` stands for.
 pub(crate) fn verb(name: &str) -> Option<&'static str> {
     let name = name.rsplit('.').next().unwrap_or(name).trim_end_matches("Mapping").trim_start_matches("Method");
+    let name = name.strip_prefix("Http").or(name.strip_prefix("Map")).unwrap_or(name);
     VERBS.into_iter().find(|verb| verb.eq_ignore_ascii_case(name))
 }

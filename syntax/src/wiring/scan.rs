@@ -9,7 +9,7 @@ use super::keys::Key;
 use super::places::Places;
 use super::rules::{Act, Form, Part, Rule, Source, Table, VERBS};
 use super::texts::{self, content, is_string};
-use super::{Claim, Frameworks, Guard, Operand, Trust, Wire, WireKind, accessors, sql};
+use super::{Claim, Forms, Frameworks, Guard, Operand, Trust, Wire, WireKind, accessors, sql};
 use crate::tree::{Node, Tree};
 use crate::{DefId, ExprId, Facts, Family, Kind, Name, ShapeId, Space};
 
@@ -76,13 +76,38 @@ pub(crate) fn scan<'t>(tree: &'t Tree<'t>, family: Family, facts: &mut Facts, ow
         accessors: Vec::new(),
     };
     for node in tree.nodes_from(0) {
-        scan.visit(node);
+        match node.forms() {
+            Some(forms) => scan.visit_with(forms, node),
+            None => scan.visit(node),
+        }
     }
     scan.add_exports();
     accessors::offer(scan.facts, &scan.accessors);
 }
 
 impl<'t, 'f> Scan<'t, 'f> {
+    fn visit_with(&mut self, forms: &Forms, node: Node<'t>) {
+        if is_string(node) {
+            self.visit_string(node);
+        } else if let Some(call) = (forms.call)(node) {
+            if !self.apply_rows(call) {
+                self.passed_groups(call);
+            }
+        } else if let Some((left, right)) = calls::assignment(node) {
+            self.visit_assignment(node, left, right);
+        } else if let Some((bases, name)) = (forms.bases)(node).zip(node.field("name")) {
+            self.apply_rows(Call::bare(node, Form::Class, name));
+            for base in bases {
+                let arguments = base.children().last().filter(|it| it.kind().contains("type_argument"));
+                self.apply_rows(Call {
+                    arguments,
+                    value: Some(last_name(base)),
+                    ..Call::bare(node, Form::Class, last_name(base))
+                });
+            }
+        }
+    }
+
     fn visit(&mut self, node: Node<'t>) {
         match node.kind() {
             "identifier" | "property_identifier" | "type_identifier" | "field_identifier" => {}

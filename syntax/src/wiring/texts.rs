@@ -4,16 +4,40 @@ use super::HOLE;
 use super::rules::Shape;
 use crate::tree::Node;
 
-const TEMPLATE_ENDINGS: [&str; 11] =
-    [".html", ".htm", ".jinja", ".jinja2", ".j2", ".tmpl", ".gohtml", ".hbs", ".ejs", ".njk", ".ftl"];
+const TEMPLATE_ENDINGS: [&str; 17] = [
+    ".html",
+    ".htm",
+    ".jinja",
+    ".jinja2",
+    ".j2",
+    ".tmpl",
+    ".gohtml",
+    ".hbs",
+    ".ejs",
+    ".njk",
+    ".ftl",
+    ".twig",
+    ".blade.php",
+    ".erb",
+    ".haml",
+    ".slim",
+    ".cshtml",
+];
 
 pub(super) fn is_string(node: Node) -> bool {
+    if let Some(forms) = node.forms() {
+        return forms.strings.contains(&node.kind());
+    }
     matches!(node.kind(), "string" | "template_string") || node.kind().ends_with("string_literal")
 }
 
 /// What is between a literal's quotes.
 pub(super) fn content(node: Node<'_>) -> &str {
-    node.text().trim_start_matches(char::is_alphabetic).trim_matches('#').trim_matches(['"', '\'', '`'])
+    let text = if node.forms().is_some() { node.text().trim_start_matches(['$', '@']) } else { node.text() };
+    if let Some(symbol) = text.strip_prefix(':') {
+        return symbol;
+    }
+    text.trim_start_matches(char::is_alphabetic).trim_matches('#').trim_matches(['"', '\'', '`'])
 }
 
 pub(super) fn is_literal_path(node: Node) -> bool {
@@ -21,7 +45,7 @@ pub(super) fn is_literal_path(node: Node) -> bool {
 }
 
 /// Whether a file's name is that of a template.
-pub(crate) fn names_template(text: &str) -> bool {
+pub fn names_template(text: &str) -> bool {
     TEMPLATE_ENDINGS.iter().any(|ending| text.ends_with(ending)) && !text.contains([' ', '\n', ':'])
 }
 

@@ -2,9 +2,9 @@
 
 use super::Unit;
 use super::conventions::KEYWORDS;
-use super::lexer::{Sort, Token};
 use crate::builder::Signature;
 use crate::pack::lists;
+use crate::preprocessor::lexer::{Sort, Token};
 use crate::{DefId, Definition, Expr, ExprId, Kind, Name, Parameter, Role, ShapeId, Space};
 
 impl Unit<'_> {

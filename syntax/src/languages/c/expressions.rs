@@ -134,6 +134,13 @@ impl<'t> Unit<'t> {
                 .last();
                 match inner.filter(|it| it.kind() == "field_expression") {
                     Some(field) => self.field(field, Space::Value),
+                    // A name in parentheses may be the type of a cast.
+                    None if inner.is_some_and(|it| it.kind() == "identifier" && self.b.local(it.text()).is_none())
+                        && !function.text().contains('*') =>
+                    {
+                        self.expr(arguments);
+                        return self.optional(inner);
+                    }
                     None => (self.optional(inner), inner.filter(|it| it.kind() == "identifier")),
                 }
             }
@@ -158,7 +165,11 @@ impl<'t> Unit<'t> {
 
     fn creation(&mut self, node: Node<'t>) -> ExprId {
         let Some(written) = node.field("type") else { return ExprId::UNKNOWN };
-        let role = if node.field("declarator").is_some() { Role::Mention } else { Role::Call };
+        let role = if self.b.tree.source[written.range().end as usize..].starts_with(['[', '*']) {
+            Role::Mention
+        } else {
+            Role::Call
+        };
         let instance = self.named_type(written, role);
         for field in ["placement", "declarator", "arguments"] {
             self.optional(node.field(field));

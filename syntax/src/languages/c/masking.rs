@@ -1,9 +1,8 @@
 //! Blanks the macros that would confuse the grammar. No header is read, so they are known by their spelling and place.
 
-use std::ops::Range;
-
-use super::lexer::{Sort, Token};
 use crate::pack::lists;
+use crate::preprocessor::blank;
+use crate::preprocessor::lexer::{Sort, Token};
 
 /// A macro's arguments are at most so many tokens.
 const MAX_ARGUMENT_TOKENS: usize = 400;
@@ -88,10 +87,6 @@ struct Masker<'m, 's> {
     open: Vec<bool>,
     /// The same of the last one that was closed.
     has_closed_parameters: bool,
-}
-
-pub(super) fn blank(bytes: &mut [u8], range: Range<usize>) {
-    bytes[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
 }
 
 pub(super) fn mask(source: &str, tokens: &[Token], bytes: &mut [u8]) {

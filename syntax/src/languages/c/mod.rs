@@ -1,13 +1,12 @@
 //! The facts of C and C++, with no preprocessor. Each branch of an `#if` is read, and a macro is a definition like any other.
 
 mod classes;
-mod conditionals;
 mod conventions;
 mod declarations;
 mod directives;
 mod expressions;
+mod forms;
 mod functions;
-mod lexer;
 mod masking;
 mod module_rules;
 mod pack;
@@ -21,7 +20,7 @@ pub(super) use pack::PACK;
 
 use crate::builder::{Builder, Exprs, ScopeKind};
 use crate::tree::{Grammar, Node, Tree};
-use crate::{Damage, DefId, Expr, ExprId, Extraction, Name, ShapeId, Space};
+use crate::{DefId, Expr, ExprId, Extraction, Name, ShapeId, Space, preprocessor};
 
 const TOKENS: &[&str] = &[
     "->",
@@ -47,8 +46,10 @@ const TOKENS: &[&str] = &[
 const LEAVES: &[&str] =
     &["string_literal", "raw_string_literal", "char_literal", "attribute_declaration", "sized_type_specifier"];
 
-static C: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE.into(), TOKENS, LEAVES));
-static CPP: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE.into(), TOKENS, LEAVES));
+static C: LazyLock<Grammar> =
+    LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE.into(), TOKENS, LEAVES).with_forms(&forms::FORMS));
+static CPP: LazyLock<Grammar> =
+    LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE.into(), TOKENS, LEAVES).with_forms(&forms::FORMS));
 
 /// Whether a header has a line that C has no syntax for.
 fn is_cpp(source: &str) -> bool {
@@ -70,11 +71,8 @@ fn read_cpp(source: &str) -> (Tree<'_>, Extraction) {
 }
 
 fn read<'s>(grammar: &'static Grammar, source: &'s str, is_cpp: bool) -> (Tree<'s>, Extraction) {
-    let (branches, mut masked) = (conditionals::branches(&lexer::tokens(source)), source.as_bytes().to_vec());
-    branches.hidden.iter().for_each(|range| masking::blank(&mut masked, range.clone()));
-    masking::mask(source, &branches.code, &mut masked);
-    let mut tree = Tree::parse(grammar, source, &masked);
-    tree.damage = tree.damage.or(branches.first_cut.map(|at| Damage::OtherBranch(tree.lines.at(at as u32))));
+    let (tree, branches) =
+        preprocessor::parse(grammar, source, |branches, bytes| masking::mask(source, &branches.code, bytes));
     tree.with(|tree| {
         let place = Place { whole_name: Name::ROOT, name: "", class: None, is_internal: false };
         let mut unit = Unit {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sort {
+pub(crate) enum Sort {
     Word,
     /// A number, a character or a string.
     Literal,
@@ -14,25 +14,25 @@ pub(super) enum Sort {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Token<'s> {
-    pub(super) sort: Sort,
-    pub(super) text: &'s str,
-    pub(super) start: usize,
+pub(crate) struct Token<'s> {
+    pub(crate) sort: Sort,
+    pub(crate) text: &'s str,
+    pub(crate) start: usize,
 }
 
 impl<'s> Token<'s> {
-    pub(super) fn range(&self) -> Range<usize> {
+    pub(crate) fn range(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
 
     /// The tokens after a directive's `#`.
-    pub(super) fn inside(&self) -> Vec<Token<'s>> {
+    pub(crate) fn inside(&self) -> Vec<Token<'s>> {
         let placed = |token: Token<'s>| Token { start: token.start + self.start + 1, ..token };
         scan(&self.text[1..], false).into_iter().filter(|token| token.text != "\\").map(placed).collect()
     }
 
     /// A directive's name, and the text after it.
-    pub(super) fn directive(&self) -> (&'s str, &'s str) {
+    pub(crate) fn directive(&self) -> (&'s str, &'s str) {
         let text = self.text[1..].trim_start();
         let (name, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
         (name, rest.trim())
@@ -40,7 +40,7 @@ impl<'s> Token<'s> {
 }
 
 /// Comments are left out.
-pub(super) fn tokens(source: &str) -> Vec<Token<'_>> {
+pub(crate) fn tokens(source: &str) -> Vec<Token<'_>> {
     scan(source, true)
 }
 
@@ -56,6 +56,7 @@ fn scan(source: &str, has_directives: bool) -> Vec<Token<'_>> {
             _ if byte.is_ascii_whitespace() => (None, 1),
             b'/' if let Some(length) = comment_length(rest) => (None, length),
             b'#' if has_directives => (Some(Sort::Directive), directive_length(rest)),
+            b'"' if let Some(length) = verbatim_length(&bytes[..start], rest) => (Some(Sort::Literal), length),
             b'"' if start > 0 && bytes[start - 1] == b'R' => (Some(Sort::Literal), raw_length(rest)),
             b'"' | b'\'' => (Some(Sort::Literal), quoted_length(rest)),
             b'0'..=b'9' => (Some(Sort::Literal), rest.iter().take_while(|&&it| is_in_word(it) || it == b'\'').count()),
@@ -88,6 +89,24 @@ fn quoted_length(text: &[u8]) -> usize {
         }
     }
     at.min(text.len())
+}
+
+/// C#'s strings, which have no escapes and may span lines.
+fn verbatim_length(before: &[u8], text: &[u8]) -> Option<usize> {
+    let quotes = text.iter().take_while(|&&byte| byte == b'"').count();
+    if before.ends_with(b"@") || before.ends_with(b"@$") {
+        let mut at = 1;
+        while let Some(quote) = memchr::memchr(b'"', &text[at..]) {
+            at += quote + 1;
+            if text.get(at) != Some(&b'"') {
+                return Some(at);
+            }
+            at += 1;
+        }
+        return Some(text.len());
+    }
+    let end = memchr::memmem::find(text.get(quotes..).filter(|_| quotes >= 3)?, &text[..quotes])?;
+    Some(end + 2 * quotes)
 }
 
 fn raw_length(text: &[u8]) -> usize {

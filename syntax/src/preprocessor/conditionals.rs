@@ -22,18 +22,18 @@ enum State {
 }
 
 #[derive(Default)]
-pub(super) struct Branches<'s> {
+pub(crate) struct Branches<'s> {
     /// The tokens of the branches that are read.
-    pub(super) code: Vec<Token<'s>>,
+    pub(crate) code: Vec<Token<'s>>,
     /// Their `#define` and `#include` lines, and the like.
-    pub(super) directives: Vec<Token<'s>>,
+    pub(crate) directives: Vec<Token<'s>>,
     /// All that the grammar must not see.
-    pub(super) hidden: Vec<Range<usize>>,
+    pub(crate) hidden: Vec<Range<usize>>,
     /// The first conditional of which code that some build uses was left out.
-    pub(super) first_cut: Option<usize>,
+    pub(crate) first_cut: Option<usize>,
 }
 
-pub(super) fn branches<'s>(tokens: &[Token<'s>]) -> Branches<'s> {
+pub(crate) fn branches<'s>(tokens: &[Token<'s>]) -> Branches<'s> {
     let (mut out, mut open, mut skipping) = (Branches::default(), Vec::<Open>::new(), 0);
     for &token in tokens {
         if token.sort != Sort::Directive {
@@ -79,6 +79,6 @@ fn is_whole(code: &[Token]) -> bool {
         ")" | "}" => -1,
         _ => 0,
     };
-    let ends_whole = |last: &Token| matches!(last.text, ";" | "}" | "," | ":") || last.text.ends_with('"');
+    let ends_whole = |last: &Token| matches!(last.text, ";" | "}" | "," | ":" | "]") || last.text.ends_with('"');
     code.last().is_none_or(ends_whole) && code.iter().map(step).sum::<i64>() == 0
 }
