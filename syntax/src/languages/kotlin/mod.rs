@@ -49,6 +49,12 @@ fn masked(source: &str) -> Vec<u8> {
             bytes[at + hidden.start..at + hidden.end].fill(b' ');
         }
     }
+    // The grammar may take a run of modifiers for an infix call. These change nothing that is read here.
+    for (written, hidden) in [("\npublic ", 1..7), ("internal expect ", 9..15), ("internal actual ", 9..15)] {
+        for at in memchr::memmem::find_iter(source.as_bytes(), written) {
+            bytes[at + hidden.start..at + hidden.end].fill(b' ');
+        }
+    }
     // With those dollars, a single one is plain text.
     for at in memchr::memmem::find_iter(source.as_bytes(), "$$\"${") {
         bytes[at + 3] = b' ';
