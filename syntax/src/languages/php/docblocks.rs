@@ -83,8 +83,8 @@ impl<'t> Php<'t> {
     pub(super) fn magic_members(&mut self, tags: &[Tag<'t>], shape: ShapeId) {
         for tag in tags {
             if tag.name.starts_with("property") {
-                let value = self.type_of_tag(tag);
-                self.b.bind_member(shape, Name::of(tag.subject), Space::Field, value);
+                let (name, value) = (Name::of(tag.subject), self.type_of_tag(tag));
+                self.b.bind_member(shape, name, if name == Name::ELEMENT { Space::Value } else { Space::Field }, value);
             } else if let ("method", Some((name, _))) = (tag.name, tag.subject.split_once('(')) {
                 let returns = self.type_of_tag(tag);
                 let method = self.b.implied_function(&[], returns);
