@@ -88,3 +88,52 @@ func notify(s Sender) { s.Send("") }
         "#]],
     );
 }
+
+#[test]
+fn ranges_switches_and_channels_carry_types() {
+    check_calls(
+        r#"
+//- a.go
+package a
+type Line struct{}
+type Fee struct{}
+func (Line) Price() {}
+func (Fee) Price() {}
+func ranged(all map[string][]Line) { for _, line := range all["a"] { line.Price() } }
+func switched(it any) { switch it := it.(type) { case Fee: it.Price() } }
+func received(fees chan *Fee) { (<-fees).Price() }
+func asserted(it any) { if line, ok := it.(Line); ok { line.Price() } }
+"#,
+        expect![[r#"
+            ranged calls Line.Price
+            switched calls Fee.Price
+            received calls Fee.Price
+            asserted calls Line.Price
+        "#]],
+    );
+}
+
+#[test]
+fn generics_and_shadowing() {
+    check_calls(
+        r#"
+//- a.go
+package a
+type Line struct{}
+func (Line) Price() {}
+type Box[T any] struct{ item T }
+func (b Box[T]) Get() T { return b.item }
+func First[T any](all []T) T { return all[0] }
+func load() {}
+func boxed(box Box[Line]) { box.Get().Price() }
+func inferred(all []Line) { First(all).Price() }
+func shadowed(load func()) { load() }
+"#,
+        expect![[r#"
+            boxed calls Line.Price
+            boxed calls Box.Get
+            inferred calls Line.Price
+            inferred calls First
+        "#]],
+    );
+}

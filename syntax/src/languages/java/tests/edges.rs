@@ -3,7 +3,7 @@
 use expect_test::expect;
 use quorum_graph::EdgeKind;
 
-use crate::{check_calls, check_kinds};
+use crate::{check_calls, check_imports, check_kinds};
 
 #[test]
 fn packages_and_static_and_wildcard_imports() {
@@ -81,6 +81,78 @@ class Service {
             Service.run calls Order.ship
             Service.run calls Order.paid
             Service.run.run calls Order.log
+        "#]],
+    );
+}
+
+#[test]
+fn imports_pick_among_namesakes() {
+    check_imports(
+        r#"
+//- a/Clock.java
+package a;
+public class Clock { public static Clock now() { return null; } public static class Zone { public void shift() {} } }
+//- b/Clock.java
+package b;
+public class Clock { public static Clock now() { return null; } public static void reset() {} }
+//- c/Main.java
+package c;
+import a.Clock;
+import static b.Clock.reset;
+class Main { void run(Clock.Zone zone) { Clock.now(); reset(); zone.shift(); } }
+"#,
+        expect![[r#"
+            c/Main.java imports a/Clock.java
+            c/Main.java imports b/Clock.java
+            c/Main.java:Main.run calls a/Clock.java:Clock.now
+            c/Main.java:Main.run calls a/Clock.java:Clock.Zone.shift
+            c/Main.java:Main.run calls b/Clock.java:Clock.reset
+        "#]],
+    );
+}
+
+#[test]
+fn streams_patterns_and_references_carry_types() {
+    check_calls(
+        r#"
+//- A.java
+import java.util.*;
+record Line(Tax tax) { int price() { return 1; } }
+class Tax { int price() { return 2; } }
+class A {
+    void streamed(List<Line> all) { all.stream().map(line -> line.tax()).forEach(tax -> tax.price()); }
+    void matched(Object it) { if (it instanceof Line line) line.price(); }
+    void kept(Map<String, Tax> all) { for (var entry : all.entrySet()) entry.getValue().price(); }
+}
+"#,
+        expect![[r#"
+            A.streamed calls Line.tax
+            A.streamed calls Tax.price
+            A.matched calls Line.price
+            A.kept calls Tax.price
+        "#]],
+    );
+}
+
+#[test]
+fn overrides_and_super() {
+    check_kinds(
+        &[EdgeKind::Calls, EdgeKind::Inherits, EdgeKind::Overrides],
+        r#"
+//- A.java
+interface Job { void run(); default void twice() { run(); } }
+abstract class Base implements Job { Base(int n) {} public void run() {} }
+class Mail extends Base { Mail() { super(1); } public void run() { super.run(); twice(); } }
+"#,
+        expect![[r#"
+            Job.twice calls Job.run
+            Base inherits Job
+            Base.run overrides Job.run
+            Mail inherits Base
+            Mail.Mail calls Base
+            Mail.run calls Job.twice
+            Mail.run calls Base.run
+            Mail.run overrides Base.run
         "#]],
     );
 }
