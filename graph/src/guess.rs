@@ -26,6 +26,7 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
         else {
             continue;
         };
+        let is_outline = family.semantics().is_outline();
         let fits = |id: &&NodeId| {
             let node = &data.nodes[id.0 as usize];
             let is_member = data.nodes[node.parent.0 as usize].kind != Kind::File
@@ -34,8 +35,14 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
             let is_visible = caller.is_auxiliary
                 || is_test(call.from)
                 || !(data.files[node.file.0 as usize].is_auxiliary || node.test);
-            is_visible && if call.why == Unresolved::Global { !is_member && !node.exported } else { is_member }
+            let has_form = if call.why == Unresolved::Global { !is_member && !node.exported } else { is_member };
+            is_visible && (has_form || is_outline)
         };
+        // Scripts often have helpers of the same name, and each calls its own.
+        let file_of = |id: &NodeId| data.nodes[id.0 as usize].file;
+        let from_own = &namesakes[namesakes.partition_point(|id| file_of(id) < file_of(&call.from))..];
+        let own = &from_own[..from_own.partition_point(|id| file_of(id) == file_of(&call.from))];
+        let namesakes = if is_outline && !own.is_empty() { own } else { namesakes };
         let found: SmallVec<[NodeId; 4]> = namesakes.iter().filter(fits).take(MAX_CANDIDATES + 1).copied().collect();
         let platform = platform_names
             .entry(family)
@@ -70,8 +77,11 @@ fn candidates(data: &GraphData) -> FxHashMap<(Realm, Name), Vec<NodeId>> {
         let has_callable_fields = !data.by_semantics(id, Semantics::has_overloads);
         let is_callable =
             matches!(node.kind, Kind::Method | Kind::Function) || (node.kind == Kind::Field && has_callable_fields);
+        let is_outlined = data.by_semantics(id, Semantics::is_outline);
+        let is_callable =
+            (is_callable && !is_local) || (is_outlined && (node.kind.is_function() || node.kind == Kind::Class));
         // Every object has `__eq__` and its like, so those say nothing of the receiver.
-        if !is_callable || is_local || overrides.contains(&id) || data.name(id).ends_with("__") {
+        if !is_callable || overrides.contains(&id) || data.name(id).ends_with("__") {
             continue;
         }
         let name = Name::of(data.name(id));

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
-use tree_sitter::{ParseOptions, Parser};
+use tree_sitter::{ParseOptions, Parser, Query, QueryCursor, QueryCursorOptions, StreamingIterator};
 
 use crate::wiring::Forms;
 use crate::{Damage, Extraction};
@@ -85,6 +85,9 @@ impl Grammar {
     }
 }
 
+/// The captures of one match of a query, by their names.
+pub(crate) type Match<'q> = Vec<(&'q str, Range<u32>)>;
+
 struct Slot {
     kind: u16,
     field: u16,
@@ -109,15 +112,43 @@ pub(crate) struct Tree<'s> {
 impl<'s> Tree<'s> {
     /// The parser reads `masked`, which has the same offsets as the source.
     pub(crate) fn parse(grammar: &'static Grammar, source: &'s str, masked: &[u8]) -> Tree<'s> {
+        Tree::with_original(grammar, source, masked).0
+    }
+
+    fn with_original(grammar: &'static Grammar, source: &'s str, masked: &[u8]) -> (Self, Option<tree_sitter::Tree>) {
         let (slots, grafts, comments) = Default::default();
         let deadline = Instant::now() + MAX_PARSE_TIME;
         let mut tree =
             Tree { grammar, source, slots, grafts, deadline, lines: Lines::of(source), comments, damage: None };
-        match grammar.parse(masked, deadline) {
-            Some(parsed) => tree.copy(&parsed, None),
+        let parsed = grammar.parse(masked, deadline);
+        match &parsed {
+            Some(parsed) => tree.copy(parsed, None),
             None => tree.damage = Some(Damage::TooSlow),
         }
-        tree
+        (tree, parsed)
+    }
+
+    /// The tree, and what a query matches in it within the time limit.
+    pub(crate) fn query<'q>(grammar: &'static Grammar, source: &'s str, query: &'q Query) -> (Self, Vec<Match<'q>>) {
+        let (mut tree, parsed) = Tree::with_original(grammar, source, source.as_bytes());
+        let Some(parsed) = parsed else { return (tree, Vec::new()) };
+        let (mut cursor, deadline, mut found) = (QueryCursor::new(), tree.deadline, Vec::new());
+        cursor.set_max_start_depth(Some(MAX_DEPTH as u32));
+        let mut in_time =
+            |_: &_| if Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let options = QueryCursorOptions::new().progress_callback(&mut in_time);
+        let mut matches = cursor.matches_with_options(query, parsed.root_node(), source.as_bytes(), options);
+        while let Some(one) = matches.next() {
+            let captures = one.captures().iter().map(|capture| {
+                let (name, node) = (query.capture_names()[capture.index as usize], capture.node);
+                (name, node.start_byte() as u32..node.end_byte() as u32)
+            });
+            found.push(captures.collect());
+        }
+        if Instant::now() > deadline {
+            tree.damage = Some(Damage::TooSlow);
+        }
+        (tree, found)
     }
 
     /// Itself, with what an extractor makes of it.

@@ -54,6 +54,8 @@ pub enum Doubt {
     PartlyParsed(Vec<String>),
     /// These languages have no graph.
     NoGraph(Vec<&'static str>),
+    /// In these languages, calls are matched by name.
+    OnlyOutlines(Vec<&'static str>),
     /// These web frameworks are imported, and no rows describe them.
     UnknownFrameworks(Vec<&'static str>),
     /// These changed files are source that has no graph.

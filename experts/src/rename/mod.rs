@@ -77,6 +77,8 @@ pub enum Refusal {
     Ambiguous(Vec<Named>),
     /// It is a file, a route, a constructor or the like.
     Unsupported(Kind),
+    /// In this language, calls are matched by name, and other uses are not known.
+    OnlyOutline(&'static str),
     /// An outside trait, or the language, fixes its name.
     Fixed,
     /// It has that name already.
@@ -189,6 +191,9 @@ fn subject<'g>(graph: &'g Graph, symbol: &str) -> Result<Family<'g>, Refusal> {
     let first = first.extended();
     if !is_renamable(first) {
         return Err(Refusal::Unsupported(first.kind()));
+    }
+    if let Some(language) = first.file().language().filter(|_| first.file().is_outline()) {
+        return Err(Refusal::OnlyOutline(language.as_str()));
     }
     let family = Family::of(first);
     if reading.candidates.iter().any(|&other| !family.has(other)) {

@@ -37,7 +37,7 @@ impl<'a> Asked<'a> {
     pub(super) fn sight(&self, path: &str) -> Sight {
         let language = Language::of_path(path);
         match self.graph.file_at(path) {
-            Some(file) if file.is_code() && file.damage().is_none() => Sight::Parsed,
+            Some(file) if file.is_code() && !file.is_outline() && file.damage().is_none() => Sight::Parsed,
             _ if is_generated(path) => Sight::Inert,
             Some(file) if file.is_code() => Sight::Unparsed,
             _ if language.and_then(Language::family).is_some() => Sight::Unparsed,

@@ -1,7 +1,8 @@
 //! How a question's names are read.
 
+use quorum_classifier::Relation;
 use quorum_graph::query::{Cancelled, Match, Reading, fitting, look_up, routes, routes_ending_in};
-use quorum_graph::{File, Graph, Node};
+use quorum_graph::{File, Graph, Language, Node};
 
 use super::Asked;
 use super::loose_ends::{Sight, doubt_of, is_distinctive};
@@ -103,7 +104,11 @@ impl<'g> Subjects<'g> {
 }
 
 fn language_without_graph(file: File) -> Option<&'static str> {
-    if file.is_code() { None } else { quorum_index::language_without_grammar(file.path()) }
+    match file.language() {
+        Some(language) if file.is_outline() => Some(language.as_str()),
+        _ if file.is_code() => None,
+        _ => quorum_index::language_without_grammar(file.path()),
+    }
 }
 
 impl Asked<'_> {
@@ -123,7 +128,7 @@ impl Asked<'_> {
         // A few shell scripts are no reason to doubt.
         let has_blind_spot = || {
             unseen.iter().map(|(_, files)| files).sum::<usize>() * 5
-                > self.graph.files().filter(|file| file.is_code()).count()
+                > self.graph.files().filter(|file| file.is_code() && !file.is_outline()).count()
         };
         // A name that no line holds is missing in every language.
         let is_unchecked = names.len() < missing.len() || self.subjects.0.is_empty();
@@ -131,9 +136,11 @@ impl Asked<'_> {
             true => unseen,
             false => tally(self.subjects.meant().into_iter().filter_map(|node| language_without_graph(node.file()))),
         };
-        if !languages.is_empty() {
-            doubts.push(Doubt::NoGraph(languages.into_iter().take(3).map(|(language, _)| language).collect()));
-        }
+        let has_outline = |name: &&str| Language::all().any(|language| language.as_str() == *name);
+        let (outlined, unread): (Vec<_>, Vec<_>) = languages.into_iter().take(3).map(|it| it.0).partition(has_outline);
+        doubts.extend((!unread.is_empty()).then_some(Doubt::NoGraph(unread)));
+        let is_found_definition = self.request.sub_query.relation == Relation::Definition && !is_negative;
+        doubts.extend((!outlined.is_empty() && !is_found_definition).then_some(Doubt::OnlyOutlines(outlined)));
         doubts
     }
 

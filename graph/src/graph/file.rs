@@ -122,6 +122,11 @@ impl<'g> File<'g> {
         self.language().map_or(self.graph.is_foreign, |language| language.family().is_some())
     }
 
+    /// Whether its language has only an outline, so that its calls are matched by name.
+    pub fn is_outline(self) -> bool {
+        self.language().and_then(Language::family).is_some_and(|family| family.semantics().is_outline())
+    }
+
     /// Its imports that lead to no file here.
     pub fn outside_imports(self) -> impl Iterator<Item = OutsideImport<'g>> {
         let all = &self.graph.outside_imports;

@@ -4,11 +4,16 @@ use quorum_syntax::pack::Typing;
 use rustc_hash::FxHashSet;
 
 use super::{Cancelled, Signatures, hierarchy, published_at};
-use crate::{EdgeKind, Graph, Kind, Name, Node};
+use crate::{EdgeKind, File, Graph, Kind, Name, Node};
 
 /// Whether something outside the code, such as a shell or a platform, starts it.
 pub fn is_entry_point(node: Node) -> bool {
     crate::wiring::is_read_by_framework(node) || node.by_convention(|customs, it| customs.is_entry_point(it))
+}
+
+/// An outline has too few of a file's uses.
+fn is_judged(file: File) -> bool {
+    file.is_code() && !file.is_outline() && !file.is_auxiliary()
 }
 
 fn is_used(node: Node) -> bool {
@@ -30,8 +35,7 @@ pub fn unused_exports(graph: &Graph) -> Vec<Node<'_>> {
 
 /// The source files that none imports, and that are no entry point.
 pub fn unimported_files(graph: &Graph) -> Vec<Node<'_>> {
-    let files =
-        graph.files().filter(|file| file.is_code() && !file.is_auxiliary() && !file.is_entry()).map(|file| file.node());
+    let files = graph.files().filter(|&file| is_judged(file) && !file.is_entry()).map(|file| file.node());
     // Files of one Go or Java package use each other without imports.
     let is_used_by_another = |file: Node| {
         let mut uses = file.with_members().into_iter().flat_map(Node::incoming);
@@ -67,7 +71,7 @@ pub fn unused<'g>(graph: &'g Graph, is_in_application: &dyn Fn(Node) -> bool, ca
         };
         !(is_out_of_sight || is_reachable_from_outside || node.is_decorated() || node.is_test())
     };
-    let files = graph.files().take_while(|_| !cancelled()).filter(|file| file.is_code() && !file.is_auxiliary());
+    let files = graph.files().take_while(|_| !cancelled()).filter(|&file| is_judged(file));
     let entries: FxHashSet<_> = graph.entries().map(|entry| entry.node).collect();
     let all = files.flat_map(|file| file.definitions());
     let all = all.filter(|&node| {

@@ -55,7 +55,7 @@ impl<'a> Session<'a> {
             ModuleSystem::Submodules => self.starred(file, name, space),
             ModuleSystem::Exports => self.auto_imported(file, name, space),
             ModuleSystem::Namespaces if name == Name::IMPORTS => return self.project_imports(file),
-            ModuleSystem::Namespaces | ModuleSystem::Includes => Slot::Missing,
+            ModuleSystem::Namespaces | ModuleSystem::Includes | ModuleSystem::Unknown => Slot::Missing,
         };
         smallvec![if matches!(starred, Slot::Member(..)) { starred } else { self.builtin(name, space) }]
     }
@@ -127,7 +127,9 @@ impl<'a> Session<'a> {
         }
         match (self.semantics.modules, name) {
             (ModuleSystem::Tree, _) => self.in_module(file, name, space),
-            (ModuleSystem::Folders | ModuleSystem::Namespaces | ModuleSystem::Includes, _) => Slot::Missing,
+            (ModuleSystem::Folders | ModuleSystem::Namespaces | ModuleSystem::Includes | ModuleSystem::Unknown, _) => {
+                Slot::Missing
+            }
             // A default import of CommonJS is the module itself.
             (ModuleSystem::Exports, Name::DEFAULT) => Slot::Value(Value::Module(module)),
             (ModuleSystem::Exports, _) => self.starred(file, name, space),

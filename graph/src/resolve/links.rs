@@ -290,6 +290,7 @@ impl<'a> Session<'a> {
     /// None if the call is known to leave the repository.
     fn why_unresolved(&mut self, callee: At, value: Value<'a>) -> Option<Unresolved> {
         match self.facts(callee.file).expr(callee.expr) {
+            _ if self.semantics.is_outline() => Some(Unresolved::Global),
             Expr::Free { .. } => {
                 // Scripts without imports or exports share one global scope.
                 let facts = self.facts(callee.file);

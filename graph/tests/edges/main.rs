@@ -4,14 +4,26 @@
 //!
 //! An edge is written `from kind to`, where an end is `path:name`, with `?` after what is inferred.
 
+#[path = "../../../syntax/src/languages/c/tests/edges.rs"]
+mod c;
 #[path = "../../../syntax/src/languages/script/tests/components.rs"]
 mod components;
+#[path = "../../../syntax/src/languages/csharp/tests/edges.rs"]
+mod csharp;
 #[path = "../../../syntax/src/languages/go/tests/edges.rs"]
 mod go;
 #[path = "../../../syntax/src/languages/java/tests/edges.rs"]
 mod java;
+#[path = "../../../syntax/src/languages/kotlin/tests/edges.rs"]
+mod kotlin;
+#[path = "../../../syntax/src/languages/outlines/tests/edges.rs"]
+mod outlines;
+#[path = "../../../syntax/src/languages/php/tests/edges.rs"]
+mod php;
 #[path = "../../../syntax/src/languages/python/tests/edges.rs"]
 mod python;
+#[path = "../../../syntax/src/languages/ruby/tests/edges.rs"]
+mod ruby;
 #[path = "../../../syntax/src/languages/rust/tests/edges.rs"]
 mod rust;
 #[path = "../../../syntax/src/languages/script/tests/modules.rs"]

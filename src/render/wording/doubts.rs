@@ -39,6 +39,9 @@ pub(crate) fn doubt(doubt: &Doubt) -> String {
         Doubt::RunsUnnamed => "the language or a library may call it unnamed.".to_owned(),
         Doubt::UnknownTargets(sites) => format!("the targets of {} are unknown.", counted(sites.len(), "call")),
         Doubt::PartlyParsed(paths) => format!("{} parsed only in part.", listed(paths, 3)),
+        Doubt::OnlyOutlines(languages) => {
+            format!("in {}, calls are matched by name, and other uses are not followed.", listed(languages, 3))
+        }
         Doubt::NoGraph(languages) => format!(
             "{} {} no graph, so that code is searched only as text.",
             listed(languages, 3),

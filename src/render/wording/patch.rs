@@ -46,6 +46,10 @@ pub(crate) fn refusal(refusal: &Refusal, symbol: &str, new_name: &str) -> String
         ),
         Refusal::Missing(close) => format!("no definition is named {symbol}. Close ones: {}.", places(close)),
         Refusal::Ambiguous(all) => format!("{symbol} is ambiguous. Give one as path:line: {}.", places(all)),
+        Refusal::OnlyOutline(language) => format!(
+            "{symbol} is in {language}, whose calls are only matched by name. \
+             For a checklist, search for `rename {symbol}`."
+        ),
         Refusal::Unsupported(kind) => {
             format!("{symbol} is a {}. Give a function, a method, a type, a field or a constant.", kind.as_str())
         }

@@ -5,6 +5,7 @@ mod csharp;
 mod go;
 mod java;
 mod kotlin;
+mod outlines;
 mod php;
 mod prose;
 mod python;
@@ -25,6 +26,7 @@ pub(crate) static PACKS: &[&Pack] = &[
     &kotlin::PACK,
     &php::PACK,
     &ruby::PACK,
+    &outlines::PACK,
 ];
 
 pub(crate) static PROSE: &[Reader] = &prose::READERS;

@@ -146,6 +146,9 @@ impl Family {
 
     /// The declarations of its standard containers.
     pub fn prelude(self) -> Facts {
-        crate::extract(self.language(), self.pack().prelude).facts
+        match self.pack().prelude {
+            "" => Facts::default(),
+            prelude => crate::extract(self.language(), prelude).facts,
+        }
     }
 }

@@ -50,6 +50,8 @@ pub enum ModuleSystem {
     Namespaces,
     /// The same, and some definitions are seen only by the files that include theirs. A prototype stands for a body.
     Includes,
+    /// There are no rules. A call is matched with the definitions that have its name.
+    Unknown,
 }
 
 /// When a value may stand for a type.
@@ -125,6 +127,11 @@ pub enum Attributes {
 }
 
 impl Semantics {
+    /// Whether its languages have only outlines.
+    pub fn is_outline(&self) -> bool {
+        self.modules == ModuleSystem::Unknown
+    }
+
     /// Whether functions of one name are separate definitions, and a call's reference holds its arguments.
     pub fn has_overloads(&self) -> bool {
         self.overloads != Overloads::Signatures

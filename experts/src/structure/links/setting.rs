@@ -53,7 +53,7 @@ impl<'a> Asked<'a> {
             let file = node.file();
             let role = if node.is_test() || (is_in_comment && file.is_code()) || is_document(file.path()) {
                 Role::Mentions
-            } else if !file.is_code() {
+            } else if !file.is_code() || (file.is_outline() && node.is_file()) {
                 Role::Sets
             } else if is_given || holders.iter().any(|it| it.line() == number && it.file().id == file.id) {
                 Role::Defines
