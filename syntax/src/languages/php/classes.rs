@@ -20,6 +20,15 @@ fn attributes(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.items("attributes").flat_map(Node::children)
 }
 
+/// The class to which one of Laravel's facades hands its calls: the one that it returns, or else the one that it points to.
+fn facade_service<'t>(class: Node<'t>, tags: &[Tag<'t>]) -> Option<&'t str> {
+    class.child("base_clause").filter(|clause| clause.text().ends_with("Facade"))?;
+    let is_accessor = |method: &Node| method.field("name").is_some_and(|name| name.text() == "getFacadeAccessor");
+    let mut written = class.items("body").filter(is_accessor).flat_map(Node::descendants);
+    let returned = written.find(|it| it.kind() == "class_constant_access_expression").and_then(Node::first);
+    returned.map(Node::text).or_else(|| tags.iter().find(|tag| tag.name == "see").map(|tag| tag.written_type))
+}
+
 impl<'t> Php<'t> {
     pub(super) fn define(&mut self, kind: Kind, name: Node<'t>, whole: Node<'t>) -> DefId {
         let (def, text) = (self.b.define(kind, name.text().trim_start_matches('$'), name, whole), name.text());
@@ -68,7 +77,10 @@ impl<'t> Php<'t> {
         let bases = self.bases(node, &tags, role);
         self.b.shape_mut(shape).type_parameters = self.b.list(&parameters);
         self.b.shape_mut(shape).bases = self.b.list(&bases);
-        self.magic_members(&tags, shape);
+        // A facade's `@method` only repeats what its service has.
+        if facade_service(node, &tags).is_none() {
+            self.magic_members(&tags, shape);
+        }
         for member in node.items("body") {
             match member.kind() {
                 "method_declaration" => self.method(member, shape),
@@ -110,6 +122,10 @@ impl<'t> Php<'t> {
             });
         }
         bases.extend(tags.iter().filter(|tag| tag.name == "mixin").map(|tag| self.type_of_tag(tag)));
+        if let Some(service) = facade_service(node, tags) {
+            let class = self.resolved(service, Space::Type, node.line());
+            bases.insert(0, self.b.instance(class, &[]));
+        }
         bases
     }
 

@@ -88,3 +88,25 @@ class Order {
         "#]],
     );
 }
+
+#[test]
+fn a_facade_hands_calls_to_its_service() {
+    check_calls(
+        r#"
+//- a.php
+<?php
+class Rates { function today() {} }
+class Taxes { function today() {} }
+/** @method static int today() */
+class Rate extends Facade { static function getFacadeAccessor() { return Rates::class; } }
+/** @see \Taxes */
+class Tax extends Facade { static function getFacadeAccessor() { return 'tax'; } }
+function rate() { Rate::today(); }
+function tax() { Tax::today(); }
+"#,
+        expect![[r#"
+            rate calls Rates.today
+            tax calls Taxes.today
+        "#]],
+    );
+}
