@@ -35,12 +35,31 @@ impl<'g> Diff<'g> {
         let of_gone = self.symbols.iter().filter_map(|it| it.gone).flat_map(|gone| self.still_using(gone));
         let mut broken: Vec<Broken> = of_gone.collect();
         broken.extend(self.unresolved_calls_of_gone());
+        broken.extend(self.reshaped.iter().flat_map(|&then| self.no_longer_fitting(then)));
         let mut lines = BTreeSet::new();
         broken.retain(|it| lines.insert((it.user.file().id, it.line, it.gone.id)));
         let mut seen: BTreeSet<_> = broken.iter().map(|it| (it.user.file().id, it.line)).collect();
         let cut_off = self.graphs[0].files().flat_map(|file| self.cut_off(file));
         broken.extend(cut_off.filter(|it| seen.insert((it.user.file().id, it.line))));
         broken
+    }
+
+    /// Where arguments pick the function, a call that doesn't fit the new signature has lost its edge.
+    fn no_longer_fitting(&self, then: Node<'g>) -> Vec<Broken<'g>> {
+        let [old, new] = self.graphs;
+        let lost = |edge: Edge| {
+            let path = old.node(edge.from).path();
+            let line = self.files.get(path).map_or(Some(edge.site), |[old, _]| old.twin(edge.site))?;
+            let file = new.file_at(path)?;
+            let is_found = edges(file).any(|it| it.site == line && new.node(it.to).name() == then.name());
+            let (via, provenance) = (Via::Calls, edge.provenance);
+            (!is_found).then(|| Broken { user: file.owners()(line), line, gone: then, via, provenance })
+        };
+        let is_picked = then.by_semantics(|it| it.overloads == Overloads::ByArguments);
+        then.incoming()
+            .filter(|edge| is_picked && edge.kind == EdgeKind::Calls && edge.is_trusted())
+            .filter_map(lost)
+            .collect()
     }
 
     /// The calls whose targets are unknown, and whose name no definition has any more.

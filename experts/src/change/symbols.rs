@@ -31,11 +31,13 @@ pub(crate) struct Diff<'g> {
     /// The old and the new version of each file that differs.
     pub(crate) files: BTreeMap<&'g str, [Side; 2]>,
     pub(crate) symbols: Vec<Changed<'g>>,
+    /// Those whose signatures changed, as they were.
+    pub(super) reshaped: Vec<Node<'g>>,
 }
 
 impl<'g> Diff<'g> {
     pub(crate) fn between(old: &'g Graph, new: &'g Graph, root: &Path, before: &'g Overlay) -> Diff<'g> {
-        let mut diff = Diff { graphs: [old, new], files: BTreeMap::new(), symbols: Vec::new() };
+        let mut diff = Diff { graphs: [old, new], files: BTreeMap::new(), symbols: Vec::new(), reshaped: Vec::new() };
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for (path, bytes) in before {
             let now = new.file_at(path).and_then(|_| quorum_index::read_inside(root, path));
@@ -89,6 +91,7 @@ impl<'g> Diff<'g> {
             let has_head = !now.is_file() && now.kind() != Kind::Route;
             if has_head && sides[0].signature(then) != sides[1].signature(now) {
                 self.symbols.push(Changed { change: ChangeKind::Signature, node: now, gone: None });
+                self.reshaped.push(then);
             } else if !sides[0].code(then).eq(sides[1].code(now)) {
                 self.symbols.push(Changed { change: ChangeKind::Body, node: now, gone: None });
             }
