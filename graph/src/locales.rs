@@ -40,6 +40,6 @@ fn is_locale(name: &str, follows_folder: bool) -> bool {
     let is_language = language.len() == 2 || (language.len() == 3 && (follows_folder || has_region));
     is_language
         && language.bytes().all(|byte| byte.is_ascii_lowercase())
-        && (region.len() <= 4 || has_region)
+        && (region.len() <= 4 || has_region || region == "informal" || region == "formal")
         && region.len() <= 16
 }

@@ -26,6 +26,7 @@ const OF_THE_PAST: &[&str] = &[
 ];
 const MESSAGE_NOUNS: &[&str] = &["event", "signal", "message", "topic", "queue", "job", "task", "channel"];
 const ADDRESS_NOUNS: &[&str] = &["endpoint", "route", "url"];
+const OF_ENTRIES: &[&str] = &["endpoint", "route", "url", "entr", "api", "page", "program", "handler"];
 const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 const WRITING: &[&str] =
@@ -34,7 +35,8 @@ const READING: &[&str] = &["read", "quer", "select", "fetch", "load", "count"];
 const DEFINING: &[&str] = &["defin", "declar", "schema", "created"];
 const LISTENING: &[&str] = &["listen", "subscrib", "consum", "handl", "react", "receiv", "runs", "hook", "process"];
 const SENDING: &[&str] = &["emit", "send", "fire", "publish", "dispatch", "enqueue", "queues", "trigger", "rais"];
-const REQUESTING: &[&str] = &["call", "send", "post", "request", "hit", "use", "fetch", "frontend", "client", "link"];
+const REQUESTING: &[&str] =
+    &["call", "send", "submit", "post", "request", "hit", "use", "fetch", "frontend", "client", "link"];
 
 const MAX_WORDS_OF_PATH: usize = 10;
 const MAX_WORDS_OF_NAMES: usize = 14;
@@ -99,13 +101,16 @@ impl Reader<'_> {
             self.add_trace(true, false);
         }
         let names_route = names.iter().any(|name| name.contains('/'));
+        let asks_for_path = *relation == Relation::Path && !self.words.has(&["which", "who"]);
         let has_own_answer =
-            *relation == Relation::EntryPoints || (names_route && (*relation == Relation::Path || tokens.len() <= 2));
+            *relation == Relation::EntryPoints || (names_route && (asks_for_path || tokens.len() <= 2));
         if has_address || (wish == Wish::None && self.words.has(ADDRESS_NOUNS)) {
             self.add_endpoint(!has_own_answer && !is_between_names);
         }
         if is_between_names {
-            return self.add_trace(false, true);
+            // A table is no end of a path, and a trace can end in one.
+            let ends_in_table = self.words.has(&["table"]);
+            return self.add_trace(ends_in_table, !ends_in_table);
         }
         if wish < Wish::Stated || self.words.has(SETTING_NOUNS) || self.words.has(&["read", "set"]) {
             self.add_setting();
@@ -246,6 +251,7 @@ impl Reader<'_> {
         let leads = match self.words.inventory() {
             None => return,
             Some(Inventory::Commands) => relation != Relation::EntryPoints,
+            Some(Inventory::Variants) if relation == Relation::EntryPoints => !self.words.has_stem(OF_ENTRIES),
             Some(Inventory::Variants) => relation == Relation::Topic,
             Some(_) => true,
         };

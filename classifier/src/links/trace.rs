@@ -45,8 +45,8 @@ pub(super) fn wish(text: &str, tokens: &[Token]) -> Wish {
     // Without that, "how are passwords hashed" asks about a topic.
     let tells_of_motion = OF_MOTION.split(' ').any(|word| has(&[word]));
     // As in "checkout: form to receipt".
-    let is_outline =
-        (has_ends && text.contains(',')) || text.split_once(": ").is_some_and(|(_, ends)| ends.contains(" to "));
+    let is_outline = (has_ends && text.contains(','))
+        || text.split_once(": ").is_some_and(|(_, ends)| ends.contains(" to ") && !ends.starts_with('"'));
     if says(OF_CHANGING) {
         Wish::None
     } else if says(PHRASES)

@@ -153,7 +153,9 @@ fn kind_of(path: &str) -> FileKind {
     let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
     match Language::of_path(path) {
         _ if is_auxiliary(path) => FileKind::Test,
-        _ if path.split('/').any(|folder| folder == "migrations") => FileKind::Migration,
+        _ if path.split('/').any(|folder| matches!(folder, "migrations" | "Migrations" | "migrate")) => {
+            FileKind::Migration
+        }
         _ if locale_of(path).is_some() => FileKind::Translation,
         Some(language) if language.family().is_some() => FileKind::Code,
         Some(_) => FileKind::Document,

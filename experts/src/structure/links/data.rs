@@ -138,6 +138,9 @@ impl<'a> Asked<'a> {
         let key = table_key(table);
         let models = self.graph.nodes().filter(|node| node.kind() == Kind::Class && table_key(node.name()) == key);
         let mut names: Vec<String> = models.map(|model| model.name().to_owned()).collect();
+        // A model's relation is often named as the table is, as in `user.orders.create(…)`.
+        let is_relation = |node: Node| node.name() == table && node.kind() == Kind::Property;
+        names.extend(self.graph.nodes().any(is_relation).then(|| table.to_owned()));
         names.sort_unstable();
         names.dedup();
         let sort_of = |line: &Line| {
@@ -145,7 +148,7 @@ impl<'a> Asked<'a> {
             let (_, called) = names.iter().find_map(|name| source.split_once(&format!("{name}.")))?;
             let called = called
                 .split_once('(')
-                .filter(|(method, _)| method.chars().all(char::is_alphanumeric))?
+                .filter(|(method, _)| method.trim_end_matches('!').chars().all(char::is_alphanumeric))?
                 .0
                 .to_lowercase();
             OF_WRITING.iter().find(|(start, _)| called.starts_with(start)).map(|(_, sort)| *sort)

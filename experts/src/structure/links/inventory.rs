@@ -13,7 +13,7 @@ use crate::structure::Asked;
 
 const FEW: usize = 14;
 /// They name an inventory, and so don't narrow one.
-const OF_INVENTORIES: &str = "list all every job task cron schedule scheduler periodic background worker processor handler \
+const OF_INVENTORIES: &str = "list all every job task cron schedule scheduler periodic recurring background worker processor handler \
     listener listen event signal subscriber receiver command subcommand line cli flag table environment env \
     variable var run register define app application project client server read use exist management";
 
@@ -27,7 +27,10 @@ impl<'a> Asked<'a> {
         }
         let about: BTreeMap<_, _> = all.iter().map(|link| ((link.node.id, link.line), self.terms_of(link))).collect();
         // A few are soon read, and one that is wrongly left out is lost.
-        for word in self.request.sub_query.words.iter().flat_map(|it| it.split(' ')).filter(|_| all.len() > FEW) {
+        for word in self.request.sub_query.words.iter().flat_map(|it| it.split(' ')) {
+            if links.len() <= if words.is_empty() { FEW } else { FEW / 2 } {
+                break;
+            }
             let terms = of_text(word);
             let holds = |link: &Link| {
                 let own = &about[&(link.node.id, link.line)];
@@ -59,10 +62,10 @@ impl<'a> Asked<'a> {
         (!links.is_empty()).then(|| Reply::of(finding, places.hits(false)))
     }
 
-    /// Those of its key, its file and the line that declares it.
+    /// Those of its key, its file, its definition and the line that declares it.
     fn terms_of(&self, link: &Link) -> Vec<Term> {
         let line = self.source_line(link.node, link.line);
-        of_text(&format!("{} {} {} {line}", link.name, link.label, link.node.path()))
+        of_text(&format!("{} {} {} {} {line}", link.name, link.label, link.node.path(), link.node.name()))
     }
 
     fn all_of(&self, sort: Inventory) -> Vec<Link<'a>> {

@@ -66,6 +66,10 @@ impl<'a> Asked<'a> {
                 );
             }
         }
+        // A link of a chain says nothing of what it is called on.
+        let is_link = |number: u32| line(number).starts_with('.') || line(number).starts_with("->");
+        let starts = hit.lines.iter().filter(|&&it| !is_step && is_link(it) && !is_link(it - 1));
+        more.extend(starts.map(|number| number - 1));
         hit.lines.extend(more.into_iter().filter(|&number| !line(number).is_empty()));
         hit.lines.sort_unstable();
         hit.lines.dedup();

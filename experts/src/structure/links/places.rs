@@ -122,8 +122,8 @@ impl<'g> Places<'g> {
 pub(super) fn is_migration(path: &str) -> bool {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let is_numbered = name.contains(|c: char| c.is_ascii_digit()) || name.starts_with("migrations.");
-    let says_so = ["migrat", "alembic", "revisions", "drizzle"].iter().any(|word| path.contains(word));
-    says_so && (is_numbered || folder.ends_with("migrations") || name.ends_with(".sql"))
+    let says_so = ["migrat", "Migrat", "alembic", "revisions", "drizzle"].iter().any(|word| path.contains(word));
+    says_so && (is_numbered || folder.to_lowercase().ends_with("migrations") || name.ends_with(".sql"))
 }
 
 pub(super) fn is_document(path: &str) -> bool {
