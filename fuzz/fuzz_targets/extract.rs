@@ -2,7 +2,7 @@
 #![no_main]
 
 use quorum_graph::{FileId, Language, Loader, Program, ReadKey, Source};
-use quorum_syntax::Facts;
+use quorum_syntax::{Damage, Facts};
 
 struct OneFile(Facts);
 
@@ -18,6 +18,7 @@ impl Loader for OneFile {
 
 fn index(path: &str, language: Language, text: &str) {
     let file = OneFile(quorum_syntax::extract(language, text).facts);
+    assert_ne!(file.0.damage, Some(Damage::Crashed));
     let (language, lines) = (Some(language), text.lines().count() as u32);
     let sources = [Source { path, language, lines, offers: &ReadKey::offers(path, language, &file.0) }];
     let program = Program::new(&sources, "root", &file);

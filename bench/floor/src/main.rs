@@ -13,6 +13,12 @@ fn grammar(path: &Path) -> Option<Language> {
         "rs" => tree_sitter_rust::LANGUAGE,
         "go" => tree_sitter_go::LANGUAGE,
         "java" => tree_sitter_java::LANGUAGE,
+        "c" | "h" => tree_sitter_c::LANGUAGE,
+        "cc" | "cpp" | "hpp" => tree_sitter_cpp::LANGUAGE,
+        "cs" => tree_sitter_c_sharp::LANGUAGE,
+        "kt" => tree_sitter_kotlin_sg::LANGUAGE,
+        "php" => tree_sitter_php::LANGUAGE_PHP,
+        "rb" => tree_sitter_ruby::LANGUAGE,
         _ => return None,
     };
     Some(grammar.into())
