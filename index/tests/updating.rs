@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use quorum_index::{Repository, Snapshot, terms};
 
 /// Each file, and what it may hold.
-const FILES: [(&str, &[&str]); 29] = [
+const FILES: [(&str, &[&str]); 46] = [
     (
         "main.py",
         &[
@@ -116,6 +116,35 @@ const FILES: [(&str, &[&str]); 29] = [
     ),
     ("test_cart.py", &["def test_cart(client): client.get('/v1/cart')", "def test_cart(other): other.get('/v2/cart')"]),
     ("conftest.py", &["@fixture\ndef client(): ...", "@fixture(autouse=True)\ndef other(): ..."]),
+    ("c/main.c", &["#include \"io.h\"\nvoid go(struct ops *o) { put(); o->run(); }", "void go(void) { put(); }"]),
+    ("c/io.h", &["void put(void); struct ops { void (*run)(void); };", "static void put(void) {}"]),
+    ("c/io.c", &["#include \"io.h\"\nvoid put(void) {} struct ops o = { .run = put };", "static void put(void) {}"]),
+    (
+        "cs/Page.cs",
+        &["class Page { void Go(Cart c) { c.Pay(); } }", "using Shop; class Page : Cart { void Go() { Pay(); } }"],
+    ),
+    ("cs/Usings.cs", &["global using Shop;", "global using Other;"]),
+    ("cs/Cart.cs", &["namespace Shop; partial class Cart {}", "namespace Other; class Cart { public void Pay() {} }"]),
+    (
+        "cs/More.cs",
+        &[
+            "namespace Shop; partial class Cart { public void Pay() {} }",
+            "namespace Shop; static class More { public static void Pay(this Cart c) {} }",
+        ],
+    ),
+    ("kt/use.kt", &["package k\nfun go(b: Box) { b.open() }", "import k.*\nfun go() { Box().open() }"]),
+    ("kt/Box.java", &["package k; public class Box {}", "package k; public class Box { public void open() {} }"]),
+    ("kt/more.kt", &["package k\nfun Box.open() {}", "package other\nfun k.Box.open() {}"]),
+    ("php/Job.php", &["<?php namespace App; class Job { use Logs; function go() { $this->log(); } }"]),
+    (
+        "php/Logs.php",
+        &["<?php namespace App; trait Logs { function log() {} }", "<?php trait Logs { function log() {} }"],
+    ),
+    ("rb/post.rb", &["class Post\n  def go = tidy\nend", "class Post\n  include Tidy\n  def go = tidy\nend"]),
+    ("rb/tidy.rb", &["class Post\n  def tidy; end\nend", "module Tidy\n  def tidy; end\nend"]),
+    ("rb/use.rb", &["Post.new.tidy", "module Blog\n  Post.new.go\nend"]),
+    ("a.sh", &["push_image", "push_image() { :; }\npush_image"]),
+    ("b.sh", &["push_image() { :; }", "other() { :; }"]),
     (".gitignore", &["lib.ts", "pkg/sub/", "deep"]),
 ];
 
@@ -144,7 +173,7 @@ fn change() -> impl Strategy<Value = (usize, Option<usize>, bool)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn updating_equals_rebuilding(changes in proptest::collection::vec(change(), 10)) {
