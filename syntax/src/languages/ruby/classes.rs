@@ -112,6 +112,10 @@ impl<'t> Ruby<'t> {
             .filter(|it| it.text() != "ActiveSupport::Concern")
             .map(|it| self.base(it, Role::Mention))
             .collect();
+        // With `module_function`, a module has its own methods, as it has with `extend self`.
+        if node.items("body").any(|it| it.field("method").unwrap_or(it).text() == "module_function") {
+            extending.push(self.instance());
+        }
         // By custom, a module gives its includer's class the methods of its `ClassMethods`.
         if node.items("body").any(|it| it.field("name").is_some_and(|name| name.text() == "ClassMethods")) {
             let module = self.b.scoped(Name::of("ClassMethods"), Space::Type);

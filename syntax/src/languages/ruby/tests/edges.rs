@@ -145,3 +145,29 @@ end
         "#]],
     );
 }
+
+#[test]
+fn a_module_may_have_its_own_methods() {
+    check_calls(
+        r#"
+//- a.rb
+module Copy
+  module_function
+
+  def call = tidy
+  def tidy; end
+end
+module Move
+  extend self
+  def call; end
+end
+def copy = Copy.call
+def move = Move.call
+"#,
+        expect![[r#"
+            Copy.call calls Copy.tidy
+            copy calls Copy.call
+            move calls Move.call
+        "#]],
+    );
+}
