@@ -1,4 +1,4 @@
-//! The frames of a pasted stack trace, as Python, Node, Java, Go, Rust and most other runtimes print them.
+//! The frames of a pasted stack trace, as Python, Node, Java, Go, Rust, .NET, PHP and most other runtimes print them.
 
 const MAX_FRAMES: usize = 30;
 /// A longer line is data.
@@ -53,18 +53,21 @@ pub(super) fn is_go_place(line: &str) -> bool {
     line.starts_with([' ', '\t']) && written(line).is_some_and(|frame| frame.up_to_path_end.ends_with(".go"))
 }
 
-/// `File "a.py", line 3, in f`, or any `a.js:3`.
+/// `File "a.py", line 3, in f`, `A.cs:line 3`, `a.php(3):`, or any `a.js:3`.
 fn written(line: &str) -> Option<Written<'_>> {
     let line = &line[..line.floor_char_boundary(MAX_FRAME_BYTES)];
     let number = |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
     if let Some((path, rest)) = line.split_once("File \"").and_then(|(_, rest)| rest.split_once("\", line ")) {
         return Some(Written { up_to_path_end: path, line: number(rest)?, beside: rest });
     }
-    line.match_indices(':').find_map(|(at, _)| {
+    line.match_indices([':', '(']).find_map(|(at, _)| {
         let (_, extension) = line[..at].rsplit_once('.')?;
         let is_extension = (1..=6).contains(&extension.len()) && extension.chars().all(|c| c.is_ascii_lowercase());
         let beside = line.split_once('(').map_or("", |(before, _)| before);
-        is_extension.then_some(Written { up_to_path_end: &line[..at], line: number(&line[at + 1..])?, beside })
+        let after = line[at + 1..].trim_start_matches("line ");
+        // Else `a.get(3)` would be a frame.
+        let is_place = line[at..].starts_with(':') || after.trim_start_matches(char::is_numeric).starts_with("):");
+        (is_extension && is_place).then_some(Written { up_to_path_end: &line[..at], line: number(after)?, beside })
     })
 }
 
