@@ -10,7 +10,7 @@ mod yaml;
 
 use std::ops::RangeInclusive;
 
-use crate::{DefId, Definition, Facts, Kind, Wire, WireKind};
+use crate::{DefId, Definition, Extraction, Facts, Kind, Wire, WireKind};
 
 /// A sort of such file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,10 @@ impl Format {
 
     /// Always returns: what was read before a fault still counts. See [`Facts::damage`].
     pub fn extract(self, source: &str) -> Facts {
+        crate::contained(|| Extraction { facts: self.read(source), ..Extraction::default() }).facts
+    }
+
+    fn read(self, source: &str) -> Facts {
         let mut facts = Facts::default();
         match self {
             Format::Template => template::read(source, &mut facts),
