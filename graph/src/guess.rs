@@ -42,7 +42,8 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
         let file_of = |id: &NodeId| data.nodes[id.0 as usize].file;
         let from_own = &namesakes[namesakes.partition_point(|id| file_of(id) < file_of(&call.from))..];
         let own = &from_own[..from_own.partition_point(|id| file_of(id) == file_of(&call.from))];
-        let namesakes = if is_outline && !own.is_empty() { own } else { namesakes };
+        let is_own = is_outline && !own.is_empty();
+        let namesakes = if is_own { own } else { namesakes };
         let found: SmallVec<[NodeId; 4]> = namesakes.iter().filter(fits).take(MAX_CANDIDATES + 1).copied().collect();
         let platform = platform_names
             .entry(family)
@@ -50,7 +51,9 @@ pub(crate) fn add_guesses(builder: &mut GraphBuilder, program: &Program) {
         if found.len() > MAX_CANDIDATES || platform.contains(&name) {
             continue;
         }
-        let is_sure = found.len() == 1 && call.why != Unresolved::OutsideResult && is_distinctive(data, found[0]);
+        let is_sure = found.len() == 1
+            && call.why != Unresolved::OutsideResult
+            && (is_distinctive(data, found[0]) || (is_own && data.nodes[found[0].0 as usize].kind == Kind::Function));
         guesses.extend(found.iter().filter(|to| data.nodes[to.0 as usize].kind != Kind::Field).map(|&to| Edge {
             provenance: if is_sure { Provenance::Inferred } else { Provenance::Ambiguous },
             in_handler: call.in_handler,

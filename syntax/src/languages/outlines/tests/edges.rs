@@ -133,15 +133,17 @@ fn a_script_calls_its_own_helper_and_a_plain_name_is_only_possible() {
 //- a.sh
 show_usage() { :; }
 build() { show_usage; push_image; }
-build
+build; clean
 //- b.sh
 show_usage() { :; }
 push_image() { :; }
+clean() { :; }
 //- c.lua
 show_usage()
 "#,
         expect![[r#"
-            a.sh calls a.sh:build ??
+            a.sh calls a.sh:build ?
+            a.sh calls b.sh:clean ??
             a.sh:build calls a.sh:show_usage ?
             a.sh:build calls b.sh:push_image ?
         "#]],
