@@ -162,8 +162,11 @@ impl<'a> Session<'a> {
             let Some(name) = facts.shape(shape.id).def.map(|def| Name::of(&facts.definition(def).name)) else {
                 return true;
             };
+            let renamed = name.within(Name::IMPORTS);
             self.facts(self.file).references.iter().any(|reference| reference.name == Some(name))
-                || matches!(self.export(Module::File(self.file), name, Space::Type), Slot::Member(..))
+                || [name, renamed]
+                    .into_iter()
+                    .any(|name| matches!(self.export(Module::File(self.file), name, Space::Type), Slot::Member(..)))
         })
     }
 

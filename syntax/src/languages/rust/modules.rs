@@ -156,5 +156,18 @@ impl<'t> Rust<'t> {
             }
         }
         self.public.extend((is_public && self.items == ScopeId::MODULE).then(|| Name::of(bound.text())));
+        if bound.text() != name.text() {
+            self.note_renamed(name.text(), is_public);
+        }
+    }
+
+    /// `use Trait as _` binds no name, and still brings the trait's methods into scope.
+    fn note_renamed(&mut self, original: &str, is_public: bool) {
+        let name = Name::of(original).within(Name::IMPORTS);
+        let id = self.b.declare(self.items, name, Space::Type);
+        self.b.refine(id, ExprId::PRIMITIVE);
+        if is_public && self.items == ScopeId::MODULE {
+            self.public.push(name);
+        }
     }
 }
