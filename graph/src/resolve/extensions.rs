@@ -185,7 +185,8 @@ impl<'a> Session<'a> {
             Some(session.find_in_blocks(blocks, object, object, name)).filter(|found| !found.is_empty())
         };
         if let Some(found) = general(self, Blocks::Builtin, current) {
-            return found;
+            // The prelude also stands for other crates, one of which this repository may be.
+            return general(self, Blocks::General, current).unwrap_or(found);
         }
         let mut chain: Values = smallvec![current];
         while chain.len() <= MAX_DEREFERENCES && space != Space::Static {
