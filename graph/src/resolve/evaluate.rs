@@ -229,9 +229,13 @@ impl<'a> Session<'a> {
     }
 
     fn filled(&self, value: Value<'a>, by: Value<'a>, depth: u8) -> Value<'a> {
+        // `collect()` is taken to give a list, whose elements are those of whichever collection was declared.
+        let are_alike = |a: ShapeRef, b: ShapeRef| {
+            a == b || (self.semantics.dereference.is_some() && a.file == self.prelude && b.file == self.prelude)
+        };
         match (value, by) {
             (Value::Instance(shape, env), Value::Instance(other, more))
-                if shape == other && env.len() == more.len() && depth > 0 =>
+                if are_alike(shape, other) && env.len() == more.len() && depth > 0 =>
             {
                 let pairs =
                     env.iter().zip(more).map(|(&(at, own), &(_, more))| (at, self.filled(own, more, depth - 1)));

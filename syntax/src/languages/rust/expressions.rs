@@ -80,7 +80,12 @@ impl<'t> Rust<'t> {
             }
             "array_expression" | "range_expression" => {
                 let first = self.walk(node).first().copied().unwrap_or(ExprId::UNKNOWN);
-                self.b.builtin(if node.kind() == "array_expression" { "Vec" } else { "Iter" }, &[first])
+                let name = match node.kind() {
+                    "array_expression" => "Array",
+                    _ if node.has_token("..=") => "RangeInclusive",
+                    _ => "Range",
+                };
+                self.b.builtin(name, &[first])
             }
             "binary_expression" => {
                 let operands = self.walk(node);

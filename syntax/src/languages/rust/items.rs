@@ -215,7 +215,7 @@ impl<'t> Rust<'t> {
             node.items("type_parameters").any(|it| it.field("name").is_some_and(|it| it.text() == name.text()));
         let key = match written.kind() {
             _ if is_parameter => Name::ANY_TYPE,
-            "array_type" => super::PACK.semantics.sequence,
+            "array_type" => Name::of(super::types::sequence_name(written)),
             _ => Name::of(self.aliases.get(name.text()).unwrap_or(&name.text())),
         };
         let shown = if written.kind() == "array_type" { written } else { name };

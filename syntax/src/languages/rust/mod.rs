@@ -32,7 +32,7 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
         "label",
         "visibility_modifier",
     ];
-    Grammar::new(tree_sitter_rust::LANGUAGE.into(), &["_", "*", "!", "-", "+", "|", "&", "/"], &leaves)
+    Grammar::new(tree_sitter_rust::LANGUAGE.into(), &["_", "*", "!", "-", "+", "|", "&", "/", "..="], &leaves)
 });
 
 fn read(source: &str) -> (Tree<'_>, Extraction) {

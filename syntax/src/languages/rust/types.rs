@@ -15,6 +15,11 @@ pub(super) fn bare(node: Node<'_>) -> Node<'_> {
     std::iter::successors(Some(node), |node| node.field("type").filter(|_| inner(node))).last().unwrap_or(node)
 }
 
+/// What the prelude calls `[T; N]` or `[T]`.
+pub(super) fn sequence_name(array_type: Node<'_>) -> &'static str {
+    if array_type.field("length").is_some() { "Array" } else { "Slice" }
+}
+
 impl<'t> Rust<'t> {
     pub(super) fn type_of(&mut self, node: Option<Node<'t>>) -> ExprId {
         node.map_or(ExprId::UNKNOWN, |node| self.named_type(node, Role::Mention))
@@ -39,7 +44,7 @@ impl<'t> Rust<'t> {
             "primitive_type" => self.b.foreign(node.text()),
             "array_type" => {
                 let element = self.type_of(node.field("element"));
-                self.b.builtin("Vec", &[element])
+                self.b.builtin(sequence_name(node), &[element])
             }
             "tuple_type" => {
                 let items: Exprs = node.children().map(|item| self.type_of(Some(item))).collect();
