@@ -41,6 +41,7 @@ impl<'t> Rust<'t> {
     pub(super) fn qualifier(&mut self, node: Node<'t>) -> ExprId {
         match node.kind() {
             _ if node.text() == "Self" => self.first_name(node, Space::Type),
+            "scoped_identifier" if self.is_projection(node) => self.type_of(Some(node)),
             "identifier" | "type_identifier" | "scoped_identifier" | "self" | "super" | "crate" | "metavariable" => {
                 self.path(node, Space::Type, Role::Mention)
             }
