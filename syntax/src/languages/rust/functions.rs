@@ -9,7 +9,7 @@ use crate::{DefId, Expr, ExprId, Parameter, Space};
 impl<'t> Rust<'t> {
     pub(super) fn function(&mut self, node: Node<'t>, def: DefId) -> ExprId {
         let (outer, mut signature) = (self.b.enter(Some(def)), Signature::new(Some(def)));
-        let was_in_test = self.b.in_test;
+        let (was_in_test, own_type) = (self.b.in_test, self.own_type);
         self.b.in_test = self.b.definition(def).test;
         self.b.end_header(Some(def), node.field("body").map_or(node.end_line(), Node::line));
         self.in_scope(ScopeKind::Block, |rust| {
@@ -20,7 +20,7 @@ impl<'t> Rust<'t> {
                 rust.run(node.field("body"), signature.returns);
             });
         });
-        self.b.in_test = was_in_test;
+        (self.b.in_test, self.own_type) = (was_in_test, own_type);
         self.b.leave(outer);
         self.b.function(signature)
     }

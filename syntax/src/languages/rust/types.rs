@@ -140,12 +140,30 @@ impl<'t> Rust<'t> {
         // A function may ask more of a parameter of its `impl`.
         for (subject, more) in clauses.iter().filter(|(subject, _)| declared.iter().all(|&node| name(node) != *subject))
         {
-            let outer = self.b.find(subject, Space::Type).filter(|&id| !self.b.binding(id).notable);
-            if let Some(outer) = outer.and_then(|id| self.b.binding(id).current()) {
-                let both = self.b.all_of(&[&[outer], &more[..]].concat());
-                self.b.bind_local(subject, Space::Type, both);
+            if !more.is_empty() {
+                self.add_bounds(subject, more);
             }
         }
         parameters
+    }
+
+    /// Narrows `Self` or an outer type parameter in the current scope.
+    fn add_bounds(&mut self, subject: &str, bounds: &[ExprId]) {
+        if subject == "Self" {
+            if let Some((instance, class)) = self.own_type {
+                self.own_type = Some((self.b.all_of(&[&[instance], bounds].concat()), class));
+            }
+            return;
+        }
+        let outer = self.b.find(subject, Space::Type).filter(|&id| !self.b.binding(id).notable);
+        let Some(outer) = outer.and_then(|id| self.b.binding(id).current()) else { return };
+        let narrowed = self.b.all_of(&[&[outer], bounds].concat());
+        self.b.bind_local(subject, Space::Type, narrowed);
+        // The fields of `self` have the narrower type too. Applying an alias puts it in.
+        if let Some((instance, class)) = self.own_type {
+            let parameters = self.b.list(&[outer]);
+            let alias = self.b.add(Expr::Alias { parameters, body: instance });
+            self.own_type = Some((self.b.instance(alias, &[narrowed]), class));
+        }
     }
 }
