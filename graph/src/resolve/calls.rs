@@ -15,7 +15,7 @@ use crate::FileId;
 pub(super) struct Site<'a> {
     pub(super) at: At,
     pub(super) arguments: &'a [ExprId],
-    types: List,
+    pub(super) types: List,
     constructs: bool,
 }
 
@@ -38,7 +38,8 @@ impl<'a> Session<'a> {
             return None;
         };
         let site = Site { at, arguments: facts.list(arguments), types, constructs: matches!(expr, Expr::New { .. }) };
-        Some((site, self.value(at.to(callee))))
+        let implementation = self.implementation_called(at.to(callee), site);
+        Some((site, implementation.unwrap_or_else(|| self.value(at.to(callee)))))
     }
 
     pub(super) fn call(&mut self, at: At) -> Value<'a> {
@@ -297,7 +298,9 @@ impl<'a> Session<'a> {
     }
 
     fn explicit(&mut self, parameters: List, file: FileId, site: Site<'a>) -> Bindings<'a> {
-        let types = self.values_of(site.at, site.types);
+        let facts = self.facts(site.at.file);
+        let written = facts.list(site.types).iter().filter(|&&it| !matches!(facts.expr(it), Expr::Keyword { .. }));
+        let types: Values = written.map(|&it| self.value(site.at.to(it))).collect();
         self.parameters_in(file, parameters).into_iter().zip(types).collect()
     }
 

@@ -5,6 +5,7 @@ use quorum_syntax::{Expr, ExprId, Kind, Name, Space};
 use smallvec::{SmallVec, smallvec};
 
 use super::Session;
+use super::calls::Site;
 use super::generics::Bindings;
 use super::members::{Slot, Slots, has_member};
 use super::value::{At, Env, ShapeRef, UNNAMED, Value, Values};
@@ -146,6 +147,59 @@ impl<'a> Session<'a> {
             }
         }
         Slots::new()
+    }
+
+    /// What `Trait::function(…)` runs. The type is that of the first argument, or else the one that is expected of
+    /// the call, which is given as a type argument with a keyword.
+    pub(super) fn implementation_called(&mut self, callee: At, site: Site<'a>) -> Option<Value<'a>> {
+        if self.semantics.extensions != Extensions::Blocks {
+            return None;
+        }
+        let facts = self.facts(callee.file);
+        let Expr::Member { object, name, space: Space::Static } = facts.expr(callee.expr) else { return None };
+        let qualifier = self.value(callee.to(object));
+        let wanted = self.named_trait(qualifier)?;
+        // A closure's own type waits for the callee.
+        if let [receiver, rest @ ..] = site.arguments
+            && !matches!(facts.expr(*receiver), Expr::Function(_))
+        {
+            let receiver = self.value(callee.to(*receiver));
+            if let Some(method) = self.implementation(receiver, wanted, name, rest.len()) {
+                return Some(method);
+            }
+        }
+        let &expected = facts.list(site.types).last().filter(|&&it| matches!(facts.expr(it), Expr::Keyword { .. }))?;
+        let expected = self.value(callee.to(expected));
+        self.implementation(expected, wanted, name, site.arguments.len())
+    }
+
+    /// Of an outside name, it is not known whether it is a trait's.
+    fn named_trait(&mut self, qualifier: Value<'a>) -> Option<Value<'a>> {
+        match qualifier {
+            Value::Outside(name) if name != UNNAMED => Some(qualifier),
+            Value::Class(&instance @ Value::Instance(shape, _)) => {
+                let facts = self.facts(shape.file);
+                (facts.definition(facts.shape(shape.id).def?).kind == Kind::Interface).then_some(instance)
+            }
+            _ => None,
+        }
+    }
+
+    /// The functions of this name and number of parameters that a value's type has for a trait.
+    fn implementation(&mut self, object: Value<'a>, wanted: Value<'a>, name: Name, arity: usize) -> Option<Value<'a>> {
+        let mut found = Slots::new();
+        for &block in self.blocks_for(object) {
+            let facts = self.facts(block.file);
+            if let Some(member) = facts.member(block.id, name, Space::Value)
+                && let Expr::Function(function) = facts.expr(member.value)
+                && facts.parameters(facts.function(function)).len() == arity
+                && self.traits_in(block, object).iter().any(|&it| it.is_known() && could_be_same(it, wanted, 1))
+                && let Some(env) = self.applied(block, object)
+            {
+                found.push(Slot::Member(At { file: block.file, expr: member.value }, env));
+            }
+        }
+        (!found.is_empty()).then(|| self.contents(&found))
     }
 
     /// A block for every type would claim each call of its methods' names, were its trait not needed in scope.

@@ -5,6 +5,13 @@ use crate::builder::{Exprs, ScopeKind};
 use crate::tree::Node;
 use crate::{Expr, ExprId, Name, Role, Space};
 
+/// Whether a callee may be as `Default::default` is, which leaves its type to what is expected of it.
+fn may_name_trait(callee: Node) -> bool {
+    let Some(path) = callee.field("path") else { return false };
+    let qualifier = path.field("name").unwrap_or(path);
+    qualifier.kind() == "identifier" && qualifier.text() != "Self" && qualifier.text().starts_with(char::is_uppercase)
+}
+
 impl<'t> Rust<'t> {
     fn walk(&mut self, node: Node<'t>) -> Exprs {
         node.children().filter(|child| child.kind() != "attribute_item").map(|it| self.optional(Some(it))).collect()
@@ -180,7 +187,10 @@ impl<'t> Rust<'t> {
 
     fn call(&mut self, node: Node<'t>, result: ExprId) -> ExprId {
         let Some(written) = node.field("function") else { return ExprId::UNKNOWN };
-        let types = self.type_arguments(written);
+        let mut types = self.type_arguments(written);
+        if result != ExprId::UNKNOWN && may_name_trait(written) {
+            types.push(self.b.add(Expr::Keyword { name: Name::of("Self"), value: result }));
+        }
         let function = written.field("function").filter(|_| written.kind() == "generic_function").unwrap_or(written);
         let (callee, name) = match (function.kind(), function.field("field")) {
             ("field_expression", Some(method)) => {
@@ -198,7 +208,8 @@ impl<'t> Rust<'t> {
         let was_in_handler = self.b.in_handler;
         self.b.in_handler |= matches!(name_text, "map_err" | "inspect_err");
         let argument = |(argument, position): (Node<'t>, u32)| {
-            let takes_hint = argument.descendants().take(4).any(|part| part.kind() == "closure_expression");
+            let takes_hint = argument.descendants().take(4).any(|part| part.kind() == "closure_expression")
+                || argument.field("function").is_some_and(may_name_trait);
             let expected =
                 if takes_hint { self.b.add(Expr::Expected { call, position, result }) } else { ExprId::UNKNOWN };
             self.hinted(Some(argument), expected)
