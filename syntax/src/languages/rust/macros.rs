@@ -3,7 +3,7 @@
 use super::Rust;
 use crate::builder::Exprs;
 use crate::tree::{Node, Tree};
-use crate::{Damage, ExprId, Kind, Name, Role, Space};
+use crate::{Damage, Expr, ExprId, Kind, Name, Role, Space};
 
 /// What these are given is not run where it stands.
 const QUOTING: [&str; 7] =
@@ -54,7 +54,24 @@ impl<'t> Rust<'t> {
     /// One that stands among items, and may declare more.
     pub(super) fn item_macro(&mut self, invocation: Node<'t>) {
         self.name_macro(invocation);
-        self.arguments_of(invocation).into_iter().for_each(|inside| self.items(inside));
+        let Some(inside) = self.arguments_of(invocation) else { return };
+        self.items(inside);
+        if last_name(invocation).is_some_and(|name| name.text() == "thread_local") {
+            self.wrap_thread_locals(inside);
+        }
+    }
+
+    /// Each is declared with the type of what it holds, and is a key to that.
+    fn wrap_thread_locals(&mut self, list: Node<'t>) {
+        for name in list.descendants().filter(|it| it.kind() == "static_item").filter_map(|it| it.field("name")) {
+            let binding = self.b.find_in(self.items, Name::of(name.text()), Space::Value);
+            if let Some(declared) = binding.and_then(|id| self.b.binding(id).current())
+                && let Expr::Named { def, value } = self.b.facts.expr(declared)
+            {
+                let value = self.b.builtin("LocalKey", &[value]);
+                self.b.set(declared, Expr::Named { def, value });
+            }
+        }
     }
 
     pub(super) fn expression_macro(&mut self, invocation: Node<'t>) -> ExprId {
