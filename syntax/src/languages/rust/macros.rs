@@ -1,9 +1,9 @@
 //! Macros. None is expanded, but what is handed to one is parsed as expressions, or else as statements and items.
 
 use super::Rust;
-use crate::builder::Exprs;
+use crate::builder::{Exprs, Signature};
 use crate::tree::{Node, Tree};
-use crate::{Damage, Expr, ExprId, Kind, Name, Role, Space};
+use crate::{Damage, Expr, ExprId, Kind, Name, Parameter, Role, Space};
 
 /// What these are given is not run where it stands.
 const QUOTING: [&str; 7] =
@@ -14,6 +14,17 @@ const MAX_NESTING: usize = 6;
 
 fn last_name(invocation: Node<'_>) -> Option<Node<'_>> {
     invocation.field("macro").map(|path| path.field("name").unwrap_or(path))
+}
+
+/// Whether a macro's rule acts as `?` does: `match $first { Ok(x) => x, … }`, or the same with `if let`.
+fn unwraps_its_argument(rule: &str) -> bool {
+    let rule: String = rule.split_whitespace().collect();
+    let Some((first, _)) = rule.strip_prefix("($").and_then(|rest| rest.split_once(":expr")) else { return false };
+    let patterns = rule.split("Ok(").skip(1).chain(rule.split("Some(").skip(1));
+    let is_matched = rule.contains(&format!("match${first}{{"));
+    patterns.filter_map(|rest| rest.split_once(')')).any(|(bound, after)| {
+        (is_matched && after.starts_with(&format!("=>{bound},"))) || after.starts_with(&format!("=${first}{{{bound}}}"))
+    })
 }
 
 pub(super) fn graft_arguments(tree: &mut Tree, source_bytes: usize) {
@@ -47,8 +58,8 @@ impl<'t> Rust<'t> {
         Some(root.first().filter(is_frame).and_then(Node::first).unwrap_or(root))
     }
 
-    fn name_macro(&mut self, invocation: Node<'t>) {
-        invocation.field("macro").map(|path| self.path(path, Space::Macro, Role::Call));
+    fn name_macro(&mut self, invocation: Node<'t>) -> ExprId {
+        invocation.field("macro").map_or(ExprId::UNKNOWN, |path| self.path(path, Space::Macro, Role::Call))
     }
 
     /// One that stands among items, and may declare more.
@@ -75,7 +86,7 @@ impl<'t> Rust<'t> {
     }
 
     pub(super) fn expression_macro(&mut self, invocation: Node<'t>) -> ExprId {
-        self.name_macro(invocation);
+        let callee = self.name_macro(invocation);
         let values: Exprs = match self.arguments_of(invocation) {
             Some(list) if list.kind() == "array_expression" => {
                 list.children().map(|it| self.optional(Some(it))).collect()
@@ -90,14 +101,25 @@ impl<'t> Rust<'t> {
             "try" | "tri" => self.b.member(first, "__try__"),
             "format" => self.b.foreign("String"),
             "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => ExprId::NOTHING,
-            _ => ExprId::UNKNOWN,
+            _ => {
+                let call = self.b.add(Expr::Unknown);
+                self.b.set_call(call, callee, &[first], &[]);
+                self.b.add(Expr::Ours(call))
+            }
         }
     }
 
     pub(super) fn macro_definition(&mut self, node: Node<'t>, head: &super::items::Head<'t>) {
         let Some(name) = node.field("name") else { return };
         let def = self.define(Kind::Function, name, node, head);
-        let function = self.b.function(crate::builder::Signature::new(Some(def)));
+        let mut signature = Signature::new(Some(def));
+        if node.children().any(|rule| unwraps_its_argument(rule.text())) {
+            let object = self.b.add(Expr::TypeParameter { bound: ExprId::UNKNOWN, default: ExprId::UNKNOWN });
+            signature.type_parameters.push(object);
+            signature.parameters.push(Parameter::required("", object));
+            signature.returns = self.b.add(Expr::Lookup { object, name: Name::of("__try__") });
+        }
+        let function = self.b.function(signature);
         self.bind(name.text(), Space::Macro, function, true);
         self.b.offer(Name::of(name.text()).within(Name::MACROS), function);
     }
