@@ -85,6 +85,8 @@ impl<'a> Session<'a> {
         let bound = self.bound(parameter);
         let bounds = if let Value::Intersection(all) = bound { all } else { std::slice::from_ref(&bound) };
         bounds.iter().all(|&bound| match bound {
+            // Nor can a conversion, as `Into<T>`, which the library derives from other impls.
+            Value::Instance(shape, [_, ..]) if shape.file == self.prelude => true,
             Value::Instance(shape, _) if self.facts(shape.file).shape(shape.id).def.is_some() => {
                 self.upcast(object, shape).is_some()
             }
