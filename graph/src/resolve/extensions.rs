@@ -258,6 +258,10 @@ impl<'a> Session<'a> {
             chain.push(current);
         }
         let is_bare_parameter = matches!(first[..], [Slot::Value(Value::Unknown)]);
+        // No field is derived.
+        if space == Space::Field && matches!(first[..], [Slot::Missing]) {
+            return first;
+        }
         // What is left was derived, or is an outside trait's.
         let outside = smallvec![Slot::Value(if is_bare_parameter { Value::Unknown } else { Value::OUTSIDE })];
         chain.into_iter().find_map(|object| general(self, Blocks::General, object)).unwrap_or(outside)
