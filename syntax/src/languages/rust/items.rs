@@ -175,6 +175,12 @@ impl<'t> Rust<'t> {
             if let Some(inside) = self.arguments_of(node) {
                 self.members(shape, inside);
             } else if let Some((name, value)) = self.plain_item(node, &head, true) {
+                // Another `impl` of the same type may give the name another meaning.
+                if node.kind() == "type_item"
+                    && let Expr::Named { value, .. } = self.b.facts.expr(value)
+                {
+                    self.b.bind_local(&format!("Self::{name}"), Space::Type, value);
+                }
                 let id = self.b.declare(self.b.members_of(shape), Name::of(name), Space::Value);
                 let earlier = self.b.binding(id).current().unwrap_or(ExprId::NOTHING);
                 let value = self.b.union(&[earlier, value]);

@@ -78,6 +78,9 @@ impl<'t> Rust<'t> {
     /// `T::Item`, or `<T as Iterator>::Item`.
     fn projection(&mut self, node: Node<'t>) -> ExprId {
         let (Some(outer), Some(name)) = (node.field("path"), node.field("name")) else { return ExprId::UNKNOWN };
+        if let Some(known) = self.b.lexical_type(node.text()) {
+            return known;
+        }
         let qualified = outer.first().filter(|it| it.kind() == "qualified_type");
         let object = self.type_of(qualified.and_then(|it| it.field("type")).or(Some(outer)));
         self.type_of(qualified.and_then(|it| it.field("alias")));
