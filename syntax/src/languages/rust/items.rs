@@ -201,7 +201,11 @@ impl<'t> Rust<'t> {
         self.own_type = Some((self.b.facts.shape(shape).this, ExprId::UNKNOWN));
         self.in_scope(ScopeKind::Block, |rust| {
             let parameters = rust.type_parameters(node);
-            let bases = rust.each_bound(node.items("bounds"), Role::Inherit);
+            let mut bases = rust.each_bound(node.items("bounds"), Role::Inherit);
+            // `where Self: Other` names supertraits too, and has narrowed `Self` by now.
+            if let Some(Expr::Intersection(parts)) = rust.own_type.map(|(instance, _)| rust.b.facts.expr(instance)) {
+                bases.extend_from_slice(&rust.b.facts.list(parts)[1..]);
+            }
             rust.b.shape_mut(shape).type_parameters = rust.b.list(&parameters);
             rust.b.shape_mut(shape).bases = rust.b.list(&bases);
             node.field("body").into_iter().for_each(|body| rust.body(def, shape, body));

@@ -129,8 +129,15 @@ impl<'t> Rust<'t> {
         let parameters: Exprs = declared.iter().map(|&node| self.b.type_parameter(name(node), Space::Type)).collect();
         let mut clauses: Vec<(&str, Exprs)> = Vec::new();
         for predicate in item.child("where_clause").into_iter().flat_map(Node::children) {
-            let subject = predicate.field("left").map_or("", |left| bare(left).text());
-            clauses.push((subject, self.each_bound(predicate.items("bounds"), Role::Mention)));
+            let Some(subject) = predicate.field("left").map(bare) else { continue };
+            let bounds = self.each_bound(predicate.items("bounds"), Role::Mention);
+            if subject.kind() == "scoped_type_identifier" && self.is_projection(subject) {
+                let projection = self.projection(subject);
+                let narrowed = self.b.all_of(&[&[projection], &bounds[..]].concat());
+                self.b.bind_local(subject.text(), Space::Type, narrowed);
+            } else {
+                clauses.push((subject.text(), bounds));
+            }
         }
         for (&node, &parameter) in declared.iter().zip(&parameters) {
             let mut bounds = self.each_bound(node.items("bounds"), Role::Mention);
