@@ -125,7 +125,7 @@ impl<'a> Session<'a> {
         for &block in blocks {
             let facts = self.facts(block.file);
             if let Some(member) = facts.member(block.id, name, Space::Value)
-                && self.is_in_scope(block)
+                && (matches!(facts.expr(member.value), Expr::Named { .. }) || self.is_in_scope(block))
                 && let Some(env) = self.applied(block, object)
             {
                 let is_own = facts.list(facts.shape(block.id).interfaces).is_empty();
@@ -204,16 +204,18 @@ impl<'a> Session<'a> {
         (!found.is_empty()).then(|| self.contents(&found))
     }
 
-    /// A block for every type would claim each call of its methods' names, were its trait not needed in scope.
+    /// A block for every type, or for one whose own methods are unknown, would claim each call of its methods' names,
+    /// were its trait not needed in scope.
     fn is_in_scope(&mut self, block: ShapeRef) -> bool {
         let (shape, at) = (self.facts(block.file).shape(block.id), At { file: block.file, expr: ExprId::UNKNOWN });
-        if [self.file, self.prelude].contains(&block.file)
-            || !matches!(self.value(at.to(shape.this)), Value::Parameter(_))
-        {
+        if [self.file, self.prelude].contains(&block.file) || self.is_for_own_type(block) {
             return true;
         }
         self.values_of(at, shape.interfaces).into_iter().all(|implemented| {
             let Value::Instance(shape, _) = implemented else { return true };
+            if shape.file == self.prelude {
+                return true;
+            }
             let facts = self.facts(shape.file);
             let Some(name) = facts.shape(shape.id).def.map(|def| Name::of(&facts.definition(def).name)) else {
                 return true;
@@ -224,6 +226,15 @@ impl<'a> Session<'a> {
                     .into_iter()
                     .any(|name| matches!(self.export(Module::File(self.file), name, Space::Type), Slot::Member(..)))
         })
+    }
+
+    fn is_for_own_type(&mut self, block: ShapeRef) -> bool {
+        let this = self.facts(block.file).shape(block.id).this;
+        match self.value(At { file: block.file, expr: this }) {
+            Value::Parameter(_) | Value::Outside(_) => false,
+            Value::Instance(shape, _) => shape.file != self.prelude,
+            _ => true,
+        }
     }
 
     /// A member of a value, of what it dereferences to, or of every type.
