@@ -121,13 +121,19 @@ impl<'a> Session<'a> {
 
     /// A type's own methods, else those that it has for traits, else those that the traits provide.
     fn find_in_blocks(&mut self, blocks: &[ShapeRef], object: Value<'a>, receiver: Value<'a>, name: Name) -> Slots<'a> {
-        let (mut own, mut for_traits) = (Slots::new(), Slots::new());
+        let (mut own, mut for_traits, mut is_hidden) = (Slots::new(), Slots::new(), false);
         for &block in blocks {
             let facts = self.facts(block.file);
             if let Some(member) = facts.member(block.id, name, Space::Value)
                 && (matches!(facts.expr(member.value), Expr::Named { .. }) || self.is_in_scope(block))
                 && let Some(env) = self.applied(block, object)
             {
+                // A method that only calls its namesake shows that the outside type has one of its own.
+                let is_forwarder = facts.member(block.id, name.within(Name::INTERNAL), Space::Value).is_some();
+                if is_forwarder && !self.is_for_own_type(block) {
+                    is_hidden = true;
+                    continue;
+                }
                 let is_own = facts.list(facts.shape(block.id).interfaces).is_empty();
                 if is_own { &mut own } else { &mut for_traits }
                     .push(Slot::Member(At { file: block.file, expr: member.value }, env));
@@ -135,6 +141,9 @@ impl<'a> Session<'a> {
         }
         if let Some(found) = [own, for_traits].into_iter().find(|found| !found.is_empty()) {
             return found;
+        }
+        if is_hidden {
+            return Slots::new();
         }
         for &block in blocks {
             for provider in self.traits_in(block, object) {

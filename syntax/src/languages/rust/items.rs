@@ -53,6 +53,15 @@ fn last_name(written: Node<'_>) -> Node<'_> {
     plain.field("name").unwrap_or(plain)
 }
 
+/// The name of a method whose whole body is `self.name(…)` or `Type::name(…)`, which can't be a call of itself.
+fn forwarded_name<'t>(method: Node<'t>, own_type: &str) -> Option<&'t str> {
+    let (name, body) = (method.field("name")?.text(), method.field("body")?);
+    let statement = body.first().filter(|_| body.children().count() == 1)?;
+    let call = if statement.kind() == "expression_statement" { statement.first()? } else { statement };
+    let before = call.field("function")?.text().strip_suffix(name)?;
+    (matches!(before, "self." | "Self::") || before.strip_suffix("::") == Some(own_type)).then_some(name)
+}
+
 /// The children of a list, each with the attributes before it.
 pub(super) fn with_heads(list: Node<'_>) -> impl Iterator<Item = (Node<'_>, Head<'_>)> {
     let mut head = Head::default();
@@ -244,5 +253,8 @@ impl<'t> Rust<'t> {
             node.field("body").into_iter().for_each(|body| rust.body(def, shape, body));
         });
         self.b.leave(outer);
+        for forwarder in node.items("body").filter_map(|method| forwarded_name(method, name.text())) {
+            self.b.bind_member(shape, Name::of(forwarder).within(Name::INTERNAL), Space::Value, ExprId::PRIMITIVE);
+        }
     }
 }
