@@ -99,6 +99,7 @@ impl<'t> Rust<'t> {
             "dbg" | "pin" => first,
             "ready" => self.b.member_in(first, "Ready.0", Space::Field),
             "try" | "tri" => self.b.member(first, "__try__"),
+            "concat" | "env" | "include_str" | "stringify" => self.b.foreign("str"),
             "format" => self.b.foreign("String"),
             "panic" | "unreachable" | "todo" | "unimplemented" | "bail" => ExprId::NOTHING,
             _ => {
