@@ -248,6 +248,10 @@ impl<'a> Session<'a> {
 
     /// A member of a value, of what it dereferences to, or of every type.
     pub(super) fn find_through(&mut self, object: Value<'a>, name: Name, space: Space, target: Name) -> Slots<'a> {
+        // A tuple's fields are found by position.
+        if space == Space::Field && matches!(object, Value::Tuple(_)) {
+            return smallvec![Slot::Missing];
+        }
         let first = self.find_directly(object, name, space);
         let is_item = matches!(first[..], [Slot::Value(Value::Module(_) | Value::Instance(..))]);
         let is_of_value =
