@@ -1,6 +1,6 @@
 //! Calls: which signature one picks, what it gives, and what it expects of its arguments.
 
-use quorum_syntax::pack::Typing;
+use quorum_syntax::pack::{Extensions, Typing};
 use quorum_syntax::{Expr, ExprId, Function, List, Name, Parameter, Space};
 use smallvec::SmallVec;
 
@@ -332,8 +332,26 @@ impl<'a> Session<'a> {
             let (returns, wanted) = (self.in_signature(signature, signature.function.returns), self.value(result));
             self.unify(returns, wanted, &mut bindings);
         }
+        if self.semantics.extensions == Extensions::Blocks {
+            self.fill_from_defaults(signature, &mut bindings);
+        }
         self.complete(file, parameters, &mut bindings);
         bindings
+    }
+
+    /// A default may speak of the receiver, and then says what the `_` of `collect::<Vec<_>>()` is.
+    fn fill_from_defaults(&mut self, signature: Signature<'a>, bindings: &mut Bindings<'a>) {
+        for parameter in self.parameters_in(signature.file, signature.function.type_parameters) {
+            if let Expr::TypeParameter { default, .. } = self.facts(parameter.file).expr(parameter.expr)
+                && default != ExprId::UNKNOWN
+            {
+                let default = self.in_signature(signature, default);
+                match bindings.iter_mut().find(|(bound, _)| *bound == parameter) {
+                    Some((_, given)) => *given = self.filled(*given, default, 3),
+                    None => bindings.push((parameter, default)),
+                }
+            }
+        }
     }
 
     pub(super) fn expected(&mut self, call: At, position: usize, result: At) -> Value<'a> {

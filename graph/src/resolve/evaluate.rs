@@ -228,7 +228,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn filled(&self, value: Value<'a>, by: Value<'a>, depth: u8) -> Value<'a> {
+    pub(super) fn filled(&self, value: Value<'a>, by: Value<'a>, depth: u8) -> Value<'a> {
         // `collect()` is taken to give a list, whose elements are those of whichever collection was declared.
         let are_alike = |a: ShapeRef, b: ShapeRef| {
             a == b || (self.semantics.dereference.is_some() && a.file == self.prelude && b.file == self.prelude)
