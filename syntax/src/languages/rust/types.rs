@@ -124,8 +124,10 @@ impl<'t> Rust<'t> {
     /// Binds them in the current scope.
     pub(super) fn type_parameters(&mut self, item: Node<'t>) -> Exprs {
         let is_type = |node: &Node| matches!(node.kind(), "type_parameter" | "const_parameter");
-        let declared: Vec<Node> = item.items("type_parameters").filter(is_type).collect();
+        let mut declared: Vec<Node> = item.items("type_parameters").filter(is_type).collect();
         let name = |node: Node<'t>| node.field("name").map_or("", Node::text);
+        // One that is written twice is for different configurations, and takes one place.
+        declared.dedup_by_key(|node| name(*node));
         let parameters: Exprs = declared.iter().map(|&node| self.b.type_parameter(name(node), Space::Type)).collect();
         let mut clauses: Vec<(&str, Exprs)> = Vec::new();
         for predicate in item.child("where_clause").into_iter().flat_map(Node::children) {
