@@ -1,5 +1,7 @@
 //! Rust's tree of modules. A file's place in it follows from the `mod` item that names the file, wherever that is.
 
+use std::collections::VecDeque;
+
 use quorum_syntax::{ExprId, Name, ShapeId, Space};
 use rustc_hash::FxHashSet;
 
@@ -87,8 +89,17 @@ impl<'a> Session<'a> {
             return self.parent_module(file).map_or(Slot::Missing, |(parent, _)| Slot::Value(parent));
         }
         // A private item is seen only from inside its module, so a public one elsewhere is the likelier.
-        let (mut fallback, mut pending, mut seen) = (Slot::Missing, vec![file], FxHashSet::from_iter([file]));
-        while let Some(holder) = pending.pop() {
+        let mut fallback = Slot::Missing;
+        // The nearest come first, as a far one may only be passing the name on from here.
+        let mut pending = VecDeque::from([Value::Module(Module::File(file))]);
+        let mut seen = FxHashSet::default();
+        while let Some(source) = pending.pop_front() {
+            let holder = match source {
+                Value::Module(Module::File(holder)) if seen.insert(holder) => holder,
+                Value::Module(Module::File(_)) | Value::Outside(_) => continue,
+                _ if let [own @ Slot::Member(..)] = self.find_directly(source, name, space)[..] => return own,
+                _ => continue,
+            };
             let facts = self.facts(holder);
             match self.own_export(holder, name, space).filter(|_| holder != file) {
                 Some(own) if facts.star_exports.as_ref().is_some_and(|public| public.binary_search(&name).is_ok()) => {
@@ -98,16 +109,7 @@ impl<'a> Session<'a> {
                 None => {
                     let globs =
                         facts.shapes.get(ShapeId::MODULE.0 as usize).map(|module| module.bases).unwrap_or_default();
-                    for source in self.values_of(At { file: holder, expr: ExprId::UNKNOWN }, globs) {
-                        match source {
-                            Value::Module(Module::File(next)) => pending.extend(seen.insert(next).then_some(next)),
-                            Value::Outside(_) => {}
-                            _ if let [own @ Slot::Member(..)] = self.find_directly(source, name, space)[..] => {
-                                return own;
-                            }
-                            _ => {}
-                        }
-                    }
+                    pending.extend(self.values_of(At { file: holder, expr: ExprId::UNKNOWN }, globs).into_iter().rev());
                 }
             }
         }
