@@ -261,7 +261,10 @@ impl<'a> Session<'a> {
         }
         let mut current = if let Value::Class(&instance) = object { instance } else { object };
         let general = |session: &mut Self, which, object| {
-            let blocks = if space == Space::Field { &[] } else { session.blocks(which) };
+            // What stands before an outside function's name may as well be a module.
+            let is_outside_path = space == Space::Static && matches!(object, Value::Outside(_));
+            let is_excluded = space == Space::Field || (is_outside_path && which == Blocks::General);
+            let blocks = if is_excluded { &[] } else { session.blocks(which) };
             Some(session.find_in_blocks(blocks, object, object, name)).filter(|found| !found.is_empty())
         };
         if let Some(found) = general(self, Blocks::Builtin, current) {

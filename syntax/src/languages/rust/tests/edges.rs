@@ -148,6 +148,7 @@ pub use crate::ext::Twice as _;
 use crate::prelude::*;
 struct Loan;
 fn go(loan: Loan) { loan.twice() }
+fn through_a_module() { outside::feeds::twice() }
 "#,
         expect![[r#"
             ext.rs:T inherits ext.rs:Twice
