@@ -37,6 +37,11 @@ impl Name {
     /// The member that lists the imports whose names only their packages can tell.
     pub const IMPORTS: Name = Name::of("<imports>");
 
+    /// Qualifies a trait's name, to say that an import brings it into scope under another.
+    pub const RENAMED: Name = Name::of("<renamed>");
+    /// Qualifies a method's name, to say that it only calls an outside type's method of that name.
+    pub const FORWARDS: Name = Name::of("<forwards>");
+
     /// The namespace that holds all others.
     pub const ROOT: Name = Name::of("");
     /// Qualifies a type's whole name, to offer a part of it.

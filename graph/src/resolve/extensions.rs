@@ -129,7 +129,7 @@ impl<'a> Session<'a> {
                 && let Some(env) = self.applied(block, object)
             {
                 // A method that only calls its namesake shows that the outside type has one of its own.
-                let is_forwarder = facts.member(block.id, name.within(Name::INTERNAL), Space::Value).is_some();
+                let is_forwarder = facts.member(block.id, name.within(Name::FORWARDS), Space::Value).is_some();
                 if is_forwarder && !self.is_for_own_type(block) {
                     is_hidden = true;
                     continue;
@@ -229,7 +229,7 @@ impl<'a> Session<'a> {
             let Some(name) = facts.shape(shape.id).def.map(|def| Name::of(&facts.definition(def).name)) else {
                 return true;
             };
-            let renamed = name.within(Name::IMPORTS);
+            let renamed = name.within(Name::RENAMED);
             self.facts(self.file).references.iter().any(|reference| reference.name == Some(name))
                 || [name, renamed]
                     .into_iter()

@@ -254,7 +254,7 @@ impl<'t> Rust<'t> {
         });
         self.b.leave(outer);
         for forwarder in node.items("body").filter_map(|method| forwarded_name(method, name.text())) {
-            self.b.bind_member(shape, Name::of(forwarder).within(Name::INTERNAL), Space::Value, ExprId::PRIMITIVE);
+            self.b.bind_member(shape, Name::of(forwarder).within(Name::FORWARDS), Space::Value, ExprId::PRIMITIVE);
         }
     }
 }

@@ -163,7 +163,7 @@ impl<'t> Rust<'t> {
 
     /// `use Trait as _` binds no name, and still brings the trait's methods into scope.
     fn note_renamed(&mut self, original: &str, is_public: bool) {
-        let name = Name::of(original).within(Name::IMPORTS);
+        let name = Name::of(original).within(Name::RENAMED);
         let id = self.b.declare(self.items, name, Space::Type);
         self.b.refine(id, ExprId::PRIMITIVE);
         if is_public && self.items == ScopeId::MODULE {
