@@ -1,6 +1,6 @@
 //! From a prototype to the definitions that have its body.
 
-use quorum_syntax::{DefId, Expr, ExprId, FunctionId};
+use quorum_syntax::{DefId, Expr, ExprId, FunctionId, Kind, Name};
 use smallvec::{SmallVec, smallvec};
 
 use super::calls::{Signature, Signatures};
@@ -36,6 +36,12 @@ impl<'a> Session<'a> {
         };
         let inferred = self.effort.inferred;
         let mut files: Files = self.offering(key, "").into_iter().filter(|&file| self.may_use(file)).collect();
+        let declared = prototype.function.def.map(|def| self.facts(prototype.file).definition(def));
+        if declared.is_some_and(|it| it.private && it.kind == Kind::Function) {
+            // A `static` function's body is in a file that includes the prototype.
+            files = self.offering(key.within(Name::INTERNAL), "");
+            files.retain(|file| self.kinship(prototype.file, *file).2);
+        }
         files.extend([prototype.file, self.file]);
         files.sort_by_cached_key(|&file| (std::cmp::Reverse(self.kinship(prototype.file, file)), file));
         files.dedup();

@@ -91,9 +91,12 @@ fn quoted_length(text: &[u8]) -> usize {
     at.min(text.len())
 }
 
+/// No string is opened by more.
+const MAX_QUOTES: usize = 16;
+
 /// C#'s strings, which have no escapes and may span lines.
 fn verbatim_length(before: &[u8], text: &[u8]) -> Option<usize> {
-    let quotes = text.iter().take_while(|&&byte| byte == b'"').count();
+    let quotes = text.iter().take(MAX_QUOTES).take_while(|&&byte| byte == b'"').count();
     if before.ends_with(b"@") || before.ends_with(b"@$") {
         let mut at = 1;
         while let Some(quote) = memchr::memchr(b'"', &text[at..]) {

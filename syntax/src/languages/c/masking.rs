@@ -1,11 +1,14 @@
 //! Blanks the macros that would confuse the grammar. No header is read, so they are known by their spelling and place.
 
+use std::ops::Range;
+
 use crate::pack::lists;
 use crate::preprocessor::blank;
 use crate::preprocessor::lexer::{Sort, Token};
 
 /// A macro's arguments are at most so many tokens.
 const MAX_ARGUMENT_TOKENS: usize = 400;
+const MAX_TYPE_TOKENS: usize = 12;
 
 pub(super) fn is_primitive(word: &str) -> bool {
     matches!(
@@ -105,6 +108,12 @@ pub(super) fn mask(source: &str, tokens: &[Token], bytes: &mut [u8]) {
             at = end;
             continue;
         }
+        if let Some(hidden) = masker.type_in_first_argument(at, is_macro) {
+            blank(bytes, tokens[hidden.start].start..tokens[hidden.end - 1].range().end);
+        }
+        if masker.is_empty_default(at) {
+            (bytes[tokens[at + 1].start], bytes[tokens[at + 2].start]) = (b'0', b' ');
+        }
         if token.sort == Sort::Word
             && let Some(gap) = masker.missing_semicolon(at, is_macro)
         {
@@ -161,11 +170,33 @@ impl<'s> Masker<'_, 's> {
         let (end, word) = (self.after_arguments(at), self.text(at));
         let is_bare = end == at + 1;
         let is_attribute = word == "__attribute__"
+            || (!is_bare && self.is_part_of_string(end))
             || self.is_before_class_name(end)
             || self.is_after_declarator(end)
             || ((is_bare || !is_upper(word)) && self.is_before_type(end))
             || (is_bare && (self.is_before_name(at) || self.stands_alone(at)));
         is_attribute.then_some(end)
+    }
+
+    /// `"expected " QUOTED("=")`.
+    fn is_part_of_string(&self, end: usize) -> bool {
+        self.back(1).text.starts_with('"') || self.text(end).starts_with('"')
+    }
+
+    /// The `const auto` of `TRY_ASSIGN(const auto reply, …);`.
+    fn type_in_first_argument(&self, at: usize, is_macro: bool) -> Option<Range<usize>> {
+        if !(is_macro && self.text(at + 1) == "(" && self.starts_statement()) {
+            return None;
+        }
+        let is_of_type = |at: usize| self.is_word(at) || matches!(self.text(at), "::" | "&" | "*");
+        let comma = (at + 2..at + MAX_TYPE_TOKENS).find(|&it| !is_of_type(it)).filter(|&it| self.text(it) == ",")?;
+        let is_declaration = comma > at + 3 && self.is_word(comma - 1) && self.is_word(comma - 2);
+        (is_declaration && self.text(self.after_arguments(at)) == ";").then_some(at + 2..comma - 1)
+    }
+
+    /// The grammar has no braces as a parameter's default.
+    fn is_empty_default(&self, at: usize) -> bool {
+        self.text(at) == "=" && !self.open.is_empty() && [self.text(at + 1), self.text(at + 2)] == ["{", "}"]
     }
 
     /// `class EXPORT Table {`.

@@ -1,4 +1,4 @@
-//! The facts of C and C++, with no preprocessor. Each branch of an `#if` is read, and a macro is a definition like any other.
+//! The facts of C and C++, with no macro expanded. Each branch of an `#if` is read, and a macro is a definition like any other.
 
 mod classes;
 mod conventions;

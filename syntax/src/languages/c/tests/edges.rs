@@ -154,3 +154,40 @@ double total(const std::vector<std::shared_ptr<geo::Disc>>& all) {
         "#]],
     );
 }
+
+#[test]
+fn a_macro_may_declare_or_be_a_part_of_a_string() {
+    check_calls(
+        r#"
+//- a.cpp
+int load(int from = {}) { return 0; }
+void fail(const char *why) {}
+void check(int n) { switch (n) { default: fail(QUOTED("=") " or " QUOTED("in") " expected"); } }
+void start() { TRY_ASSIGN(const auto value, load()); check(1); }
+"#,
+        expect![[r#"
+            check calls fail
+            start calls load
+            start calls check
+        "#]],
+    );
+}
+
+#[test]
+fn a_static_prototype_has_no_body_in_another_unit() {
+    check_kinds(
+        &[EdgeKind::Declares],
+        r#"
+//- a/list.h
+static int add(int x);
+//- a/list.c
+#include "list.h"
+static int add(int x) { return x; }
+//- b/sum.c
+int add(int x) { return x; }
+"#,
+        expect![[r#"
+            a/list.h:add references a/list.c:add
+        "#]],
+    );
+}
