@@ -21,7 +21,10 @@ impl<'a> Asked<'a> {
         let mut lines = Vec::new();
         for ((family, folder), tests) in by_project {
             let commands = family.conventions().test_commands(&Project { root, folder, tests, runs_whole });
-            lines.extend(commands.iter().filter_map(line));
+            // Several projects may share one build.
+            for line in commands.iter().filter_map(line) {
+                lines.extend((!lines.contains(&line)).then_some(line));
+            }
         }
         lines
     }

@@ -29,8 +29,18 @@ fn gradle<'g>(project: &Project<'_, 'g>) -> Command<'g> {
     let program = if project.has_file(root, "gradlew") { "./gradlew" } else { "gradle" };
     // A project's name need not be its folder's, so it is picked by its folder.
     let module = relative(project.folder, root);
-    let start: &[&str] = if module.is_empty() { &[program, "test"] } else { &[program, "-p", &module, "test"] };
-    Command::new(root, start, project.folded().into_iter().flat_map(|test| ["--tests".to_owned(), id(test, '.')]))
+    let start: &[&str] = if module.is_empty() { &[program] } else { &[program, "-p", &module] };
+    // Android's tasks that take a filter are named after a variant of the build, so the whole module is run.
+    if ["build.gradle", "build.gradle.kts"].iter().any(|it| project.read(project.folder, it).contains("android {")) {
+        let needs_device = |test: &Symbol| test.path().contains("src/androidTest");
+        let tasks = [
+            (!project.tests.iter().all(needs_device)).then_some("test"),
+            project.tests.iter().any(needs_device).then_some("connectedAndroidTest"),
+        ];
+        return Command::new(root, start, tasks.into_iter().flatten().map(str::to_owned));
+    }
+    let filters = project.folded().into_iter().flat_map(|test| ["--tests".to_owned(), id(test, '.')]);
+    Command::new(root, start, std::iter::once("test".to_owned()).chain(filters))
 }
 
 /// `mark` stands between a class and its method.
