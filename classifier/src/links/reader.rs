@@ -64,6 +64,7 @@ pub(crate) fn readings(text: &str, tokens: &[Token], best: &Classification) -> V
         _ if best.class == Class::Docs && words.has(&["read", "effect"]) => reader.add_setting(),
         _ if best.class == Class::Docs && wish < Wish::Stated => {}
         _ if matches!(best.sub_query.text, Some(crate::Text::Message(_))) && wish == Wish::None && !asks => {}
+        _ if asks_which_tests(tokens) && !matches!(relation, Relation::Changes | Relation::Tests) => reader.add_tests(),
         Relation::Changes => {}
         Relation::Tests => reader.add_tests(),
         // These are what questions about links are often taken for.
@@ -101,7 +102,8 @@ impl Reader<'_> {
             self.add_trace(true, false);
         }
         let names_route = names.iter().any(|name| name.contains('/'));
-        let asks_for_path = *relation == Relation::Path && !self.words.has(&["which", "who"]);
+        let asks_for_path =
+            *relation == Relation::Path && !self.words.has(&["submit", "submits", "posts", "sends", "who"]);
         let has_own_answer =
             *relation == Relation::EntryPoints || (names_route && (asks_for_path || tokens.len() <= 2));
         if has_address || (wish == Wish::None && self.words.has(ADDRESS_NOUNS)) {
@@ -164,20 +166,24 @@ impl Reader<'_> {
 
     fn add_tests(&mut self) {
         let is_about_diff = self.words.has(&["my", "changes", "diff", "branch", "commit", "run"])
-            || self.words.has_stem(&[
-                "affected",
-                "impacted",
-                "break",
-                "broke",
-                "edited",
-                "edits",
-                "uncommitted",
-                "changed",
-            ]);
+            || !self.words.0.first().is_some_and(|first| first.is_one_of(&["is", "are"]))
+                && self.words.has_stem(&[
+                    "affected",
+                    "impacted",
+                    "break",
+                    "broke",
+                    "edited",
+                    "edits",
+                    "uncommitted",
+                    "changed",
+                ]);
         let has_name = self.best.sub_query.relation == Relation::Tests && self.words.0.iter().any(Token::is_code);
-        if self.words.has(&["test", "tests", "tested", "specs"]) && !self.words.has(&["how", "why"]) && !is_about_diff {
+        if self.words.has(&["test", "tests", "tested", "spec", "specs"])
+            && !self.words.has(&["how", "why"])
+            && !is_about_diff
+        {
             let links = LinkQuery { inventory: Some(Inventory::Tests), ..LinkQuery::default() };
-            let leads = self.best.sub_query.relation == Relation::Topic || self.best.sub_query.names.is_empty();
+            let leads = self.best.sub_query.relation != Relation::Tests || self.best.sub_query.names.is_empty();
             self.add(
                 Class::ArchitectureShape,
                 Relation::Inventory,
@@ -198,6 +204,7 @@ impl Reader<'_> {
                 .find(|word| METHODS.contains(word))
                 .map(str::to_owned),
             wants_writers: self.words.0.iter().any(asks_who),
+            has_several_parts: self.words.has(&["and"]),
             ..LinkQuery::default()
         };
         self.add(Class::TypedSymbol, Relation::Endpoint, leads, links);
@@ -260,6 +267,13 @@ impl Reader<'_> {
     }
 }
 
+/// As in "which tests check …" and "is there a spec for …".
+fn asks_which_tests(tokens: &[Token]) -> bool {
+    let opens = tokens.first().is_some_and(|first| first.is_one_of(&["which", "is", "are"]));
+    let mut nouns = tokens.iter().skip(1).filter(|token| !token.is_one_of(&["there", "a", "any"]));
+    opens && nouns.next().is_some_and(|noun| noun.is_one_of(&["test", "tests", "spec", "specs"]))
+}
+
 fn without_value(text: &str) -> &str {
     text.split_once('=').map_or(text, |(key, _)| key)
 }
@@ -275,11 +289,11 @@ fn is_variable_name(text: &str) -> bool {
 fn addresses(text: &str) -> Vec<String> {
     let address = |word: &str| {
         let word = word.trim_matches(['"', '\'', '`', '(', ')', ',', '.', '?', '!', ':', ';']);
+        let word = word.split(['?', '#']).next()?;
         let path = match word.split_once("://") {
             Some((_, rest)) => &rest[rest.find('/')?..],
             None => word,
         };
-        let path = path.split(['?', '#']).next()?;
         (path.starts_with('/') && path.len() > 1).then(|| path.to_owned())
     };
     text.split_whitespace().filter_map(address).collect()

@@ -71,7 +71,8 @@ impl<'a> Address<'a> {
         for (wanted, given) in wanted[base..].iter().zip(&self.parts) {
             // In `/orders{query}`, what is filled in may be nothing.
             let plain = given.split_once('{').map_or(*given, |(plain, _)| plain);
-            match (*wanted == plain, is_parameter(wanted)) {
+            // Some frameworks take a path in any case, and no application has two that differ only so.
+            match (wanted.eq_ignore_ascii_case(plain), is_parameter(wanted)) {
                 (true, _) => same += 1,
                 (_, true) => {}
                 _ => return None,

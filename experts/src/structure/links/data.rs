@@ -21,6 +21,8 @@ const OF_WRITING: [(&str, &str); 9] = [
     ("destroy", "delete"),
 ];
 
+const OF_LINKING: [&str; 4] = ["attach", "detach", "sync", "toggle"];
+
 impl<'a> Asked<'a> {
     /// A column says more than the table that is named beside it.
     pub(super) fn data(&self, query: &LinkQuery) -> Option<Reply> {
@@ -126,11 +128,27 @@ impl<'a> Asked<'a> {
                 places.add_unless_shown(Role::Writes, line.node, line.number);
             } else if name.contains('_') && !links.iter().any(|link| link.node == line.node) {
                 places.add_unless_shown(Role::Names, line.node, line.number);
+                for (writer, number) in self.writes_through(line.node) {
+                    places.add_unless_shown(Role::Writes, writer, number);
+                    writers.push(writer);
+                }
             }
         }
         writers.sort_by_key(|node| node.id);
         writers.dedup();
         writers
+    }
+
+    /// A join table has no model. A relation names it, and rows are linked and unlinked through that.
+    fn writes_through(&self, relation: Node<'a>) -> Vec<(Node<'a>, u32)> {
+        let calls = relation.incoming().filter(|edge| edge.kind == EdgeKind::Calls && edge.is_trusted());
+        let writes = |&(from, line): &(Node, u32)| {
+            let source = self.source_line(from, line);
+            let after = source.split_once(relation.name()).map_or("", |(_, after)| after);
+            let next = after.trim_start_matches(|c: char| !c.is_alphabetic());
+            !from.is_test() && OF_LINKING.iter().any(|verb| next.starts_with(verb))
+        };
+        calls.map(|edge| (self.graph.node(edge.from), edge.site)).filter(writes).collect()
     }
 
     /// Such as `Order.createWithAudit(…)`, which a project's own base class or a generator adds to a model.

@@ -32,7 +32,12 @@ impl<'a> Asked<'a> {
             else {
                 continue;
             };
-            self.add_served(&mut places, node, entry, !query.wants_writers && nodes.len() == 1);
+            self.add_served(
+                &mut places,
+                node,
+                entry,
+                (!query.wants_writers || query.has_several_parts) && nodes.len() == 1,
+            );
             for edge in node.incoming().filter(|edge| edge.kind == EdgeKind::Requests) {
                 let from = self.graph.node(edge.from);
                 if !from.is_test() {

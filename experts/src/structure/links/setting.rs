@@ -9,6 +9,7 @@ use super::places::{Places, is_document};
 use super::spellings::{Line, assigned_name, spellings, terms_of_parts};
 use crate::Reply;
 use crate::findings::{KeySort, Role};
+use crate::grep::keys_of_line;
 use crate::structure::Asked;
 
 /// A longer function does more than hand a setting on.
@@ -64,6 +65,7 @@ impl<'a> Asked<'a> {
             if matches!(role, Role::Defines | Role::Reads) && reads.len() < MAX_READS_FOLLOWED {
                 self.add_entry(&mut places, role, node, number);
                 self.add_default(&mut places, node, number);
+                self.add_reads_of_entry(&mut places, node, number);
                 let is_one_entry = node.kind().is_data()
                     && assigned_name(&self.source_line(node, number))
                         .is_some_and(|key| key != node.name() && number > node.line());
@@ -204,6 +206,21 @@ impl<'a> Asked<'a> {
             for (_, number) in lines.take_while(|it| !it.starts_with([')', '}'])).zip(line + 1..=line + ENTRY_LINES) {
                 places.add_context(role, node, number);
             }
+        }
+    }
+
+    /// An entry of `config/mail.*` that takes a setting is itself read, as `mail.` and its keys.
+    fn add_reads_of_entry(&self, places: &mut Places<'a>, node: Node<'a>, line: u32) {
+        let (folder, name) = node.path().rsplit_once('/').unwrap_or_default();
+        if !node.is_file() || !folder.ends_with("config") {
+            return;
+        }
+        let (text, stem) = (self.text(node.path()), name.split('.').next().unwrap_or(name));
+        let lines: Vec<&str> = text.lines().take(line as usize).collect();
+        let Some(key) = keys_of_line(node.path(), &lines).into_iter().next() else { return };
+        let links = self.graph.links_of(Space::Setting, &setting_key(&format!("{stem}.{key}")));
+        for link in links.filter(|link| link.part == Part::Reads && self.is_of_application(link)) {
+            places.add_unless_shown(Role::Applies, link.node, link.line);
         }
     }
 
