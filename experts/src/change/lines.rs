@@ -62,8 +62,12 @@ impl Side {
 
     /// What its users rely on, without spacing: its head, up to the body or the value.
     pub(super) fn signature(&self, node: Node) -> String {
-        let head: String =
-            (node.line()..=node.header_end_line()).flat_map(|line| self.line(line).split_whitespace()).collect();
+        // The head of what holds it may stand on the same line.
+        let first = self.line(node.line());
+        let before_name = first.find(node.name()).filter(|_| node.parent().is_some_and(|it| it.line() == node.line()));
+        let start = before_name.and_then(|at| first[..at].rfind('{')).map_or(0, |brace| brace + 1);
+        let later = (node.line() + 1..=node.header_end_line()).map(|line| self.line(line));
+        let head: String = std::iter::once(&first[start..]).chain(later).flat_map(str::split_whitespace).collect();
         let (head, ends_in_colon) =
             (head.replace(",)", ")"), node.by_convention(|customs, _| customs.has_colon_after_head()));
         let mut depth = 0;

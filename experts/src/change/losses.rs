@@ -44,20 +44,21 @@ impl<'g> Diff<'g> {
         broken
     }
 
-    /// Where arguments pick the function, a call that doesn't fit the new signature has lost its edge.
+    /// Where arguments pick the function, a call or an override that doesn't fit the new signature has lost its edge.
     fn no_longer_fitting(&self, then: Node<'g>) -> Vec<Broken<'g>> {
         let [old, new] = self.graphs;
         let lost = |edge: Edge| {
             let path = old.node(edge.from).path();
             let line = self.files.get(path).map_or(Some(edge.site), |[old, _]| old.twin(edge.site))?;
             let file = new.file_at(path)?;
-            let is_found = edges(file).any(|it| it.site == line && new.node(it.to).name() == then.name());
-            let (via, provenance) = (Via::Calls, edge.provenance);
+            let is_as_good = |to: Node| to.name() == then.name() && (then.is_prototype() || !to.is_prototype());
+            let is_found = edges(file).any(|it| it.site == line && is_as_good(new.node(it.to)));
+            let (via, provenance) = (Via::of(edge.kind), edge.provenance);
             (!is_found).then(|| Broken { user: file.owners()(line), line, gone: then, via, provenance })
         };
         let is_picked = then.by_semantics(|it| it.overloads == Overloads::ByArguments);
         then.incoming()
-            .filter(|edge| is_picked && edge.kind == EdgeKind::Calls && edge.is_trusted())
+            .filter(|edge| is_picked && matches!(edge.kind, EdgeKind::Calls | EdgeKind::Overrides) && edge.is_trusted())
             .filter_map(lost)
             .collect()
     }
