@@ -28,7 +28,7 @@ pub use quorum_syntax::layout::places::{is_auxiliary, is_test};
 pub use quorum_syntax::layout::{FileId, Loader, ReadKey, Source};
 pub use quorum_syntax::{
     Damage, DefId, Definition, Family, Form, Format, Kind, Language, Name, Record, Rule, Token,
-    frameworks_without_rules, pack, words,
+    frameworks_without_rules, names_template, pack, words,
 };
 pub use resolve::{Meaning, Referent, Resolution, meanings, resolve};
 pub use wiring::{Entry, address_fit, is_generated_code, setting_key, table_key};

@@ -32,7 +32,8 @@ const SEARCH: &str = "Answers any question about this code base, with numbered s
     - A topic: `how are failed payments retried`\n\
     - Where to fix or add something: paste the whole bug report or feature request\n\
     The first line is the verdict. Any name in an answer is valid in the next question; write `path:line` to pick one of several. \
-    The graph covers TypeScript, JavaScript, Python, Rust, Go, Java, Svelte, Vue and Astro; other files are searched as text.";
+    The graph covers TypeScript, JavaScript, Python, Rust, Go, Java, Kotlin, C, C++, C#, PHP, Ruby, Svelte, Vue and Astro. \
+    In Swift, Scala, Dart, Lua, Elixir, Zig, Objective-C and shell, calls are matched by name. Other files are searched as text.";
 
 const STATUS: &str = "Says which folder is searched, what is indexed, and which files were skipped or parsed only in part. \
     Use it when `search` misses something that should be there, or says that it is still indexing.";

@@ -7,7 +7,7 @@ pub fn capitalised(word: &str) -> String {
 }
 
 /// With its first letter in lower case.
-pub(crate) fn decapitalised(word: &str) -> String {
+pub fn decapitalised(word: &str) -> String {
     let (initial, rest) = word.split_at(word.ceil_char_boundary(1));
     initial.to_lowercase() + rest
 }

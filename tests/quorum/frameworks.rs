@@ -142,3 +142,58 @@ fn koa_takes_a_path_with_no_slash_and_mounts_an_application() {
     let main = "import Koa from 'koa';\nimport mount from 'koa-mount';\nimport api from './api';\nconst app = new Koa();\napp.use(mount('/api', api));\n";
     check_routes(&[("api.ts", api), ("main.ts", main)], expect![["POST /api/stars.create -\n"]]);
 }
+
+#[test]
+fn rails_has_resources_and_namespaces() {
+    let routes = "Rails.application.routes.draw do\n  root \"kilns#index\"\n  namespace :admin do\n    resources :kilns, only: [:show] do\n      post :fire, on: :member\n    end\n  end\nend\n";
+    let controller = "class Admin::KilnsController\n  def show; end\n  def fire; end\nend\n";
+    check_routes(
+        &[("config/routes.rb", routes), ("app/controllers/admin/kilns_controller.rb", controller)],
+        expect![[r#"
+            GET / -
+            GET /admin/kilns/:id KilnsController.show
+            POST /admin/kilns/:id/fire KilnsController.fire
+        "#]],
+    );
+}
+
+#[test]
+fn laravel_has_groups_and_resources_and_symfony_has_attributes() {
+    let routes = "<?php\nRoute::prefix('v1')->group(function () {\n    Route::post('kilns/{id}/fire', [Kilns::class, 'fire']);\n    Route::apiResource('kilns', Kilns::class)->only(['index']);\n});\n";
+    let laravel = "<?php\nclass Kilns { function fire() {} function index() {} }\n";
+    let symfony = "<?php\nuse Symfony\\Component\\Routing\\Attribute\\Route;\n#[Route('/pots')]\nclass Pots {\n    #[Route('/{id}', methods: ['DELETE'])]\n    function drop() {}\n}\n";
+    check_routes(
+        &[("routes/api.php", routes), ("app/Kilns.php", laravel), ("src/Pots.php", symfony)],
+        expect![[r#"
+        GET /api/v1/kilns Kilns.index
+        POST /api/v1/kilns/{id}/fire Kilns.fire
+        DELETE /pots/{id} Pots.drop
+    "#]],
+    );
+}
+
+#[test]
+fn asp_net_has_controllers_and_minimal_apis() {
+    let controller = "using Microsoft.AspNetCore.Mvc;\n[Route(\"api/[controller]\")]\npublic class KilnsController : ControllerBase {\n    [HttpPost(\"{id}/fire\")]\n    public void Fire(int id) {}\n}\n";
+    let program = "var app = WebApplication.Create();\nvar pots = app.MapGroup(\"/pots\");\npots.MapGet(\"/{id}\", (int id) => id);\n";
+    check_routes(
+        &[("KilnsController.cs", controller), ("Program.cs", program)],
+        expect![[r#"
+        POST /api/kilns/{id}/fire KilnsController.Fire
+        GET /pots/{id} -
+    "#]],
+    );
+}
+
+#[test]
+fn ktor_nests_its_routes_and_spring_is_read_in_kotlin() {
+    let ktor = "import io.ktor.server.routing.*\nfun Application.routes() {\n    routing {\n        route(\"/kilns\") {\n            post(\"/{id}/fire\") { }\n        }\n    }\n}\n";
+    let spring = "import org.springframework.web.bind.annotation.*\n@RestController\n@RequestMapping(\"/pots\")\nclass Pots {\n    @GetMapping(\"/{id}\")\n    fun one() {}\n}\n";
+    check_routes(
+        &[("Routes.kt", ktor), ("Pots.kt", spring)],
+        expect![[r#"
+        POST /kilns/{id}/fire -
+        GET /pots/{id} Pots.one
+    "#]],
+    );
+}

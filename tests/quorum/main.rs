@@ -21,6 +21,7 @@ mod flows;
 mod frameworks;
 mod groups;
 mod history;
+mod languages;
 mod library;
 #[cfg(unix)]
 mod limits;

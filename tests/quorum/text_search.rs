@@ -53,7 +53,7 @@ fn a_scope_keeps_hits_in_or_out() {
 
 #[test]
 fn a_language_with_no_graph_is_searched_as_text_and_says_so() {
-    let answer = Project::with(&[("main.rb", "def greet\nend\ngreet\n")]).ask("where is greet defined");
-    assert_eq!(sites(&answer), ["main.rb:1"]);
-    says(&answer["summary"], "Ruby has no graph");
+    let answer = Project::with(&[("main.jl", "function greet()\nend\ngreet()\n")]).ask("where is greet defined");
+    assert_eq!(sites(&answer), ["main.jl:1"]);
+    says(&answer["summary"], "Julia has no graph");
 }

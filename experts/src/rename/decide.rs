@@ -1,7 +1,7 @@
 //! What becomes of each word that spells the name.
 
-use quorum_graph::pack::{ModuleSystem, Typing};
-use quorum_graph::{Form, Kind, Meaning, Name, Node, Referent, Token};
+use quorum_graph::pack::{ModuleSystem, Overloads, Semantics, Typing};
+use quorum_graph::{EdgeKind, Form, Kind, Meaning, Name, Node, Referent, Token};
 use quorum_index::Occurrences;
 use rustc_hash::FxHashSet;
 
@@ -62,7 +62,34 @@ impl<'g> Judge<'_, 'g> {
         let meanings: Vec<&Meaning> =
             self.source.meanings.iter().filter(|it| it.line == token.line).filter(is_here).collect();
         let ours: Vec<&Meaning> = meanings.iter().copied().filter(|it| self.is_ours(it)).collect();
-        if ours.is_empty() { self.not_ours(token, &meanings) } else { self.ours(token, &ours) }
+        let decision = if ours.is_empty() { self.not_ours(token, &meanings) } else { self.ours(token, &ours) };
+        let is_contested = self.may_run_another_overload(token, !ours.is_empty());
+        Decision { review: decision.review.or(is_contested.then_some(Reason::Shared)), ..decision }
+    }
+
+    /// Whether a call that was given to one overload may be of another, and only one of the two is ours.
+    fn may_run_another_overload(&self, token: Token, is_ours: bool) -> bool {
+        let graph = self.family.graph();
+        let is_rival = |to: Node| to.name() == self.family.name() && self.family.has(to) != is_ours;
+        self.family.by_semantics(|it| it.overloads == Overloads::ByArguments) && {
+            let mut edges = graph.file(self.source.file).owners()(token.line).outgoing();
+            edges.any(|it| it.site == token.line && it.kind == EdgeKind::Dispatches && is_rival(graph.node(it.to)))
+        }
+    }
+
+    /// A namesake that the graph can't join to ours, though it may be the same thing.
+    fn declares_possible_twin(&self, meaning: &Meaning) -> bool {
+        let Referent::Declares(def) = meaning.referent else { return false };
+        let other = self.family.node(self.source.file, def);
+        let is_beside = |own: &Node| own.file().id == self.source.file && own.parent() == other.parent();
+        match other.family().map(|family| family.semantics().modules) {
+            // It may be for another branch of an `#if`, or a body whose namespace was not understood.
+            Some(ModuleSystem::Includes) => {
+                self.family.nodes().iter().any(is_beside) || (self.is_in_damaged_file() && !other.is_private())
+            }
+            // A module may be mixed in at run time.
+            _ => self.family.is_member() && other.parent().is_some_and(|parent| parent.kind() == Kind::Module),
+        }
     }
 
     fn nodes(&self, meaning: &Meaning) -> Vec<Node<'g>> {
@@ -102,7 +129,9 @@ impl<'g> Judge<'_, 'g> {
     fn not_ours(&self, token: Token, meanings: &[&Meaning]) -> Decision {
         let is_known = |it: &&Meaning| it.referent != Referent::Unknown;
         let is_structural = self.family.is_member() && self.family.by_semantics(|it| it.typing == Typing::Structural);
-        if is_structural && meanings.iter().any(|it| self.declares_lookalike(it)) {
+        let is_alike =
+            |it: &&Meaning| (is_structural && self.declares_lookalike(it)) || self.declares_possible_twin(it);
+        if meanings.iter().any(is_alike) {
             return Decision::review(Reason::Lookalike);
         }
         match token.form {
@@ -127,6 +156,10 @@ impl<'g> Judge<'_, 'g> {
             Form::Key | Form::Signature if self.family.is_member() => Decision::review(Reason::Untyped),
             Form::Bare if self.is_parameter_property(token) || self.is_receiver_type(token) => Decision::REPLACE,
             Form::Bare if self.is_in_damaged_file() => Decision::review(Reason::Unparsed),
+            // A bare name may be a member of what a class is mixed into, or of a receiver whose type is unknown.
+            Form::Bare if !meanings.is_empty() && self.family.by_semantics(Semantics::has_implicit_receivers) => {
+                Decision::review(Reason::Untyped)
+            }
             // A name that no scope binds, as in a script that shares the page's globals.
             Form::Bare if !meanings.is_empty() && !self.family.is_member() && self.is_free_call(token) => {
                 Decision::review(Reason::Untyped)

@@ -148,7 +148,8 @@ fn twins(node: Node<'_>) -> Vec<Node<'_>> {
         let may_differ_in_kind = node.by_semantics(|it| matches!(it.typing, Typing::Structural | Typing::Duck));
         (may_differ_in_kind || other.kind() == node.kind()) && other.kind() != Kind::Extension
     };
-    if node.by_semantics(|it| it.overloads == Overloads::ByArguments) {
+    let is_type_of_branch = node.kind().is_type() && node.by_semantics(|it| it.modules == ModuleSystem::Includes);
+    if node.by_semantics(|it| it.overloads == Overloads::ByArguments) && !is_type_of_branch {
         return Vec::new();
     }
     neighbours(node).into_iter().filter(is_twin).collect()

@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::findings::{Named, Site};
 use crate::grep::Haystack;
-use crate::structure::{is_distinctive, is_generated};
+use crate::structure::{is_distinctive, is_generated, reads_in_templates};
 use decide::Decision;
 use family::Family;
 
@@ -149,6 +149,9 @@ pub fn plan(repository: &Repository, index: &Snapshot, symbol: &str, new_name: &
                 reviews.add(path, found.line, reason_of_other(file));
             }
         }
+    }
+    for (path, line) in reads_in_templates(&haystack, family.nodes()) {
+        reviews.add(path, line, Reason::OtherFile);
     }
     let occurrences = repository.occurrences(index, &sources, name)?;
     family.add_namesakes_declared_at_uses(&occurrences);

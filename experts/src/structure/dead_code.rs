@@ -31,7 +31,7 @@ impl<'a> Asked<'a> {
     fn unused_definitions(&self) -> Reply {
         let mut unused = query::unused(self.graph, &|node| self.is_in_application(node), self.cancelled);
         unused.retain(|node| self.is_wanted(node.file()));
-        unused.retain(|&node| !self.is_only_labelled(node));
+        unused.retain(|&node| !self.is_used_without_its_name(node));
         let (suspects, in_doubt) = (unused.len(), self.named_out_of_sight(&unused));
         unused.retain(|node| !in_doubt.contains(node.name()));
         // Outside code can import any name of a module that lists no exports, and reflection can call any public method.
@@ -59,10 +59,12 @@ impl<'a> Asked<'a> {
         Reply::of(Finding::DeadCode(finding), unused.iter().zip(0..).map(hit).collect())
     }
 
-    fn is_only_labelled(&self, node: Node) -> bool {
+    fn is_used_without_its_name(&self, node: Node) -> bool {
         let line =
             || self.lines_of(node.path()).get((node.line() as usize).saturating_sub(1)).cloned().unwrap_or_default();
-        node.kind() == Kind::Function && node.by_convention(|customs, _| customs.is_label(&line))
+        let lines = || self.lines_of(node.path());
+        node.kind() == Kind::Function
+            && node.by_convention(|customs, _| customs.is_label(&line) || customs.composes_names(&lines))
     }
 
     /// Whether no outside code can import what its file exports, and no framework loads that by its place.

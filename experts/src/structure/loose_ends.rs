@@ -1,6 +1,9 @@
 //! The check that a negative must pass: no line holds the name that the graph has not accounted for.
 
-use quorum_graph::{Edge, EdgeKind, File, Graph, Kind, Language, Name, Node, Provenance, is_auxiliary, locale_of};
+use quorum_graph::pack::Attributes;
+use quorum_graph::{
+    Edge, EdgeKind, File, Graph, Kind, Language, Name, Node, Provenance, is_auxiliary, locale_of, names_template, words,
+};
 use quorum_index::terms::is_plain_prose;
 use rustc_hash::FxHashSet;
 
@@ -55,7 +58,9 @@ impl<'a> Asked<'a> {
         let mut names: Vec<&str> = nodes.iter().map(|&node| spelt_as(node)).collect();
         names.sort_unstable();
         names.dedup();
-        self.loose_ends(&names)
+        let mut sites = self.loose_ends(&names);
+        sites.extend(reads_in_templates(&self.haystack(), nodes).into_iter().map(|(path, line)| Site::new(path, line)));
+        sites
     }
 
     /// The lines that hold one of the names in a way that may be a use, and that no definition or edge explains.
@@ -96,6 +101,25 @@ impl<'a> Asked<'a> {
         loose.dedup();
         loose.into_iter().map(|(.., site)| site).collect()
     }
+}
+
+/// The lines on which a template may run one of these getters, as `post.title` runs `getTitle`.
+pub(crate) fn reads_in_templates<'h>(haystack: &Haystack<'h>, nodes: &[Node]) -> Vec<(&'h str, u32)> {
+    let property = |node: &Node| {
+        let rest = ["get", "is"].iter().find_map(|prefix| node.name().strip_prefix(prefix))?;
+        let is_getter = node.kind() == Kind::Method && node.by_semantics(|it| it.attributes == Attributes::Accessors);
+        (is_getter && rest.starts_with(char::is_uppercase)).then(|| words::decapitalised(rest))
+    };
+    let names: Vec<String> = nodes.iter().filter_map(property).collect();
+    if names.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = Vec::new();
+    for (path, found) in haystack.occurrences(&names.iter().map(String::as_str).collect::<Vec<_>>(), names_template) {
+        lines.extend(found.iter().filter(|it| it.is_member()).map(|it| (path, it.line)));
+    }
+    lines.dedup();
+    lines
 }
 
 pub(crate) fn is_generated(path: &str) -> bool {

@@ -29,7 +29,7 @@ use rustc_hash::FxHashMap;
 use crate::findings::{Finding, Site, Unanswerable};
 use crate::{Candidate, Item, Reply, Request};
 pub use links::TraceSignals;
-pub(crate) use loose_ends::{is_distinctive, is_generated};
+pub(crate) use loose_ends::{is_distinctive, is_generated, reads_in_templates};
 use subjects::Subjects;
 
 /// The tier of text that matches exactly: after the definitions that were asked for, and before guesses.

@@ -1,6 +1,6 @@
 //! Definitions that nothing seems to use.
 
-use quorum_syntax::pack::Typing;
+use quorum_syntax::pack::{ModuleSystem, Semantics, Typing};
 use rustc_hash::FxHashSet;
 
 use super::{Cancelled, Signatures, hierarchy, published_at};
@@ -18,10 +18,18 @@ fn is_judged(file: File) -> bool {
 
 fn is_used(node: Node) -> bool {
     let is_own = |user: Node| user == node || user.ancestors().any(|outer| outer == node);
-    node.incoming().any(|edge| {
-        !matches!(edge.kind, EdgeKind::Cites | EdgeKind::Extends | EdgeKind::Declares)
-            && !is_own(node.graph().node(edge.from))
-    })
+    let has_user = |used: Node| {
+        used.incoming().any(|edge| {
+            !matches!(edge.kind, EdgeKind::Cites | EdgeKind::Extends | EdgeKind::Declares)
+                && !is_own(node.graph().node(edge.from))
+        })
+    };
+    // An extension function is called without its class, and of the branches of an `#if` a use finds the first.
+    let is_twin = |other: &Node| other.name() == node.name() && other.parent() == node.parent();
+    has_user(node)
+        || (node.by_semantics(Semantics::has_extension_functions) && node.children().any(has_user))
+        || (node.by_semantics(|it| it.modules == ModuleSystem::Includes)
+            && node.file().definitions().filter(is_twin).any(has_user))
 }
 
 /// What a module exports, no other file uses, and no package offers.

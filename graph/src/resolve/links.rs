@@ -14,6 +14,8 @@ use quorum_syntax::layout::Linked;
 
 /// A call of a value that may be any of more functions than this is a dispatch.
 const MAX_SURE_CALLEES: usize = 4;
+/// Of the overloads that fit a call equally well, so many are linked.
+const MAX_RIVALS: usize = 8;
 
 impl<'a> Session<'a> {
     pub(super) fn link_file(&mut self, file: FileId) -> Resolution {
@@ -139,6 +141,8 @@ impl<'a> Session<'a> {
             if named.is_empty() {
                 return;
             }
+            let rivals = self.rival_overloads(callee, site, &named);
+            out.links.extend(rivals.iter().map(|rival| self.link(reference, rival.symbol, EdgeKind::Dispatches)));
         } else if self.semantics.overloads == Overloads::ByArguments && named.len() > 1 {
             named.truncate(1);
         }
@@ -244,6 +248,22 @@ impl<'a> Session<'a> {
             self.add_function(*signature, &mut targets);
         }
         targets
+    }
+
+    /// Where the arguments' types are not known well enough, the call may run another overload than the one picked.
+    fn rival_overloads(&mut self, callee: Value<'a>, site: super::calls::Site<'a>, picked: &Targets) -> Targets {
+        let mut rivals = Targets::new();
+        if self.effort.inferred && self.semantics.overloads == Overloads::ByArguments {
+            let signatures = self.signatures(callee, false);
+            let best = self.best_overloads(signatures, site);
+            for &other in best.iter().skip(1).take(MAX_RIVALS) {
+                if !self.take_the_same(best[0], other) {
+                    self.add_function(other, &mut rivals);
+                }
+            }
+            rivals.retain(|rival| picked.iter().all(|it| it.symbol != rival.symbol));
+        }
+        rivals
     }
 
     /// A call on a union of interfaces names the same signature in each. It is a call of the one that is not optional.

@@ -166,7 +166,7 @@ impl<'a> Session<'a> {
             }
             next += 1;
         }
-        *self.included.insert(self.keep(&files))
+        self.included.insert(self.keep(&files))
     }
 
     /// The namespaces that other files, or the manifest, import for the whole of a file's project.

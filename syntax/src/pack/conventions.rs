@@ -1,5 +1,7 @@
 //! What a language's programmers and tools take for granted. A pack leaves out what it has no custom for.
 
+use std::sync::Arc;
+
 use super::{Command, Folder, Mark, Project, Relation, Symbol};
 use crate::{Facts, Kind, Name};
 
@@ -164,6 +166,11 @@ pub trait Conventions: Sync {
 
     /// Whether no outside code can use what a definition's file exports.
     fn is_in_application(&self, _definition: Symbol, _root: &Folder) -> bool {
+        false
+    }
+
+    /// Whether a file may put the names of its own definitions together from parts.
+    fn composes_names(&self, _lines: &dyn Fn() -> Arc<[String]>) -> bool {
         false
     }
 

@@ -147,6 +147,11 @@ impl Semantics {
         matches!(self.extensions, Extensions::Functions | Extensions::FunctionsInScope)
     }
 
+    /// Whether a bare name may be a member of something that its file says nothing of.
+    pub fn has_implicit_receivers(&self) -> bool {
+        self.statics == Statics::Singleton || self.extensions == Extensions::FunctionsInScope
+    }
+
     /// Whether a type's methods may lie in blocks that other files offer.
     pub fn has_blocks(&self) -> bool {
         matches!(self.extensions, Extensions::Receivers | Extensions::Blocks)

@@ -1,5 +1,7 @@
 //! The customs of C and C++.
 
+use std::sync::Arc;
+
 use super::runner;
 use crate::Kind;
 use crate::layout::places;
@@ -66,6 +68,10 @@ impl Conventions for Customs {
         let is_public = |it: Symbol| it.path().split('/').any(|folder| folder == "include");
         !definition.has(Mark::Private)
             && std::iter::once(definition).chain(definition.related(Relation::Users)).any(is_public)
+    }
+
+    fn composes_names(&self, lines: &dyn Fn() -> Arc<[String]>) -> bool {
+        lines().iter().any(|line| line.contains("##") && !self.is_comment(line))
     }
 
     fn is_standard_module(&self, specifier: &str) -> bool {

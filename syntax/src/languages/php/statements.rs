@@ -9,7 +9,11 @@ use crate::{Expr, ExprId, Name, Role, Space};
 impl<'t> Php<'t> {
     /// Returns whether control may come out at their end.
     pub(super) fn statements(&mut self, parent: Node<'t>) -> bool {
-        parent.children().fold(true, |goes_on, node| self.statement(node) && goes_on)
+        let mut goes_on = true;
+        for node in parent.children() {
+            goes_on &= self.statement(node);
+        }
+        goes_on
     }
 
     fn statement(&mut self, node: Node<'t>) -> bool {
