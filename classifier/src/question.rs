@@ -103,10 +103,15 @@ impl<'q> Question<'q> {
     /// Its readings as a question about links. `best` is the first of its other readings.
     pub fn link_readings(&self, best: &Classification) -> Vec<crate::LinkReading> {
         let is_quoted = self.text.starts_with(['"', '\'']) && self.text.ends_with(['"', '\'']);
-        if matches!(self.form, Form::Report) || self.layout.has_several_lines || is_quoted {
+        if self.layout.has_several_lines || is_quoted {
             return Vec::new();
         }
-        crate::links::readings(self.text, &Sentence::new(self.text).tokens, best)
+        let tokens = Sentence::new(self.text).tokens;
+        // What a test checks is often worded as a fault is.
+        if matches!(self.form, Form::Report) && !crate::links::asks_which_tests(&tokens) {
+            return Vec::new();
+        }
+        crate::links::readings(self.text, &tokens, best)
     }
 
     /// Its best reading of one class.

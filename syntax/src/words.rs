@@ -18,7 +18,7 @@ pub(crate) fn pascal_case(name: &str) -> String {
 }
 
 /// `OrderLine` is `order_line`.
-pub(crate) fn snake_case(name: &str) -> String {
+pub fn snake_case(name: &str) -> String {
     parts(name).map(str::to_lowercase).collect::<Vec<_>>().join("_")
 }
 

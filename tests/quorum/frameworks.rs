@@ -197,3 +197,21 @@ fn ktor_nests_its_routes_and_spring_is_read_in_kotlin() {
     "#]],
     );
 }
+
+#[test]
+fn laravel_mounts_a_file_and_rails_spells_acronyms() {
+    let provider = "<?php\nclass Routes { function boot() { Route::prefix('/remote')->group(base_path('routes/remote.php')); } }\n";
+    let rails = "Rails.application.routes.draw do\n  get 'token', to: 'api/oauth#show'\nend\n";
+    check_routes(
+        &[
+            ("app/Routes.php", provider),
+            ("routes/remote.php", "<?php\nRoute::post('/ping', fn () => 1);\n"),
+            ("config/routes.rb", rails),
+            ("app/oauth_controller.rb", "class API::OAuthController\n  def show; end\nend\n"),
+        ],
+        expect![[r#"
+            POST /remote/ping -
+            GET /token OAuthController.show
+        "#]],
+    );
+}

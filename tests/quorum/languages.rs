@@ -332,3 +332,38 @@ fn an_android_module_is_tested_whole() {
     let text = project.text(&["search", "which tests cover netTotal"]);
     assert!(text.contains("Run: ./gradlew -p app connectedAndroidTest\n"), "{text}");
 }
+
+#[test]
+fn a_listed_listener_and_a_razor_form_are_linked() {
+    let laravel = "<?php\nclass Paid {}\nclass Thanks { function handle($event) {} }\nclass Events { protected $listen = [Paid::class => [Thanks::class]]; }\nfunction pay() { event(new Paid()); }\n";
+    let controller =
+        "public class CartController : Controller {\n  [HttpPost(\"cart/empty\")]\n  public void Empty() {}\n}\n";
+    let view = "<form asp-action=\"Empty\"><button>Clear</button></form>\n";
+    let project =
+        Project::with(&[("a.php", laravel), ("CartController.cs", controller), ("Views/Cart/Index.cshtml", view)]);
+    check(
+        &project,
+        "what listens to Paid",
+        expect![[r#"
+        Message Paid: 1 listener.
+
+        Runs on it:
+        a.php:4  Events  class Events { protected $listen = [Paid::class => [Thanks::class]]; }
+    "#]],
+    );
+    check(
+        &project,
+        "who requests POST /cart/empty",
+        expect![[r#"
+        POST /cart/empty: 1 handler, 1 request.
+
+        Served by:
+        CartController.cs
+          2  CartController.Empty  [HttpPost("cart/empty")]  [POST /cart/empty]
+          3  CartController.Empty  public void Empty() {}
+
+        Requested by:
+        Views/Cart/Index.cshtml:1  <form> Clear  <form asp-action="Empty"><button>Clear</button></form>
+    "#]],
+    );
+}

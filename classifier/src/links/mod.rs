@@ -8,7 +8,7 @@ pub(crate) mod trace;
 mod words;
 
 use crate::Classification;
-pub(crate) use reader::readings;
+pub(crate) use reader::{asks_which_tests, readings};
 
 /// What a question asks about links.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

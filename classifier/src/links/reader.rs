@@ -268,7 +268,7 @@ impl Reader<'_> {
 }
 
 /// As in "which tests check …" and "is there a spec for …".
-fn asks_which_tests(tokens: &[Token]) -> bool {
+pub(crate) fn asks_which_tests(tokens: &[Token]) -> bool {
     let opens = tokens.first().is_some_and(|first| first.is_one_of(&["which", "is", "are"]));
     let mut nouns = tokens.iter().skip(1).filter(|token| !token.is_one_of(&["there", "a", "any"]));
     opens && nouns.next().is_some_and(|noun| noun.is_one_of(&["test", "tests", "spec", "specs"]))

@@ -32,7 +32,8 @@ impl Words<'_> {
         if !asks_for_all
             || self.0.len() > MAX_WORDS_OF_INVENTORY
             || (self.0.iter().any(Token::is_code) && !self.has(&["list", "subcommands", "commands"]))
-            || self.has(&["happens", "how", "why"])
+            || self.has(&["happens", "why"])
+            || (self.has(&["how"]) && !self.has(&["often"]))
         {
             return None;
         }

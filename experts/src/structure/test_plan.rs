@@ -104,8 +104,11 @@ impl<'a> Asked<'a> {
 
     /// The lines on which a file's tests start, where they are calls such as `it("…", …)`.
     pub(super) fn titles(&self, file: Node) -> Vec<u32> {
-        let is_title =
-            |line: &str| ["it(", "it.", "test(", "test."].iter().any(|start| line.trim_start().starts_with(start));
+        let is_title = |line: &str| {
+            ["it(", "it.", "test(", "test.", "it '", "it \"", "scenario "]
+                .iter()
+                .any(|start| line.trim_start().starts_with(start))
+        };
         let text = self.text(file.path());
         text.lines().zip(1..).filter(|(line, _)| is_title(line)).map(|(_, number)| number).collect()
     }

@@ -105,7 +105,11 @@ fn link_names(linker: &Linker, entries: &[Entry], out: &mut Joined) {
     for wire in linker.wires(WireKind::RouteName) {
         by_name.entry(&wire.text).or_default().push(wire.target.at);
     }
-    for entry in entries.iter().filter(|entry| linker.kind(entry.node) == Kind::Function) {
+    let is_named_by_code = |node: NodeId| {
+        let is_action = linker.kind(node) == Kind::Method && data.name(node).starts_with(char::is_uppercase);
+        linker.kind(node) == Kind::Function || is_action
+    };
+    for entry in entries.iter().filter(|entry| is_named_by_code(entry.node)) {
         by_name.entry(data.name(entry.node)).or_default().push(entry.node);
     }
     let served: FxHashSet<(NodeId, &str)> = entries.iter().map(|entry| (entry.node, &*entry.method)).collect();

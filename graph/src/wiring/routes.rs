@@ -93,6 +93,14 @@ impl<'l, 'd> Routers<'l, 'd> {
                 routers.mounts.entry(mount.wire.target).or_default().push(mount);
             }
         }
+        for mount in linker.records(WireKind::MountFile) {
+            let (data, from) = (linker.data, linker.data.path_of(mount.wire.holder.at));
+            let is_named = |&file: &NodeId| format!("/{}", data.path_of(file)).ends_with(&mount.wire.label);
+            let named = data.files.iter().map(|file| file.node).filter(is_named);
+            if let Some(file) = named.max_by_key(|&file| places::closeness(data.path_of(file), from)) {
+                routers.mounts.entry(Holder::of(file)).or_default().push(mount);
+            }
+        }
         routers
     }
 

@@ -159,10 +159,19 @@ impl<'a> Reader<'a> {
         let method = value_of("method").or(value_of("formmethod")).and_then(verb);
         let method = self.spoofed_method(&tag, name.end).or(method);
         let label = ["aria-label", "title", "value"].into_iter().find_map(value_of).filter(|_| tag != "form");
+        // Razor names a controller's action.
+        let (controller, action) =
+            (value_of("asp-controller"), value_of("asp-action").filter(|it| !it.starts_with('@')));
         let (def, first_wire) = (DefId(self.facts.definitions.len() as u32), self.facts.wires.len());
         let mut acts = false;
         for [name, value] in attributes {
             acts |= self.attribute(self.at(name), value, method, def);
+        }
+        if let Some(action) = action {
+            let key = controller.map_or(action.to_owned(), |class| format!("{class}.{action}"));
+            let method = method.unwrap_or(if tag == "form" { "POST" } else { "GET" });
+            self.facts.add_wire(WireKind::Address, line, method, &key, Some(def));
+            acts = true;
         }
         if let Some(component) = tag.strip_prefix("x-") {
             self.facts.add_wire(WireKind::Render, line, "view", &format!("components.{component}"), Some(def));

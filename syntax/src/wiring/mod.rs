@@ -111,6 +111,8 @@ pub enum WireKind {
     Mount,
     /// The same, and that path replaces the target's own prefix.
     Remount,
+    /// The routes of the file whose path ends in the label get a prefix.
+    MountFile,
     /// All paths of the application's controllers start so.
     GlobalPrefix,
     /// But not this one.

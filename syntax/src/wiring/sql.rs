@@ -60,7 +60,7 @@ fn words(text: &str) -> Vec<Word> {
 
 /// A wire for each table in a text that starts on `first_line`.
 pub(crate) fn wires(text: &str, first_line: u32, scope: Option<DefId>) -> Vec<Wire> {
-    let words = words(&text.replace("\\n", "  ").replace("\\\"", "\""));
+    let words = words(&text.replace("\\n", "  ").replace("\\\"", "\"").replace("\"\"", "\""));
     let word = |at: usize| words.get(at).map_or("", |word| &*word.folded);
     let is_named_query =
         |name: &str| (0..words.len()).any(|at| word(at) == name && word(at + 1) == "as" && word(at + 2) == "(");

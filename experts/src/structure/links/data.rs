@@ -1,7 +1,8 @@
 //! Where a table is defined, written and read.
 
 use quorum_classifier::LinkQuery;
-use quorum_graph::{EdgeKind, Kind, Link, Node, Part, Space, table_key};
+use quorum_graph::pack::ModuleSystem;
+use quorum_graph::{EdgeKind, Kind, Link, Node, Part, Space, table_key, words};
 
 use super::places::{Places, is_migration};
 use super::spellings::Line;
@@ -156,14 +157,24 @@ impl<'a> Asked<'a> {
         let key = table_key(table);
         let models = self.graph.nodes().filter(|node| node.kind() == Kind::Class && table_key(node.name()) == key);
         let mut names: Vec<String> = models.map(|model| model.name().to_owned()).collect();
+        let repositories: Vec<String> =
+            names.iter().map(|model| format!("{}Repository", words::decapitalised(model))).collect();
+        names.extend(repositories);
         // A model's relation is often named as the table is, as in `user.orders.create(…)`.
-        let is_relation = |node: Node| node.name() == table && node.kind() == Kind::Property;
-        names.extend(self.graph.nodes().any(is_relation).then(|| table.to_owned()));
+        let is_relation = |node: &Node| {
+            matches!(node.kind(), Kind::Property | Kind::Method)
+                && node.by_semantics(|it| it.modules == ModuleSystem::Namespaces)
+                && words::snake_case(node.name()) == table
+        };
+        names.extend(self.graph.nodes().find(is_relation).map(|relation| relation.name().to_owned()));
         names.sort_unstable();
         names.dedup();
         let sort_of = |line: &Line| {
             let source = self.source_line(line.node, line.number);
-            let (_, called) = names.iter().find_map(|name| source.split_once(&format!("{name}.")))?;
+            let (_, called) = names
+                .iter()
+                .flat_map(|name| [".", "->", "()->"].map(|sign| format!("{name}{sign}")))
+                .find_map(|start| source.split_once(&start))?;
             let called = called
                 .split_once('(')
                 .filter(|(method, _)| method.trim_end_matches('!').chars().all(char::is_alphanumeric))?

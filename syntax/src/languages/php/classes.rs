@@ -136,6 +136,9 @@ impl<'t> Php<'t> {
         let declared = self.b.either(documented, declared);
         for element in node.children().filter(|it| it.kind() == "property_element") {
             let default = self.optional(element.field("default_value"));
+            if let Some(list) = element.field("default_value").filter(|_| element.text().starts_with("$listen ")) {
+                self.add_listed_listeners(list);
+            }
             element.field("name").into_iter().for_each(|name| self.property(name, node, shape, declared, default));
         }
     }

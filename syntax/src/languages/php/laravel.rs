@@ -1,10 +1,10 @@
-//! Laravel's routes. A chain of calls and the groups around it make one route, which no row can say.
+//! Laravel's routes and listeners. A chain of calls and the groups around it make one route, which no row can say.
 
 use super::Php;
 use super::expressions::{literal, values};
 use crate::builder::Route;
 use crate::tree::Node;
-use crate::{ExprId, Role, Space, VERBS, words};
+use crate::{ExprId, Operand, Role, Space, VERBS, Wire, WireKind, words};
 
 /// Each action of a resource, with its method and the end of its path. A row is `*`.
 const RESOURCE: [(&str, &str, &str); 8] = [
@@ -73,6 +73,7 @@ impl<'t> Php<'t> {
                     self.apply_option(&mut group, key, options.first().and_then(|&it| option(it, key)));
                 }
                 let outer = std::mem::replace(&mut self.group, group);
+                self.mount_files(*body);
                 self.optional(Some(*body));
                 self.group = outer;
             }
@@ -93,6 +94,34 @@ impl<'t> Php<'t> {
             _ => return None,
         }
         Some(ExprId::PRIMITIVE)
+    }
+
+    /// A group's routes may be in another file, as in `group(base_path('routes/admin.php'))`.
+    fn mount_files(&mut self, body: Node<'t>) {
+        let includes = |it: &Node| it.kind().starts_with("require") || it.kind().starts_with("include");
+        let statements = body.items("body").filter_map(Node::first).filter(includes);
+        for written in statements.chain(Some(body).filter(|it| it.field("body").is_none())) {
+            if let Some(file) = strings(&[written]).pop().filter(|file| file.ends_with(".php")) {
+                let file = format!("/{}", file.trim_start_matches(['.', '/']));
+                let wire = Wire::new(WireKind::MountFile, written.line(), &file, &self.group.prefix, None);
+                self.b.facts.wires.push(wire.into());
+            }
+        }
+    }
+
+    /// In a provider's `$listen`, each event has a list of the classes that hear it.
+    pub(super) fn add_listed_listeners(&mut self, list: Node<'t>) {
+        let is_class = |it: &Node| it.kind() == "class_constant_access_expression";
+        for entry in list.children() {
+            let mut classes = entry.descendants().filter(is_class).filter_map(Node::first);
+            let Some(event) = classes.next() else { continue };
+            let event = self.resolved(event.text(), Space::Type, event.line());
+            for listener in classes {
+                let wire = Wire::new(WireKind::Listen, listener.line(), "event", "", self.b.owner);
+                let target = Operand::value(self.resolved(listener.text(), Space::Type, listener.line()));
+                self.b.facts.wires.push(Wire { types: vec![Operand::value(event)], target, ..wire }.into());
+            }
+        }
     }
 
     fn apply_option(&mut self, group: &mut Group, key: &str, value: Option<Node<'t>>) {

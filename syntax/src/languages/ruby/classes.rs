@@ -9,6 +9,11 @@ pub(super) fn last_name(node: Node<'_>) -> Node<'_> {
     node.field("name").filter(|_| node.kind() == "scope_resolution").unwrap_or(node)
 }
 
+/// What a route calls a controller by, whose acronyms may be in capitals: `api/v1/oauth` is `API::V1::OAuth`.
+pub(super) fn folded(whole_name: &str) -> Name {
+    Name::of(&whole_name.replace(['/', '_'], "").to_lowercase())
+}
+
 /// The constants that a class's body mixes in with one of these methods, the last first, as they are searched.
 pub(super) fn mixins<'t>(class: Node<'t>, methods: &[&str]) -> Vec<Node<'t>> {
     let mut calls: Vec<Node> = class
@@ -56,6 +61,9 @@ impl<'t> Ruby<'t> {
             self.b.offer(whole_name, class);
             self.b.offer(whole_name.within(Name::PARTS), class);
             self.b.shape_mut(shape).whole_name = Some(whole_name);
+            if name.text().ends_with("Controller") {
+                self.b.offer(folded(&self.path.concat()).within(Name::ROOT), class);
+            }
         }
         // The prelude's names are found whatever module they are written with.
         if self.path.first() == Some(&"Prelude") {

@@ -1,10 +1,11 @@
 //! Rails' routes. The blocks around a line give it its path, its controller and its name, which no row can say.
 
+use super::classes::folded;
 use super::{Ruby, arguments, literal, literals, option};
 use crate::builder::Route;
 use crate::tree::Node;
 use crate::wiring::verb;
-use crate::{Role, words};
+use crate::{Expr, Name, Role, Space, words};
 
 /// Each action of a resource, with its method, whether it is on one row, and the end of its path.
 const ACTIONS: [(&str, &[&str], bool, &str); 7] = [
@@ -191,8 +192,8 @@ impl<'t> Ruby<'t> {
         } else {
             joined(controller.0, "/", controller.1)
         };
-        let class =
-            self.class_named(&(path.split('/').map(words::pascal_case).collect::<Vec<_>>().join("::") + "Controller"));
+        let root = self.b.add(Expr::Namespace(Name::ROOT));
+        let class = self.b.scoped_in(root, folded(&format!("{path}controller")), Space::Type);
         let (instance, outer) = (self.b.instance(class, &[]), self.b.enter(Some(def)));
         let method = self.b.member(instance, action);
         self.b.refer_at(Role::Handle, method, None, at.line());
