@@ -55,6 +55,10 @@ pub(crate) fn recognise(question: &str) -> Option<Classification> {
         _ if is_whole && (tokens.iter().any(Token::is_code) || tokens.len() != 1) => {
             found(Class::Identifier, "is a name or a text", wanted(question))
         }
+        // A log's line has brackets and braces too.
+        _ if !is_english && ["ERROR: ", "WARNING: ", "CRITICAL: "].iter().any(|level| question.contains(level)) => {
+            Some(message(question))
+        }
         _ if is_code_line(question) && !is_english && grammar < 4 => {
             text("is a line of code", Text::Literal(question.to_owned()))
         }

@@ -121,7 +121,10 @@ impl Reader<'_> {
             self.add_event();
             self.add_data();
         }
-        if wish == Wish::None {
+        // "What runs" asks for a trace, but not on a schedule.
+        let asks_for_schedule =
+            self.words.inventory() == Some(Inventory::ScheduledJobs) && tokens.len() <= MAX_WORDS_OF_ROUTE;
+        if wish == Wish::None || asks_for_schedule {
             self.add_inventory();
         }
         // The model finds the two ends of a short question well, and a path between them is surer than a trace.
