@@ -30,6 +30,12 @@ fn edges(file: File<'_>) -> impl Iterator<Item = Edge> {
     std::iter::once(file.node()).chain(file.definitions()).flat_map(Node::outgoing)
 }
 
+/// Whether it was the prototype of that old body, and has none now. A call of it fails only when the program is linked.
+fn is_left_without_body(node: Node, old_body: Node) -> bool {
+    let is_same = |old: Node| old.path() == node.path() && old.qualified() == node.qualified();
+    node.bodies().next().is_none() && old_body.prototypes().any(is_same)
+}
+
 impl<'g> Diff<'g> {
     pub(crate) fn broken(&self) -> Vec<Broken<'g>> {
         let of_gone = self.symbols.iter().filter_map(|it| it.gone).flat_map(|gone| self.still_using(gone));
@@ -51,7 +57,7 @@ impl<'g> Diff<'g> {
             let path = old.node(edge.from).path();
             let line = self.files.get(path).map_or(Some(edge.site), |[old, _]| old.twin(edge.site))?;
             let file = new.file_at(path)?;
-            let is_as_good = |to: Node| to.name() == then.name() && (then.is_prototype() || !to.is_prototype());
+            let is_as_good = |to: Node| to.name() == then.name() && !is_left_without_body(to, then);
             let is_found = edges(file).any(|it| it.site == line && is_as_good(new.node(it.to)));
             let (via, provenance) = (Via::of(edge.kind), edge.provenance);
             (!is_found).then(|| Broken { user: file.owners()(line), line, gone: then, via, provenance })
@@ -136,6 +142,7 @@ impl<'g> Diff<'g> {
             let is_as_it_was = self.files.get(path).is_none_or(|[_, new]| new.twin(line).is_some());
             let is_namesake = |to: Node| match gone.kind() {
                 Kind::Route => to.kind() == Kind::Route,
+                _ if is_left_without_body(to, gone) => false,
                 _ => to.name() == gone.name() && !(was_overloaded && is_as_it_was && to.path() == gone.path()),
             };
             // A guess from the name is no new target, and nor is a namesake that the line used beside it all along.
