@@ -367,3 +367,32 @@ fn a_listed_listener_and_a_razor_form_are_linked() {
     "#]],
     );
 }
+
+#[test]
+fn a_dotnet_event_leads_to_its_handlers() {
+    let source = "class Cart {\n  public event EventHandler Paid;\n  int Total;\n  void Pay(int Sum) { Total += Sum; Paid?.Invoke(this, null); }\n}\nclass Mailer {\n  Mailer(Cart cart) { cart.Paid += OnPaid; }\n  void OnPaid(object from, EventArgs it) {}\n}\n";
+    check(
+        &Project::with(&[("a.cs", source)]),
+        "how does Cart.Pay reach Mailer.OnPaid",
+        expect![[r#"
+        Cart.Pay reaches Mailer.OnPaid in 1 step.
+        a.cs:4  Cart.Pay       void Pay(int Sum) { Total += Sum; Paid?.Invoke(this, null); }  [sends, INFERRED]
+        a.cs:8  Mailer.OnPaid
+    "#]],
+    );
+}
+
+#[test]
+fn a_body_that_no_longer_fits_its_prototype_breaks_its_callers() {
+    for body in ["void Cart::settle(int sum) {}", "void Cart::pay(int sum, int tip) {}"] {
+        let project = Project::with(&[
+            ("cart.h", "struct Cart {\n  void pay(int sum);\n};\n"),
+            ("cart.cpp", "#include \"cart.h\"\nvoid Cart::pay(int sum) {}\n"),
+            ("main.cpp", "#include \"cart.h\"\nint main() { Cart cart; cart.pay(1); }\n"),
+        ]);
+        project.commit("Author", "2024-01-01", "Start");
+        project.write("cart.cpp", format!("#include \"cart.h\"\n{body}\n"));
+        let text = project.text(&["search", "review my diff"]);
+        assert!(text.contains("Risk is high") && text.contains("main.cpp:2"), "{text}");
+    }
+}

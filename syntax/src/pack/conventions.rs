@@ -225,7 +225,8 @@ pub(crate) fn leading_parts(text: &str, separator: char, count: usize) -> &str {
 
 /// Whether a list, with spaces between its words, has this one.
 pub(crate) fn lists(words: &str, word: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
+    // On words so short, this is faster than the search that `str::split` does.
+    words.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 /// Whether such a list has the first part of a specifier.

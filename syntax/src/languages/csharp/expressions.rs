@@ -155,6 +155,7 @@ impl<'t> Sharp<'t> {
         {
             (self.tested, function) = (self.optional(function.field("condition")), rest);
         }
+        self.add_raising(function);
         let name = last_name(function);
         let callee = match self.holder(function, Space::Callable) {
             Some(object) => self.b.member(object, name.text()),
@@ -255,7 +256,8 @@ impl<'t> Sharp<'t> {
         }
         let is_name = matches!(left.kind(), "identifier" | "member_access_expression");
         let target = if is_name { self.read(left, Role::Write) } else { self.expr(left, ExprId::UNKNOWN) };
-        self.hinted(right, target);
+        let value = self.hinted(right, target);
+        self.add_subscription(node, value);
         target
     }
 

@@ -2,6 +2,7 @@
 
 mod classes;
 mod conventions;
+mod events;
 mod expressions;
 mod forms;
 mod members;
