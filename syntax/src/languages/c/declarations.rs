@@ -47,7 +47,8 @@ impl<'t> Unit<'t> {
 
     fn namespace(&mut self, node: Node<'t>) {
         let (outer, holders) = (self.place, self.b.holders_mark());
-        let names = node.field("name").into_iter().flat_map(Node::descendants).filter(|it| it.first().is_none());
+        let names =
+            node.field("name").into_iter().flat_map(Node::descendants).filter(|it| it.kind() == "namespace_identifier");
         // What is in an inline namespace is in the one around it too.
         for name in names.filter(|_| !node.text().starts_with("inline")) {
             self.place =

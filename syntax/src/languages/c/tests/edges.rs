@@ -191,3 +191,20 @@ int add(int x) { return x; }
         "#]],
     );
 }
+
+#[test]
+fn a_nested_namespace_is_found_by_its_path_or_an_alias() {
+    check_calls(
+        r#"
+//- a.cpp
+namespace util::files { void wipe() {} }
+namespace fs = util::files;
+void by_path() { util::files::wipe(); }
+void by_alias() { fs::wipe(); }
+"#,
+        expect![[r#"
+            by_path calls wipe
+            by_alias calls wipe
+        "#]],
+    );
+}
