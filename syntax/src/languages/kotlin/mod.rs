@@ -44,13 +44,10 @@ fn read(source: &str) -> (Tree<'_>, Extraction) {
 /// Hides what the grammar lacks: an annotation of a function's type, a string that starts with dollars, and `fun interface`.
 fn masked(source: &str) -> Vec<u8> {
     let mut bytes = source.as_bytes().to_vec();
-    for (written, hidden) in [("@Composable (", 0..11), ("($$\"", 1..3), (" $$\"", 1..3), ("fun interface ", 0..3)] {
-        for at in memchr::memmem::find_iter(source.as_bytes(), written) {
-            bytes[at + hidden.start..at + hidden.end].fill(b' ');
-        }
-    }
+    let lacking = [("@Composable (", 0..11), ("($$\"", 1..3), (" $$\"", 1..3), ("fun interface ", 0..3)];
     // The grammar may take a run of modifiers for an infix call. These change nothing that is read here.
-    for (written, hidden) in [("\npublic ", 1..7), ("internal expect ", 9..15), ("internal actual ", 9..15)] {
+    let modifiers = [("\npublic ", 1..7), ("internal expect ", 9..15), ("internal actual ", 9..15)];
+    for (written, hidden) in lacking.into_iter().chain(modifiers) {
         for at in memchr::memmem::find_iter(source.as_bytes(), written) {
             bytes[at + hidden.start..at + hidden.end].fill(b' ');
         }
