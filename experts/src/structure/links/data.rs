@@ -169,12 +169,11 @@ impl<'a> Asked<'a> {
         names.extend(self.graph.nodes().find(is_relation).map(|relation| relation.name().to_owned()));
         names.sort_unstable();
         names.dedup();
+        let starts: Vec<String> =
+            names.iter().flat_map(|name| [".", "->", "()->"].map(|sign| format!("{name}{sign}"))).collect();
         let sort_of = |line: &Line| {
             let source = self.source_line(line.node, line.number);
-            let (_, called) = names
-                .iter()
-                .flat_map(|name| [".", "->", "()->"].map(|sign| format!("{name}{sign}")))
-                .find_map(|start| source.split_once(&start))?;
+            let (_, called) = starts.iter().find_map(|start| source.split_once(start.as_str()))?;
             let called = called
                 .split_once('(')
                 .filter(|(method, _)| method.trim_end_matches('!').chars().all(char::is_alphanumeric))?
