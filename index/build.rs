@@ -6,7 +6,9 @@ use std::{fs, io};
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for source in ["src", "../syntax/src", "../graph/src", "../lexicon/src", "../Cargo.lock"].map(Path::new) {
+    for source in
+        ["src", "../syntax/src", "../graph/src", "../lexicon/src", "../segments/src", "../Cargo.lock"].map(Path::new)
+    {
         if source.exists() {
             hash_tree(source, &mut hasher)?;
         }

@@ -42,6 +42,8 @@ pub(crate) struct Status {
     /// Where the index is stored.
     index: String,
     index_bytes: usize,
+    /// What the parsed files of all repositories take up beside their indexes.
+    facts_bytes: u64,
     /// Folders that are gone, and still have an index. `quorum clean` removes those.
     orphans: Vec<String>,
     experts: Vec<Configured>,
@@ -79,7 +81,6 @@ impl Router {
         let mut status = Status {
             repo: repository.root().display().to_string(),
             index: repository.index_folder().display().to_string(),
-            orphans: quorum_index::orphans(repository.cache()),
             experts: configured.collect(),
             ..Status::default()
         };
@@ -98,6 +99,9 @@ impl Router {
             IndexState::Building => status.progress = self.progress.get().map(|step| [step.done, step.total]),
             IndexState::Failed(cause) => return Err(Error::Failed(cause)),
         }
+        let cache = repository.cache().to_owned();
+        let measure = move || (quorum_index::orphans(&cache), quorum_index::facts_bytes(&cache));
+        (status.orphans, status.facts_bytes) = tokio::task::spawn_blocking(measure).await.unwrap_or_default();
         status.warnings.extend(self.missing());
         Ok(status)
     }
@@ -127,7 +131,7 @@ impl Status {
         let graph = snapshot.graph();
         (self.fresh, self.index_bytes) = (true, snapshot.len_in_bytes());
         (self.files, self.definitions, self.edges) =
-            (graph.files().len(), graph.nodes().len() - graph.files().len(), graph.edges().len());
+            (graph.files().len(), graph.node_count() - graph.files().len(), graph.edge_count());
         self.skipped = snapshot
             .skipped()
             .map(|(path, why)| Remark { path: path.to_owned(), reason: why.reason().to_owned() })
@@ -188,6 +192,7 @@ impl Status {
                 out.push(format!("With no graph, searched as text and by topic: {}.", listed(others, usize::MAX)));
             }
             out.push(ink.plain(format_args!("Index: {:.1} MB in {}", self.index_bytes as f64 / 1e6, self.index)));
+            out.push(format!("Facts of parsed files, for all repositories: {:.1} MB", self.facts_bytes as f64 / 1e6));
         }
         out.push(ink.plain(format_args!(
             "Experts: {}.",

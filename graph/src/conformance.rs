@@ -1,10 +1,10 @@
-//! In Go, a type implements every interface whose methods it has. This is redone after every update, as guesses are.
+//! In Go, a type implements every interface whose methods it has. This is redone when a type or a method changes.
 
 use quorum_syntax::pack::Typing;
 use quorum_syntax::{Definition, Kind, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Edge, EdgeKind, GraphBuilder, GraphData, NodeId, Provenance, places};
+use crate::{Edge, EdgeKind, File, Graph, NodeId, Provenance, places};
 
 /// Past this many pairs of an interface and a type, the interfaces that most types would fit are left out.
 const MAX_PAIRS: usize = 500_000;
@@ -12,17 +12,16 @@ const MAX_PAIRS: usize = 500_000;
 /// A method's name and the hash of its types.
 type Signature = (Name, u32);
 
-pub(crate) fn add_conformances(builder: &mut GraphBuilder) {
-    let data = &builder.data;
-    let sets = method_sets(data);
-    let is_interface = |id: NodeId| data.nodes[id.0 as usize].kind == Kind::Interface;
+pub(crate) fn conformances(graph: &Graph) -> Vec<Edge> {
+    let sets = method_sets(graph);
+    let is_interface = |id: NodeId| graph.node(id).kind() == Kind::Interface;
     let mut having: FxHashMap<Signature, Vec<NodeId>> = FxHashMap::default();
     for (&id, methods) in sets.iter().filter(|(id, _)| !is_interface(**id)) {
         methods.keys().for_each(|&signature| having.entry(signature).or_default().push(id));
     }
     let mut edges = Vec::new();
     let mut add = |kind, from: NodeId, to| {
-        let edge = Edge::new(kind, from, data.nodes[from.0 as usize].line, to);
+        let edge = Edge::new(kind, from, graph.node(from).line(), to);
         edges.push(Edge { provenance: Provenance::Inferred, by_name: true, ..edge });
     };
     let fewest = |wanted: &FxHashMap<Signature, NodeId>| {
@@ -41,38 +40,37 @@ pub(crate) fn add_conformances(builder: &mut GraphBuilder) {
             let Some(filled) = filled.collect::<Option<Vec<(NodeId, NodeId)>>>() else { continue };
             add(EdgeKind::Conforms, candidate, interface);
             // A struct that embeds an interface only passes its methods on.
-            let has_body = |method: NodeId| !is_interface(data.nodes[method.0 as usize].parent);
+            let has_body = |method: NodeId| !is_interface(graph.holder_of(method));
             filled
                 .into_iter()
                 .filter(|&(method, _)| has_body(method))
                 .for_each(|(method, open)| add(EdgeKind::Overrides, method, open));
         }
     }
-    edges.into_iter().for_each(|edge| builder.add_edge(edge));
+    edges
 }
 
 /// Each type's methods, with those of all that it embeds.
-fn method_sets(data: &GraphData) -> FxHashMap<NodeId, FxHashMap<Signature, NodeId>> {
-    let methods = data.nodes.iter().zip((0..).map(NodeId)).filter(|(node, _)| node.signature != 0);
+fn method_sets(graph: &Graph) -> FxHashMap<NodeId, FxHashMap<Signature, NodeId>> {
+    let has_method_sets = |file: &File| file.node().by_semantics(|it| it.typing == Typing::MethodSets);
+    let files: Vec<File> = graph.files().filter(has_method_sets).collect();
     let mut declared: FxHashMap<NodeId, Vec<(Signature, NodeId)>> = FxHashMap::default();
-    for (node, id) in methods {
+    for method in files.iter().flat_map(|file| file.definitions()).filter(|node| node.signature() != 0) {
         // A private name is another name in every package.
-        let package = if node.private { places::split(data.name(data.files[node.file.0 as usize].node)).0 } else { "" };
-        let signature = (Name::of(data.name(id)).within(Name::of(package)), node.signature);
-        declared.entry(node.parent).or_default().push((signature, id));
-        if data.nodes[node.parent.0 as usize].kind != Kind::Interface {
-            declared.entry(node.parent).or_default().push(((signature.0, Definition::ANY_SIGNATURE), id));
+        let package = if method.is_private() { places::split(method.path()).0 } else { "" };
+        let (name, holder) = (Name::of(method.name()).within(Name::of(package)), method.holder());
+        declared.entry(holder.id).or_default().push(((name, method.signature()), method.id));
+        if holder.kind() != Kind::Interface {
+            declared.entry(holder.id).or_default().push(((name, Definition::ANY_SIGNATURE), method.id));
         }
     }
-    if declared.is_empty() {
-        return FxHashMap::default();
-    }
-    let has_method_set = |id: NodeId| data.by_semantics(id, |it| it.typing == Typing::MethodSets);
+    let is_part = |edge: &Edge| matches!(edge.kind, EdgeKind::Extends | EdgeKind::Inherits);
+    let edges: Vec<Edge> = files.iter().flat_map(|file| file.edges()).filter(is_part).collect();
     let mut parts: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
-    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Extends && has_method_set(edge.from)) {
+    for edge in edges.iter().filter(|edge| edge.kind == EdgeKind::Extends) {
         parts.entry(edge.to).or_default().push(edge.from);
     }
-    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Inherits && has_method_set(edge.from)) {
+    for edge in edges.iter().filter(|edge| edge.kind == EdgeKind::Inherits) {
         parts.entry(edge.from).or_default().push(edge.to);
     }
     let set_of = |&id: &NodeId| {
@@ -88,6 +86,6 @@ fn method_sets(data: &GraphData) -> FxHashMap<NodeId, FxHashMap<Signature, NodeI
         }
         (id, set)
     };
-    let types = declared.keys().filter(|id| data.nodes[id.0 as usize].kind != Kind::Extension).chain(parts.keys());
+    let types = declared.keys().filter(|id| graph.node(**id).kind() != Kind::Extension).chain(parts.keys());
     types.map(set_of).collect()
 }

@@ -4,7 +4,7 @@ use rkyv::{Archive, Deserialize, Serialize};
 
 use quorum_syntax::Name;
 
-/// A file or a definition. A file's own node is followed by those of its definitions.
+/// A file or a definition, by its place in one graph. A file's own node is followed by those of its definitions.
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(pub u32);
 
@@ -125,7 +125,7 @@ impl EdgeKind {
 }
 
 /// Which overrides of its target a call may run.
-#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Dispatch<Id = NodeId> {
     /// Any.
     Open,
@@ -146,7 +146,7 @@ impl<Id> Dispatch<Id> {
 }
 
 /// One use of `to`, written inside `from`.
-#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edge {
     /// The innermost function, type or top-level variable around the use, or else its file.
     pub from: NodeId,
@@ -183,9 +183,9 @@ impl Edge {
 
 /// A call whose target the types don't tell.
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq)]
-pub struct UnresolvedCall {
+pub struct UnresolvedCall<Id = NodeId> {
     /// What it is in.
-    pub from: NodeId,
+    pub from: Id,
     /// Its line.
     pub site: u32,
     /// The name that is called, if it has one.
@@ -194,6 +194,13 @@ pub struct UnresolvedCall {
     pub why: Unresolved,
     /// Whether it runs only after an error.
     pub in_handler: bool,
+}
+
+impl<Id> UnresolvedCall<Id> {
+    pub(crate) fn map<Other>(self, convert: impl Fn(Id) -> Option<Other>) -> Option<UnresolvedCall<Other>> {
+        let UnresolvedCall { from, site, name, why, in_handler } = self;
+        Some(UnresolvedCall { from: convert(from)?, site, name, why, in_handler })
+    }
 }
 
 /// Why a call has no target.
@@ -209,13 +216,4 @@ pub enum Unresolved {
     Value,
     /// A method that only the receiver's subtypes could have.
     Missing,
-}
-
-/// A name in prose or in a comment.
-#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
-pub(crate) struct Citation {
-    pub(crate) from: NodeId,
-    pub(crate) site: u32,
-    pub(crate) name: Name,
-    pub(crate) qualifier: Option<Name>,
 }

@@ -6,59 +6,78 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use quorum_syntax::layout::{Layout, Linked, ModuleRules};
 use quorum_syntax::{Facts, Family, Format, ImportId, Language};
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
-use crate::{FileId, Loader, ReadKey, Source};
+use crate::{FileId, Graph, Loader, ReadKey, Source};
 
 /// Where an import leads, and what was looked at to find that out.
 type Link = (Linked, Box<[ReadKey]>);
 
+/// The facts of a family's prelude.
+pub(crate) fn prelude(family: Family) -> &'static Arc<Facts> {
+    static PRELUDES: LazyLock<Vec<OnceLock<Arc<Facts>>>> =
+        LazyLock::new(|| Family::all().map(|_| OnceLock::new()).collect());
+    PRELUDES[family.index()].get_or_init(|| Arc::new(family.prelude()))
+}
+
+/// Hides the cells of [`LazyRules`], so that a program can be lent for less time than it lives.
+trait RulesByFamily: Sync {
+    fn of(&self, family: Family) -> &dyn ModuleRules;
+}
+
+/// A family reads its manifests only if one of its files is resolved.
+struct LazyRules<'a> {
+    layout: Arc<Layout<'a>>,
+    loader: &'a dyn Loader,
+    rules: Vec<OnceLock<Box<dyn ModuleRules + 'a>>>,
+}
+
+impl RulesByFamily for LazyRules<'_> {
+    fn of(&self, family: Family) -> &dyn ModuleRules {
+        &**self.rules[family.index()].get_or_init(|| self.layout.rules(family, self.loader))
+    }
+}
+
 /// All files, with their facts and their imports' targets loaded on demand.
 pub struct Program<'a> {
+    graph: &'a Graph,
     sources: &'a [Source<'a>],
     loader: &'a dyn Loader,
-    layout: Arc<Layout<'a>>,
-    rules: Vec<Box<dyn ModuleRules + 'a>>,
-    /// Sorted.
-    offers: Vec<(ReadKey, FileId)>,
+    rules: Box<dyn RulesByFamily + 'a>,
     links: Vec<OnceLock<Box<[OnceLock<Link>]>>>,
 }
 
 impl<'a> Program<'a> {
-    /// `sources` are sorted by path. `root_name` is the root folder's own name, by which it may be imported.
-    pub fn new(sources: &'a [Source<'a>], root_name: &str, loader: &'a dyn Loader) -> Program<'a> {
+    /// `sources` are the graph's. `root_name` is the root folder's own name, by which it may be imported.
+    pub fn new(graph: &'a Graph, sources: &'a [Source<'a>], root_name: &str, loader: &'a dyn Loader) -> Program<'a> {
         let links = std::iter::repeat_with(OnceLock::new).take(sources.len()).collect();
-        let of_file = |(source, file): (&'a Source, u32)| source.offers.iter().map(move |&key| (key, FileId(file)));
-        let mut offers: Vec<_> = sources.iter().zip(0..).flat_map(of_file).collect();
-        offers.sort_unstable();
-        let layout = Arc::new(Layout::new(sources, root_name));
-        Program { sources, loader, offers, rules: layout.rules(loader), layout, links }
+        let (layout, rules) = (Arc::new(Layout::new(sources, root_name)), Family::all().map(|_| OnceLock::new()));
+        Program { graph, sources, loader, rules: Box::new(LazyRules { layout, loader, rules: rules.collect() }), links }
     }
 
     /// Changes whenever the manifests or the set of packages do. Then no earlier resolution may be kept.
-    pub fn layout_digest(&self) -> u64 {
-        FxBuildHasher.hash_one(self.rules.iter().map(|rules| rules.digest()).collect::<Vec<_>>())
+    pub(crate) fn layout_digest(&self) -> u64 {
+        FxBuildHasher.hash_one(Family::all().map(|family| self.rules(family).digest()).collect::<Vec<_>>())
     }
 
     pub(crate) fn rules(&self, family: Family) -> &dyn ModuleRules {
-        &*self.rules[family.index()]
+        self.rules.of(family)
     }
 
     /// The files that manifests offer to other packages.
     pub(crate) fn package_entries(&self) -> impl Iterator<Item = FileId> {
-        self.rules.iter().flat_map(|rules| rules.package_entries())
+        Family::all().flat_map(|family| self.rules(family).package_entries())
     }
 
-    pub(crate) fn sources(&self) -> &'a [Source<'a>] {
-        self.sources
+    /// In the order of their paths.
+    pub(crate) fn offering(&self, key: ReadKey) -> impl Iterator<Item = FileId> + use<> {
+        let mut files: SmallVec<[FileId; 4]> = self.graph.tables.offers.holders(key.0).map(FileId).collect();
+        files.sort_unstable();
+        files.into_iter()
     }
 
-    pub(crate) fn file_at(&self, path: &str) -> Option<FileId> {
-        self.layout.file(path)
-    }
-
-    pub(crate) fn offering(&self, key: ReadKey) -> impl Iterator<Item = FileId> {
-        let from = &self.offers[self.offers.partition_point(|offer| offer.0 < key)..];
-        from.iter().take_while(move |offer| offer.0 == key).map(|offer| offer.1)
+    pub(crate) fn is_offered(&self, key: ReadKey) -> bool {
+        self.graph.tables.offers.holders(key.0).next().is_some()
     }
 
     /// Preludes are numbered after the files.
@@ -71,23 +90,19 @@ impl<'a> Program<'a> {
         self.sources.get(file.0 as usize)
     }
 
-    pub(crate) fn facts(&self, file: FileId) -> &'a Facts {
-        static PRELUDES: LazyLock<Vec<(Family, OnceLock<Facts>)>> =
-            LazyLock::new(|| Family::all().map(|family| (family, OnceLock::new())).collect());
-        static NONE: OnceLock<Facts> = OnceLock::new();
+    pub(crate) fn facts(&self, file: FileId) -> Arc<Facts> {
         match self.source(file) {
-            Some(Source { language: Some(_), .. }) => self.loader.facts(file),
-            Some(source) if source.lines > 0 && Format::of_path(source.path).is_some() => self.loader.facts(file),
-            Some(_) => NONE.get_or_init(Facts::default),
-            None => {
-                let (family, facts) = &PRELUDES[file.0 as usize - self.sources.len()];
-                facts.get_or_init(|| family.prelude())
+            Some(source) if source.language.is_some() || Format::of_path(source.path).is_some() => {
+                self.loader.facts(file, source.path)
             }
+            Some(_) => Arc::default(),
+            None => Family::all().find(|&it| self.prelude(it) == file).map(prelude).cloned().unwrap_or_default(),
         }
     }
 
-    pub(crate) fn link(&self, file: FileId, import: ImportId) -> &Link {
-        let imports = &self.facts(file).imports;
+    /// `facts` are those of the file.
+    pub(crate) fn link(&self, file: FileId, facts: &Facts, import: ImportId) -> &Link {
+        let imports = &facts.imports;
         let links = self.links[file.0 as usize].get_or_init(|| imports.iter().map(|_| OnceLock::new()).collect());
         links[import.0 as usize].get_or_init(|| {
             let mut reads = Vec::new();

@@ -4,8 +4,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::facts::{FACTS, FactsStore};
 use crate::store::{self, Store};
 use crate::{Error, envelope};
 
@@ -37,7 +39,7 @@ fn size(file: &Path) -> u64 {
 fn indexes(cache: &Path) -> Vec<(Store, String)> {
     let stores = entries(&cache.join(store::INDEXES)).filter(|folder| ends_in_hex(folder, 16));
     let with_root = |store: Store| store.root().map(|root| (store, root));
-    let mut all: Vec<_> = stores.map(|folder| Store::at(cache, folder)).filter_map(with_root).collect();
+    let mut all: Vec<_> = stores.map(|folder| Store { folder }).filter_map(with_root).collect();
     all.sort_by(|a, b| a.1.cmp(&b.1));
     all
 }
@@ -52,9 +54,15 @@ pub fn orphans(cache: &Path) -> Vec<String> {
     indexes(cache).into_iter().map(|(_, root)| root).filter(|root| is_gone(root)).collect()
 }
 
+/// What the facts of all repositories take up.
+pub fn facts_bytes(cache: &Path) -> u64 {
+    let files: Vec<PathBuf> = entries(&cache.join(FACTS)).flat_map(|version| entries(&version)).collect();
+    files.par_iter().map(|file| size(file)).sum()
+}
+
 /// Removes their indexes, the indexes that this build can't read, and the facts that no index uses.
 pub fn clean(cache: &Path) -> Result<Cleaned, Error> {
-    let (mut cleaned, mut used) = (Cleaned::default(), FxHashSet::default());
+    let (mut cleaned, mut used, facts) = (Cleaned::default(), FxHashSet::default(), FactsStore::new(cache));
     let removed = |path: &Path, outcome: io::Result<()>| match outcome {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::Clean { path: path.to_owned(), cause }),
         _ => Ok(()),
@@ -64,7 +72,7 @@ pub fn clean(cache: &Path) -> Result<Cleaned, Error> {
         let is_being_built = lock.as_ref().is_ok_and(|lock| lock.try_lock().is_err());
         match store.open().filter(|_| !is_gone(&root)) {
             Some((snapshot, _)) => {
-                used.extend(snapshot.graph().files().map(|file| store.content_path(snapshot.state(file.id).hash)));
+                used.extend(snapshot.graph().files().map(|file| facts.path(snapshot.state(file.id).hash)));
             }
             None if is_being_built => {}
             None => {
@@ -74,7 +82,7 @@ pub fn clean(cache: &Path) -> Result<Cleaned, Error> {
             }
         }
     }
-    for version in entries(&cache.join(store::FACTS)).filter(|folder| ends_in_hex(folder, envelope::VERSION.len())) {
+    for version in entries(&cache.join(FACTS)).filter(|folder| ends_in_hex(folder, envelope::VERSION.len())) {
         for file in entries(&version).filter(|file| ends_in_hex(file, 32) && !used.contains(file)) {
             (cleaned.facts, cleaned.bytes) = (cleaned.facts + 1, cleaned.bytes + size(&file));
             removed(&file, fs::remove_file(&file))?;

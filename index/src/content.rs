@@ -1,13 +1,14 @@
-//! What the index makes of one file's bytes. It depends on no path, and so can be cached by content.
+//! What the index makes of one file's bytes.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::path::Path;
 
-use quorum_syntax::{Extraction, Facts, Family, Format, Language};
+use quorum_syntax::{Extraction, Family, Format, Language};
 use rkyv::{Archive, Deserialize, Serialize};
 
-use crate::terms::Terms;
+use crate::terms::{self, Terms};
+use crate::words::FileWords;
 use crate::{Settings, spellings};
 
 /// A larger file is only searched as text.
@@ -138,6 +139,10 @@ impl Treatment {
         Language::of_shebang(start.lines().next().unwrap_or_default()).map_or(Treatment::Listed, Treatment::Parse)
     }
 
+    pub(crate) fn is_indexed(self) -> bool {
+        matches!(self, Treatment::Parse(_) | Treatment::Read(..) | Treatment::Words)
+    }
+
     pub(crate) fn language(self) -> Option<Language> {
         if let Treatment::Parse(language) = self { Some(language) } else { None }
     }
@@ -165,16 +170,15 @@ impl ContentHash {
     }
 }
 
-#[derive(Archive, Serialize, Deserialize, Default)]
-pub(crate) struct Content {
-    pub(crate) facts: Facts,
-    pub(crate) terms: Terms,
-    pub(crate) spellings: Vec<u32>,
+/// A file's text, if it is worth indexing.
+pub(crate) struct Content<'b> {
+    text: Cow<'b, str>,
+    treatment: Treatment,
     pub(crate) lines: u32,
 }
 
-impl Content {
-    pub(crate) fn of(bytes: &[u8], treatment: Treatment, settings: &Settings) -> Result<Content, Skip> {
+impl Content<'_> {
+    pub(crate) fn of(bytes: &[u8], treatment: Treatment) -> Result<Content<'_>, Skip> {
         let (text, language) = (decode(bytes), treatment.language());
         if memchr::memchr(0, text.as_bytes()).is_some() {
             return Err(Skip::Binary);
@@ -188,18 +192,32 @@ impl Content {
         {
             return Err(Skip::Minified);
         }
-        let extraction = match treatment {
-            Treatment::Parse(language) => quorum_syntax::extract_with(language, &text, settings.rules_for(language)),
-            Treatment::Read(format, _) => Extraction { facts: format.extract(&text), ..Extraction::default() },
-            _ => Extraction::default(),
-        };
-        let terms = match treatment {
-            Treatment::Read(_, false) => Terms::default(),
-            Treatment::Parse(language) if let Some(code) = language.unwrapped(&text) => {
-                Terms::of(&code, &extraction, lines as u32)
+        Ok(Content { text, treatment, lines: lines as u32 })
+    }
+
+    pub(crate) fn has_facts(&self) -> bool {
+        matches!(self.treatment, Treatment::Parse(_) | Treatment::Read(..))
+    }
+
+    pub(crate) fn extract(&self, settings: &Settings) -> Extraction {
+        match self.treatment {
+            Treatment::Parse(language) => {
+                quorum_syntax::extract_with(language, &self.text, settings.rules_for(language))
             }
-            _ => Terms::of(&text, &extraction, lines as u32),
+            Treatment::Read(format, _) => Extraction { facts: format.extract(&self.text), ..Extraction::default() },
+            _ => Extraction::default(),
+        }
+    }
+
+    pub(crate) fn words(&self, path: &str, extraction: &Extraction) -> FileWords {
+        let terms = match self.treatment {
+            Treatment::Read(_, false) => Terms::default(),
+            Treatment::Parse(language) if let Some(code) = language.unwrapped(&self.text) => {
+                Terms::of(&code, extraction, self.lines)
+            }
+            _ => Terms::of(&self.text, extraction, self.lines),
         };
-        Ok(Content { facts: extraction.facts, terms, spellings: spellings::of_text(&text), lines: lines as u32 })
+        let path = if terms.chunks.is_empty() { Vec::new() } else { terms::of_path(path) };
+        FileWords { terms, path, spellings: spellings::of_text(&self.text) }
     }
 }

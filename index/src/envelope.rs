@@ -1,8 +1,9 @@
 //! The header that every file of the cache starts with, so that a cut, garbled or foreign one is never read.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Seek, Write};
 
+use quorum_segments::Fill;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 /// Names the code that made the cache.
@@ -11,29 +12,24 @@ const MAGIC: &[u8; 8] = b"quorumix";
 /// A multiple of 16, which keeps the payload aligned.
 pub(crate) const HEADER_BYTES: usize = 32;
 
-/// Small enough to stay in the processor's cache.
-const BUFFER_BYTES: usize = 128 << 10;
-
 fn header(checksum: u64) -> Vec<u8> {
     [MAGIC, VERSION.as_bytes(), &checksum.to_le_bytes()].concat()
 }
 
 pub(crate) fn write(mut file: impl Write, payload: &[u8]) -> io::Result<()> {
-    file.write_all(&header(xxh3_64(payload)))?;
-    file.write_all(payload)
+    file.write_all(&[&header(xxh3_64(payload)), payload].concat())
 }
 
-/// A file that keeps the checksum of what is written to it, and the error that a serialiser would swallow.
-pub(crate) struct Summing<'f> {
+/// A file that keeps the checksum of what is written to it.
+struct Summing<'f> {
     file: &'f File,
     sum: Xxh3Default,
-    failure: Option<io::Error>,
 }
 
 impl Write for Summing<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.sum.update(bytes);
-        self.file.write_all(bytes).map(|()| bytes.len()).map_err(|error| self.failure.insert(error).kind().into())
+        self.file.write_all(bytes).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -41,15 +37,13 @@ impl Write for Summing<'_> {
     }
 }
 
-/// For a payload too large to be worth a copy in memory. `fill` says whether it wrote it all.
-pub(crate) fn stream(mut file: &File, fill: impl FnOnce(&mut BufWriter<Summing>) -> bool) -> io::Result<()> {
+/// For a payload too large to be worth a copy in memory.
+pub(crate) fn stream(mut file: &File, fill: Fill) -> io::Result<()> {
     file.write_all(&[0; HEADER_BYTES])?;
-    let mut out = BufWriter::with_capacity(BUFFER_BYTES, Summing { file, sum: Xxh3Default::new(), failure: None });
-    if !(fill(&mut out) && out.flush().is_ok()) {
-        return Err(out.get_mut().failure.take().unwrap_or_else(|| io::ErrorKind::FileTooLarge.into()));
-    }
+    let mut out = Summing { file, sum: Xxh3Default::new() };
+    fill(&mut out)?;
     file.rewind()?;
-    file.write_all(&header(out.get_ref().sum.digest()))
+    file.write_all(&header(out.sum.digest()))
 }
 
 /// The payload, if the bytes are whole and of this version.

@@ -1,17 +1,25 @@
 //! A folder that is searched, and the one call that brings its index up to date.
 
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use quorum_segments::{Memory, Shelf, native};
+
+use crate::facts::FactsStore;
+use crate::loader::Disk;
 use crate::settings::inside;
-use crate::stamp::Stamp;
-use crate::store::Store;
+use crate::shelf::Folder;
+use crate::state::FileState;
+use crate::store::{Mark, Store};
+use crate::survey::{Survey, Surveyor, Suspects};
 use crate::update::{Update, Updated};
+use crate::watch::Watcher;
 use crate::{Settings, Snapshot, scan};
 
 /// An update starts again if files change under it, but not for ever.
-const MAX_ATTEMPTS: usize = 3;
+const MAX_ATTEMPTS: usize = 4;
 
 /// Is told how many files are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -29,34 +37,59 @@ pub enum Error {
     Store { path: PathBuf, cause: io::Error },
     #[error("cannot remove {}: {cause}. It is only a cache, and may be deleted by hand.", path.display())]
     Clean { path: PathBuf, cause: io::Error },
-    #[error("the index would be over 2 GB. Give a smaller folder with --repo, or ignore generated code in .gitignore.")]
-    TooLarge,
     #[error("cannot start threads for indexing: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("files kept changing while they were indexed. Ask again.")]
     Overtaken,
 }
 
+/// What a refresh had to do, in counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    /// Files and folders that were checked against the disk.
+    pub checked: usize,
+    /// Files that were parsed.
+    pub parsed: usize,
+    /// Files that were resolved.
+    pub resolved: usize,
+    /// Files whose guesses from names were redone.
+    pub guessed: usize,
+    /// Bytes of segments and of the manifest.
+    pub written: u64,
+    /// Whether every segment was written anew.
+    pub was_compacted: bool,
+}
+
 /// An index that matched the disk a moment ago.
+#[derive(Clone)]
 pub struct Refreshed {
     /// That index.
     pub snapshot: Arc<Snapshot>,
     /// How many files were new, changed or gone. None if the index was built from nothing.
     pub changed: Option<usize>,
     /// Why the index lives only in this process.
-    pub unsaved: Option<Error>,
+    pub unsaved: Option<Arc<Error>>,
+    /// What it took.
+    pub work: Work,
 }
 
-/// A snapshot, with the stamp that the stored one had when it was taken up.
-type Held = (Arc<Snapshot>, Option<Stamp>);
+/// What one refresh leaves for the next.
+#[derive(Default)]
+struct Held {
+    snapshot: Option<Arc<Snapshot>>,
+    /// That of the stored manifest, when the snapshot was taken up.
+    mark: Option<Mark>,
+    watcher: Watcher,
+}
 
 /// A folder of code. Nothing is ever written into it, and nothing in it is run.
 pub struct Repository {
     root: PathBuf,
     cache: PathBuf,
     settings: Settings,
-    pub(crate) store: Store,
-    held: Mutex<Option<Held>>,
+    store: Store,
+    facts: FactsStore,
+    held: Mutex<Held>,
 }
 
 impl Repository {
@@ -68,11 +101,18 @@ impl Repository {
             .map_err(|cause| Error::Root { path: root.to_owned(), cause })?;
         Ok(Repository {
             store: Store::new(cache, &root, &settings),
+            facts: FactsStore::new(cache),
             cache: cache.to_owned(),
             root,
             settings,
-            held: Mutex::new(None),
+            held: Mutex::default(),
         })
+    }
+
+    /// With more folders than this, it watches none. By default that is half of what the system allows a user.
+    pub fn watching_at_most(mut self, folders: usize) -> Repository {
+        self.held.get_mut().unwrap_or_else(PoisonError::into_inner).watcher.max_folders = Some(folders);
+        self
     }
 
     /// Its absolute path, with no links in it.
@@ -113,76 +153,130 @@ impl Repository {
 
     /// Its files that are not ignored, for when there is no index yet.
     pub fn list_files(&self) -> Vec<String> {
-        self.scan(None).files
+        let mut files = scan::scan(&self.root, &self.cache.canonicalize().unwrap_or_default(), &self.settings).files;
+        files.sort_unstable();
+        files
     }
 
-    fn scan(&self, previous: Option<&Snapshot>) -> scan::Listing {
-        let _span = tracing::debug_span!("scan").entered();
-        scan::scan(&self.root, &self.cache.canonicalize().unwrap_or_default(), &self.settings, previous)
-    }
-
-    /// The newest snapshot there is, current or not.
-    fn latest(&self) -> Option<Arc<Snapshot>> {
-        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
-        if held.as_ref().is_none_or(|(_, stamp)| *stamp != self.store.snapshot_stamp()) {
-            *held = self.store.open().map(|(snapshot, stamp)| (Arc::new(snapshot), Some(stamp)));
+    /// Takes up the stored snapshot if it is not the one that is held, and says whether it did.
+    fn catch_up(&self, held: &mut Held) -> bool {
+        if held.snapshot.is_some() && held.mark == self.store.mark() {
+            return false;
         }
-        held.as_ref().map(|(snapshot, _)| Arc::clone(snapshot))
+        let opened = tracing::debug_span!("open").in_scope(|| self.store.open());
+        let had_none = held.snapshot.is_none();
+        (held.snapshot, held.mark) = opened.map(|(snapshot, mark)| (Arc::new(snapshot), mark)).unzip();
+        !had_none || held.snapshot.is_some()
+    }
+
+    /// Also returns how many files and folders it checked.
+    fn survey(&self, snapshot: &Snapshot, watcher: &mut Watcher) -> (Survey, usize) {
+        let suspects: Suspects = watcher.suspects(&self.root, &self.settings, snapshot);
+        let surveyor = Surveyor { root: &self.root, cache: &self.cache, settings: &self.settings, snapshot };
+        (surveyor.survey(&suspects), suspects.files.len() + suspects.folders.len())
     }
 
     /// Checks the disk, and builds or updates the index if it has to. Only then does it wait for other writers.
     pub fn refresh(&self, progress: Progress) -> Result<Refreshed, Error> {
-        let current = |snapshot: &Option<Arc<Snapshot>>| {
-            let snapshot = snapshot.clone().filter(|snapshot| snapshot.is_current(&self.root, &self.settings))?;
-            Some(Refreshed { snapshot, changed: Some(0), unsaved: None })
-        };
-        let seen = self.latest();
-        if let Some(refreshed) = current(&seen) {
-            return Ok(refreshed);
-        }
-        let lock = self.store.lock();
-        let previous = self.latest();
-        let is_newer = previous.as_ref().map(Arc::as_ptr) != seen.as_ref().map(Arc::as_ptr);
-        if let Some(refreshed) = is_newer.then(|| current(&previous)).flatten() {
-            return Ok(refreshed);
-        }
-
-        let Updated { data, changed, .. } = self.update(previous.as_deref(), &Overlay::new(), progress)?;
-        let _span = tracing::debug_span!("store").entered();
-        let stored = lock.and_then(|lock| Ok((self.store.publish(&data, &self.root)?, lock)));
-        let (snapshot, _lock, unsaved) = match stored {
-            Ok((snapshot, lock)) => (snapshot, Some(lock), None),
-            Err(cause) => {
-                let unsaved = Error::Store { path: self.store.folder.clone(), cause };
-                (Snapshot::of(&data).ok_or(Error::TooLarge)?, None, Some(unsaved))
-            }
-        };
-        let snapshot = Arc::new(snapshot);
-        *self.held.lock().unwrap_or_else(PoisonError::into_inner) =
-            Some((Arc::clone(&snapshot), self.store.snapshot_stamp()));
-        Ok(Refreshed { snapshot, changed: previous.map(|_| changed), unsaved })
+        self.refresh_and(false, progress)
     }
 
-    /// The index as it would be with other contents for some files. It is not stored.
+    /// The same, and stores the index as if it had been built at once. A refresh does so by itself when that is due.
+    pub fn compact(&self) -> Result<Refreshed, Error> {
+        self.refresh_and(true, &|_, _| {})
+    }
+
+    fn refresh_and(&self, compacts: bool, progress: Progress) -> Result<Refreshed, Error> {
+        let held = &mut *self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        self.catch_up(held);
+        let mut lock = None;
+        for _ in 0..MAX_ATTEMPTS {
+            if held.snapshot.is_none() && lock.is_none() {
+                lock = Some(self.lock());
+                self.catch_up(held);
+            }
+            let (is_first, previous) = (held.snapshot.is_none(), held.snapshot.clone().unwrap_or_default());
+            let (survey, checked) = self.survey(&previous, &mut held.watcher);
+            if survey.is_empty(&previous) && !is_first && !compacts {
+                held.watcher.settle(&previous, &Survey::default(), &previous);
+                let work = Work { checked, ..Work::default() };
+                return Ok(Refreshed { snapshot: previous, changed: Some(0), unsaved: None, work });
+            }
+            let is_new_lock = lock.is_none();
+            let is_locked = lock.get_or_insert_with(|| self.lock()).is_ok();
+            // While it waited, another process may have done the work.
+            if is_new_lock && self.catch_up(held) {
+                continue;
+            }
+
+            let folder = Folder::at(&self.store.folder);
+            let shelf: &dyn Shelf = if is_locked { &folder } else { &Memory };
+            let Some(updated) = self.update(&previous, &survey, &Overlay::new(), shelf, progress)? else { continue };
+            let Updated { snapshot, changed, mut work, mut dropped } = updated;
+            let _span = tracing::debug_span!("store").entered();
+            (work.checked, work.was_compacted) = (checked, compacts || snapshot.graph().is_fragmented());
+            let snapshot =
+                Arc::new(if work.was_compacted { snapshot.compacted(shelf) } else { snapshot.merged(shelf) });
+            let stored = match lock.take().unwrap_or_else(|| self.lock()) {
+                Ok(_lock) => self.publish(&snapshot, &folder, held).map(|written| work.written = written),
+                Err(cause) => Err(cause),
+            };
+            if stored.is_ok() && !dropped.is_empty() {
+                let kept = snapshot.states.each().flat_map(|(_, state)| native::<FileState>(state).contents());
+                kept.for_each(|hash| _ = dropped.remove(&hash));
+                dropped.into_iter().for_each(|hash| self.facts.remove(hash));
+            }
+            held.snapshot = Some(Arc::clone(&snapshot));
+            held.watcher.settle(&previous, &survey, &snapshot);
+            let unsaved = stored.err().map(|cause| Arc::new(Error::Store { path: self.store.folder.clone(), cause }));
+            return Ok(Refreshed { snapshot, changed: (!is_first).then_some(changed), unsaved, work });
+        }
+        Err(Error::Overtaken)
+    }
+
+    fn lock(&self) -> io::Result<fs::File> {
+        fs::create_dir_all(&self.facts.folder)?;
+        self.store.lock(&self.root)
+    }
+
+    /// Needs the lock. If it fails, what it wrote is removed, so that a full disk gets its room back.
+    fn publish(&self, snapshot: &Snapshot, folder: &Folder, held: &mut Held) -> io::Result<u64> {
+        let written = self.store.publish(snapshot, folder);
+        if written.is_err() {
+            self.store.keep_only(self.store.open().as_ref().map(|(stored, _)| stored));
+        }
+        held.mark = self.store.mark();
+        written
+    }
+
+    /// The index as it would be with other contents for some files. It is one more segment of each table, in memory.
     pub fn with_overlay(&self, current: &Snapshot, overlay: &Overlay) -> Result<Snapshot, Error> {
-        Snapshot::of(&self.update(Some(current), overlay, &|_, _| {})?.data).ok_or(Error::TooLarge)
+        let files = overlay.iter().map(|(path, bytes)| (path.clone(), bytes.is_some())).collect();
+        let survey = Survey { files, outer_rules: current.outer_rules, ..Survey::default() };
+        let updated = self.update(current, &survey, overlay, &Memory, &|_, _| {})?;
+        updated.map(|updated| updated.snapshot).ok_or(Error::Overtaken)
     }
 
-    fn update(&self, previous: Option<&Snapshot>, overlay: &Overlay, progress: Progress) -> Result<Updated, Error> {
-        // Its own threads: extraction needs deep stacks, and grep must not queue behind a long build.
+    /// None if files changed under it.
+    fn update(
+        &self,
+        previous: &Snapshot,
+        survey: &Survey,
+        overlay: &Overlay,
+        shelf: &dyn Shelf,
+        progress: Progress,
+    ) -> Result<Option<Updated>, Error> {
+        let update = Update { disk: self.disk(overlay), shelf, previous, progress };
+        self.on_own_threads(previous.graph().files().len().max(survey.files.len()), || update.run(survey))
+    }
+
+    pub(crate) fn disk<'a>(&'a self, overlay: &'a Overlay) -> Disk<'a> {
+        Disk { root: &self.root, settings: &self.settings, facts: &self.facts, overlay }
+    }
+
+    /// Extraction needs deep stacks, and grep must not queue behind a long build.
+    pub(crate) fn on_own_threads<T: Send>(&self, files: usize, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
         let threads = rayon::ThreadPoolBuilder::new().stack_size(quorum_syntax::STACK_BYTES).build()?;
-        let update =
-            Update { root: &self.root, settings: &self.settings, store: &self.store, previous, progress, overlay };
-        let listing = || {
-            let mut listing = self.scan(previous);
-            if !overlay.is_empty() {
-                listing.files.retain(|path| !overlay.contains_key(path));
-                listing.files.extend(overlay.iter().filter(|(_, bytes)| bytes.is_some()).map(|(path, _)| path.clone()));
-                listing.files.sort();
-            }
-            listing
-        };
-        let mut attempts = (0..MAX_ATTEMPTS).map(|_| threads.install(|| update.run(listing())));
-        attempts.find(|updated| !updated.was_overtaken).ok_or(Error::Overtaken)
+        Ok(self.facts.with_room(files, || threads.install(work)))
     }
 }

@@ -31,27 +31,9 @@ impl Spelling {
     }
 }
 
-/// Sorted and distinct.
+/// Distinct.
 pub(crate) fn of_text(text: &str) -> Vec<u32> {
     let mut distinct = FxHashSet::with_capacity_and_hasher(text.len() / 32, Default::default());
     distinct.extend(Spelling::all(text.as_bytes()).map(|spelling| spelling.0));
-    let mut all: Vec<u32> = distinct.into_iter().collect();
-    all.sort_unstable();
-    all
-}
-
-/// One file's spellings, read in place.
-#[derive(Clone, Copy)]
-pub struct Spellings<'s>(pub(crate) &'s [rkyv::Archived<u32>]);
-
-impl Spellings<'_> {
-    /// Whether the file has this one.
-    pub fn has(self, spelling: Spelling) -> bool {
-        self.0.binary_search_by_key(&spelling.0, |known| known.to_native()).is_ok()
-    }
-
-    /// All that it has.
-    pub fn iter(self) -> impl Iterator<Item = Spelling> {
-        self.0.iter().map(|known| Spelling(known.to_native()))
-    }
+    distinct.into_iter().collect()
 }

@@ -1,42 +1,35 @@
-//! The cache on disk: a snapshot for each repository, and facts by content, which all repositories share.
+//! One repository's index on disk: its segments, and the manifest that names those in use.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
-use memmap2::Mmap;
 use rkyv::rancor::Failure;
-use rkyv::ser::writer::IoWriter;
 use rkyv::util::AlignedVec;
+use rustc_hash::FxHashSet;
 
-use crate::content::{Content, ContentHash};
-use crate::snapshot::SnapshotData;
-use crate::stamp::{Stamp, nanoseconds};
-use crate::{Settings, Snapshot, envelope, seal};
+use crate::shelf::{self, Folder};
+use crate::snapshot::Manifest;
+use crate::{Settings, Snapshot, envelope};
 
 pub(crate) const INDEXES: &str = "index";
-pub(crate) const FACTS: &str = "facts";
 pub(crate) const LOCK: &str = "lock";
 const ROOT: &str = "root";
-const SEAL: &str = "seal";
+const MANIFEST: &str = "snapshot";
 
 pub(crate) struct Store {
-    /// This repository's folder.
     pub(crate) folder: PathBuf,
-    facts: PathBuf,
 }
+
+/// The header of a manifest. It has the checksum, and so differs whenever the manifest does.
+pub(crate) type Mark = [u8; envelope::HEADER_BYTES];
 
 impl Store {
     pub(crate) fn new(cache: &Path, root: &Path, settings: &Settings) -> Store {
         let key = xxhash_rust::xxh3::xxh3_64_with_seed(root.as_os_str().as_encoded_bytes(), settings.digest());
         let name = root.file_name().unwrap_or_default().to_string_lossy();
         let name: String = name.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
-        Store::at(cache, cache.join(INDEXES).join(format!("{name}-{key:016x}")))
-    }
-
-    pub(crate) fn at(cache: &Path, folder: PathBuf) -> Store {
-        Store { folder, facts: cache.join(FACTS).join(envelope::VERSION) }
+        Store { folder: cache.join(INDEXES).join(format!("{name}-{key:016x}")) }
     }
 
     /// The folder that it is the index of.
@@ -44,83 +37,65 @@ impl Store {
         fs::read_to_string(self.folder.join(ROOT)).ok()
     }
 
-    fn snapshot_path(&self) -> PathBuf {
-        self.folder.join("snapshot")
+    /// Changes when any process publishes a snapshot.
+    pub(crate) fn mark(&self) -> Option<Mark> {
+        let mut mark = Mark::default();
+        io::Read::read_exact(&mut File::open(self.folder.join(MANIFEST)).ok()?, &mut mark).ok().map(|()| mark)
     }
 
-    /// Changes when any process replaces the snapshot.
-    pub(crate) fn snapshot_stamp(&self) -> Option<Stamp> {
-        Stamp::at(&self.snapshot_path())
-    }
-
-    /// None if there is none that this build can use.
-    pub(crate) fn open(&self) -> Option<(Snapshot, Stamp)> {
-        let (started, file) = (SystemTime::now(), File::open(self.snapshot_path()).ok()?);
-        let stamp = Stamp::of(&file.metadata().ok()?);
-        // SAFETY: a published snapshot is never written to; a new one takes its name by a rename.
-        let mapped = unsafe { Mmap::map(&file) }.ok()?;
-        if seal::holds(&self.folder.join(SEAL), stamp) {
-            // SAFETY: this very file was written whole by this build, or has passed the check.
-            return Some((unsafe { Snapshot::mapped_unchecked(mapped) }, stamp));
-        }
-        let snapshot = Snapshot::mapped(mapped)?;
-        if !stamp.is_racy(nanoseconds(started)) {
-            seal::set(&self.folder.join(SEAL), stamp);
-        }
-        Some((snapshot, stamp))
+    /// None if there is none that this build can use, or if a writer has just removed one of its segments.
+    pub(crate) fn open(&self) -> Option<(Snapshot, Mark)> {
+        let (file, mut bytes) = (fs::read(self.folder.join(MANIFEST)).ok()?, AlignedVec::<16>::new());
+        bytes.extend_from_slice(envelope::open(&file)?);
+        let (manifest, shelf) = (rkyv::from_bytes::<Manifest, Failure>(&bytes).ok()?, Folder::at(&self.folder));
+        // SAFETY: the envelope shows that this build made the manifest.
+        let snapshot = unsafe { Snapshot::open(manifest, &shelf) }?;
+        shelf.seals().write(snapshot.segments().map(|segment| segment.id));
+        Some((snapshot, *file.first_chunk()?))
     }
 
     /// Waits for other writers. The lock ends with the returned file, or with the process.
-    pub(crate) fn lock(&self) -> io::Result<File> {
+    pub(crate) fn lock(&self, root: &Path) -> io::Result<File> {
         fs::create_dir_all(&self.folder)?;
-        fs::create_dir_all(&self.facts)?;
         let lock = File::create(self.folder.join(LOCK))?;
         lock.lock()?;
+        if self.root().as_deref() != root.to_str() {
+            fs::write(self.folder.join(ROOT), root.as_os_str().as_encoded_bytes())?;
+        }
         Ok(lock)
     }
 
-    /// Needs the lock. There is no sync: after a crash, the checksum tells a snapshot that is not whole.
-    pub(crate) fn publish(&self, data: &SnapshotData, root: &Path) -> io::Result<Snapshot> {
-        let draft = self.folder.join("snapshot.draft");
+    /// Needs the lock. Until the rename, the last snapshot is whole. Returns how many bytes the update wrote in all.
+    pub(crate) fn publish(&self, snapshot: &Snapshot, shelf: &Folder) -> io::Result<u64> {
+        let (draft, stored) = (self.folder.join(MANIFEST).with_extension("draft"), self.segment_files());
+        let present: FxHashSet<u64> = stored.iter().map(|(id, _)| *id).collect();
         let write = || {
-            if self.root().as_deref() != root.to_str() {
-                fs::write(self.folder.join(ROOT), root.as_os_str().as_encoded_bytes())?;
-            }
-            let file = File::options().read(true).write(true).create(true).truncate(true).open(&draft)?;
-            envelope::stream(&file, |out| {
-                rkyv::api::high::to_bytes_in::<_, Failure>(data, IoWriter::new(out)).is_ok()
-            })?;
-            // SAFETY: it was just serialised whole, and is never written to again.
-            let snapshot = unsafe { Snapshot::mapped_unchecked(Mmap::map(&file)?) };
-            // With its time set back, even a write in this same tick of the clock changes its stamp.
-            let is_dated = file.set_modified(SystemTime::now() - Duration::from_secs(10)).is_ok();
+            snapshot.segments().filter(|it| !present.contains(&it.id)).try_for_each(|it| shelf.save(it))?;
+            shelf.seals().write(snapshot.segments().map(|segment| segment.id));
+            let manifest = rkyv::to_bytes::<Failure>(&snapshot.manifest()).map_err(io::Error::other)?;
+            envelope::write(File::create(&draft)?, &manifest)?;
             // Renaming over a file makes ext4 flush the new one. A reader that finds none waits for the lock.
-            _ = fs::remove_file(self.snapshot_path());
-            fs::rename(&draft, self.snapshot_path())?;
-            if is_dated {
-                seal::set(&self.folder.join(SEAL), Stamp::of(&file.metadata()?));
-            }
-            Ok(snapshot)
+            _ = fs::remove_file(self.folder.join(MANIFEST));
+            fs::rename(&draft, self.folder.join(MANIFEST))?;
+            Ok(shelf.written() + manifest.len() as u64)
         };
-        write().inspect_err(|_| _ = fs::remove_file(&draft))
+        let written = write().inspect_err(|_: &io::Error| _ = fs::remove_file(&draft))?;
+        self.keep_only(Some(snapshot));
+        Ok(written)
     }
 
-    pub(crate) fn content_path(&self, hash: ContentHash) -> PathBuf {
-        self.facts.join(format!("{:016x}{:016x}", hash.0[0], hash.0[1]))
-    }
-
-    pub(crate) fn load(&self, hash: ContentHash) -> Option<Content> {
-        let mut file = File::open(self.content_path(hash)).ok()?;
-        let mut bytes = AlignedVec::<16>::new();
-        bytes.resize(file.metadata().ok()?.len().try_into().ok().filter(|&size| size < 1 << 30)?, 0);
-        file.read_exact(&mut bytes).ok()?;
-        rkyv::from_bytes::<Content, Failure>(envelope::open(&bytes)?).ok()
-    }
-
-    /// A failed or torn write only means that the file is parsed again, so it is not an error.
-    pub(crate) fn save(&self, hash: ContentHash, content: &Content) {
-        if let (Ok(bytes), Ok(file)) = (rkyv::to_bytes::<Failure>(content), File::create(self.content_path(hash))) {
-            _ = envelope::write(file, &bytes);
+    /// Needs the lock. Removes every other segment: the replaced ones, and those of an update that failed or was killed.
+    ///
+    /// A process that has one mapped can go on reading it.
+    pub(crate) fn keep_only(&self, snapshot: Option<&Snapshot>) {
+        let used: FxHashSet<u64> = snapshot.iter().flat_map(|it| it.segments()).map(|segment| segment.id).collect();
+        for (_, file) in self.segment_files().into_iter().filter(|(id, _)| !used.contains(id)) {
+            _ = fs::remove_file(file);
         }
+    }
+
+    fn segment_files(&self) -> Vec<(u64, PathBuf)> {
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        files.filter_map(|file| Some((shelf::segment_id(&file)?, file))).collect()
     }
 }

@@ -1,7 +1,4 @@
 //! The words of a file, counted by chunk, for ranking by BM25.
-//!
-//! Each file keeps its own sorted postings, and a query searches each in turn. So an edit replaces one file's
-//! postings, and nothing has to be inverted.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -13,11 +10,12 @@ use rkyv::{Archive, Deserialize, Serialize};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use crate::words::FileTerms;
+
 // A word's weight by where it stands, in halves.
 const IN_NAME: u64 = 10;
 const IN_CODE: u64 = 2;
 const IN_COMMENT: u64 = 1;
-/// A posting is a term, a chunk and a weight, packed so that sorting orders them that way.
 const WEIGHT_BITS: u32 = 14;
 const MAX_WEIGHT: u64 = (1 << WEIGHT_BITS) - 1;
 const MAX_CHUNKS: usize = 1 << (32 - WEIGHT_BITS);
@@ -26,8 +24,6 @@ pub const WINDOW_LINES: u32 = 40;
 const LONG_FIELD_LINES: u32 = 8;
 /// Longer runs of letters are data.
 const MAX_WORD_BYTES: usize = 80;
-/// A binary search costs about as much as reading this many postings in turn.
-const SEARCH_COST: usize = 24;
 const MAX_CACHED_WORDS: usize = 200_000;
 
 /// The hash of a stemmed word.
@@ -132,10 +128,33 @@ pub struct Chunk {
     pub length: u32,
 }
 
-#[derive(Archive, Serialize, Deserialize, Default)]
+/// A term, a chunk of one file, and the term's weight there, packed as there are very many.
+#[derive(Clone, Copy)]
+pub(crate) struct Count(u64);
+
+impl Count {
+    pub(crate) fn new(term: Term, chunk: u32, weight: u16) -> Count {
+        Count(u64::from(term.0) << 32 | u64::from(chunk) << WEIGHT_BITS | u64::from(weight))
+    }
+
+    pub(crate) fn term(self) -> Term {
+        Term((self.0 >> 32) as u32)
+    }
+
+    pub(crate) fn chunk(self) -> u32 {
+        self.0 as u32 >> WEIGHT_BITS
+    }
+
+    pub(crate) fn weight(self) -> u16 {
+        (self.0 & MAX_WEIGHT) as u16
+    }
+}
+
+#[derive(Default)]
 pub(crate) struct Terms {
     pub(crate) chunks: Vec<Chunk>,
-    pub(crate) postings: Vec<u64>,
+    /// In no order.
+    pub(crate) counts: Vec<Count>,
 }
 
 impl Terms {
@@ -146,7 +165,7 @@ impl Terms {
         Vocabulary::with(|vocabulary| {
             let mut count = |identifier: &str, index: usize, chunk: &mut Chunk, weight: u64| {
                 for term in vocabulary.terms(identifier) {
-                    *weights.entry(u64::from(term.0) << 32 | (index as u64) << WEIGHT_BITS).or_default() += weight;
+                    *weights.entry(Count::new(*term, index as u32, 0).0).or_default() += weight;
                     chunk.length += 1;
                 }
             };
@@ -169,9 +188,7 @@ impl Terms {
                 line_start += line.len();
             }
         });
-        let mut postings: Vec<u64> = weights.into_iter().map(|(key, weight)| key | weight.min(MAX_WEIGHT)).collect();
-        postings.sort_unstable();
-        Terms { chunks, postings }
+        Terms { chunks, counts: weights.into_iter().map(|(key, weight)| Count(key | weight.min(MAX_WEIGHT))).collect() }
     }
 }
 
@@ -219,11 +236,6 @@ fn chunks(definitions: &[Definition], lines: u32) -> (Vec<Chunk>, Vec<u32>) {
     (chunks, chunk_of_line)
 }
 
-/// A posting's chunk, and its weighted count.
-fn unpacked(posting: u64) -> (usize, f32) {
-    ((posting as u32 >> WEIGHT_BITS) as usize, (posting & MAX_WEIGHT) as f32 / IN_CODE as f32)
-}
-
 /// Distinct terms that are looked for together.
 pub struct TermSet {
     positions: FxHashMap<Term, usize>,
@@ -260,58 +272,8 @@ pub struct Posting {
     pub count: f32,
 }
 
-/// One file's terms, read in place.
-#[derive(Clone, Copy)]
-pub struct FileTerms<'s> {
-    pub(crate) chunks: &'s [ArchivedChunk],
-    pub(crate) postings: &'s [rkyv::Archived<u64>],
-    pub(crate) path: &'s [rkyv::Archived<u32>],
-}
-
-impl FileTerms<'_> {
-    /// Its chunks. A file whose words are not indexed has none.
-    pub fn chunks(&self) -> impl ExactSizeIterator<Item = Chunk> {
-        self.chunks.iter().map(crate::snapshot::native)
-    }
-
-    /// One of its chunks.
-    pub fn chunk(&self, index: usize) -> Chunk {
-        crate::snapshot::native(&self.chunks[index])
-    }
-
-    /// The chunks that hold a term, in order, each with the term's weighted count.
-    pub fn counts(&self, term: Term) -> impl Iterator<Item = (usize, f32)> {
-        let is_term = move |posting: &u64| posting >> 32 == u64::from(term.0);
-        let first = self.postings.partition_point(|posting| posting.to_native() >> 32 < u64::from(term.0));
-        self.postings[first..].iter().map(|posting| posting.to_native()).take_while(is_term).map(unpacked)
-    }
-
-    /// Its postings of some terms. Those of one term are together, in the order of their chunks.
-    pub fn postings(&self, sought: &TermSet) -> Vec<Posting> {
-        let mut found = Vec::new();
-        if sought.positions.len() * SEARCH_COST < self.postings.len() {
-            for (&term, &position) in &sought.positions {
-                found.extend(self.counts(term).map(|(chunk, count)| Posting { term: position, chunk, count }));
-            }
-        } else {
-            for packed in self.postings.iter().map(|packed| packed.to_native()) {
-                if let Some(term) = sought.position(Term((packed >> 32) as u32)) {
-                    let (chunk, count) = unpacked(packed);
-                    found.push(Posting { term, chunk, count });
-                }
-            }
-        }
-        found.sort_by_key(|posting| posting.term);
-        found
-    }
-
-    /// The terms of the file's path.
-    pub fn of_path(&self) -> impl Iterator<Item = Term> {
-        self.path.iter().map(|term| Term(term.to_native()))
-    }
-
-    /// How many terms its path has.
-    pub fn path_length(&self) -> usize {
-        self.path.len()
+impl Posting {
+    pub(crate) fn new(term: usize, chunk: u32, weight: u16) -> Posting {
+        Posting { term, chunk: chunk as usize, count: f32::from(weight) / IN_CODE as f32 }
     }
 }

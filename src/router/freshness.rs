@@ -23,8 +23,9 @@ impl IndexState {
 
 pub(crate) struct Freshness {
     pub(crate) repository: Arc<Repository>,
-    /// Questions queue here, rather than each holding a thread through a long build.
-    turn: Arc<tokio::sync::Mutex<()>>,
+    /// Questions queue here, rather than each holding a thread through a long build. It has the last refresh, and when
+    /// that began.
+    turn: Arc<tokio::sync::Mutex<Option<(Instant, Refreshed)>>>,
 }
 
 impl Freshness {
@@ -32,15 +33,21 @@ impl Freshness {
         Freshness { repository: Arc::new(repository), turn: Arc::default() }
     }
 
+    /// A refresh that began after a question came is fresh enough for it, so all who waited together share one.
+    ///
     /// A build that is begun runs to its end, even if the caller gives up on it.
     pub(crate) async fn refreshed(self: &Arc<Self>, give_up: Option<Instant>, progress: &Progress) -> IndexState {
-        let progress = progress.clone();
+        let (progress, asked) = (progress.clone(), Instant::now());
         let refresh = async {
-            let (turn, this, span) =
-                (Arc::clone(&self.turn).lock_owned().await, Arc::clone(self), tracing::info_span!("refresh"));
+            let mut turn = Arc::clone(&self.turn).lock_owned().await;
+            if let Some((_, shared)) = turn.as_ref().filter(|(began, _)| *began > asked) {
+                return IndexState::Ready(shared.clone());
+            }
+            let (this, span) = (Arc::clone(self), tracing::info_span!("refresh"));
             let work = move || {
-                let _held = (turn, span.entered());
+                let (began, _span) = (Instant::now(), span.entered());
                 let refreshed = this.repository.refresh(&|done, total| progress.set("Indexing", done, total));
+                *turn = refreshed.as_ref().ok().map(|refreshed| (began, refreshed.clone()));
                 progress.clear();
                 refreshed
             };

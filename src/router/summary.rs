@@ -95,7 +95,7 @@ pub(super) fn warnings(session: &Session, polled: &Polled, voters: &[Voter]) -> 
         }
     }
     if let IndexState::Ready(refreshed) = &session.index {
-        notices.extend(refreshed.unsaved.as_ref().map(Notice::Unsaved));
+        notices.extend(refreshed.unsaved.as_deref().map(Notice::Unsaved));
     }
     match polled.request.class {
         Class::History if voters.iter().all(|voter| voter.call.id() != "history") => notices.push(Notice::NoHistory),

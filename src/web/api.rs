@@ -92,7 +92,7 @@ fn caller(node: Node<'_>) -> Option<Node<'_>> {
     let calls =
         node.incoming().filter(|edge| edge.kind == EdgeKind::Calls && edge.is_trusted() && edge.from != edge.to);
     let callers = calls.map(|edge| node.graph().node(edge.from)).filter(|&it| is_plain_function(it));
-    callers.max_by_key(|it| it.incoming().len())
+    callers.max_by_key(|it| it.incoming_count())
 }
 
 pub(super) async fn search(State(site): Shared, Json(Asked { question, scope, limit }): Json<Asked>) -> Reply {

@@ -47,7 +47,7 @@ impl Difference {
         names.extend(roots.into_iter().filter(|&(_, root)| !is_same(root)).map(|(name, _)| name));
 
         let mut moved = vec![None; old.definitions.len()];
-        for pair in &pairing.pairs {
+        for pair in pairing.pairs.iter().filter(|pair| !pair.differs) {
             if let (Part::Def(old), Part::Def(new)) = (pair.old, pair.new) {
                 moved[old.0 as usize] = Some(new);
             }

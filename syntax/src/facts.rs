@@ -105,6 +105,18 @@ impl Facts {
         self.members(ShapeId::MODULE).iter().filter(|member| member.space == Space::Shared).map(|member| member.name)
     }
 
+    /// About how much memory they take.
+    pub fn bytes(&self) -> usize {
+        fn of<T>(items: &Vec<T>) -> usize {
+            items.capacity() * size_of::<T>()
+        }
+        let names: usize = self.definitions.iter().map(|definition| definition.name.capacity()).sum();
+        let of_uses = of(&self.imports) + of(&self.references) + of(&self.mentions) + of(&self.member_uses);
+        let of_values = of(&self.exprs) + of(&self.lists) + of(&self.functions) + of(&self.parameters);
+        let of_holders = of(&self.definitions) + of(&self.shapes) + of(&self.members);
+        size_of::<Facts>() + names + of_uses + of_values + of_holders + of(&self.wires)
+    }
+
     /// The names of all members of all shapes.
     pub fn member_names(&self) -> impl Iterator<Item = Name> {
         self.members.iter().map(|member| member.name)

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use async_trait::async_trait;
-use quorum_graph::OwnedGraph;
+use quorum_graph::Graph;
 use quorum_index::Snapshot;
 use rustc_hash::FxHashSet;
 use tokio_util::sync::CancellationToken;
@@ -51,7 +51,7 @@ impl Origin {
 }
 
 struct Loaded {
-    graph: OwnedGraph,
+    graph: Graph,
     stamp: (SystemTime, u64),
     vouch: Option<Vouch>,
 }
@@ -103,7 +103,7 @@ fn load(format: &Format, origin: &Origin) -> Result<Loaded, ExpertError> {
         quorum_index::read_inside(&origin.repo, path)
             .map_or(1, |bytes| quorum_index::decode(&bytes).lines().count() as u32)
     };
-    let graph = sketch.finish(lines).archived().ok_or_else(|| failed("format", &"its graph is over 2 GB"))?;
+    let graph = sketch.finish(lines);
     if !graph.files().any(|file| origin.repo.join(file.path()).is_file()) {
         return Err(failed("format", &format_args!("it names no file under {}", origin.root.display())));
     }

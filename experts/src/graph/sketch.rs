@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use quorum_graph::{DefId, Definition, Edge, EdgeKind, GraphBuilder, GraphData, Kind, Language, NodeId, Provenance};
+use quorum_graph::{DefId, Definition, Edge, EdgeKind, Graph, GraphBuilder, Kind, Language, NodeId, Provenance};
 
 /// No chain of parents is followed further: a file may hold a circle of them.
 const MAX_NESTING: usize = 64;
@@ -71,11 +71,11 @@ impl Sketch {
     }
 
     /// `lines` says how many lines a file has.
-    pub(super) fn finish(self, lines: impl Fn(&str) -> u32) -> GraphData {
+    pub(super) fn finish(self, lines: impl Fn(&str) -> u32) -> Graph {
         let mut in_file: Vec<Vec<Item>> = vec![Vec::new(); self.entries.len()];
         let definitions = (0..self.entries.len()).map(Item).filter(|&item| self.file_of(item) != item);
         definitions.for_each(|item| in_file[self.file_of(item).0].push(item));
-        let (mut builder, mut nodes) = (GraphBuilder::foreign(), vec![NodeId(0); self.entries.len()]);
+        let (mut builder, mut nodes) = (GraphBuilder::default(), vec![NodeId(0); self.entries.len()]);
         let mut places: Vec<Option<DefId>> = vec![None; self.entries.len()];
         for (path, &file) in &self.files {
             let (items, lines) = (&mut in_file[file.0], lines(path).max(1));
@@ -96,7 +96,7 @@ impl Sketch {
                 places[item.0] = Some(DefId(definitions.len() as u32));
                 definitions.push(definition);
             }
-            nodes[file.0] = builder.add_file(path, Language::of_path(path), lines, None, &definitions);
+            nodes[file.0] = builder.add_file(path, Language::of_path(path), lines, &definitions);
             items.iter().zip(1..).for_each(|(item, offset)| nodes[item.0] = NodeId(nodes[file.0].0 + offset));
         }
         for (from, site, to, kind, provenance) in self.edges {

@@ -50,13 +50,15 @@ fn best_line((path, held): (&str, Held)) -> Candidate {
 
 /// Every file whose words are not indexed, and of the others, a few that have the most of these.
 fn promising<'a>(haystack: &Haystack<'a>, words: &[String], limit: usize) -> Vec<&'a str> {
-    let sought: Vec<Term> = words.iter().take(MAX_PIECES).map(|word| Term::of(&terms::stem(word))).collect();
+    let sought = words.iter().take(MAX_PIECES).map(|word| Term::of(&terms::stem(word)));
+    let holders: Vec<Vec<bool>> = sought.filter_map(|term| Some(haystack.index?.holding(term))).collect();
     let (mut paths, mut ranked) = (Vec::new(), Vec::new());
     for &(path, file) in &haystack.files {
-        match haystack.index.zip(file).map(|(index, file)| index.terms(file)).filter(|terms| terms.chunks().len() > 0) {
-            Some(terms) => {
-                let held = sought.iter().filter(|&&term| terms.counts(term).next().is_some()).count();
-                ranked.extend((held > 0).then_some((Reverse(held), terms.chunks().len(), path)));
+        let chunks = haystack.index.zip(file).map_or(0, |(index, file)| index.terms(file).chunks().len());
+        match file.filter(|_| chunks > 0) {
+            Some(file) => {
+                let held = holders.iter().filter(|holds| holds[file.0 as usize]).count();
+                ranked.extend((held > 0).then_some((Reverse(held), chunks, path)));
             }
             None => paths.push(path),
         }

@@ -9,7 +9,7 @@ use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, SearcherBuilder, sinks};
 use quorum_graph::FileId;
 use quorum_graph::query::Cancelled;
-use quorum_index::{Snapshot, Spelling, Spellings};
+use quorum_index::{Snapshot, Spelling};
 use rayon::prelude::*;
 
 use crate::ExpertError;
@@ -74,17 +74,21 @@ impl<'a> Haystack<'a> {
         self.files.iter().map(|&(path, _)| path).collect()
     }
 
-    /// The files that the index doesn't rule out.
-    fn sifted(&self, may_match: impl Fn(Spellings) -> bool) -> Vec<&'a str> {
-        let spellings = |file: Option<FileId>| self.index?.spellings(file?);
-        self.files.iter().filter(|(_, file)| spellings(*file).is_none_or(&may_match)).map(|&(path, _)| path).collect()
-    }
-
     /// The files that may hold any of the names, as whole words.
     pub(super) fn with_any(&self, names: &[&str]) -> Vec<&'a str> {
-        let parts = |name: &&str| Spelling::all(name.as_bytes()).collect();
-        let names: Vec<Vec<Spelling>> = names.iter().map(parts).collect();
-        self.sifted(|held| names.iter().any(|parts| parts.iter().all(|&part| held.has(part))))
+        let Some(index) = self.index else { return self.paths() };
+        let mut may_match = vec![false; index.graph().files().len()];
+        for name in names {
+            let holders = Spelling::all(name.as_bytes()).map(|part| index.spelling(part));
+            let with_all = holders.reduce(|mut files, others| {
+                files.retain(|file| others.binary_search(file).is_ok());
+                files
+            });
+            let Some(files) = with_all else { return self.paths() };
+            files.into_iter().for_each(|file| may_match[file.0 as usize] = true);
+        }
+        let is_ruled_out = |file: FileId| !may_match[file.0 as usize] && index.has_spellings(file);
+        self.files.iter().filter(|(_, file)| !file.is_some_and(is_ruled_out)).map(|&(path, _)| path).collect()
     }
 
     /// Folds each file's matching lines into a value. Files with no match are left out; the others keep their order.

@@ -4,9 +4,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use memchr::memmem;
+use quorum_graph::FileId;
 use quorum_index::Spelling;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lines::{Haystack, Manner, matcher};
 
@@ -35,18 +36,26 @@ impl<'a> Haystack<'a> {
     ) -> FxHashSet<&'w str> {
         let (mut indexed, mut others) = (Vec::new(), Vec::new());
         for &(path, file) in &self.files {
-            match self.index.zip(file).and_then(|(index, file)| index.spellings(file)) {
-                Some(held) => indexed.push((path, held)),
+            match file.filter(|&file| self.index.is_some_and(|index| index.has_spellings(file))) {
+                Some(file) => indexed.push((path, file)),
                 None => others.push(path),
             }
         }
         let sought = words.iter().filter(|word| !word.is_empty());
-        let sought: Vec<_> =
-            sought.map(|&word| (word, Spelling::all(word.as_bytes()).next(), AtomicBool::new(false))).collect();
+        let sought: Vec<_> = sought.map(|&word| (word, AtomicBool::new(false))).collect();
+        let (mut by_file, mut anywhere) = (FxHashMap::<FileId, Vec<_>>::default(), Vec::new());
+        for entry @ (word, _) in &sought {
+            match self.index.zip(Spelling::all(word.as_bytes()).next()) {
+                Some((index, first)) => {
+                    index.spelling(first).into_iter().for_each(|it| by_file.entry(it).or_default().push(entry))
+                }
+                None => anywhere.push(entry),
+            }
+        }
         // The first such line settles a word, so most files are never read.
-        indexed.par_iter().filter(|_| !(self.cancelled)()).for_each(|&(path, held)| {
-            let open = sought.iter().filter(|(.., is_found)| !is_found.load(Relaxed));
-            let mut here = open.filter(|(_, spelling, _)| spelling.is_none_or(|it| held.has(it))).peekable();
+        indexed.par_iter().filter(|_| !(self.cancelled)()).for_each(|&(path, file)| {
+            let held = by_file.get(&file).into_iter().flatten().chain(&anywhere);
+            let mut here = held.filter(|(_, is_found)| !is_found.load(Relaxed)).peekable();
             let bytes = here.peek().and_then(|_| std::fs::read(self.root.join(path)).ok()).unwrap_or_default();
             let text = quorum_index::decode(&bytes);
             for (.., is_found) in
@@ -55,7 +64,7 @@ impl<'a> Haystack<'a> {
                 is_found.store(true, Relaxed);
             }
         });
-        let with_state = |wanted: bool| sought.iter().filter(move |it| it.2.load(Relaxed) == wanted).map(|it| it.0);
+        let with_state = |wanted: bool| sought.iter().filter(move |it| it.1.load(Relaxed) == wanted).map(|it| it.0);
         let (found, open) = (with_state(true), with_state(false));
 
         let note = |found: &mut Vec<(&'w str, u32)>, number, line: &[u8]| {

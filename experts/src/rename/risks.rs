@@ -64,7 +64,7 @@ fn serves_by_name(node: Node) -> bool {
 /// A rename changes no edge. Where one comes or goes, a name was captured or missed.
 pub(super) fn add_rebound_lines<'g>(before: &'g Graph, after: &Graph, reviews: &mut Reviews<'g>) {
     // Definitions are numbered by their place, so the numbers can be compared only if none came or went.
-    if before.nodes().len() != after.nodes().len() {
+    if before.node_count() != after.node_count() {
         return;
     }
     let links = |graph: &Graph| -> FxHashSet<(NodeId, u32, NodeId)> {

@@ -4,7 +4,6 @@ use quorum_graph::File;
 use quorum_graph::query::Cancelled;
 use quorum_index::Snapshot;
 use quorum_index::terms::{self, FileTerms, Posting, Term, TermSet};
-use rayon::prelude::*;
 
 const K1: f32 = 3.0;
 const B: f32 = 0.75;
@@ -50,12 +49,11 @@ impl Collection {
 }
 
 impl<'s> FileMatches<'s> {
-    fn new(file: File<'s>, terms: FileTerms<'s>, sought: &TermSet) -> FileMatches<'s> {
+    fn new(file: File<'s>, terms: FileTerms<'s>, mut postings: Vec<Posting>, sought: &TermSet) -> FileMatches<'s> {
         let filled = || terms.chunks().enumerate().filter(|(_, chunk)| chunk.length > 0);
-        let filled_chunks = filled().count();
-        let length = filled().map(|(_, chunk)| chunk.length as usize + terms.path_length()).sum::<usize>() as f32;
+        let filled_chunks = terms.filled_chunks();
+        let length = (terms.length() + filled_chunks * terms.path_length()) as f32;
         let in_path: Vec<usize> = terms.of_path().filter_map(|term| sought.position(term)).collect();
-        let mut postings = terms.postings(sought);
         if !in_path.is_empty() {
             for &term in &in_path {
                 postings.extend(filled().map(|(chunk, _)| Posting { term, chunk, count: 1.0 }));
@@ -106,11 +104,9 @@ impl<'s> Matches<'s> {
         cancelled: Cancelled,
     ) -> Matches<'s> {
         let sought = TermSet::new(terms);
-        let indexed: Vec<File> = index.graph().files().filter(|file| index.terms(file.id).chunks().len() > 0).collect();
-        let running = indexed.par_iter().with_min_len(64).filter(|_| !cancelled());
-        let mut files: Vec<FileMatches> =
-            running.map(|&file| FileMatches::new(file, index.terms(file.id), &sought)).collect();
-        files.retain(|file| file.filled_chunks > 0);
+        let all = index.graph().files().zip(index.postings(terms)).take_while(|_| !cancelled());
+        let all = all.map(|(file, postings)| FileMatches::new(file, index.terms(file.id), postings, &sought));
+        let mut files: Vec<FileMatches> = all.filter(|file| file.filled_chunks > 0).collect();
 
         let (mut in_chunks, mut in_files) = (vec![0; terms.len()], vec![0; terms.len()]);
         for run in files.iter().flat_map(FileMatches::by_term) {

@@ -1,15 +1,14 @@
 //! One file of the graph.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
-use quorum_syntax::{Damage, Kind, Language, Wire};
+use quorum_segments::native;
+use quorum_syntax::{Damage, Kind, Language};
 
-use super::{ArchivedFileRecord, Graph, Node, OutsideImport, native};
-use crate::ducks::{Passed, UntypedUse};
-use crate::edge::Citation;
-use crate::wiring::Holder;
-use crate::{Edge, FileId, NodeId, UnresolvedCall};
+use super::{Graph, Node, OutsideImport};
+use crate::citations::Citation;
+use crate::stored::{ArchivedFileRecord, ArchivedOutlines, ArchivedRemarks, Key, Outline};
+use crate::{FileId, NodeId, UnresolvedCall};
 
 /// A file of the repository. It need not be source.
 #[derive(Clone, Copy)]
@@ -17,58 +16,76 @@ pub struct File<'g> {
     pub(super) graph: &'g Graph,
     /// Its id.
     pub id: FileId,
-    pub(super) record: &'g ArchivedFileRecord,
+    pub(super) data: &'g ArchivedOutlines,
+    /// Its number in that segment.
+    pub(super) at: u32,
+    /// The id of its own node.
+    pub(super) first: NodeId,
 }
 
 impl<'g> File<'g> {
     /// Relative to the root, with `/`.
+    #[inline]
     pub fn path(self) -> &'g str {
-        self.graph.text(&self.record.path)
+        self.data.path(self.record())
     }
 
     /// None if it has no grammar here, or was not parsed.
+    #[inline]
     pub fn language(self) -> Option<Language> {
-        native(&self.record.language)
+        native(&self.record().traits.language)
     }
 
     /// See [`is_test`](crate::is_test).
+    #[inline]
     pub fn is_test(self) -> bool {
-        self.record.is_test
+        self.record().traits.is_test
     }
 
     /// See [`is_auxiliary`](crate::is_auxiliary).
+    #[inline]
     pub fn is_auxiliary(self) -> bool {
-        self.record.is_auxiliary
+        self.record().traits.is_auxiliary
     }
 
     /// Whether it is what a package offers: a manifest names it, or custom does.
     pub(crate) fn is_entry(self) -> bool {
-        self.record.is_entry || self.node().by_convention(|customs, _| customs.is_package_entry(self.path()))
+        self.graph.package_entries.binary_search(&self.node().key()).is_ok()
+            || self.node().by_convention(|customs, _| customs.is_package_entry(self.path()))
     }
 
     /// Why it parsed only in part.
     pub fn damage(self) -> Option<Damage> {
-        native(&self.record.damage)
+        native(&self.record().traits.damage)
     }
 
     /// The node that stands for the file.
+    #[inline]
     pub fn node(self) -> Node<'g> {
-        self.graph.node(native(&self.record.node))
+        Node {
+            graph: self.graph,
+            id: self.first,
+            file: self.id,
+            data: self.data,
+            at: self.record().first_node.to_native(),
+        }
     }
 
-    pub(super) fn node_ids(self) -> Range<u32> {
-        let first = self.record.node.0.to_native();
-        first..first + 1 + self.record.definitions.to_native()
+    /// That node, then its definitions.
+    #[inline]
+    pub fn nodes(self) -> impl ExactSizeIterator<Item = Node<'g>> + Clone {
+        let (first, end) = (self.node(), self.data.files[self.at as usize + 1].first_node.to_native());
+        (0..end - first.at).map(move |distance| first.later(distance))
     }
 
     /// Its definitions, parents before their children.
     pub fn definitions(self) -> impl Iterator<Item = Node<'g>> + Clone {
-        self.node_ids().skip(1).map(|id| self.graph.node(NodeId(id)))
+        self.nodes().skip(1)
     }
 
     /// The definition that has this index in the file's facts.
     pub fn definition(self, index: u32) -> Node<'g> {
-        self.graph.node(NodeId(self.node_ids().start + 1 + index))
+        self.node().later(1 + index)
     }
 
     /// What each line belongs to: the innermost function, type, section or top-level variable, or else the file.
@@ -84,37 +101,26 @@ impl<'g> File<'g> {
         move |line| table.get(line as usize).map_or(self.node(), |&id| self.graph.node(id))
     }
 
-    pub(crate) fn edges(self) -> impl Iterator<Item = Edge> {
-        self.graph.edges_from(self.node_ids())
+    pub(crate) fn has_routes(self) -> bool {
+        self.record().traits.has_routes
+    }
+
+    pub(crate) fn outline(self) -> Outline {
+        self.data.outline(self.at as usize)
+    }
+
+    pub(crate) fn remarks(self) -> Option<&'g ArchivedRemarks> {
+        self.graph.tables.remarks.get(self.id.0)
     }
 
     pub(crate) fn unresolved_calls(self) -> impl Iterator<Item = UnresolvedCall> {
-        self.graph.unresolved_from(self.node_ids())
+        let calls = self.remarks().into_iter().flat_map(|remarks| remarks.unresolved.iter());
+        calls.filter_map(|call| native::<UnresolvedCall<Key>>(call).map(|key| self.graph.numbering.id(key)))
     }
 
-    pub(crate) fn citations(self) -> impl Iterator<Item = Citation> {
-        let (all, nodes) = (&self.graph.citations, self.node_ids());
-        let [start, end] = [nodes.start, nodes.end].map(|node| all.partition_point(|citation| citation.from.0 < node));
-        all[start..end].iter().map(native)
-    }
-
-    pub(crate) fn wires(self) -> impl Iterator<Item = Wire<Holder>> {
-        let all = &self.graph.wires;
-        let own = all[all.partition_point(|record| record.file.0 < self.id.0)..].iter();
-        let own = own.take_while(move |record| record.file.0 == self.id.0);
-        own.filter_map(|record| rkyv::api::low::deserialize::<_, rkyv::rancor::Error>(&record.wire).ok())
-    }
-
-    pub(crate) fn untyped_uses(self) -> impl Iterator<Item = UntypedUse> {
-        let (all, nodes) = (&self.graph.untyped_uses, self.node_ids());
-        let [start, end] = [nodes.start, nodes.end].map(|node| all.partition_point(|used| used.from.0 < node));
-        all[start..end].iter().map(native)
-    }
-
-    pub(crate) fn passed(self) -> impl Iterator<Item = Passed> {
-        let all = &self.graph.passed;
-        let own = all[all.partition_point(|record| record.0.0 < self.id.0)..].iter();
-        own.take_while(move |record| record.0.0 == self.id.0).map(|record| native(&record.1))
+    /// Each with the node that it is in.
+    pub(crate) fn citations(self) -> impl Iterator<Item = (Node<'g>, Citation)> {
+        self.data.citations(self.at as usize).map(move |citation| (self.node().later(citation.from), citation))
     }
 
     /// Whether it is source in a language that has a graph.
@@ -129,8 +135,20 @@ impl<'g> File<'g> {
 
     /// Its imports that lead to no file here.
     pub fn outside_imports(self) -> impl Iterator<Item = OutsideImport<'g>> {
-        let all = &self.graph.outside_imports;
-        let own = all[all.partition_point(|import| import.file.0 < self.id.0)..].iter();
-        own.take_while(move |import| import.file.0 == self.id.0).map(|record| self.graph.outside_import(record))
+        self.remarks().into_iter().flat_map(move |remarks| outside_imports(self.id, remarks))
     }
+
+    #[inline]
+    fn record(self) -> &'g ArchivedFileRecord {
+        &self.data.files[self.at as usize]
+    }
+}
+
+pub(super) fn outside_imports(file: FileId, remarks: &ArchivedRemarks) -> impl Iterator<Item = OutsideImport<'_>> {
+    remarks.outside_imports.iter().map(move |import| OutsideImport {
+        file,
+        specifier: &import.specifier,
+        line: import.line.to_native(),
+        is_dangling: import.is_dangling,
+    })
 }

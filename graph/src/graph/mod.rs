@@ -1,177 +1,33 @@
-//! The graph as flat tables, read in place from mapped or owned bytes.
+//! The graph, read in place from its tables.
 
+mod by_id;
+mod edges;
 mod file;
 mod link;
 mod node;
+mod plan;
 mod view;
 
 use std::ops::Range;
 
-use quorum_syntax::{Damage, Definition, Kind, Language};
-use rkyv::rancor::{Infallible, ResultExt, Strategy};
-use rkyv::{Archive, Deserialize, Serialize};
+use quorum_segments::native;
+use quorum_syntax::Name;
 
-use crate::ducks::{Passed, UntypedUse};
-use crate::edge::Citation;
-use crate::wiring::WireRecord;
-use crate::{Edge, Entry, FileId, NodeId, UnresolvedCall};
+use crate::stored::{Key, Numbering, Tables, name_key};
+use crate::{EdgeKind, FileId, NodeId, Source, UnresolvedCall};
 pub use file::File;
 pub use link::{Link, Part, Space};
 pub use node::Node;
 
-/// A graph that is ready to be archived. [`GraphBuilder`](crate::GraphBuilder) makes one.
-#[derive(Archive, Serialize, Default)]
-pub struct GraphData {
-    pub(crate) text: String,
-    pub(crate) files: Vec<FileRecord>,
-    pub(crate) nodes: Vec<NodeRecord>,
-    /// Sorted by source, then site.
-    pub(crate) edges: Vec<Edge>,
-    /// For each node, and one past the last, where its edges start.
-    pub(crate) first_outgoing: Vec<u32>,
-    /// Indexes of edges, sorted by target.
-    pub(crate) incoming: Vec<u32>,
-    pub(crate) first_incoming: Vec<u32>,
-    /// Sorted by source.
-    pub(crate) unresolved: Vec<UnresolvedCall>,
-    /// Sorted by source. They are kept so that an update can link them anew.
-    pub(crate) citations: Vec<Citation>,
-    /// Sorted by file.
-    pub(crate) outside_imports: Vec<OutsideImportRecord>,
-    /// Sorted by file. They too are kept for updates.
-    pub(crate) wires: Vec<WireRecord>,
-    /// Sorted by path.
-    pub(crate) entries: Vec<Entry>,
-    /// Sorted by space, key and part.
-    pub(crate) links: Vec<LinkRecord>,
-    /// Sorted by source. Like wires, these two are kept for updates.
-    pub(crate) untyped_uses: Vec<UntypedUse>,
-    /// Sorted by file.
-    pub(crate) passed: Vec<(FileId, Passed)>,
-    pub(crate) is_foreign: bool,
-}
-
-#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
-pub(crate) struct LinkRecord {
-    pub(crate) space: Space,
-    pub(crate) key: Span,
-    pub(crate) name: Span,
-    pub(crate) part: Part,
-    pub(crate) label: Span,
-    pub(crate) node: NodeId,
-    pub(crate) line: u32,
-    pub(crate) end_line: u32,
-    pub(crate) target: Option<NodeId>,
-}
-
-/// A graph that lives in memory.
-pub struct OwnedGraph(rkyv::util::AlignedVec);
-
-impl std::ops::Deref for OwnedGraph {
-    type Target = Graph;
-
-    fn deref(&self) -> &Graph {
-        // SAFETY: the bytes were serialised from a `GraphData`, and never change.
-        unsafe { rkyv::access_unchecked(&self.0) }
-    }
-}
-
-impl GraphData {
-    /// None if it would pass the 2 GB that an archive can address.
-    pub fn archived(&self) -> Option<OwnedGraph> {
-        rkyv::to_bytes::<rkyv::rancor::Failure>(self).ok().map(OwnedGraph)
-    }
-
-    pub(crate) fn name(&self, id: NodeId) -> &str {
-        let name = self.nodes[id.0 as usize].name;
-        &self.text[name.start as usize..name.end as usize]
-    }
-}
-
-/// A run of [`GraphData::text`].
-#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
-pub(crate) struct Span {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
-}
-
-#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
-pub(crate) struct FileRecord {
-    pub(crate) path: Span,
-    pub(crate) node: NodeId,
-    pub(crate) definitions: u32,
-    pub(crate) language: Option<Language>,
-    pub(crate) is_test: bool,
-    pub(crate) is_auxiliary: bool,
-    pub(crate) is_entry: bool,
-    pub(crate) damage: Option<Damage>,
-}
-
-#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
-pub(crate) struct NodeRecord {
-    pub(crate) name: Span,
-    pub(crate) file: FileId,
-    /// The file's node, for what is at the top level.
-    pub(crate) parent: NodeId,
-    pub(crate) line: u32,
-    pub(crate) start_line: u32,
-    pub(crate) header_end_line: u32,
-    pub(crate) end_line: u32,
-    pub(crate) doc: [u32; 2],
-    pub(crate) kind: Kind,
-    pub(crate) exported: bool,
-    pub(crate) decorated: bool,
-    pub(crate) private: bool,
-    pub(crate) supertypes: u8,
-    pub(crate) has_children: bool,
-    pub(crate) test: bool,
-    pub(crate) signature: u32,
-}
-
-impl NodeRecord {
-    pub(crate) fn of(definition: &Definition, name: Span, file: FileId, parent: NodeId) -> NodeRecord {
-        let Definition {
-            line,
-            start_line,
-            header_end_line,
-            end_line,
-            kind,
-            exported,
-            decorated,
-            private,
-            supertypes,
-            test,
-            signature,
-            ..
-        } = *definition;
-        let (doc, has_children) = ([definition.doc.start, definition.doc.end], false);
-        NodeRecord {
-            name,
-            file,
-            parent,
-            line,
-            start_line,
-            header_end_line,
-            end_line,
-            doc,
-            kind,
-            exported,
-            decorated,
-            private,
-            supertypes,
-            has_children,
-            test,
-            signature,
-        }
-    }
-}
-
-#[derive(Archive, Serialize, Deserialize, Clone, Copy)]
-pub(crate) struct OutsideImportRecord {
-    pub(crate) file: FileId,
-    pub(crate) specifier: Span,
-    pub(crate) line: u32,
-    pub(crate) is_dangling: bool,
+/// Files that follow each other both in the graph and in one segment of outlines. So do their nodes.
+#[derive(Clone, Copy)]
+struct Span {
+    file: u32,
+    node: u32,
+    segment: u32,
+    /// The numbers that the first file and its node have in the segment.
+    stored_file: u32,
+    stored_node: u32,
 }
 
 /// An import that leads to no file of the repository.
@@ -187,19 +43,42 @@ pub struct OutsideImport<'g> {
     pub is_dangling: bool,
 }
 
-/// The graph, read in place.
-pub type Graph = ArchivedGraphData;
-
-fn native<T: Archive>(archived: &T::Archived) -> T
-where
-    T::Archived: Deserialize<T, Strategy<(), Infallible>>,
-{
-    rkyv::api::low::deserialize(archived).always_ok()
+/// Files, their definitions, and the edges among those. Ids are the same however it came to be, by updates or at once.
+#[derive(Default)]
+pub struct Graph {
+    pub(crate) tables: Tables,
+    pub(crate) numbering: Numbering,
+    spans: Vec<Span>,
+    /// See [`Program::layout_digest`](crate::Program::layout_digest).
+    pub(crate) layout_digest: u64,
+    /// The nodes of the files that manifests offer to other packages. Sorted.
+    pub(crate) package_entries: Vec<Key>,
+    pub(crate) is_foreign: bool,
+    sorted: link::Sorted,
 }
 
 impl Graph {
-    fn text(&self, span: &ArchivedSpan) -> &str {
-        &self.text[span.start.to_native() as usize..span.end.to_native() as usize]
+    pub(crate) fn new(tables: Tables, numbering: Numbering) -> Graph {
+        let (mut spans, mut node) = (Vec::new(), 0);
+        for run in tables.outlines.runs().all() {
+            let files = tables.outlines.data(run.source).map_or(&[][..], |data| &data.files);
+            let [first, end] = [run.offset, run.offset + run.len].map(|it| files[it as usize].first_node.to_native());
+            spans.push(Span {
+                file: run.start,
+                node,
+                segment: run.source,
+                stored_file: run.offset,
+                stored_node: first,
+            });
+            node += end - first;
+        }
+        Graph { tables, numbering, spans, ..Graph::default() }
+    }
+
+    /// The same files and keys, with other tables.
+    pub(crate) fn with_tables(&self, tables: Tables) -> Graph {
+        let (layout_digest, package_entries) = (self.layout_digest, self.package_entries.clone());
+        Graph { layout_digest, package_entries, ..Graph::new(tables, self.numbering.clone()) }
     }
 
     /// Whether another tool made it. Then it knows nothing of exports, or of the calls that stayed unresolved.
@@ -208,71 +87,144 @@ impl Graph {
     }
 
     /// Every file, in the order of their paths.
-    pub fn files(&self) -> impl ExactSizeIterator<Item = File<'_>> {
-        (0..self.files.len() as u32).map(|id| self.file(FileId(id)))
+    pub fn files(&self) -> impl ExactSizeIterator<Item = File<'_>> + Clone {
+        self.files_at(0..self.tables.outlines.end())
+    }
+
+    /// The files with these ids.
+    pub fn files_at(&self, ids: Range<u32>) -> impl ExactSizeIterator<Item = File<'_>> + Clone {
+        let mut at = self.spans.partition_point(|span| span.file <= ids.start);
+        ids.map(move |id| {
+            at += usize::from(self.spans.get(at).is_some_and(|next| next.file == id));
+            self.file_in(&self.spans[at - 1], FileId(id))
+        })
     }
 
     /// One file.
+    #[inline]
     pub fn file(&self, id: FileId) -> File<'_> {
-        File { graph: self, id, record: &self.files[id.0 as usize] }
+        self.file_in(&self.spans[self.spans.partition_point(|span| span.file <= id.0) - 1], id)
+    }
+
+    #[inline]
+    fn file_in(&self, span: &Span, id: FileId) -> File<'_> {
+        let data = self.tables.outlines.data(span.segment).expect("every file has an outline");
+        let at = span.stored_file + (id.0 - span.file);
+        let first = span.node + (data.files[at as usize].first_node.to_native() - span.stored_node);
+        File { graph: self, id, data, at, first: NodeId(first) }
+    }
+
+    /// How many files have a path that sorts before this one.
+    pub fn files_before(&self, path: &str) -> u32 {
+        let (mut low, mut high) = (0, self.tables.outlines.end());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.file(FileId(middle)).path() < path { low = middle + 1 } else { high = middle }
+        }
+        low
     }
 
     /// The file with exactly this path.
     pub fn file_at(&self, path: &str) -> Option<File<'_>> {
-        let found = self.files.binary_search_by(|file| self.text(&file.path).cmp(path));
-        found.ok().map(|id| self.file(FileId(id as u32)))
+        self.files_starting_with(path).next().filter(|file| file.path() == path)
+    }
+
+    /// The files whose paths start so.
+    pub fn files_starting_with<'g>(&'g self, start: &str) -> impl Iterator<Item = File<'g>> {
+        let later = self.files_at(self.files_before(start)..self.tables.outlines.end());
+        later.take_while(move |file| file.path().starts_with(start))
+    }
+
+    /// The table of files that a [`Program`](crate::Program) works on.
+    pub fn sources(&self) -> Vec<Source<'_>> {
+        self.files().map(|file| Source { path: file.path(), language: file.language() }).collect()
     }
 
     /// Every file and definition.
-    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
-        (0..self.nodes.len() as u32).map(|id| self.node(NodeId(id)))
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.files().flat_map(File::nodes)
+    }
+
+    /// How many those are.
+    pub fn node_count(&self) -> usize {
+        self.numbering.keys.end() as usize
     }
 
     /// One file or definition.
+    #[inline]
     pub fn node(&self, id: NodeId) -> Node<'_> {
-        Node { graph: self, id, record: &self.nodes[id.0 as usize] }
+        let span = &self.spans[self.spans.partition_point(|span| span.node <= id.0) - 1];
+        let data = self.tables.outlines.data(span.segment).expect("every file has an outline");
+        let at = span.stored_node + (id.0 - span.node);
+        let file = span.file + (u32::from(data.nodes[at as usize].file.to_native()) - span.stored_file);
+        Node { graph: self, id, file: FileId(file), data, at }
     }
 
-    /// Every edge, in the order of files.
-    pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge> {
-        self.edges.iter().map(native)
+    /// None for a node that is gone.
+    pub(crate) fn node_with(&self, key: Key) -> Option<Node<'_>> {
+        self.numbering.id(key).map(|id| self.node(id))
+    }
+
+    /// The nodes that the table of names has under a hash, in the order of their ids. Some have other names.
+    pub(crate) fn found_by(&self, name: Name) -> Vec<Node<'_>> {
+        let mut found = Vec::new();
+        for live in self.tables.outlines.live() {
+            for at in live.data.names.values(name_key(name)) {
+                let stored_file = u32::from(live.data.nodes[at as usize].file.to_native());
+                let Some(file) = live.position(stored_file).map(|id| self.file(FileId(id))) else { continue };
+                found.push(file.node().later(at - file.node().at));
+            }
+        }
+        found.sort_by_key(|node| node.id);
+        found.dedup();
+        found
+    }
+
+    /// The definitions whose names have this hash, in the order of their ids.
+    pub fn hashed(&self, name: Name) -> Vec<Node<'_>> {
+        let mut found = self.found_by(name);
+        found.retain(|node| !node.is_file() && Name::of(node.name()) == name);
+        found
+    }
+
+    /// The definitions with exactly this name, in the order of their ids.
+    pub fn named(&self, name: &str) -> Vec<Node<'_>> {
+        let mut found = self.found_by(Name::of(name));
+        found.extend(self.routes_named(name));
+        found.retain(|node| !node.is_file() && node.name() == name);
+        found.sort_by_key(|node| node.id);
+        found.dedup();
+        found
     }
 
     /// Every call that the types gave no target, whether or not its name did.
-    pub fn unresolved_calls(&self) -> impl ExactSizeIterator<Item = UnresolvedCall> {
-        self.unresolved.iter().map(native)
+    pub fn unresolved_calls(&self) -> impl Iterator<Item = UnresolvedCall> {
+        let all = self.tables.remarks.each().flat_map(|(_, remarks)| remarks.unresolved.iter());
+        all.filter_map(|call| native::<UnresolvedCall<Key>>(call).map(|key| self.numbering.id(key)))
+    }
+
+    /// Those of one name.
+    pub fn unresolved_calls_of(&self, name: Name) -> impl Iterator<Item = UnresolvedCall> {
+        self.files_guessing(name).flat_map(File::unresolved_calls).filter(move |call| call.name == Some(name))
+    }
+
+    /// The files that may have a call, a use or a citation of this name which the resolver left open.
+    fn files_guessing(&self, name: Name) -> impl Iterator<Item = File<'_>> {
+        let mut files: Vec<u32> = self.tables.guessed_names.holders(name_key(name)).collect();
+        files.sort_unstable();
+        files.into_iter().map(|id| self.file(FileId(id)))
     }
 
     /// The definitions that some file re-exports under this other name.
-    pub(crate) fn exported_as(&self, alias: quorum_syntax::Name) -> impl Iterator<Item = Node<'_>> {
-        let renamings = self.citations.iter().map(native::<Citation>).filter(move |citation| citation.name == alias);
-        let edges = renamings.flat_map(|at| self.node(at.from).outgoing().filter(move |edge| edge.site == at.site));
-        edges.filter(|edge| edge.kind == crate::EdgeKind::ReexportsName).map(|edge| self.node(edge.to))
-    }
-
-    /// Every route and command, in the order of their paths.
-    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> {
-        self.entries.iter().map(native)
+    pub(crate) fn exported_as(&self, alias: Name) -> impl Iterator<Item = Node<'_>> {
+        let citations = self.files_guessing(alias).flat_map(File::citations);
+        let renamings = citations.filter(move |(_, citation)| citation.name == alias);
+        let edges = renamings.flat_map(|(from, citation)| from.outgoing().filter(move |it| it.site == citation.site));
+        edges.filter(|edge| edge.kind == EdgeKind::ReexportsName).map(|edge| self.node(edge.to))
     }
 
     /// Every import that leads to no file here.
     pub fn outside_imports(&self) -> impl Iterator<Item = OutsideImport<'_>> {
-        self.outside_imports.iter().map(|record| self.outside_import(record))
-    }
-
-    fn outside_import(&self, record: &ArchivedOutsideImportRecord) -> OutsideImport<'_> {
-        let OutsideImportRecord { file, line, is_dangling, .. } = native(record);
-        OutsideImport { file, specifier: self.text(&record.specifier), line, is_dangling }
-    }
-
-    fn edges_from(&self, nodes: Range<u32>) -> impl ExactSizeIterator<Item = Edge> {
-        let [start, end] = [nodes.start, nodes.end].map(|node| self.first_outgoing[node as usize].to_native() as usize);
-        self.edges[start..end].iter().map(native)
-    }
-
-    fn unresolved_from(&self, nodes: Range<u32>) -> impl Iterator<Item = UnresolvedCall> {
-        let [start, end] =
-            [nodes.start, nodes.end].map(|node| self.unresolved.partition_point(|call| call.from.0 < node));
-        self.unresolved[start..end].iter().map(native)
+        self.tables.remarks.each().flat_map(|(file, remarks)| file::outside_imports(FileId(file), remarks))
     }
 }

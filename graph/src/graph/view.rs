@@ -53,7 +53,7 @@ impl CodeBase for Graph {
         match mark {
             Mark::Private => node.is_private(),
             Mark::Decorated => node.is_decorated(),
-            Mark::DeclaredTest => node.record().test,
+            Mark::DeclaredTest => node.is_declared_test(),
             Mark::TestCase => query::is_test_case(node),
             Mark::TestClass => query::is_test_class(node),
             Mark::OutsideSupertype => node.has_outside_supertype(),

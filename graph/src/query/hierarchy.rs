@@ -33,7 +33,7 @@ fn closure<'g>(start: Node<'g>, kinds: &[EdgeKind], upwards: bool) -> Vec<Subtyp
             let parts = std::iter::once(whole).chain(whole.extensions());
             parts.flat_map(Node::outgoing).for_each(|edge| visit(edge, edge.to));
         } else {
-            node.incoming().for_each(|edge| visit(edge, edge.from));
+            node.incoming_structure().for_each(|edge| visit(edge, edge.from));
         }
         let Some(reached) = found.get(next) else { return found };
         (node, depth, next) = (reached.node, reached.depth, next + 1);

@@ -1,6 +1,6 @@
 //! What a misspelt name, or a few words, may mean.
 
-use super::lookup::{Match, Reading, is_qualified_by, module_path, split_name, symbols};
+use super::lookup::{Match, Reading, is_qualified_by, module_path, split_name, symbols_of};
 use crate::{Graph, Kind, Node, places, words};
 
 const MAX_SUGGESTIONS: usize = 5;
@@ -119,7 +119,7 @@ pub(super) fn by_words<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
     if fits.is_empty() {
         // The words may be a name with a few others around it.
         let named = words::parts(asked)
-            .map(|word| symbols(graph.nodes(), word))
+            .map(|word| symbols_of(graph, word))
             .filter(|found| found.iter().any(|node| !node.kind().is_data() && node.kind() != Kind::Section));
         let suggestions = named.flatten().take(MAX_SUGGESTIONS).collect();
         return Reading::new(Match::None, suggestions);

@@ -44,7 +44,7 @@ impl<'g> Reading<'g> {
                 is_local,
                 node.kind().is_data(),
                 node.parent().is_some(),
-                Reverse(node.incoming().len()),
+                Reverse(node.incoming_count()),
             )
         });
         let matched = if matched == Match::Exact && candidates.len() > 1 { Match::Several } else { matched };
@@ -67,7 +67,7 @@ pub fn look_up<'g>(graph: &'g Graph, asked: &str) -> Reading<'g> {
         return Reading::new(Match::Exact, found);
     }
     // `app.py:save` may be a `save` that is only used there.
-    let elsewhere = asked.rsplit_once(':').map(|(_, name)| symbols(graph.nodes(), name)).unwrap_or_default();
+    let elsewhere = asked.rsplit_once(':').map(|(_, name)| symbols_of(graph, name)).unwrap_or_default();
     if !elsewhere.is_empty() {
         return Reading::new(Match::Corrected, elsewhere);
     }
@@ -136,7 +136,7 @@ pub(super) fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
         let stands_for = |node: &Node| {
             node.file().language().is_some() && crate::citations::record_of(node.kind(), node.name()) == Some(record)
         };
-        let found: Vec<Node> = graph.nodes().filter(stands_for).collect();
+        let found: Vec<Node> = graph.found_by(record.name()).into_iter().filter(stands_for).collect();
         // A record's title says more than its file's name.
         return found
             .iter()
@@ -171,7 +171,7 @@ pub(super) fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
         asked.contains('/') || graph.files().any(|file| places::split(file.path()).1 == asked && asked.contains('.'));
     let attempts: [&dyn Fn() -> Vec<Node<'g>>; 5] = [
         &|| if looks_like_file { files(graph, asked) } else { Vec::new() },
-        &|| distinct(symbols(graph.nodes(), asked).into_iter().map(as_declared).collect()),
+        &|| distinct(symbols_of(graph, asked).into_iter().map(as_declared).collect()),
         &|| inherited(graph, asked),
         &|| modules(graph, asked),
         &|| distinct(graph.exported_as(Name::of(asked)).collect()),
@@ -181,7 +181,7 @@ pub(super) fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
 
 /// A field that a subclass only assigns is the member that its base declares.
 fn as_declared(node: Node) -> Node {
-    let class = node.parent().filter(|_| node.kind() == Kind::Field && node.incoming().len() == 0);
+    let class = node.parent().filter(|_| node.kind() == Kind::Field && node.incoming_count() == 0);
     let mut members = class.into_iter().flat_map(super::overridden).flat_map(|base| base.node.children());
     members.find(|member| member.name() == node.name()).unwrap_or(node)
 }
@@ -265,7 +265,13 @@ pub(super) fn is_qualified_by(node: Node, qualifiers: &[&str]) -> bool {
         })
 }
 
-pub(super) fn symbols<'g>(nodes: impl Iterator<Item = Node<'g>>, asked: &str) -> Vec<Node<'g>> {
+/// The definitions that a name means, among all.
+pub(super) fn symbols_of<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
+    let namesakes = [split_name(asked).1, asked].into_iter().flat_map(|name| graph.named(name));
+    symbols(distinct(namesakes.collect()).into_iter(), asked)
+}
+
+fn symbols<'g>(nodes: impl Iterator<Item = Node<'g>>, asked: &str) -> Vec<Node<'g>> {
     let (qualifiers, name) = split_name(asked);
     let is_named = |node: &Node| (node.name() == name && is_qualified_by(*node, &qualifiers)) || node.name() == asked;
     let mut found: Vec<Node> = nodes.filter(|node| is_named(node) && !node.is_file()).collect();
@@ -303,7 +309,7 @@ pub(super) fn symbols<'g>(nodes: impl Iterator<Item = Node<'g>>, asked: &str) ->
 /// `Class.method`, where the class has the method from a base.
 fn inherited<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     let (qualifiers, name) = split_name(asked);
-    let classes = qualifiers.last().map(|class| symbols(graph.nodes(), class)).unwrap_or_default();
+    let classes = qualifiers.last().map(|class| symbols_of(graph, class)).unwrap_or_default();
     let nearest = |class| {
         super::overridden(class).into_iter().find_map(|base| base.node.members().find(|member| member.name() == name))
     };

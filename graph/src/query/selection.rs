@@ -158,7 +158,7 @@ fn users(node: Node<'_>, is_changed: bool) -> Vec<Node<'_>> {
         let lineage =
             holder.into_iter().flat_map(|it| hierarchy::overridden(it).into_iter().map(|base| base.node).chain([it]));
         // Outside code calls what overrides its own methods.
-        let is_called = node.incoming().len() > 0 || node.outgoing().any(|edge| edge.kind == EdgeKind::Overrides);
+        let is_called = node.incoming_count() > 0 || node.outgoing().any(|edge| edge.kind == EdgeKind::Overrides);
         is_protocol || (!is_called && lineage.chain(node.parent()).any(Node::has_outside_supertype))
     };
     match node.kind() {
@@ -195,5 +195,5 @@ fn is_picked_by_name(method: Node) -> bool {
     let is_alike =
         |it: &Node| it.name().trim_start_matches('_').split_once('_').is_some_and(|(start, _)| start == prefix);
     let siblings = method.parent().into_iter().flat_map(Node::children);
-    siblings.filter(|it| is_alike(it) && it.incoming().len() == 0).count() >= MIN_ROW
+    siblings.filter(|it| is_alike(it) && it.incoming_count() == 0).count() >= MIN_ROW
 }

@@ -166,7 +166,7 @@ fn cost_of(edge: &Edge) -> u32 {
 
 /// What it costs to pass a node: everything reaches a hub, so a route through one says little.
 fn toll(node: Node) -> u32 {
-    (node.incoming().len() + 1).ilog2() + IN_TEST * u32::from(node.is_test())
+    (node.incoming_count() + 1).ilog2() + IN_TEST * u32::from(node.is_test())
 }
 
 impl GraphBase for Steps<'_, '_> {

@@ -16,7 +16,7 @@ impl<'a> Session<'a> {
         if file == self.prelude {
             return Linked::Outside;
         }
-        let (linked, reads) = self.program.link(file, import);
+        let (linked, reads) = self.program.link(file, self.facts(file), import);
         self.reads.extend(reads);
         match *linked {
             Linked::Module(Module::Package(package)) if !self.is_offered(package.within(Name::MODULES)) => {

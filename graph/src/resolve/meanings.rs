@@ -3,6 +3,7 @@
 use bumpalo::Bump;
 use quorum_syntax::pack::{Inheritance, Statics};
 use quorum_syntax::{DefId, Expr, ExprId, Facts, Name, Reference, Role};
+use typed_arena::Arena;
 
 use super::Session;
 use super::evaluate::Effort;
@@ -48,11 +49,11 @@ pub enum Referent {
 
 /// `lines` are sorted.
 pub fn meanings(program: &Program, file: FileId, lines: &[u32]) -> Vec<Meaning> {
-    let arena = Bump::new();
-    let Some(mut session) = Session::new(program, &arena, file) else {
+    let (arena, held) = (Bump::new(), Arena::new());
+    let Some(mut session) = Session::new(program, &arena, &held, file) else {
         return Vec::new();
     };
-    let facts = program.facts(file);
+    let facts = session.last_loaded.1;
     let mut meanings = Vec::new();
     for (definition, id) in facts.definitions.iter().zip((0..).map(DefId)) {
         if definition.column > 0 && lines.binary_search(&definition.line).is_ok() {

@@ -26,10 +26,13 @@ mod untyped;
 mod value;
 mod wires;
 
+use std::sync::Arc;
+
 use bumpalo::Bump;
 use quorum_syntax::pack::Semantics;
 use quorum_syntax::{DefId, Facts, Family, Import, Language, MemberUse, Name, Reference, Space, Wire};
 use rustc_hash::{FxHashMap, FxHashSet};
+use typed_arena::Arena;
 
 use crate::wiring::Holder;
 use crate::{Dispatch, EdgeKind, FileId, Program, Provenance, ReadKey, Unresolved};
@@ -39,7 +42,7 @@ use value::{At, ShapeRef, Value};
 
 /// What one file's references lead to.
 #[derive(Default)]
-pub struct Resolution {
+pub(crate) struct Resolution {
     pub(crate) links: Vec<Link>,
     pub(crate) unresolved: Vec<(Reference, Unresolved)>,
     /// Each with whether it dangles.
@@ -48,7 +51,7 @@ pub struct Resolution {
     pub(crate) untyped_uses: Vec<MemberUse>,
     pub(crate) passed: Vec<crate::ducks::Passed<Symbol>>,
     /// All that was looked at, failed look-ups included. Sorted.
-    pub reads: Vec<ReadKey>,
+    pub(crate) reads: Vec<ReadKey>,
 }
 
 /// A definition, or a file itself.
@@ -80,9 +83,9 @@ impl Link {
 }
 
 /// Resolves one file. One that is no program has only wires.
-pub fn resolve(program: &Program, file: FileId) -> Resolution {
-    let arena = Bump::new();
-    let Some(mut session) = Session::new(program, &arena, file) else {
+pub(crate) fn resolve(program: &Program, file: FileId) -> Resolution {
+    let (arena, held) = (Bump::new(), Arena::new());
+    let Some(mut session) = Session::new(program, &arena, &held, file) else {
         return wires::of_data_file(program, file);
     };
     let mut resolution = session.link_file(file);
@@ -99,6 +102,8 @@ pub fn resolve(program: &Program, file: FileId) -> Resolution {
 struct Session<'a> {
     program: &'a Program<'a>,
     arena: &'a Bump,
+    /// Keeps the facts that were loaded, which the loader may drop.
+    held: &'a Arena<Arc<Facts>>,
     /// The one that is being resolved.
     file: FileId,
     family: Family,
@@ -123,12 +128,18 @@ struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// None unless the file is code.
-    fn new(program: &'a Program<'a>, arena: &'a Bump, file: FileId) -> Option<Session<'a>> {
+    fn new(
+        program: &'a Program<'a>,
+        arena: &'a Bump,
+        held: &'a Arena<Arc<Facts>>,
+        file: FileId,
+    ) -> Option<Session<'a>> {
         let language = program.source(file)?.language?;
         let family = language.family()?;
         Some(Session {
             program,
             arena,
+            held,
             file,
             blocks: FxHashMap::default(),
             parents: FxHashMap::default(),
@@ -137,7 +148,7 @@ impl<'a> Session<'a> {
             semantics: family.semantics(),
             prelude: program.prelude(family),
             loaded: FxHashMap::default(),
-            last_loaded: (file, program.facts(file)),
+            last_loaded: (file, held.alloc(program.facts(file))),
             reads: FxHashSet::default(),
             exports_read: FxHashSet::default(),
             values: FxHashMap::default(),
@@ -151,7 +162,8 @@ impl<'a> Session<'a> {
 
     fn facts(&mut self, file: FileId) -> &'a Facts {
         if self.last_loaded.0 != file {
-            self.last_loaded = (file, self.loaded.entry(file).or_insert_with(|| self.program.facts(file)));
+            self.last_loaded =
+                (file, self.loaded.entry(file).or_insert_with(|| self.held.alloc(self.program.facts(file))));
         }
         self.last_loaded.1
     }

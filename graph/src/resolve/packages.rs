@@ -26,7 +26,7 @@ impl<'a> Session<'a> {
     pub(super) fn is_offered(&mut self, name: Name) -> bool {
         let key = ReadKey::offer(self.language, "", name);
         self.reads.insert(key);
-        self.program.offering(key).next().is_some()
+        self.program.is_offered(key)
     }
 
     /// What a file offers under a name.

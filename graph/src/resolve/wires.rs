@@ -15,7 +15,8 @@ const MAX_KEYS: usize = 3;
 /// The wires of a template, a schema or the like, which name nothing by an expression.
 pub(super) fn of_data_file(program: &Program, file: FileId) -> Resolution {
     let place = |operand: Operand| Some(Holder { at: Symbol { file, def: operand.scope }, local: None });
-    let wires = program.facts(file).wires.iter().filter_map(|claim| claim.wire.clone().map(place));
+    let facts = program.facts(file);
+    let wires = facts.wires.iter().filter_map(|claim| claim.wire.clone().map(place));
     Resolution { wires: wires.collect(), ..Resolution::default() }
 }
 

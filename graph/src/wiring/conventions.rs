@@ -1,5 +1,7 @@
 //! What a framework finds by its file's place: in Next.js, Nuxt, SvelteKit, Astro, Django and Alembic.
 
+use std::cell::LazyCell;
+
 use quorum_syntax::{Kind, VERBS, WireKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -69,28 +71,29 @@ pub(crate) fn is_read_by_framework(node: Node) -> bool {
 }
 
 pub(super) fn entries(linker: &Linker) -> Vec<Entry> {
-    let data = linker.data;
-    let paths = || data.files.iter().map(|file| places::split(data.name(file.node)));
-    let projects: FxHashSet<&str> =
-        paths().filter(|(_, name)| *name == "package.json").map(|(folder, _)| folder).collect();
-    let configs: Vec<(&str, &str)> = paths().filter(|(_, name)| name.contains(".config.")).collect();
+    let graph = linker.graph;
+    let paths = || graph.files().map(|file| places::split(file.path()));
+    let projects = LazyCell::new(|| {
+        paths().filter(|(_, name)| *name == "package.json").map(|(folder, _)| folder).collect::<FxHashSet<&str>>()
+    });
+    let configs = LazyCell::new(|| paths().filter(|(_, name)| name.contains(".config.")).collect::<Vec<_>>());
     let exports: FxHashMap<(FileId, &str), NodeId> =
         linker.records(WireKind::Export).map(|it| ((it.file, &*it.wire.text), it.wire.target.at)).collect();
     let mut entries = Vec::new();
-    for (file, id) in data.files.iter().zip((0..).map(FileId)).filter(|(file, _)| file.language.is_some()) {
-        let path = data.name(file.node);
+    for file in graph.files().filter(|file| file.language().is_some()) {
+        let (id, path, whole) = (file.id, file.path(), file.node().id);
         let (folder, name) = places::split(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-        let mut definitions = (1..=file.definitions).map(|after| NodeId(file.node.0 + after));
+        let mut definitions = file.definitions().map(|node| node.id);
         let mut add = |method: &str, path: &str, node: NodeId| {
             // What is only passed on from outside is served by its file.
-            let node = if linker.kind(node) == Kind::File { file.node } else { node };
-            entries.push(entry(method, path.to_owned(), node, data.record(node).line));
+            let node = if linker.kind(node) == Kind::File { whole } else { node };
+            entries.push(entry(method, path.to_owned(), node, graph.node(node).line()));
         };
         if folder.ends_with("management/commands") && !name.starts_with('_') {
-            let handle = definitions.clone().find(|&id| data.name(id) == "handle");
+            let handle = definitions.clone().find(|&id| graph.name_of(id) == "handle");
             handle
-                .or(definitions.find(|&id| data.name(id) == "Command"))
+                .or(definitions.find(|&id| graph.name_of(id) == "Command"))
                 .into_iter()
                 .for_each(|id| add(Entry::COMMAND, stem, id));
             continue;
@@ -120,7 +123,7 @@ pub(super) fn entries(linker: &Linker) -> Vec<Entry> {
             else {
                 continue;
             };
-            let is_named = |id: &NodeId| data.name(*id) == rule.export && data.record(*id).parent == file.node;
+            let is_named = |id: &NodeId| graph.name_of(*id) == rule.export && graph.holder_of(*id) == whole;
             match rule.export {
                 "*" => VERBS
                     .iter()

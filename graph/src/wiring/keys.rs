@@ -22,8 +22,8 @@ impl Linker<'_> {
         text.push_str(parts.next().unwrap_or_default());
         for (part, value) in parts.zip(&wire.values) {
             let (name, after) = part.split_once('}').unwrap_or((part, ""));
-            match self.constants.get(value).filter(|_| depth > 0 && text.len() < MAX_BYTES && !name.is_empty()) {
-                Some(constant) => self.fill(constant, depth - 1, text),
+            match self.constant(*value).filter(|_| depth > 0 && text.len() < MAX_BYTES && !name.is_empty()) {
+                Some(constant) => self.fill(&constant, depth - 1, text),
                 None => text.extend(["{", name, "}"]),
             }
             text.push_str(after);
@@ -42,7 +42,7 @@ impl Linker<'_> {
     pub(super) fn name(&self, wire: &Wire<Holder>) -> Option<String> {
         let text = self.text(wire);
         if text.is_empty() {
-            return wire.types.first().map(|first| self.data.name(first.at).to_owned());
+            return wire.types.first().map(|first| self.graph.name_of(first.at).to_owned());
         }
         let Some(unknown) =
             text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).filter(|it| !it.contains('{'))
@@ -50,7 +50,7 @@ impl Linker<'_> {
             return Some(text);
         };
         match self.sole_definition(wire) {
-            Some(definition) => Some(self.data.name(definition).to_owned()),
+            Some(definition) => Some(self.graph.name_of(definition).to_owned()),
             // An outside constant, or an outside signal.
             None => (!unknown.is_empty() && !unknown.contains(char::is_lowercase) || wire.label == "signal")
                 .then(|| unknown.to_owned()),

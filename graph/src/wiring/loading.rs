@@ -2,34 +2,30 @@
 
 use globset::GlobBuilder;
 use quorum_syntax::WireKind;
-use rustc_hash::FxHashMap;
 
 use super::{Joined, Linker};
 use crate::{EdgeKind, NodeId, places};
 
 pub(super) fn link(linker: &Linker, out: &mut Joined) {
-    let data = linker.data;
-    let file_of = |node: NodeId| data.files[data.record(node).file.0 as usize].node;
-    let files_in = |folder: &str| {
-        let (first, folder) = (data.files.partition_point(|file| data.name(file.node) < folder), folder.to_owned());
-        data.files[first..].iter().take_while(move |file| data.name(file.node).starts_with(&folder))
-    };
+    let graph = linker.graph;
+    let file_of = |node: NodeId| graph.node(node).file().node().id;
     for wire in linker.wires(WireKind::GlobImport).filter(|wire| wire.text.starts_with('.')) {
-        let Some(pattern) = places::join(places::split(data.path_of(wire.holder.at)).0, &wire.text) else { continue };
+        let Some(pattern) = places::join(places::split(graph.path_of(wire.holder.at)).0, &wire.text) else { continue };
         let Ok(glob) = GlobBuilder::new(&pattern).literal_separator(true).build() else { continue };
         let (matcher, fixed) = (glob.compile_matcher(), pattern.split(['*', '{', '[', '?']).next().unwrap_or_default());
-        for file in files_in(fixed).filter(|file| matcher.is_match(data.name(file.node))) {
-            out.join(EdgeKind::Imports, file_of(wire.holder.at), wire.line, file.node);
+        for file in graph.files_starting_with(fixed).filter(|file| matcher.is_match(file.path())) {
+            out.join(EdgeKind::Imports, file_of(wire.holder.at), wire.line, file.node().id);
         }
     }
     for wire in linker.wires(WireKind::SetUp) {
-        let folder = places::split(data.path_of(wire.holder.at)).0;
+        let folder = places::split(graph.path_of(wire.holder.at)).0;
         let path = places::join(folder, &wire.text.replace("<rootDir>", ".")).unwrap_or_default();
-        let Some(set_up) = files_in(&path).next().filter(|_| !path.is_empty()) else { continue };
-        for test in
-            files_in(folder).filter(|it| it.is_test && data.family_of(it.node) == data.family_of(wire.holder.at))
+        let Some(set_up) = graph.files_starting_with(&path).next().filter(|_| !path.is_empty()) else { continue };
+        for test in graph
+            .files_starting_with(folder)
+            .filter(|it| it.is_test() && it.node().family() == graph.family_of(wire.holder.at))
         {
-            out.join(EdgeKind::Injects, test.node, 1, set_up.node);
+            out.join(EdgeKind::Injects, test.node().id, 1, set_up.node().id);
         }
     }
     link_mocks_and_snapshots(linker, out);
@@ -37,21 +33,18 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
 
 /// `__snapshots__/a.test.js.snap` belongs to `a.test.js`, and `__mocks__/a.js` stands in for `a.js` in its tests.
 fn link_mocks_and_snapshots(linker: &Linker, out: &mut Joined) {
-    let data = linker.data;
-    let mut mocks: FxHashMap<NodeId, NodeId> = FxHashMap::default();
-    for file in &data.files {
-        let (folder, name) = places::split(data.name(file.node));
+    let graph = linker.graph;
+    for file in graph.files().filter(|file| file.path().contains("__/")) {
+        let (folder, name) = places::split(file.path());
         let (outer, own_folder @ ("__mocks__" | "__snapshots__")) = places::split(folder) else { continue };
         let path = places::join(outer, name.trim_end_matches(".snap")).unwrap_or_default();
-        let Ok(at) = data.files.binary_search_by(|other| data.name(other.node).cmp(&path)) else { continue };
-        match own_folder {
-            "__mocks__" => _ = mocks.insert(data.files[at].node, file.node),
-            _ => out.join(EdgeKind::Injects, data.files[at].node, 1, file.node),
+        let Some(original) = graph.file_at(&path).map(|original| original.node()) else { continue };
+        if own_folder == "__snapshots__" {
+            out.join(EdgeKind::Injects, original.id, 1, file.node().id);
+            continue;
         }
-    }
-    for edge in data.edges.iter().filter(|edge| !mocks.is_empty() && edge.kind == EdgeKind::Imports) {
-        if let Some(&mock) = mocks.get(&edge.to) {
-            out.join(EdgeKind::Injects, edge.from, edge.site, mock);
+        for import in original.incoming().filter(|edge| edge.kind == EdgeKind::Imports) {
+            out.join(EdgeKind::Injects, import.from, import.site, file.node().id);
         }
     }
 }

@@ -5,7 +5,7 @@ use quorum_syntax::{Kind, Wire, WireKind};
 use rustc_hash::FxHashMap;
 
 use super::{Draft, Holder, Joined, Linker};
-use crate::{EdgeKind, NodeId, Part, Space};
+use crate::{Edge, EdgeKind, NodeId, Part, Space};
 
 /// Every stream and socket has these events, so they join only within a file.
 const COMMON_EVENTS: &str = "abort cancel change close complete connect connection data disconnect done drain end error \
@@ -32,29 +32,29 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
     for wire in linker.wires(WireKind::Send) {
         if let Some(task) = named_task(linker, wire, &by_key) {
             let own = listeners.iter().find(|listener| listener.handler == Some(task) && listener.wire.label == "task");
-            let key = own.map_or(linker.data.name(task), |listener| &listener.key);
+            let key = own.map_or(linker.graph.name_of(task), |listener| &listener.key);
             out.join(EdgeKind::Sends, wire.holder.at, wire.line, task);
             out.links.push(Draft { target: Some(task), ..Draft::of(Space::Message, Part::Writes, key, key, wire) });
             continue;
         }
         let Some(key) = linker.name(wire) else { continue };
         // What sends is often of a type of ours too, so the message is the first that anything listens to.
-        let by_type = wire.types.iter().map(|it| linker.data.name(it.at)).find(|name| by_key.contains_key(name));
+        let by_type = wire.types.iter().map(|it| linker.graph.name_of(it.at)).find(|name| by_key.contains_key(name));
         let key = by_type
             .filter(|_| {
                 wire.text.is_empty()
-                    && linker.data.by_semantics(wire.holder.at, |it| it.modules == ModuleSystem::Namespaces)
+                    && linker.graph.by_semantics(wire.holder.at, |it| it.modules == ModuleSystem::Namespaces)
             })
             .map_or(key, str::to_owned);
         let mut heard: Vec<&Listener> = by_key.get(&*key).cloned().unwrap_or_default();
         // A listener of an event's type also hears its subtypes.
         if let (Some(event), true) = (wire.types.first(), wire.label == "event") {
-            let bases = linker.lineage().upwards(event.at);
-            heard.extend(bases[1..].iter().filter_map(|&base| by_key.get(linker.data.name(base))).flatten());
+            let bases = linker.lineage.upwards(event.at);
+            heard.extend(bases[1..].iter().filter_map(|&base| by_key.get(linker.graph.name_of(base))).flatten());
         }
         heard.retain(|listener| may_hear(linker, listener, wire));
         // Channels are keyed by what they carry, so one that its own package receives from is no other package's.
-        let folder = |wire: &Wire<Holder>| crate::places::split(linker.data.path_of(wire.holder.at)).0;
+        let folder = |wire: &Wire<Holder>| crate::places::split(linker.graph.path_of(wire.holder.at)).0;
         if wire.label == "channel" && heard.iter().any(|listener| folder(listener.wire) == folder(wire)) {
             heard.retain(|listener| folder(listener.wire) == folder(wire));
         }
@@ -72,37 +72,27 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
 
 fn listeners<'d>(linker: &Linker<'d>) -> Vec<Listener<'d>> {
     let mut listeners = Vec::new();
-    let mut inline: FxHashMap<NodeId, Vec<usize>> = FxHashMap::default();
     for wire in linker.wires(WireKind::Listen) {
-        let record = linker.data.record(wire.holder.at);
-        let is_whole_holder = wire.line <= record.line
+        let holder = linker.graph.node(wire.holder.at);
+        let is_whole_holder = wire.line <= holder.line()
             || (wire.target == wire.holder
-                && record.kind == Kind::Class
-                && linker.data.by_semantics(wire.holder.at, |it| it.modules == ModuleSystem::Namespaces))
+                && holder.kind() == Kind::Class
+                && linker.graph.by_semantics(wire.holder.at, |it| it.modules == ModuleSystem::Namespaces))
             || matches!(&*wire.label, "channel" | "job");
         let handler = wire.target.definition().filter(|&target| target != wire.holder.at || is_whole_holder);
         let handler = handler.map(|it| if linker.kind(it) == Kind::Class { worker_method(linker, it) } else { it });
         let of_job = handler.filter(|_| wire.label == "job" && linker.name(wire).is_none());
-        let key = of_job.map(|it| linker.data.name(it).to_owned()).or_else(|| linker.name(wire));
-        if handler.is_none() {
-            inline.entry(wire.holder.at).or_default().push(listeners.len());
-        }
+        let key = of_job.map(|it| linker.graph.name_of(it).to_owned()).or_else(|| linker.name(wire));
+        let is_inline = |edge: &Edge| {
+            edge.kind == EdgeKind::Calls && edge.is_trusted() && (wire.line..=wire.end_line).contains(&edge.site)
+        };
+        let inline = || holder.outgoing().filter(is_inline).map(|edge| edge.to).collect();
         listeners.push(Listener {
             wire,
             key: key.unwrap_or_else(|| linker.text(wire)),
             handler,
-            runs: Vec::from_iter(handler),
+            runs: handler.map_or_else(inline, |handler| vec![handler]),
         });
-    }
-    for edge in
-        linker.data.edges.iter().filter(|edge| !inline.is_empty() && edge.kind == EdgeKind::Calls && edge.is_trusted())
-    {
-        for &at in inline.get(&edge.from).into_iter().flatten() {
-            let listener = &mut listeners[at];
-            if (listener.wire.line..=listener.wire.end_line).contains(&edge.site) {
-                listener.runs.push(edge.to);
-            }
-        }
     }
     listeners
 }
@@ -125,7 +115,7 @@ pub(super) fn worker_method(linker: &Linker, class: NodeId) -> NodeId {
         "content",
     ]
     .iter()
-    .find_map(|name| linker.lineage().member(class, name))
+    .find_map(|name| linker.lineage.member(class, name))
     .unwrap_or(class)
 }
 
@@ -139,11 +129,11 @@ fn named_task(linker: &Linker, wire: &Wire<Holder>, by_key: &FxHashMap<&str, Vec
     }
     let text = linker.text(wire);
     let (module, name) = text.rsplit_once('.').filter(|_| !by_key.contains_key(&*text))?;
-    linker.functions(name).iter().copied().find(|&it| linker.data.path_of(it).contains(&module.replace('.', "/")))
+    linker.functions(name).into_iter().find(|&it| linker.graph.path_of(it).contains(&module.replace('.', "/")))
 }
 
 fn may_hear(linker: &Linker, listener: &Listener, sender: &Wire<Holder>) -> bool {
-    let [own, other] = [listener.wire, sender].map(|wire| linker.data.record(wire.holder.at).file);
+    let [own, other] = [listener.wire, sender].map(|wire| linker.graph.node(wire.holder.at).file().id);
     let is_common = COMMON_EVENTS.split(' ').any(|event| event == listener.key);
     let is_of_channel = [listener.wire, sender].map(|wire| wire.label == "channel");
     linker.sees(sender.holder.at, listener.wire.holder.at)

@@ -1,7 +1,7 @@
 //! The linker. Each place offers or wants a key in a space, and places with equal keys are joined.
 //!
-//! Each space has a file here, which groups its wires by key, and no key looks at another's wires. Like guesses, links
-//! are redone after every update.
+//! Each space has a file here, which groups its wires by key, and no key looks at another's wires. It runs after every
+//! update, and its work grows with the number of wires, not with the size of the graph.
 
 mod conventions;
 mod fixtures;
@@ -18,15 +18,17 @@ mod specs;
 mod tables;
 mod templates;
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use quorum_syntax::{Kind, Name, Wire, WireKind};
 use rkyv::{Archive, Deserialize, Serialize};
 use rustc_hash::FxHashMap;
 
-use crate::graph::LinkRecord;
 use crate::lineage::Lineage;
-use crate::{Edge, EdgeKind, FileId, GraphBuilder, GraphData, NodeId, Part, Provenance, Space};
+use crate::stored::{Joints, Key, StoredEntry, StoredLink};
+use crate::{Edge, EdgeKind, FileId, Graph, NodeId, Part, Provenance, Space};
 pub(crate) use conventions::is_read_by_framework;
 pub use pattern::address_fit;
 pub use settings::setting_key;
@@ -40,6 +42,12 @@ pub(crate) struct Holder<Id = NodeId> {
     pub(crate) local: Option<Name>,
 }
 
+impl<Id> Holder<Id> {
+    pub(crate) fn map<Other>(self, convert: impl Fn(Id) -> Option<Other>) -> Option<Holder<Other>> {
+        Some(Holder { at: convert(self.at)?, local: self.local })
+    }
+}
+
 impl Holder {
     fn of(at: NodeId) -> Holder {
         Holder { at, local: None }
@@ -51,14 +59,13 @@ impl Holder {
     }
 }
 
-#[derive(Archive, Serialize, Deserialize, Clone, Debug)]
-pub(crate) struct WireRecord {
-    pub(crate) file: FileId,
-    pub(crate) wire: Wire<Holder>,
+struct WireRecord {
+    file: FileId,
+    wire: Wire<Holder>,
 }
 
 /// Something that the world outside starts by name.
-#[derive(Archive, Serialize, Deserialize, Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     /// A route's whole path, or a command's name.
     pub path: String,
@@ -133,25 +140,46 @@ impl Joined {
     }
 }
 
+type Constants = FxHashMap<Holder, Rc<Wire<Holder>>>;
+
 /// What all spaces read.
 struct Linker<'d> {
-    data: &'d GraphData,
+    graph: &'d Graph,
     by_kind: FxHashMap<WireKind, Vec<&'d WireRecord>>,
-    constants: FxHashMap<Holder, &'d Wire<Holder>>,
-    lineage: OnceCell<Lineage<'d>>,
-    functions: OnceCell<FxHashMap<&'d str, Vec<NodeId>>>,
+    /// Those of the files that have been asked about.
+    constants: RefCell<FxHashMap<FileId, Constants>>,
+    lineage: Lineage<'d>,
+}
+
+/// A stored wire, with the ids of one graph.
+fn placed(graph: &Graph, wire: &rkyv::Archived<Wire<Holder<Key>>>) -> Option<Wire<Holder>> {
+    let wire = rkyv::deserialize::<Wire<Holder<Key>>, rkyv::rancor::Failure>(wire).ok()?;
+    wire.map(|holder| holder.map(|key| graph.numbering.id(key)))
 }
 
 impl<'d> Linker<'d> {
-    fn new(data: &'d GraphData) -> Linker<'d> {
+    fn new(graph: &'d Graph, wires: &'d [WireRecord]) -> Linker<'d> {
         let mut by_kind: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for record in &data.wires {
+        for record in wires {
             by_kind.entry(record.wire.kind).or_default().push(record);
         }
-        // Of two assignments, the first gives the default.
-        let constants = by_kind.get(&WireKind::Constant).into_iter().flatten().rev();
-        let constants = constants.map(|record| (record.wire.holder, &record.wire)).collect();
-        Linker { data, by_kind, constants, lineage: OnceCell::new(), functions: OnceCell::new() }
+        Linker { graph, by_kind, constants: RefCell::default(), lineage: Lineage::of(graph) }
+    }
+
+    /// Of two assignments, the first gives the default, and one in the holder's own file is the first.
+    fn constant(&self, holder: Holder) -> Option<Rc<Wire<Holder>>> {
+        let file = self.graph.node(holder.at).file();
+        let of_file = || {
+            let own = file.remarks().into_iter().flat_map(|remarks| remarks.constants.iter());
+            let others = self.wires(WireKind::Constant).filter(|it| self.graph.node(it.holder.at).file().id == file.id);
+            let all = own.filter_map(|wire| placed(self.graph, wire)).chain(others.cloned());
+            all.collect::<Vec<_>>().into_iter().rev().map(|wire| (wire.holder, Rc::new(wire))).collect()
+        };
+        self.constants.borrow_mut().entry(file.id).or_insert_with(of_file).get(&holder).cloned()
+    }
+
+    fn has_any(&self, kind: WireKind) -> bool {
+        self.by_kind.contains_key(&kind)
     }
 
     fn records(&self, kind: WireKind) -> impl Iterator<Item = &'d WireRecord> {
@@ -163,33 +191,28 @@ impl<'d> Linker<'d> {
     }
 
     fn kind(&self, node: NodeId) -> Kind {
-        self.data.record(node).kind
-    }
-
-    fn lineage(&self) -> &Lineage<'d> {
-        self.lineage.get_or_init(|| Lineage::of(self.data))
+        self.graph.node(node).kind()
     }
 
     /// The functions and methods of that name.
-    fn functions(&self, name: &str) -> &[NodeId] {
-        let by_name = self.functions.get_or_init(|| {
-            let mut by_name: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
-            for id in (0..self.data.nodes.len() as u32).map(NodeId).filter(|&id| self.kind(id).is_function()) {
-                by_name.entry(self.data.name(id)).or_default().push(id);
-            }
-            by_name
-        });
-        by_name.get(name).map_or(&[], Vec::as_slice)
+    fn functions(&self, name: &str) -> Vec<NodeId> {
+        self.graph.named(name).into_iter().filter(|node| node.kind().is_function()).map(|node| node.id).collect()
     }
 
     /// The product's code never reaches a test's.
     fn sees(&self, user: NodeId, used: NodeId) -> bool {
-        self.data.is_auxiliary(user) || !self.data.is_auxiliary(used)
+        self.graph.is_auxiliary(user) || !self.graph.is_auxiliary(used)
     }
 }
 
-pub(crate) fn add_wiring(builder: &mut GraphBuilder) {
-    let (linker, mut joined) = (Linker::new(&builder.data), Joined::default());
+/// The linker's edges, and what else it found, in the order of files.
+pub(crate) fn link(graph: &Graph) -> (Vec<Edge>, BTreeMap<FileId, Joints>) {
+    let mut wires = Vec::new();
+    for (file, remarks) in graph.tables.remarks.each() {
+        let own = remarks.wires.iter().filter_map(|wire| placed(graph, wire));
+        wires.extend(own.map(|wire| WireRecord { file: FileId(file), wire }));
+    }
+    let (linker, mut joined) = (Linker::new(graph, &wires), Joined::default());
     let served = routes::read(&linker, &mut joined);
     let mut entries = served.entries;
     entries.extend(conventions::entries(&linker));
@@ -207,21 +230,24 @@ pub(crate) fn add_wiring(builder: &mut GraphBuilder) {
     loading::link(&linker, &mut joined);
     fixtures::link(&linker, &mut joined);
     routes::link_unserved(&linker, &entries, &mut joined);
-
-    builder.data.edges.append(&mut joined.edges);
-    for entry in entries.iter().rev() {
-        builder.name_route(entry.node, &entry.name());
-    }
-    builder.data.entries = entries;
-    store(builder, joined.links);
+    (joined.edges, by_file(graph, entries, joined.links))
 }
 
-fn store(builder: &mut GraphBuilder, mut links: Vec<Draft>) {
+fn by_file(graph: &Graph, entries: Vec<Entry>, mut links: Vec<Draft>) -> BTreeMap<FileId, Joints> {
     let order = |link: &Draft| (link.part, link.node, link.line, link.target);
     links.sort_by(|a, b| (a.space, &a.key, order(a)).cmp(&(b.space, &b.key, order(b))));
     links.dedup_by(|a, b| (a.space, &a.key, order(a)) == (b.space, &b.key, order(b)));
+    let mut all: BTreeMap<FileId, Joints> = BTreeMap::new();
     for Draft { space, key, name, part, label, node, line, end_line, target } in links {
-        let [key, name, label] = [key, name, label].map(|text| builder.span(&text));
-        builder.data.links.push(LinkRecord { space, key, name, part, label, node, line, end_line, target });
+        let (node, target) = (graph.node(node), target.map(|it| graph.numbering.key(it)));
+        let link = StoredLink { space, key, name, part, label, node: node.key(), line, end_line, target };
+        all.entry(node.file().id).or_default().links.push(link);
     }
+    for Entry { path, method, node, line, registration } in entries {
+        let node = graph.node(node);
+        let registration = registration.map(|(file, line)| (graph.file(file).node().key(), line));
+        let entry = StoredEntry { path, method, node: node.key(), line, registration };
+        all.entry(node.file().id).or_default().entries.push(entry);
+    }
+    all
 }

@@ -19,15 +19,9 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
         let by_token = linker.name(wire).and_then(|token| injected_as.get(&token));
         // The token may be a type itself. What a test binds stands in for nothing in the product.
         for declared in by_token.into_iter().flatten().copied().chain(first_type(wire)) {
-            if linker.sees(declared, wire.holder.at) && !linker.lineage().upwards(class).contains(&declared) {
+            if linker.sees(declared, wire.holder.at) && !linker.lineage.upwards(class).contains(&declared) {
                 fill(linker, class, declared, out);
             }
-        }
-    }
-    for wire in linker.wires(WireKind::Fills) {
-        let (field, function) = (wire.holder.at, wire.target.at);
-        if linker.kind(field) == Kind::Field && linker.kind(function).is_function() {
-            out.join(EdgeKind::Overrides, function, linker.data.record(function).line, field);
         }
     }
     // The graph has the functions that a parameter names, but not the method that runs for an instance.
@@ -39,11 +33,11 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
 }
 
 fn fill(linker: &Linker, class: NodeId, declared: NodeId, out: &mut Joined) {
-    let data = linker.data;
-    out.join(EdgeKind::Conforms, class, data.record(class).line, declared);
-    for open in data.children(declared).filter(|&it| linker.kind(it) == Kind::Method) {
-        if let Some(method) = linker.lineage().member(class, data.name(open)) {
-            out.join(EdgeKind::Overrides, method, data.record(method).line, open);
+    let graph = linker.graph;
+    out.join(EdgeKind::Conforms, class, graph.node(class).line(), declared);
+    for open in graph.children(declared).filter(|&it| linker.kind(it) == Kind::Method) {
+        if let Some(method) = linker.lineage.member(class, graph.name_of(open)) {
+            out.join(EdgeKind::Overrides, method, graph.node(method).line(), open);
         }
     }
 }
@@ -52,5 +46,5 @@ fn fill(linker: &Linker, class: NodeId, declared: NodeId, out: &mut Joined) {
 pub(super) fn callable(linker: &Linker, wire: &Wire<Holder>) -> Option<NodeId> {
     let function = wire.target.definition().filter(|&it| linker.kind(it).is_function() && it != wire.holder.at);
     let classes = wire.types.iter().filter(|it| linker.kind(it.at) == Kind::Class);
-    function.or_else(|| classes.into_iter().find_map(|class| linker.lineage().member(class.at, "__call__")))
+    function.or_else(|| classes.into_iter().find_map(|class| linker.lineage.member(class.at, "__call__")))
 }

@@ -67,25 +67,25 @@ pub(super) fn link(linker: &Linker, entries: &[Entry], of_clients: &[Request], o
 }
 
 fn fitting(linker: &Linker, by_part: &FxHashMap<&str, Vec<&Entry>>, request: &Request) -> Vec<NodeId> {
-    let (data, address) = (linker.data, Address::of(&request.url));
-    let from = data.path_of(request.from);
+    let (graph, address) = (linker.graph, Address::of(&request.url));
+    let from = graph.path_of(request.from);
     let parts = address.parts.iter().map(|part| part.split('{').next().unwrap_or(part)).filter(|it| !it.is_empty());
     let is_root = address.parts.is_empty() && request.url.ends_with('/');
     let sharing = parts.chain(is_root.then_some("")).filter_map(|part| by_part.get(part));
     let rank = |entry: &Entry| {
         let fit = address.fit(&request.method, entry).filter(|_| linker.sees(request.from, entry.node))?;
-        let is_page = places::split(data.path_of(entry.node)).1.starts_with("page.");
+        let is_page = places::split(graph.path_of(entry.node)).1.starts_with("page.");
         if is_page && request.is_tentative {
             return None;
         }
         // A test's own routes are for that test alone.
-        let parent = data.record(entry.node).parent;
-        let is_own = [parent, data.record(parent).parent].contains(&request.from);
+        let parent = graph.holder_of(entry.node);
+        let is_own = [parent, graph.holder_of(parent)].contains(&request.from);
         // Where the base is unknown, the name of the client's file may hint at it.
         let is_in_path = |word: &&str| entry.path.split('/').any(|part| table_key(part) == table_key(word));
         let hints = if fit.0 { 0 } else { words::parts(places::split(from).1).filter(is_in_path).count() };
         // `/carts/{}/total` is `/api/carts/:id/total` under a base, sooner than `/carts/:id/:tab`.
-        Some((fit.1, fit, is_own, hints, places::closeness(data.path_of(entry.node), from)))
+        Some((fit.1, fit, is_own, hints, places::closeness(graph.path_of(entry.node), from)))
     };
     let mut fitting: Vec<_> = sharing.flatten().filter_map(|entry| Some((rank(entry)?, entry.node))).collect();
     let best = fitting.iter().map(|(rank, _)| *rank).max();
@@ -97,20 +97,20 @@ fn fitting(linker: &Linker, by_part: &FxHashMap<&str, Vec<&Entry>>, request: &Re
 
 /// `{% url "orders:detail" %}`, `reverse("detail")` and `url_for("orders.detail")`.
 fn link_names(linker: &Linker, entries: &[Entry], out: &mut Joined) {
-    if linker.wires(WireKind::Address).next().is_none() {
+    if !linker.has_any(WireKind::Address) {
         return;
     }
-    let data = linker.data;
+    let graph = linker.graph;
     let mut by_name: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
     for wire in linker.wires(WireKind::RouteName) {
         by_name.entry(&wire.text).or_default().push(wire.target.at);
     }
     let is_named_by_code = |node: NodeId| {
-        let is_action = linker.kind(node) == Kind::Method && data.name(node).starts_with(char::is_uppercase);
+        let is_action = linker.kind(node) == Kind::Method && graph.name_of(node).starts_with(char::is_uppercase);
         linker.kind(node) == Kind::Function || is_action
     };
     for entry in entries.iter().filter(|entry| is_named_by_code(entry.node)) {
-        by_name.entry(data.name(entry.node)).or_default().push(entry.node);
+        by_name.entry(graph.name_of(entry.node)).or_default().push(entry.node);
     }
     let served: FxHashSet<(NodeId, &str)> = entries.iter().map(|entry| (entry.node, &*entry.method)).collect();
     for wire in linker.wires(WireKind::Address) {
@@ -126,12 +126,12 @@ fn link_names(linker: &Linker, entries: &[Entry], out: &mut Joined) {
             routes.retain(|&route| served.contains(&(route, method)));
         }
         routes.dedup();
-        let is_in_namespace = |route: &NodeId| !namespace.is_empty() && data.path_of(*route).contains(namespace);
+        let is_in_namespace = |route: &NodeId| !namespace.is_empty() && graph.path_of(*route).contains(namespace);
         if routes.iter().any(is_in_namespace) {
             routes.retain(is_in_namespace);
         }
         // The product's own code builds an address to send a user there later.
-        let is_sent = !wire.label.is_empty() || data.is_auxiliary(wire.holder.at);
+        let is_sent = !wire.label.is_empty() || graph.is_auxiliary(wire.holder.at);
         for &route in routes.iter().filter(|_| routes.len() <= MAX_TIES) {
             out.join(if is_sent { EdgeKind::Requests } else { EdgeKind::References }, wire.holder.at, wire.line, route);
             out.links.push(Draft {

@@ -1,7 +1,5 @@
 //! Whole paths, from routes and the routers that they are mounted under.
 
-use std::cell::LazyCell;
-
 use quorum_syntax::pack::ModuleSystem;
 use quorum_syntax::{Kind, VERBS, Wire, WireKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::pattern::{Address, without_regex};
 use super::requests::Request;
 use super::{Entry, Holder, Joined, Linker, WireRecord};
-use crate::{Edge, EdgeKind, NodeId, places};
+use crate::{EdgeKind, File, NodeId, places};
 
 const MAX_NESTING: usize = 12;
 /// The steps that the prefixes of one router may take to find, as routers may be mounted in each other many times.
@@ -52,14 +50,14 @@ pub(super) fn read(linker: &Linker, out: &mut Joined) -> Served {
         let prefixes = known.entry(router).or_insert_with(|| routers.prefixes(router, &mut Vec::new(), &mut { FUEL }));
         for prefix in prefixes.iter() {
             let path = routers.in_application(router, entry.node, joined(prefix, &entry.path));
-            let (data, node) = (linker.data, entry.node);
+            let (graph, node) = (linker.graph, entry.node);
             let names = [
-                data.name(if linker.kind(router.at).is_type() { router.at } else { data.record(node).parent }),
-                data.name(node),
+                graph.name_of(if linker.kind(router.at).is_type() { router.at } else { graph.holder_of(node) }),
+                graph.name_of(node),
             ];
-            let path = data
+            let path = graph
                 .family_of(node)
-                .map_or(path.clone(), |it| it.conventions().whole_route(path, data.path_of(node), names));
+                .map_or(path.clone(), |it| it.conventions().whole_route(path, graph.path_of(node), names));
             let entry = Entry { path: if path.is_empty() { "/".to_owned() } else { path }, ..entry.clone() };
             match clients.contains(&router.at) {
                 true => served.requests.push(Request::of_client(entry)),
@@ -70,7 +68,7 @@ pub(super) fn read(linker: &Linker, out: &mut Joined) -> Served {
     }
     for wire in linker.wires(WireKind::Command) {
         let is_class = linker.kind(wire.target.at) == Kind::Class
-            && linker.data.by_semantics(wire.target.at, |it| it.modules == ModuleSystem::Namespaces);
+            && linker.graph.by_semantics(wire.target.at, |it| it.modules == ModuleSystem::Namespaces);
         let node = if is_class { super::messages::worker_method(linker, wire.target.at) } else { wire.target.at };
         served.entries.push(entry(Entry::COMMAND, linker.text(wire), node, wire.line));
     }
@@ -88,16 +86,16 @@ impl<'l, 'd> Routers<'l, 'd> {
         let mut routers = Routers { linker, prefixes, mounts: FxHashMap::default(), versions };
         for mount in linker.records(WireKind::Mount).chain(linker.records(WireKind::Remount)) {
             // Where a test mounts a router says nothing of where the application does.
-            let is_in_test = linker.data.files[mount.file.0 as usize].is_auxiliary;
-            if !is_in_test || linker.data.is_auxiliary(mount.wire.target.at) {
+            let is_in_test = linker.graph.file(mount.file).is_auxiliary();
+            if !is_in_test || linker.graph.is_auxiliary(mount.wire.target.at) {
                 routers.mounts.entry(mount.wire.target).or_default().push(mount);
             }
         }
         for mount in linker.records(WireKind::MountFile) {
-            let (data, from) = (linker.data, linker.data.path_of(mount.wire.holder.at));
-            let is_named = |&file: &NodeId| format!("/{}", data.path_of(file)).ends_with(&mount.wire.label);
-            let named = data.files.iter().map(|file| file.node).filter(is_named);
-            if let Some(file) = named.max_by_key(|&file| places::closeness(data.path_of(file), from)) {
+            let (graph, from) = (linker.graph, linker.graph.path_of(mount.wire.holder.at));
+            let is_named = |&file: &NodeId| format!("/{}", graph.path_of(file)).ends_with(&mount.wire.label);
+            let named = graph.files().map(|file| file.node().id).filter(is_named);
+            if let Some(file) = named.max_by_key(|&file| places::closeness(graph.path_of(file), from)) {
                 routers.mounts.entry(Holder::of(file)).or_default().push(mount);
             }
         }
@@ -117,10 +115,8 @@ impl<'l, 'd> Routers<'l, 'd> {
         let linker = self.linker;
         let controllers: FxHashSet<NodeId> = linker.wires(WireKind::Controller).map(|wire| wire.holder.at).collect();
         let mut routes = Vec::new();
-        let handles = |edge: &&Edge| edge.kind == EdgeKind::Handles;
-        let handled =
-            LazyCell::new(|| linker.data.edges.iter().filter(handles).map(|it| it.from).collect::<FxHashSet<_>>());
-        for wire in linker.wires(WireKind::Route).filter(|it| !it.is_tentative || handled.contains(&it.target.at)) {
+        let is_handled = |route: NodeId| linker.graph.node(route).outgoing().any(|it| it.kind == EdgeKind::Handles);
+        for wire in linker.wires(WireKind::Route).filter(|it| !it.is_tentative || is_handled(it.target.at)) {
             let text = self.path(wire);
             let is_unknown =
                 wire.values.len() == 1 && text.starts_with('{') && text.ends_with('}') && !text.contains('/');
@@ -131,17 +127,17 @@ impl<'l, 'd> Routers<'l, 'd> {
             let (method, path) = with_method.map_or((&*wire.label, &*text), |(method, path)| (method, path.trim()));
             let own = entry(method, path.trim_end_matches("{$}").to_owned(), wire.target.at, wire.line);
             let is_of_class = wire.holder.local.is_none() && linker.kind(wire.holder.at).is_type();
-            let mut heirs = if is_of_class { linker.lineage().downwards(wire.holder.at) } else { Vec::new() };
+            let mut heirs = if is_of_class { linker.lineage.downwards(wire.holder.at) } else { Vec::new() };
             heirs.retain(|class| controllers.contains(class));
             if heirs.is_empty() {
                 routes.push(Route { router: wire.holder, entry: own.clone() });
             }
             for class in heirs {
                 let node =
-                    linker.lineage().member(class, linker.data.name(own.node)).filter(|_| class != wire.holder.at);
+                    linker.lineage.member(class, linker.graph.name_of(own.node)).filter(|_| class != wire.holder.at);
                 let (node, line) = node
                     .filter(|&it| it != own.node)
-                    .map_or((own.node, own.line), |it| (it, linker.data.record(it).line));
+                    .map_or((own.node, own.line), |it| (it, linker.graph.node(it).line()));
                 routes.push(Route { router: Holder::of(class), entry: Entry { node, line, ..own.clone() } });
             }
         }
@@ -158,11 +154,11 @@ impl<'l, 'd> Routers<'l, 'd> {
         let mut routes = Vec::new();
         for mount in linker.records(WireKind::Mount).filter(|mount| linker.kind(mount.wire.target.at) == Kind::Class) {
             let class = mount.wire.target.at;
-            for wire in linker.lineage().upwards(class).iter().filter_map(|base| by_class.get(base)).flatten() {
+            for wire in linker.lineage.upwards(class).iter().filter_map(|base| by_class.get(base)).flatten() {
                 let (method, handler) = wire.label.split_once(' ').unwrap_or_default();
-                let own = linker.lineage().member(class, handler).filter(|&it| linker.kind(it).is_function());
+                let own = linker.lineage.member(class, handler).filter(|&it| linker.kind(it).is_function());
                 if let Some(node) = own.or((!wire.is_tentative).then_some(class)) {
-                    let entry = entry(method, without_regex(&wire.text), node, linker.data.record(node).line);
+                    let entry = entry(method, without_regex(&wire.text), node, linker.graph.node(node).line());
                     let registration = Some((mount.file, mount.wire.line));
                     routes.push(Route { router: mount.wire.target, entry: Entry { registration, ..entry } });
                 }
@@ -173,7 +169,7 @@ impl<'l, 'd> Routers<'l, 'd> {
 
     fn own_prefix(&self, router: Holder) -> String {
         let is_class = router.local.is_none() && self.linker.kind(router.at).is_type();
-        let holders = if is_class { self.linker.lineage().upwards(router.at) } else { vec![router.at] };
+        let holders = if is_class { self.linker.lineage.upwards(router.at) } else { vec![router.at] };
         let prefix = holders.into_iter().find_map(|at| self.prefixes.get(&Holder { at, ..router }));
         prefix.map_or(String::new(), |prefix| self.path(prefix))
     }
@@ -204,22 +200,22 @@ impl<'l, 'd> Routers<'l, 'd> {
 
     /// A router that nothing mounts by name is mounted with the function that builds it, or with its module.
     fn around(&self, router: Holder) -> Option<Holder> {
-        let node = self.linker.data.record(router.at);
-        let at = if router.local.is_some() { router.at } else { node.parent };
-        (router.local.is_some() || node.kind != Kind::File).then_some(Holder::of(at))
+        let node = self.linker.graph.node(router.at);
+        let at = if router.local.is_some() { router.at } else { node.holder().id };
+        (router.local.is_some() || !node.is_file()).then_some(Holder::of(at))
     }
 
     /// A controller of NestJS has the prefix and the version of the nearest application.
     fn in_application(&self, router: Holder, handler: NodeId, path: String) -> String {
-        let (linker, data) = (self.linker, self.linker.data);
+        let (linker, graph) = (self.linker, self.linker.graph);
         if linker.kind(router.at) != Kind::Class {
             return path;
         }
-        let folder = |wire: &Wire<Holder>| places::split(data.path_of(wire.holder.at)).0;
+        let folder = |wire: &Wire<Holder>| places::split(graph.path_of(wire.holder.at)).0;
         let around = |kind| {
             linker.wires(kind).filter(|wire| {
-                data.family_of(wire.holder.at) == data.family_of(router.at)
-                    && data.path_of(router.at).starts_with(folder(wire))
+                graph.family_of(wire.holder.at) == graph.family_of(router.at)
+                    && graph.path_of(router.at).starts_with(folder(wire))
             })
         };
         let nearest = |kind, label: &str| {
@@ -240,7 +236,7 @@ impl<'l, 'd> Routers<'l, 'd> {
     /// What the routers above a route list as their dependencies runs before it.
     fn add_dependencies(&self, router: Holder, entry: &Entry, out: &mut Joined) {
         let linker = self.linker;
-        if linker.wires(WireKind::Dependency).next().is_none() {
+        if !linker.has_any(WireKind::Dependency) {
             return;
         }
         let (mut chain, mut mounts, mut next) = (vec![router], Vec::new(), 0);
@@ -265,14 +261,17 @@ impl<'l, 'd> Routers<'l, 'd> {
 /// A framework runs the methods of a class that is given as a view. And a call that turned out to declare no route is
 /// still a part of the code around it.
 pub(super) fn link_unserved(linker: &Linker, entries: &[Entry], out: &mut Joined) {
-    let data = linker.data;
-    for edge in data.edges.iter().filter(|edge| edge.kind == EdgeKind::Handles && linker.kind(edge.to) == Kind::Class) {
-        let is_verb = |method: NodeId| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(data.name(method)));
-        for class in linker.lineage().upwards(edge.to) {
-            for method in data.children(class).filter(|&it| linker.kind(it) == Kind::Method && !data.record(it).private)
+    let graph = linker.graph;
+    let files: Vec<File> = graph.files().filter(|file| file.has_routes()).collect();
+    let edges = files.iter().flat_map(|file| file.edges());
+    for edge in edges.filter(|edge| edge.kind == EdgeKind::Handles && linker.kind(edge.to) == Kind::Class) {
+        let is_verb = |method: NodeId| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(graph.name_of(method)));
+        for class in linker.lineage.upwards(edge.to) {
+            for method in
+                graph.children(class).filter(|&it| linker.kind(it) == Kind::Method && !graph.node(it).is_private())
             {
                 if class == edge.to
-                    || (is_verb(method) && linker.lineage().member(edge.to, data.name(method)) == Some(method))
+                    || (is_verb(method) && linker.lineage.member(edge.to, graph.name_of(method)) == Some(method))
                 {
                     out.join(EdgeKind::Handles, edge.from, edge.site, method);
                 }
@@ -280,9 +279,9 @@ pub(super) fn link_unserved(linker: &Linker, entries: &[Entry], out: &mut Joined
         }
     }
     let served: FxHashSet<NodeId> = entries.iter().map(|entry| entry.node).collect();
-    for (node, id) in data.nodes.iter().zip((0..).map(NodeId)) {
-        if node.kind == Kind::Route && !served.contains(&id) {
-            out.join(EdgeKind::References, node.parent, node.line, id);
+    for node in files.iter().flat_map(|file| file.definitions()) {
+        if node.kind() == Kind::Route && !served.contains(&node.id) {
+            out.join(EdgeKind::References, node.holder().id, node.line(), node.id);
         }
     }
 }

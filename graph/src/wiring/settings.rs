@@ -4,7 +4,7 @@ use quorum_syntax::{Kind, WireKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Draft, Joined, Linker};
-use crate::{EdgeKind, NodeId, Part, Space};
+use crate::{EdgeKind, File, NodeId, Part, Space};
 
 /// A setting that more places than this give a value has no edges to them.
 const MAX_DEFINITIONS: usize = 8;
@@ -42,9 +42,9 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
 }
 
 fn definitions(linker: &Linker, reads: &[Draft]) -> Vec<Draft> {
-    let data = linker.data;
+    let graph = linker.graph;
     let of_node = |node: NodeId, name: String, label: &str| {
-        let (line, end_line) = (data.record(node).line, data.record(node).end_line);
+        let (line, end_line) = (graph.node(node).line(), graph.node(node).end_line());
         let (key, label) = (setting_key(&name), label.to_owned());
         Draft { space: Space::Setting, key, name, part: Part::Defines, label, node, line, end_line, target: None }
     };
@@ -58,27 +58,29 @@ fn definitions(linker: &Linker, reads: &[Draft]) -> Vec<Draft> {
             );
             continue;
         }
-        let is_of_class = |holder: NodeId| [holder, data.record(holder).parent].contains(&wire.holder.at);
+        let is_of_class = |holder: NodeId| [holder, graph.holder_of(holder)].contains(&wire.holder.at);
         let prefix = linker.wires(WireKind::Default).find(|it| it.label == "prefix" && is_of_class(it.holder.at));
         let prefix = prefix.map_or(String::new(), |prefix| linker.text(prefix));
-        for field in data
+        for field in graph
             .children(wire.holder.at)
-            .filter(|&it| linker.kind(it) == Kind::Field && data.name(it) != "model_config")
+            .filter(|&it| linker.kind(it) == Kind::Field && graph.name_of(it) != "model_config")
         {
             definitions.push(match wire.label == "variables" {
-                true => of_node(field, format!("{prefix}{}", data.name(field)).to_uppercase(), "environment"),
-                false => of_node(field, format!("{prefix}.{}", data.name(field)), "setting"),
+                true => of_node(field, format!("{prefix}{}", graph.name_of(field)).to_uppercase(), "environment"),
+                false => of_node(field, format!("{prefix}.{}", graph.name_of(field)), "setting"),
             });
         }
     }
     // The variables of a settings module, as Django's is.
     let wanted: FxHashSet<&str> = reads.iter().filter(|read| read.label == "setting").map(|read| &*read.name).collect();
-    let is_of_settings =
-        |file: NodeId| data.family_of(file).is_some_and(|it| it.conventions().holds_settings(data.name(file)));
-    for file in data.files.iter().filter(|file| !wanted.is_empty() && is_of_settings(file.node)) {
-        let variables = (1..=file.definitions).map(|after| NodeId(file.node.0 + after));
-        let variables = variables.filter(|&it| linker.kind(it) == Kind::Variable && wanted.contains(data.name(it)));
-        definitions.extend(variables.map(|it| of_node(it, data.name(it).to_owned(), "setting")));
+    if wanted.is_empty() {
+        return definitions;
+    }
+    let is_of_settings = |file: &File| file.node().by_convention(|customs, _| customs.holds_settings(file.path()));
+    for file in graph.files().filter(is_of_settings) {
+        let variables = file.definitions().map(|node| node.id);
+        let variables = variables.filter(|&it| linker.kind(it) == Kind::Variable && wanted.contains(graph.name_of(it)));
+        definitions.extend(variables.map(|it| of_node(it, graph.name_of(it).to_owned(), "setting")));
     }
     definitions
 }

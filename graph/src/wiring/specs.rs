@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::pattern::Address;
 use super::routes::entry;
 use super::{Draft, Entry, Holder, Joined, Linker};
-use crate::{EdgeKind, NodeId, Part, Space, words};
+use crate::{EdgeKind, Node, NodeId, Part, Space, words};
 
 /// Whether a file was written by a generator, going by its path.
 pub fn is_generated_code(path: &str) -> bool {
@@ -35,17 +35,18 @@ pub(super) fn link(linker: &Linker, entries: &[Entry], out: &mut Joined) {
             .filter(is_code)
             .filter_map(|entry| Some((address.fit(&wire.label, entry)?, entry.node)))
             .max();
-        let by_name = || Some(implementations(linker, linker.data.name(wire.holder.at))).filter(|all| all.len() == 1);
+        let by_name =
+            || Some(implementations(linker, linker.graph.name_of(wire.holder.at))).filter(|all| all.len() == 1);
         for handler in route.map(|(_, node)| vec![node]).or_else(by_name).unwrap_or_default() {
             out.join(EdgeKind::Handles, wire.holder.at, wire.line, handler);
         }
     }
     for wire in linker.wires(WireKind::Implements) {
         let (class, name) = wire.text.split_once('.').unwrap_or_default();
-        for &method in
-            linker.functions(name).iter().filter(|&&it| linker.data.name(linker.data.record(it).parent) == class)
+        for method in
+            linker.functions(name).into_iter().filter(|&it| linker.graph.name_of(linker.graph.holder_of(it)) == class)
         {
-            out.join(EdgeKind::Dispatches, method, linker.data.record(method).line, wire.holder.at);
+            out.join(EdgeKind::Dispatches, method, linker.graph.node(method).line(), wire.holder.at);
         }
     }
     link_steps(linker, out);
@@ -63,18 +64,18 @@ fn spellings(name: &str) -> Vec<String> {
 
 /// The functions of that name which a person wrote for the product.
 fn implementations(linker: &Linker, name: &str) -> Vec<NodeId> {
-    let namesakes = spellings(name).into_iter().flat_map(|spelling| linker.functions(&spelling).to_vec());
-    namesakes.filter(|&it| !linker.data.is_auxiliary(it) && !is_generated_code(linker.data.path_of(it))).collect()
+    let namesakes = spellings(name).into_iter().flat_map(|spelling| linker.functions(&spelling));
+    namesakes.filter(|&it| !linker.graph.is_auxiliary(it) && !is_generated_code(linker.graph.path_of(it))).collect()
 }
 
 /// The class that has most of a service's methods implements it. Calls of its generated stubs are requests.
 fn link_procedures(linker: &Linker, procedures: &[&Wire<Holder>], out: &mut Joined) {
-    let data = linker.data;
-    let holder_name = |method: NodeId| data.name(data.record(method).parent);
+    let graph = linker.graph;
+    let holder_name = |method: NodeId| graph.name_of(graph.holder_of(method));
     let mut by_name: FxHashMap<Name, Vec<NodeId>> = FxHashMap::default();
-    for service in procedures.chunk_by(|a, b| data.record(a.holder.at).parent == data.record(b.holder.at).parent) {
+    for service in procedures.chunk_by(|a, b| graph.holder_of(a.holder.at) == graph.holder_of(b.holder.at)) {
         let methods: Vec<Vec<NodeId>> =
-            service.iter().map(|rpc| implementations(linker, data.name(rpc.holder.at))).collect();
+            service.iter().map(|rpc| implementations(linker, graph.name_of(rpc.holder.at))).collect();
         let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
         for &method in methods
             .iter()
@@ -88,7 +89,7 @@ fn link_procedures(linker: &Linker, procedures: &[&Wire<Holder>], out: &mut Join
             for method in methods.into_iter().filter(|&it| most.is_some() && counts.get(holder_name(it)) == most) {
                 out.join(EdgeKind::Handles, rpc.holder.at, rpc.line, method);
             }
-            for spelling in spellings(data.name(rpc.holder.at)) {
+            for spelling in spellings(graph.name_of(rpc.holder.at)) {
                 by_name.entry(Name::of(&spelling)).or_default().push(rpc.holder.at);
             }
         }
@@ -96,17 +97,20 @@ fn link_procedures(linker: &Linker, procedures: &[&Wire<Holder>], out: &mut Join
     if by_name.is_empty() {
         return;
     }
-    let is_stub = |to: NodeId| {
-        is_generated_code(data.path_of(to)) && linker.kind(to).is_function() && !holder_name(to).ends_with("Server")
+    let generated = graph.files().filter(|file| is_generated_code(file.path())).flat_map(|file| file.definitions());
+    let is_stub = |node: &Node| {
+        node.kind().is_function()
+            && by_name.contains_key(&Name::of(node.name()))
+            && !holder_name(node.id).ends_with("Server")
     };
-    let resolved =
-        data.edges.iter().filter(|edge| edge.kind == EdgeKind::Calls && edge.is_trusted() && is_stub(edge.to));
-    let resolved = resolved.map(|edge| (edge.from, edge.site, Some(Name::of(data.name(edge.to)))));
-    for (from, site, name) in resolved.chain(data.unresolved.iter().map(|call| (call.from, call.site, call.name))) {
+    let uses = generated.filter(is_stub).flat_map(Node::incoming);
+    let resolved = uses.filter(|edge| edge.kind == EdgeKind::Calls && edge.is_trusted());
+    let resolved = resolved.map(|edge| (edge.from, edge.site, Some(Name::of(graph.name_of(edge.to)))));
+    for (from, site, name) in resolved.chain(graph.unresolved_calls().map(|call| (call.from, call.site, call.name))) {
         let Some(&[procedure]) = name.and_then(|name| by_name.get(&name)).map(Vec::as_slice) else { continue };
-        if !is_generated_code(data.path_of(from)) && words::parts(data.name(procedure)).nth(1).is_some() {
+        if !is_generated_code(graph.path_of(from)) && words::parts(graph.name_of(procedure)).nth(1).is_some() {
             out.join(EdgeKind::Requests, from, site, procedure);
-            let (key, label) = (data.name(procedure).to_owned(), Entry::PROCEDURE.to_owned());
+            let (key, label) = (graph.name_of(procedure).to_owned(), Entry::PROCEDURE.to_owned());
             let (space, part, target) = (Space::Request, Part::Writes, Some(procedure));
             out.links.push(Draft {
                 space,
@@ -124,10 +128,12 @@ fn link_procedures(linker: &Linker, procedures: &[&Wire<Holder>], out: &mut Join
 }
 
 fn link_graphql(linker: &Linker, fields: &[&Wire<Holder>], out: &mut Joined) {
-    let data = linker.data;
+    let graph = linker.graph;
     let resolvers = |name: &str| {
         let is_resolver = |id: &NodeId| {
-            format!("{} {}", data.path_of(*id), data.name(data.record(*id).parent)).to_lowercase().contains("resolver")
+            format!("{} {}", graph.path_of(*id), graph.name_of(graph.holder_of(*id)))
+                .to_lowercase()
+                .contains("resolver")
         };
         let prefixed = implementations(linker, &format!("resolve_{name}"));
         implementations(linker, name).into_iter().filter(is_resolver).chain(prefixed).collect::<Vec<_>>()

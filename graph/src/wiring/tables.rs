@@ -52,7 +52,7 @@ pub(super) fn link(linker: &Linker, entries: &[Entry], out: &mut Joined) {
     });
     for (accesses, part, kind) in [(&writes, Part::Writes, EdgeKind::Writes), (&reads, Part::Reads, EdgeKind::Reads)] {
         for Access { wire, key, node } in accesses {
-            let name = node.map_or(&*wire.text, |node| linker.data.name(node));
+            let name = node.map_or(&*wire.text, |node| linker.graph.name_of(node));
             out.links.push(Draft { target: *node, ..Draft::of(Space::Table, part, key, name, wire) });
             node.iter().for_each(|&node| out.join(kind, wire.holder.at, wire.line, node));
         }
@@ -70,7 +70,7 @@ fn link_view_sets(linker: &Linker, tables: &Tables, entries: &[Entry], out: &mut
         out.links.push(Draft {
             space: Space::Table,
             key: key.clone(),
-            name: linker.data.name(model).to_owned(),
+            name: linker.graph.name_of(model).to_owned(),
             part: Part::Writes,
             label: "save".to_owned(),
             node: entry.node,
@@ -88,7 +88,7 @@ fn link_hooks(linker: &Linker, tables: &Tables, writes: &[Access], out: &mut Joi
             continue;
         };
         let (signal, handler) = (linker.text(wire).trim_matches(['{', '}']).to_owned(), wire.target.definition());
-        let draft = Draft::of(Space::Table, Part::Listens, key, linker.data.name(model), wire);
+        let draft = Draft::of(Space::Table, Part::Listens, key, linker.graph.name_of(model), wire);
         out.links.push(Draft { label: signal.clone(), target: handler, ..draft });
         hooks.entry(key).or_default().extend(handler.map(|handler| (signal, handler)));
     }
@@ -109,32 +109,32 @@ fn link_hooks(linker: &Linker, tables: &Tables, writes: &[Access], out: &mut Joi
 
 impl Tables {
     fn declared(linker: &Linker, out: &mut Joined) -> Tables {
-        let (data, mut tables) = (linker.data, Tables::default());
+        let (graph, mut tables) = (linker.graph, Tables::default());
         let is_model = |wire: &Wire<Holder>| {
             let is_of_variable = linker.kind(wire.holder.at) == Kind::Variable
                 && wire.label.is_empty()
-                && wire.line == data.record(wire.holder.at).line;
+                && wire.line == graph.node(wire.holder.at).line();
             matches!(linker.kind(wire.holder.at), Kind::Class | Kind::Table)
-                && !data.path_of(wire.holder.at).contains("migrations/0")
+                && !graph.path_of(wire.holder.at).contains("migrations/0")
                 || is_of_variable
         };
         let is_of_schema = |wire: &Wire<Holder>| linker.kind(wire.holder.at) == Kind::Table && wire.label.is_empty();
         let (mut models, others): (Vec<_>, Vec<_>) = linker.wires(WireKind::Table).partition(|wire| is_model(wire));
         // A model outranks the SQL that makes its table, and the product's own outranks a test's.
-        models.sort_by_key(|wire| (data.is_auxiliary(wire.holder.at), is_of_schema(wire)));
+        models.sort_by_key(|wire| (graph.is_auxiliary(wire.holder.at), is_of_schema(wire)));
         for wire in models {
             let (model, name) = (wire.holder.at, linker.text(wire));
             let of_name = tables.names.get(&table_key(&name)).filter(|_| is_of_schema(wire)).cloned();
-            let key = tables.keys.get(&model).cloned().or(of_name).unwrap_or_else(|| table_key(data.name(model)));
+            let key = tables.keys.get(&model).cloned().or(of_name).unwrap_or_else(|| table_key(graph.name_of(model)));
             tables.names.entry(table_key(&name)).or_insert_with(|| key.clone());
             tables.add_model(linker, model, key, &name, out);
         }
         let mut classes: Vec<NodeId> =
             tables.keys.keys().copied().filter(|&it| linker.kind(it) == Kind::Class).collect();
         classes.sort_unstable();
-        for heir in classes.into_iter().flat_map(|class| linker.lineage().downwards(class)) {
+        for heir in classes.into_iter().flat_map(|class| linker.lineage.downwards(class)) {
             if !tables.keys.contains_key(&heir) {
-                tables.add_model(linker, heir, table_key(data.name(heir)), data.name(heir), out);
+                tables.add_model(linker, heir, table_key(graph.name_of(heir)), graph.name_of(heir), out);
             }
         }
         for wire in others.into_iter().filter(|wire| wire.label != "model") {
@@ -151,12 +151,12 @@ impl Tables {
     }
 
     fn add_model(&mut self, linker: &Linker, node: NodeId, key: String, name: &str, out: &mut Joined) {
-        let (own_name, record) = (linker.data.name(node), linker.data.record(node));
+        let (own_name, model) = (linker.graph.name_of(node), linker.graph.node(node));
         self.names.entry(table_key(own_name)).or_insert_with(|| key.clone());
         self.nodes.entry(key.clone()).or_insert(node);
         let is_new = self.keys.insert(node, key.clone()).is_none();
         let draft = |key: String, label: &str| {
-            let (name, label, line, end_line) = (name.to_owned(), label.to_owned(), record.line, record.end_line);
+            let (name, label, line, end_line) = (name.to_owned(), label.to_owned(), model.line(), model.end_line());
             Draft { space: Space::Table, key, name, part: Part::Defines, label, node, line, end_line, target: None }
         };
         // Its table's own name leads to it too.
@@ -180,7 +180,7 @@ impl Tables {
             .types
             .iter()
             .map(|it| it.at)
-            .find(|it| self.keys.get(it) == Some(&key) && table_key(linker.data.name(*it)) == key);
+            .find(|it| self.keys.get(it) == Some(&key) && table_key(linker.graph.name_of(*it)) == key);
         Some(Access { wire, node: by_type.or(self.nodes.get(&key).copied()), key })
     }
 }

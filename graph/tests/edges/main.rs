@@ -32,48 +32,14 @@ mod script_modules;
 mod script_types;
 
 use expect_test::Expect;
-use quorum_graph::{EdgeKind, FileId, Language, Loader, Node, Program, Provenance, ReadKey, Source};
-use quorum_syntax::Facts;
-
-struct Files(Vec<(String, Facts)>);
-
-impl Loader for Files {
-    fn facts(&self, file: FileId) -> &Facts {
-        &self.0[file.0 as usize].1
-    }
-
-    fn text(&self, file: FileId) -> Option<String> {
-        Some(self.0[file.0 as usize].0.clone())
-    }
-}
+use quorum_graph::{EdgeKind, Node, Provenance};
 
 /// Checks every edge of these kinds, so that a wrong one fails as a missing one does.
 fn check_kinds(kinds: &[EdgeKind], fixture: &str, expected: Expect) {
     let mut files: Vec<(&str, &str)> =
         fixture.split("//- ").skip(1).map(|file| file.split_once('\n').unwrap()).collect();
     files.sort();
-    let language = |path: &str| Language::of_path(path);
-    let facts = |&(path, text): &(&str, &str)| {
-        (text.to_owned(), language(path).map(|it| quorum_syntax::extract(it, text).facts).unwrap_or_default())
-    };
-    let loader = Files(files.iter().map(facts).collect());
-    let offers: Vec<_> = files
-        .iter()
-        .zip(&loader.0)
-        .map(|((path, _), (_, facts))| ReadKey::offers(path, language(path), facts))
-        .collect();
-    let sources: Vec<Source> = (files.iter().zip(&offers))
-        .map(|(&(path, text), offers)| Source {
-            path,
-            language: language(path),
-            lines: text.lines().count() as u32,
-            offers,
-        })
-        .collect();
-    let program = Program::new(&sources, "root", &loader);
-    let resolutions: Vec<_> =
-        (0..files.len() as u32).map(|file| Some(quorum_graph::resolve(&program, FileId(file)))).collect();
-    let graph = quorum_graph::assemble(&program, &resolutions, None).archived().unwrap();
+    let graph = quorum_graph::graph_of(&files);
 
     let end = |node: Node| match (node.is_file(), files.len()) {
         (true, _) => node.path().to_owned(),

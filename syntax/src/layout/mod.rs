@@ -4,7 +4,7 @@ pub mod places;
 mod reads;
 
 use std::collections::hash_map::Entry;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rkyv::{Archive, Deserialize, Serialize};
 use rustc_hash::FxHashMap;
@@ -24,18 +24,14 @@ pub struct Source<'a> {
     pub path: &'a str,
     /// None if the file is neither a program nor prose.
     pub language: Option<Language>,
-    /// How many lines it has, if it was read.
-    pub lines: u32,
-    /// See [`ReadKey::offers`].
-    pub offers: &'a [ReadKey],
 }
 
 /// Supplies what the table doesn't hold.
 pub trait Loader: Sync {
     /// The facts of a file that has a language or a format.
-    fn facts(&self, file: FileId) -> &Facts;
+    fn facts(&self, file: FileId, path: &str) -> Arc<Facts>;
     /// The text of a manifest, such as a `tsconfig.json`.
-    fn text(&self, file: FileId) -> Option<String>;
+    fn text(&self, path: &str) -> Option<String>;
 }
 
 /// Something that can be imported.
@@ -63,7 +59,7 @@ pub enum Linked {
 }
 
 /// A family's rules for imports, with what it has read from the manifests.
-pub trait ModuleRules: Sync {
+pub trait ModuleRules: Send + Sync {
     /// Adds a key to `reads` for each look-up, failed ones too.
     fn link(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Linked;
 
@@ -101,42 +97,57 @@ pub trait ModuleRules: Sync {
     }
 }
 
-/// Every file and folder.
+/// Every file and folder. Its tables are made when they are first needed, as most updates need few of them.
 pub struct Layout<'a> {
     pub(crate) sources: &'a [Source<'a>],
     /// The root folder's own name, by which it may be imported.
     pub(crate) root_name: String,
-    pub(crate) files: FxHashMap<&'a str, FileId>,
-    pub(crate) folders: FxHashMap<&'a str, Module>,
-    /// The stems of the files and folders in each folder, as facts hold only the hash of a name.
-    pub(crate) children: FxHashMap<(&'a str, Name), &'a str>,
+    files: OnceLock<FxHashMap<&'a str, FileId>>,
+    folders: OnceLock<FxHashMap<&'a str, Module>>,
+    children: OnceLock<FxHashMap<(&'a str, Name), &'a str>>,
 }
 
 impl<'a> Layout<'a> {
     /// `sources` are sorted by path.
     pub fn new(sources: &'a [Source<'a>], root_name: &str) -> Layout<'a> {
-        let files = sources.iter().map(|source| source.path).zip((0..).map(FileId)).collect();
-        let mut folders = FxHashMap::default();
-        for (source, id) in sources.iter().zip((0..).map(FileId)) {
-            for folder in places::ancestors(source.path) {
-                let Entry::Vacant(new) = folders.entry(folder) else { break };
-                new.insert(Module::Folder(id, folder.len() as u32));
-            }
-        }
-        let code = sources.iter().filter(|source| source.language.is_some()).map(|source| source.path);
-        let entries = code.chain(folders.keys().copied()).map(places::split);
-        let children = entries.map(|(folder, name)| ((folder, Name::of(reads::stem(name))), reads::stem(name)));
-        Layout { sources, root_name: root_name.to_owned(), files, children: children.collect(), folders }
+        let root_name = root_name.to_owned();
+        Layout { sources, root_name, files: OnceLock::new(), folders: OnceLock::new(), children: OnceLock::new() }
     }
 
-    /// Those of each family, in the order of [`Family::index`].
-    pub fn rules(self: &Arc<Self>, loader: &dyn Loader) -> Vec<Box<dyn ModuleRules + 'a>> {
-        Family::all().map(|family| (family.pack().module_rules)(Arc::clone(self), loader)).collect()
+    /// Those of one family.
+    pub fn rules(self: &Arc<Self>, family: Family, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
+        (family.pack().module_rules)(Arc::clone(self), loader)
+    }
+
+    pub(crate) fn files(&self) -> &FxHashMap<&'a str, FileId> {
+        self.files.get_or_init(|| self.sources.iter().map(|source| source.path).zip((0..).map(FileId)).collect())
+    }
+
+    pub(crate) fn folders(&self) -> &FxHashMap<&'a str, Module> {
+        self.folders.get_or_init(|| {
+            let mut folders = FxHashMap::default();
+            for (source, id) in self.sources.iter().zip((0..).map(FileId)) {
+                for folder in places::ancestors(source.path) {
+                    let Entry::Vacant(new) = folders.entry(folder) else { break };
+                    new.insert(Module::Folder(id, folder.len() as u32));
+                }
+            }
+            folders
+        })
+    }
+
+    /// The stems of the files and folders in each folder, as facts hold only the hash of a name.
+    pub(crate) fn children(&self) -> &FxHashMap<(&'a str, Name), &'a str> {
+        self.children.get_or_init(|| {
+            let code = self.sources.iter().filter(|source| source.language.is_some()).map(|source| source.path);
+            let entries = code.chain(self.folders().keys().copied()).map(places::split);
+            entries.map(|(folder, name)| ((folder, Name::of(reads::stem(name))), reads::stem(name))).collect()
+        })
     }
 
     /// The file with this path.
     pub fn file(&self, path: &str) -> Option<FileId> {
-        self.files.get(path).copied()
+        self.files().get(path).copied()
     }
 
     /// The first file that is `base` with one of the endings. The caller records the look-up.

@@ -52,29 +52,14 @@ impl ReadKey {
         ReadKey((Name::of(folder).0.rotate_left(17) ^ stem.0) as u32)
     }
 
-    /// The keys that change when one list of files, sorted by path, is replaced by another.
-    pub fn of_listing<'p>(before: &[&'p str], after: &[&'p str]) -> Vec<ReadKey> {
-        let only_in = |one: &[&'p str], other: &[&'p str]| -> Vec<&'p str> {
-            one.iter().copied().filter(|path| other.binary_search(path).is_err()).collect()
-        };
-        let mut keys = Vec::new();
-        for (paths, other) in [(only_in(before, after), after), (only_in(after, before), before)] {
-            let holds = |folder: &str| {
-                let prefix = format!("{folder}/");
-                other.get(other.partition_point(|path| **path < *prefix)).is_some_and(|path| path.starts_with(&prefix))
-            };
-            for path in paths {
-                let (folder, name) = places::split(path);
-                let is_entry = name.starts_with("index.") || name.starts_with("__init__.");
-                keys.extend([ReadKey::presence(path), ReadKey::content(path), ReadKey::named(name)]);
-                keys.extend(is_entry.then(|| ReadKey::presence(folder)));
-                keys.extend(
-                    places::ancestors(path)
-                        .take_while(|folder| !folder.is_empty() && !holds(folder))
-                        .map(ReadKey::presence),
-                );
-            }
-        }
+    /// The keys that change when a file comes or goes. `holds` says whether the side without it has a folder.
+    pub fn of_presence(path: &str, holds: impl Fn(&str) -> bool) -> Vec<ReadKey> {
+        let (folder, name) = places::split(path);
+        let mut keys = vec![ReadKey::presence(path), ReadKey::content(path), ReadKey::named(name)];
+        let is_entry = name.starts_with("index.") || name.starts_with("__init__.");
+        keys.extend(is_entry.then(|| ReadKey::presence(folder)));
+        let own_folders = places::ancestors(path).take_while(|folder| !folder.is_empty() && !holds(folder));
+        keys.extend(own_folders.map(ReadKey::presence));
         keys
     }
 }

@@ -34,9 +34,9 @@ pub(super) fn add_signals(signals: &mut Signals, suspects: &[Suspect], tests: &[
     let of_files = by_file(graph, &used_by(graph, &by_rank(suspects)));
     let of_file = |at: usize| of_files.get(&suspects[at].node.file().id).copied().unwrap_or_default();
     signals.add_relative("file used by a leader", |at| of_file(at).sqrt());
-    signals.add("users", |at| (suspects[at].node.incoming().len() as f32).ln_1p() / 5.0);
-    signals.add("file's importers", |at| (suspects[at].node.file().node().incoming().len() as f32).ln_1p() / 5.0);
-    signals.add("uses", |at| (suspects[at].node.outgoing().len() as f32).ln_1p() / 5.0);
+    signals.add("users", |at| (suspects[at].node.incoming_count() as f32).ln_1p() / 5.0);
+    signals.add("file's importers", |at| (suspects[at].node.file().node().incoming_count() as f32).ln_1p() / 5.0);
+    signals.add("uses", |at| (suspects[at].node.outgoing().count() as f32).ln_1p() / 5.0);
 }
 
 /// Passes each score on to what its definition uses. What everything uses gets little.
@@ -52,7 +52,7 @@ fn used_by(graph: &Graph, scores: &Scores) -> Scores {
         targets.dedup();
         for &target in &targets {
             let node = graph.node(target);
-            *used.entry(target).or_default() += score / ((targets.len() * node.incoming().len()) as f32).sqrt();
+            *used.entry(target).or_default() += score / ((targets.len() * node.incoming_count()) as f32).sqrt();
         }
     }
     used

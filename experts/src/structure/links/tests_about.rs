@@ -4,6 +4,8 @@ use quorum_classifier::Inventory;
 use quorum_graph::{File, query};
 use quorum_index::terms::{Term, of_text};
 
+use rustc_hash::FxHashMap;
+
 use crate::findings::{Finding, Links};
 use crate::structure::{Asked, sites_in};
 use crate::{Candidate, Reply};
@@ -26,7 +28,8 @@ impl Asked<'_> {
         let terms: Vec<Term> = words.iter().flat_map(|word| of_text(word)).collect();
         let is_wanted = |file: &File| file.is_test() && file.is_code() && self.request.is_in_scope(file.path());
         let files: Vec<File> = self.graph.files().filter(is_wanted).collect();
-        let holds = |file: &File, term: Term| index.terms(file.id).counts(term).next().is_some();
+        let holders: FxHashMap<Term, Vec<bool>> = terms.iter().map(|&term| (term, index.holding(term))).collect();
+        let holds = |file: &File, term: Term| holders[&term][file.id.0 as usize];
         let weight = |&term: &Term| match files.iter().filter(|file| holds(file, term)).count() {
             0 => (term, 0.5),
             count => (term, (1.0 + files.len() as f32 / count as f32).ln()),

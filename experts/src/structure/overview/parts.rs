@@ -50,7 +50,7 @@ pub(super) fn of<'g>(files: &[File<'g>]) -> Vec<Part<'g>> {
                 from_outside += 1;
             }
             if node.kind().is_function() || node.kind().is_type() || from_outside > 0 {
-                offered.push((from_outside, node.incoming().len(), node));
+                offered.push((from_outside, node.incoming_count(), node));
             }
         }
         offered.sort_by_key(|&(from_outside, uses, _)| Reverse((from_outside, uses)));

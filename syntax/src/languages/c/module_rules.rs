@@ -18,9 +18,9 @@ struct Rules<'a> {
 
 pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
     let mut search_path = BTreeSet::new();
-    for (_, file) in layout.sources.iter().zip(0..).filter(|(it, _)| it.path.ends_with("compile_commands.json")) {
+    for source in layout.sources.iter().filter(|it| it.path.ends_with("compile_commands.json")) {
         let commands: Vec<Value> =
-            serde_json::from_str(&loader.text(FileId(file)).unwrap_or_default()).unwrap_or_default();
+            serde_json::from_str(&loader.text(source.path).unwrap_or_default()).unwrap_or_default();
         search_path.extend(commands.iter().filter_map(|command| include_folders(&layout, command)).flatten());
     }
     Box::new(Rules { layout, search_path, by_name: OnceLock::new() })

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use crate::Name;
-use crate::layout::{FileId, Layout, Linked, Loader, Module, ModuleRules, ReadKey, places};
+use crate::layout::{Layout, Linked, Loader, Module, ModuleRules, ReadKey, places};
 
 /// The `<Using>` items of each project, by its folder.
 #[derive(Hash)]
 struct Projects<'a>(BTreeMap<&'a str, Vec<Name>>);
 
 pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
-    let projects = layout.sources.iter().zip(0..).filter(|(source, _)| source.path.ends_with(".csproj"));
-    let usings = projects
-        .map(|(source, file)| (places::split(source.path).0, usings(&loader.text(FileId(file)).unwrap_or_default())));
+    let projects = layout.sources.iter().filter(|source| source.path.ends_with(".csproj"));
+    let usings =
+        projects.map(|source| (places::split(source.path).0, usings(&loader.text(source.path).unwrap_or_default())));
     Box::new(Projects(usings.collect()))
 }
 

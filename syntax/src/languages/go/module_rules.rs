@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use crate::layout::{FileId, Layout, Linked, Loader, ModuleRules, ReadKey, Source, places};
+use crate::layout::{Layout, Linked, Loader, ModuleRules, ReadKey, Source, places};
 use rustc_hash::FxBuildHasher;
 
 /// The standard packages whose names the prelude declares.
@@ -16,9 +16,9 @@ struct Modules(Vec<(String, String)>);
 impl Modules {
     fn new(sources: &[Source], loader: &dyn Loader) -> Modules {
         let mut modules = Vec::new();
-        for (source, file) in sources.iter().zip(0..).filter(|(source, _)| places::split(source.path).1 == "go.mod") {
+        for source in sources.iter().filter(|source| places::split(source.path).1 == "go.mod") {
             let folder = places::split(source.path).0;
-            for line in loader.text(FileId(file)).unwrap_or_default().lines() {
+            for line in loader.text(source.path).unwrap_or_default().lines() {
                 match line.split_whitespace().filter(|word| *word != "replace").collect::<Vec<_>>()[..] {
                     ["module", path, ..] => modules.push((path.trim_matches('"').to_owned(), folder.to_owned())),
                     [path, .., "=>", local] if local.starts_with('.') => {
@@ -50,7 +50,7 @@ impl ModuleRules for Rules<'_> {
         let mut package = |folder: Option<String>| {
             let folder = folder?;
             reads.push(ReadKey::presence(&folder));
-            self.layout.folders.get(&*folder).copied().map(Linked::Module)
+            self.layout.folders().get(&*folder).copied().map(Linked::Module)
         };
         let inside = |(path, folder): &(String, String)| {
             let rest = specifier.strip_prefix(&**path).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;

@@ -67,9 +67,10 @@ impl<'a> Roots<'a> {
             |folder: &str| places::join(folder, "__init__.py").is_some_and(|init| files.contains_key(&*init));
         let root_package = is_package("").then(|| root_name.to_owned());
         let mut roots = Roots { projects: BTreeSet::new(), packages: BTreeMap::new(), root_package, added: Vec::new() };
-        for ((folder, name), id) in sources.iter().map(|source| places::split(source.path)).zip((0..).map(FileId)) {
+        for source in sources {
+            let (folder, name) = places::split(source.path);
             if matches!(name, "pyproject.toml" | "pytest.ini" | "setup.cfg") {
-                let text = loader.text(id).unwrap_or_default();
+                let text = loader.text(source.path).unwrap_or_default();
                 let listed =
                     text.lines().find_map(|line| line.strip_prefix("pythonpath")?.trim_start().strip_prefix('='));
                 let paths =
@@ -95,7 +96,7 @@ struct Rules<'a> {
 }
 
 pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
-    Box::new(Rules { roots: Roots::new(layout.sources, &layout.files, &layout.root_name, loader), layout })
+    Box::new(Rules { roots: Roots::new(layout.sources, layout.files(), &layout.root_name, loader), layout })
 }
 
 impl ModuleRules for Rules<'_> {
@@ -142,7 +143,7 @@ impl ModuleRules for Rules<'_> {
             }
         };
         reads.push(ReadKey::child(folder, name));
-        self.module(folder, self.layout.children.get(&(folder, name))?, reads)
+        self.module(folder, self.layout.children().get(&(folder, name))?, reads)
     }
 }
 
@@ -184,6 +185,6 @@ impl Rules<'_> {
         let base = places::join(root, path)?;
         let as_file = || self.layout.first_file(&base, &[".py", ".pyi"]).filter(|_| !path.is_empty());
         let file = self.package(&base, reads).or_else(as_file);
-        file.map(Module::File).or_else(|| self.layout.folders.get(&*base).copied())
+        file.map(Module::File).or_else(|| self.layout.folders().get(&*base).copied())
     }
 }

@@ -32,9 +32,8 @@ fn renamed(table: &Table, found: &mut Vec<(Name, Name)>) {
 impl<'a> Crates<'a> {
     fn new(sources: &[Source<'a>], files: &FxHashMap<&'a str, FileId>, loader: &dyn Loader) -> Crates<'a> {
         let (mut crates, mut packages, mut aliases) = (Crates::default(), Crates::default(), Vec::new());
-        for (source, file) in sources.iter().zip(0..).filter(|(source, _)| places::split(source.path).1 == "Cargo.toml")
-        {
-            let Some(manifest) = loader.text(FileId(file)).and_then(|text| text.parse::<Table>().ok()) else {
+        for source in sources.iter().filter(|source| places::split(source.path).1 == "Cargo.toml") {
+            let Some(manifest) = loader.text(source.path).and_then(|text| text.parse::<Table>().ok()) else {
                 continue;
             };
             renamed(&manifest, &mut aliases);
@@ -62,7 +61,7 @@ struct Rules<'a> {
 }
 
 pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
-    Box::new(Rules { crates: Crates::new(layout.sources, &layout.files, loader), layout })
+    Box::new(Rules { crates: Crates::new(layout.sources, layout.files(), loader), layout })
 }
 
 impl ModuleRules for Rules<'_> {

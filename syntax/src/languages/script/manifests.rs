@@ -49,7 +49,7 @@ struct Reader<'r> {
 impl Reader<'_> {
     /// A manifest that doesn't parse counts as empty: the imports that needed it then show as dangling or outside.
     fn json(&self, path: &str) -> Option<Value> {
-        let mut text = self.loader.text(*self.files.get(path)?)?;
+        let mut text = self.files.get(path).and_then(|_| self.loader.text(path))?;
         json_strip_comments::strip(&mut text).ok()?;
         serde_json::from_str(&text).ok()
     }
@@ -91,8 +91,8 @@ impl<'a> Manifests<'a> {
                 manifests.nuxt_projects.push(folder);
             }
             if name.contains(".config.") || name.starts_with("webpack.") {
-                let aliases =
-                    loader.facts(id).wires.iter().map(|claim| &claim.wire).filter(|it| it.kind == WireKind::Alias);
+                let facts = loader.facts(id, source.path);
+                let aliases = facts.wires.iter().map(|claim| &claim.wire).filter(|it| it.kind == WireKind::Alias);
                 manifests.add_aliases(folder, aliases.map(|alias| (alias.text.as_str(), alias.label.as_str())));
             }
         }

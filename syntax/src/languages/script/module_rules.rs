@@ -32,7 +32,7 @@ struct Rules<'a> {
 }
 
 pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
-    Box::new(Rules { manifests: Manifests::new(layout.sources, &layout.files, loader), layout })
+    Box::new(Rules { manifests: Manifests::new(layout.sources, layout.files(), loader), layout })
 }
 
 impl ModuleRules for Rules<'_> {

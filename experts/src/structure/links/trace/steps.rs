@@ -130,7 +130,7 @@ impl<'g> Steps<'g> {
         let mut steps = Vec::new();
         for own in node.outgoing().filter(is_use) {
             let named = self.graph.node(own.to);
-            if named.incoming().len() > 8 * MAX_SHARERS || !is_message(named) {
+            if named.incoming_count() > 8 * MAX_SHARERS || !is_message(named) {
                 continue;
             }
             let mut others: Vec<_> = named.incoming().filter(is_use).collect();

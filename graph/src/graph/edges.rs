@@ -1,0 +1,101 @@
+//! Edges, gathered from the four tables that hold them.
+
+use std::ops::Range;
+
+use quorum_segments::Table;
+
+use super::{File, Graph, Node};
+use crate::stored::{ArchivedEdges, Edges, Side};
+use crate::{Edge, FileId};
+
+impl Graph {
+    /// Most graphs have nothing in some of them.
+    #[inline]
+    fn edge_tables(&self) -> impl Iterator<Item = &Table<Edges>> {
+        let tables = &self.tables;
+        [&tables.resolved, &tables.fitted, &tables.guessed, &tables.linked]
+            .into_iter()
+            .filter(|table| !table.segments().is_empty())
+    }
+
+    /// Every edge, in the order of files.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.files().flat_map(File::edges)
+    }
+
+    /// How many those are.
+    pub fn edge_count(&self) -> usize {
+        let segments = self.edge_tables().flat_map(Table::live);
+        let counts = segments.flat_map(|live| {
+            live.places.ranges().map(move |files| live.data.of_files(files.start as usize..files.end as usize).len())
+        });
+        counts.sum()
+    }
+
+    /// Some of a file's edges, in order. `pick` is given a segment and the file's number there.
+    #[inline]
+    fn picked<P: Fn(&ArchivedEdges, usize) -> Range<usize>>(
+        &self,
+        file: FileId,
+        pick: P,
+    ) -> impl Iterator<Item = Edge> + use<'_, P> {
+        let decode = |(data, range): (&'_ ArchivedEdges, Range<usize>), into: &mut Vec<Edge>| {
+            into.extend(range.filter_map(|index| data.edge(index, &self.numbering)));
+        };
+        // Mostly only one table has any, and then nothing needs to be copied.
+        let (mut only, mut merged) = (None, Vec::new());
+        for (data, record) in self.edge_tables().filter_map(|table| table.at(file.0)) {
+            let range = pick(data, record);
+            match (range.is_empty(), only.is_none() && merged.is_empty()) {
+                (true, _) => {}
+                (false, true) => only = Some((data, range)),
+                (false, false) => only.take().into_iter().chain([(data, range)]).for_each(|it| decode(it, &mut merged)),
+            }
+        }
+        merged.sort();
+        let only = only.into_iter().flat_map(|(data, range)| range.filter_map(|at| data.edge(at, &self.numbering)));
+        only.chain(merged)
+    }
+}
+
+impl File<'_> {
+    pub(crate) fn edges(self) -> impl Iterator<Item = Edge> {
+        self.graph.picked(self.id, |data, record| data.of_files(record..record + 1))
+    }
+}
+
+impl Node<'_> {
+    /// The uses that are written in it, in the order of their lines.
+    #[inline]
+    pub fn outgoing(self) -> impl Iterator<Item = Edge> {
+        self.graph.picked(self.file, move |data, record| data.of_node(record, self.id, &self.graph.numbering))
+    }
+
+    /// Its uses, in the order of their files.
+    pub fn incoming(self) -> impl Iterator<Item = Edge> {
+        self.ending_here(Side::All)
+    }
+
+    /// How many those are, which is quicker to tell.
+    pub fn incoming_count(self) -> usize {
+        let (key, segments) = (self.key(), self.graph.edge_tables().flat_map(Table::live));
+        segments.map(|live| ArchivedEdges::count_ending_at(live, key)).sum()
+    }
+
+    /// Those of its uses that inherit, override, conform to, extend or declare it. A hub has far fewer of these.
+    pub fn incoming_structure(self) -> impl Iterator<Item = Edge> {
+        self.ending_here(Side::Structural)
+    }
+
+    fn ending_here(self, side: Side) -> std::vec::IntoIter<Edge> {
+        let (key, numbering, mut edges) = (self.key(), &self.graph.numbering, Vec::new());
+        for live in self.graph.edge_tables().flat_map(Table::live) {
+            let found = ArchivedEdges::ending_at(live, key, side);
+            edges.reserve(found.size_hint().1.unwrap_or(0));
+            edges.extend(found.filter_map(|index| live.data.edge(index, numbering)));
+        }
+        // The stable sort is quick on the sorted runs that segments bring.
+        edges.sort();
+        edges.into_iter()
+    }
+}

@@ -1,0 +1,72 @@
+//! Looks at one file that may have changed, and makes its records if it has.
+
+use quorum_graph::Arrival;
+use quorum_syntax::{Damage, Facts};
+
+use crate::Snapshot;
+use crate::content::{Content, ContentHash, Treatment};
+use crate::loader::Disk;
+use crate::stamp::Witness;
+use crate::state::{self, FileState};
+use crate::words::FileWords;
+
+/// A file as it is now.
+pub(crate) struct Examined {
+    pub(crate) state: FileState,
+    /// None if its content is what it was.
+    pub(crate) records: Option<(Arrival, FileWords)>,
+    pub(crate) was_parsed: bool,
+}
+
+pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
+    let (graph, treatment) = (previous.graph(), Treatment::of(path, disk.settings));
+    let old = graph.file_at(path).map(|file| previous.state(file.id));
+    // The stamp is taken first: if the file changes while it is read, the next check sees a newer one.
+    let witness = (treatment != Treatment::Listed).then(|| Witness::at(&disk.root.join(path)).unwrap_or_default());
+    let same =
+        |old: &FileState| Examined { state: FileState { witness, ..old.clone() }, records: None, was_parsed: false };
+    let earlier = old.as_ref().map(FileState::as_earlier).unwrap_or_default();
+    let unread = |hash, skip| match &old {
+        Some(old) if (old.hash, old.skip) == (hash, skip) => same(old),
+        _ => Examined {
+            state: FileState { witness, hash, skip, earlier, ..FileState::default() },
+            records: Some((Arrival::new(graph, path, None, 0, &Facts::default(), None), FileWords::default())),
+            was_parsed: false,
+        },
+    };
+    if matches!(treatment, Treatment::Listed | Treatment::Manifest) {
+        return unread(ContentHash::default(), None);
+    }
+    let bytes = match disk.read(path) {
+        Ok(bytes) => bytes,
+        Err(skip) => return unread(ContentHash::default(), Some(skip).filter(|_| treatment != Treatment::MaybeScript)),
+    };
+    let treatment = treatment.given(path, &bytes);
+    let (language, seed) = (treatment.language(), treatment.seed(disk.settings));
+    let hash = ContentHash::of(&bytes, seed);
+    let unchanged = old.as_ref().filter(|old| old.hash == hash);
+    if let Some(old) = unchanged.filter(|old| !state::owes_a_parse(old.slow_parses)) {
+        return same(old);
+    }
+    if treatment == Treatment::Listed {
+        return unread(hash, None);
+    }
+    let content = match Content::of(&bytes, treatment) {
+        Ok(content) => content,
+        Err(skip) => return unread(hash, Some(skip)),
+    };
+
+    let stored = content.has_facts().then(|| disk.facts.load(hash)).flatten();
+    let was_parsed = stored.is_none() && content.has_facts();
+    let extraction = stored.unwrap_or_else(|| disk.extract(path, &content, hash));
+    let before = old.as_ref().and_then(|old| disk.facts.facts(old.hash));
+    let arrival = Arrival::new(graph, path, language, content.lines, &extraction.facts, before.as_deref());
+    let words = content.words(path, &extraction);
+    let is_slow = extraction.facts.damage == Some(Damage::TooSlow);
+    let slow_parses = if is_slow { unchanged.map_or(0, |old| old.slow_parses) + 1 } else { 0 };
+    if content.has_facts() && !is_slow {
+        disk.facts.hold(hash, extraction.facts);
+    }
+    let state = FileState { witness, hash, seed, earlier, skip: None, slow_parses };
+    Examined { state, records: Some((arrival, words)), was_parsed }
+}
