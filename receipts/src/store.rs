@@ -37,7 +37,7 @@ impl Receipts {
 
     /// Runs one statement that reads. It takes the connection, which can never write again.
     pub fn query(self, sql: &str) -> Result<Table, Error> {
-        quorum_sqlite::read_only(self.database, sql, &[], Box::new(|| false)).map_err(|error| match error {
+        quorum_sqlite::read_only(self.database, sql, &[], None, Box::new(|| false)).map_err(|error| match error {
             QueryError::Invalid(_) => Error::Query(format!(
                 "{error}. The tables are runs, expert_calls, top_hits and votes; `PRAGMA table_list` has the views too."
             )),

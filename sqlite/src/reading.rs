@@ -19,6 +19,8 @@ pub struct Table {
     pub columns: Vec<String>,
     /// A value for each column. A blob is given in hexadecimal.
     pub rows: Vec<Vec<Value>>,
+    /// How many more rows there were.
+    pub omitted: usize,
 }
 
 impl Table {
@@ -62,10 +64,13 @@ impl From<rusqlite::Error> for QueryError {
 }
 
 /// Runs one statement that reads, with values for its `:name`s. It takes the connection, which can never write again.
+///
+/// With `shown_bytes`, it keeps the rows that fit so many as lines of JSON, and only counts the others.
 pub fn read_only(
     mut database: Connection,
     sql: &str,
     parameters: &[(String, Value)],
+    shown_bytes: Option<usize>,
     cancelled: Cancelled,
 ) -> Result<Table, QueryError> {
     database.pragma_update(None, "query_only", true)?;
@@ -94,16 +99,34 @@ pub fn read_only(
             columns[at] = format!("{}:{}", columns[at], at + 1);
         }
     }
-    let (mut bytes, mut rows, mut results) = (0, Vec::new(), statement.raw_query());
+    let (mut table, mut results) = (Table { columns, rows: Vec::new(), omitted: 0 }, statement.raw_query());
+    let (mut held, mut room) = (0, shown_bytes);
     while let Some(row) = results.next()? {
-        let values: Vec<Value> = (0..columns.len()).map(|at| row.get_ref(at).map(json)).collect::<Result<_, _>>()?;
-        bytes += values.iter().map(|value| size_of::<Value>() + value.as_str().map_or(0, str::len)).sum::<usize>();
-        if bytes > MAX_RESULT_BYTES {
+        if table.omitted > 0 {
+            table.omitted += 1;
+            continue;
+        }
+        let cells: Vec<ValueRef> = (0..table.columns.len()).map(|at| row.get_ref(at)).collect::<Result<_, _>>()?;
+        // It is weighed before it is copied, as one row may be huge.
+        let bytes: usize = cells.iter().map(|cell| cell.as_bytes().map_or(0, <[u8]>::len)).sum();
+        if room.is_some_and(|room| bytes > room) {
+            table.omitted = 1;
+            continue;
+        }
+        held += bytes + cells.len() * size_of::<Value>();
+        if held > MAX_RESULT_BYTES {
             return Err(QueryError::TooLarge);
         }
-        rows.push(values);
+        let values: Vec<Value> = cells.into_iter().map(json).collect();
+        match room.map(|room| room.checked_sub(serde_json::json!(values).to_string().len() + 1)) {
+            Some(None) => table.omitted = 1,
+            left => {
+                room = left.flatten();
+                table.rows.push(values);
+            }
+        }
     }
-    Ok(Table { columns, rows })
+    Ok(table)
 }
 
 fn bind(statement: &mut rusqlite::Statement, parameters: &[(String, Value)]) -> Result<(), QueryError> {

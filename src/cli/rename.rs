@@ -34,7 +34,7 @@ pub(super) struct Arguments {
 pub(super) async fn run(arguments: Arguments, router: &Router, output: Output) -> Result<(), Error> {
     let Arguments { symbol, new_name } = arguments;
     let (repository, name) = (router.index.repository.clone(), new_name.clone());
-    let plan = move |index: &quorum_index::Snapshot| {
+    let plan = move |index: &std::sync::Arc<quorum_index::Snapshot>| {
         rename::plan(&repository, index, &symbol, &name).map_err(|refusal| match refusal {
             Refusal::Index(error) => error.into(),
             _ => Error::Usage(wording::refusal(&refusal, &symbol, &name)),

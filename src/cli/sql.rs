@@ -45,7 +45,8 @@ pub(super) async fn run(arguments: Arguments, router: &Router, output: Output) -
             false => table(ink, &["query", "description", "sql"], rows),
         });
     };
-    let statement = Statement { text, parameters: arguments.parameters, with_ambiguous: arguments.ambiguous };
+    let statement =
+        Statement { text, parameters: arguments.parameters, with_ambiguous: arguments.ambiguous, shown_bytes: None };
     let result = with_progress(&router.progress, router.select(statement, Door::Cli, interrupted())).await?;
     output.report(&result.objects(), |ink| result_table(ink, &result))
 }

@@ -2,20 +2,23 @@
 
 use std::io::{self, Write};
 
-use quorum_graph::{Edge, EdgeKind, Kind, Node, Provenance};
+use quorum_graph::{Edge, EdgeKind, Kind, Node, NodeId, Provenance};
 use serde::{Serialize, Serializer};
 
 use super::Extract;
 
 #[derive(Serialize)]
-pub(super) struct Link<'g> {
-    pub(super) kind: &'static str,
+pub(crate) struct Link<'g> {
+    pub(crate) kind: &'static str,
     #[serde(serialize_with = "end")]
-    pub(super) from: Node<'g>,
+    pub(crate) from: Node<'g>,
     #[serde(serialize_with = "end")]
-    pub(super) to: Node<'g>,
-    pub(super) site: u32,
-    pub(super) provenance: Provenance,
+    pub(crate) to: Node<'g>,
+    pub(crate) site: u32,
+    pub(crate) provenance: Provenance,
+    /// The source and the kind of the graph's own edge, unless it is one of containment.
+    #[serde(skip)]
+    pub(crate) origin: Option<(NodeId, EdgeKind)>,
 }
 
 fn end<S: Serializer>(node: &Node, serializer: S) -> Result<S::Ok, S::Error> {
@@ -28,28 +31,61 @@ fn end<S: Serializer>(node: &Node, serializer: S) -> Result<S::Ok, S::Error> {
     End { path: node.path(), name: (!node.is_file()).then(|| node.name()), line: node.line() }.serialize(serializer)
 }
 
-impl<'g> Extract<'g> {
-    /// In an order that depends only on the files.
-    pub(super) fn links(&self) -> impl Iterator<Item = Link<'g>> {
-        let is_held: Vec<bool> = self.graph.files().map(|file| self.holds(file)).collect();
-        let links_of = move |node: Node<'g>| {
-            let (file, provenance) = (node.file().node(), Provenance::Extracted);
-            let from = node.parent().unwrap_or(file);
-            let contains =
-                (!node.is_file()).then(|| Link { kind: "contains", from, to: node, site: node.line(), provenance });
-            let link = move |edge: Edge| {
-                // What a variable's initialiser does is done by the code around it.
-                let is_own = matches!(node.kind(), Kind::Section | Kind::Route) || edge.kind == EdgeKind::Conforms;
-                let from = if is_own { node } else { node.named_scope().unwrap_or(file) };
-                let to = self.graph.node(edge.to);
-                Link { kind: edge.kind.as_str(), from, to, site: edge.site, provenance: edge.provenance }
-            };
-            contains.into_iter().chain(node.outgoing().map(link))
-        };
-        self.graph.nodes().flat_map(links_of).filter(move |link| {
-            (self.with_ambiguous || link.provenance != Provenance::Ambiguous)
-                && [link.from, link.to].iter().all(|end| is_held[end.file().id.0 as usize])
+impl<'g> Link<'g> {
+    fn containing(node: Node<'g>) -> Option<Link<'g>> {
+        let (from, provenance) = (node.parent().unwrap_or(node.file().node()), Provenance::Extracted);
+        (!node.is_file()).then(|| Link {
+            kind: "contains",
+            from,
+            to: node,
+            site: node.line(),
+            provenance,
+            origin: None,
         })
+    }
+
+    /// `node` is the edge's source.
+    fn of(node: Node<'g>, edge: Edge) -> Link<'g> {
+        // What a variable's initialiser does is done by the code around it.
+        let is_own = matches!(node.kind(), Kind::Section | Kind::Route) || edge.kind == EdgeKind::Conforms;
+        let from = if is_own { node } else { node.named_scope().unwrap_or(node.file().node()) };
+        let (to, origin) = (node.graph().node(edge.to), Some((edge.from, edge.kind)));
+        Link { kind: edge.kind.as_str(), from, to, site: edge.site, provenance: edge.provenance, origin }
+    }
+}
+
+impl<'g> Extract<'g> {
+    fn is_sure_enough(&self, link: &Link) -> bool {
+        self.with_ambiguous || link.provenance != Provenance::Ambiguous
+    }
+
+    /// In an order that depends only on the files.
+    pub(crate) fn links(self) -> impl Iterator<Item = Link<'g>> {
+        let is_held: Vec<bool> = self.graph.files().map(|file| self.holds(file)).collect();
+        let links_of =
+            |node| Link::containing(node).into_iter().chain(node.outgoing().map(move |it| Link::of(node, it)));
+        self.graph.nodes().flat_map(links_of).filter(move |link| {
+            self.is_sure_enough(link) && [link.from, link.to].iter().all(|end| is_held[end.file().id.0 as usize])
+        })
+    }
+
+    /// Those that start at a node, whatever the scope.
+    pub(crate) fn links_from(&self, start: Node<'g>) -> Vec<Link<'g>> {
+        let mut links: Vec<Link> = start.children().filter_map(Link::containing).collect();
+        let mut pending = vec![start];
+        while let Some(node) = pending.pop() {
+            links.extend(node.outgoing().map(|edge| Link::of(node, edge)));
+            pending.extend(node.children().filter(|&inner| inner.named_scope() != Some(inner)));
+        }
+        links.retain(|link| link.from == start && self.is_sure_enough(link));
+        links.sort_by_key(|link| link.origin.map_or(link.to.id, |(source, _)| source));
+        links
+    }
+
+    /// Those that end at a node, whatever the scope.
+    pub(crate) fn links_to(&self, end: Node<'g>) -> Vec<Link<'g>> {
+        let uses = end.incoming().map(|edge| Link::of(self.graph.node(edge.from), edge));
+        Link::containing(end).into_iter().chain(uses).filter(|link| self.is_sure_enough(link)).collect()
     }
 }
 

@@ -11,6 +11,7 @@ use quorum_graph::{File, Graph};
 use crate::map::Map;
 
 /// The part of a graph that is to be exported.
+#[derive(Clone, Copy)]
 pub(crate) struct Extract<'g> {
     pub(crate) graph: &'g Graph,
     pub(crate) scope: Option<&'g Scope>,

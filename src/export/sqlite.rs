@@ -1,4 +1,4 @@
-//! The graph as a SQLite database, for a file or for a query.
+//! The graph as a SQLite database.
 
 use rusqlite::{Connection, params};
 
@@ -11,12 +11,8 @@ const INDEXES: &str = "CREATE INDEX edges_by_source ON stored_edges (from_id);
     CREATE INDEX symbols_by_name ON stored_symbols (name);
     CREATE INDEX symbols_by_file ON stored_symbols (file_id)";
 
-pub(crate) fn in_memory(extract: &Extract) -> Result<Connection, Error> {
-    fill(extract).map_err(failed)
-}
-
 pub(crate) fn bytes(extract: &Extract) -> Result<Vec<u8>, Error> {
-    in_memory(extract)?.serialize("main").map(|data| data.to_vec()).map_err(failed)
+    fill(extract).and_then(|mut database| Ok(database.serialize("main")?.to_vec())).map_err(failed)
 }
 
 fn failed(cause: rusqlite::Error) -> Error {

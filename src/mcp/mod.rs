@@ -151,22 +151,17 @@ impl Server {
         let QueryArguments { sql, params } = serde_path_to_error::deserialize(arguments).map_err(|error| {
             Error::Usage(format!(r#"{error}. Call again, such as with {{"sql": "SELECT count(*) FROM symbols"}}."#))
         })?;
-        let statement = Statement { text: sql, parameters: params.into_iter().collect(), with_ambiguous: false };
-        let mut result = self.router.select(statement, Door::Mcp, cancel).await?;
-        let sizes = result.rows.iter().scan(0, |bytes, row| {
-            *bytes += serde_json::json!(row).to_string().len() + 1;
-            Some(*bytes)
-        });
-        let (all, kept) = (result.rows.len(), sizes.take_while(|&bytes| bytes <= LISTED_BYTES).count());
-        result.rows.truncate(kept);
+        let parameters = params.into_iter().collect();
+        let statement = Statement { text: sql, parameters, with_ambiguous: false, shown_bytes: Some(LISTED_BYTES) };
+        let result = self.router.select(statement, Door::Mcp, cancel).await?;
         let lines = std::iter::once(serde_json::json!(result.columns))
             .chain(result.rows.iter().map(|row| serde_json::json!(row)));
-        let cut =
-            (kept < all).then(|| format!("… {} more rows were cut. Narrow the query, or use OFFSET.\n", all - kept));
+        let cut = (result.omitted > 0)
+            .then(|| format!("… {} more rows were cut. Narrow the query, or use OFFSET.\n", result.omitted));
         let text: String = lines.map(|line| format!("{line}\n")).chain(cut).collect();
         both_forms(
             render::plain(&text),
-            &serde_json::json!({"columns": result.columns, "rows": result.rows, "omitted": all - kept}),
+            &serde_json::json!({"columns": result.columns, "rows": result.rows, "omitted": result.omitted}),
         )
     }
 

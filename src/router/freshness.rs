@@ -83,7 +83,7 @@ impl Router {
     pub(crate) async fn with_index<T: Send + 'static>(
         &self,
         door: Door,
-        work: impl FnOnce(&Snapshot) -> Result<T, Error> + Send + 'static,
+        work: impl FnOnce(&Arc<Snapshot>) -> Result<T, Error> + Send + 'static,
     ) -> Result<T, Error> {
         let index = self.index_for(door).await?;
         let done = tokio::task::spawn_blocking(move || work(&index)).await;

@@ -1,14 +1,21 @@
 //! A user's SQL, or a saved query, on the graph.
 
-use crate::render::wording::listed;
+mod table;
+mod views;
+
+use std::sync::Arc;
+
+use quorum_index::Snapshot;
 use quorum_sqlite::{QueryError, Table};
+use rusqlite::Connection;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
-use crate::export::{Extract, sqlite};
+use crate::render::wording::listed;
 use crate::router::Door;
 use crate::{Error, Router};
+use table::Source;
 
 const MAX_STATEMENT_BYTES: usize = 16 << 10;
 
@@ -31,6 +38,17 @@ pub(crate) struct Statement {
     pub(crate) text: String,
     pub(crate) parameters: Vec<(String, serde_json::Value)>,
     pub(crate) with_ambiguous: bool,
+    /// For a door that shows only so many bytes of rows. The others are just counted.
+    pub(crate) shown_bytes: Option<usize>,
+}
+
+fn with_views(source: &Source) -> rusqlite::Result<Connection> {
+    let database = Connection::open_in_memory()?;
+    table::create::<views::Symbols>(&database, source)?;
+    table::create::<views::Edges>(&database, source)?;
+    // SQLite connects a virtual table when it is first named, which the guard on users' SQL would refuse.
+    database.prepare("SELECT 1 FROM symbols, edges")?;
+    Ok(database)
 }
 
 impl Router {
@@ -40,7 +58,7 @@ impl Router {
         door: Door,
         cancel: CancellationToken,
     ) -> Result<Table, Error> {
-        let Statement { text, parameters, with_ambiguous } = statement;
+        let Statement { text, parameters, with_ambiguous, shown_bytes } = statement;
         if text.len() > MAX_STATEMENT_BYTES {
             return Err(Error::Usage(format!("the query is over the limit of {} KB.", MAX_STATEMENT_BYTES >> 10)));
         }
@@ -56,9 +74,11 @@ impl Router {
             }
         };
         let stop = cancel.clone();
-        let run = move |index: &quorum_index::Snapshot| {
-            let database = sqlite::in_memory(&Extract { graph: index.graph(), scope: None, with_ambiguous })?;
-            let result = quorum_sqlite::read_only(database, &sql, &parameters, Box::new(move || stop.is_cancelled()));
+        let run = move |index: &Arc<Snapshot>| {
+            let database = with_views(&Source { index: Arc::clone(index), with_ambiguous })
+                .map_err(|cause| Error::Failed(format!("cannot show the graph to SQLite: {cause}")))?;
+            let cancelled = Box::new(move || stop.is_cancelled());
+            let result = quorum_sqlite::read_only(database, &sql, &parameters, shown_bytes, cancelled);
             result.map_err(|error| match (&error, door) {
                 (QueryError::Invalid(_), _) => Error::Usage(format!("{error}. The views are {VIEWS}.")),
                 (QueryError::Unbound(name), Door::Cli) => {
