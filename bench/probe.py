@@ -6,13 +6,20 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-FUNCTION = re.compile(r"^(?:def|export function|export const|func|(?:pub )?fn) (\w{10,})\b", re.MULTILINE)
+BY_KEYWORD = re.compile(r"^(?:def|export function|export const|func|(?:pub )?fn) (\w{10,})\b", re.MULTILINE)
+FUNCTION = {
+    ".java": re.compile(r"^    public static \S+ (\w{10,})\(.*\{$", re.MULTILINE),
+    ".c": re.compile(r"^(?:void|int|bool) (\w{10,})\(.*\)$", re.MULTILINE),
+}
 CALL = re.compile(r"(?<![\w.])(\w+)\(")
+ANY_CALL = re.compile(r"\b(\w+)\(")
 NEW_FUNCTION = {
     ".py": "def added_{}(): pass",
     ".ts": "export function added{}() {{}}",
     ".go": "func added{}() {{}}",
     ".rs": "fn added_{}() {{}}",
+    ".java": "class Added{} {{ void run() {{}} }}",
+    ".c": "void added_{}(void) {{}}",
 }
 
 REPORT = """Retrying a failed request sends the old headers
@@ -33,6 +40,7 @@ class Probe:
     file: Path
     name: str
     other: str
+    goal: str
 
     @staticmethod
     def of(folder: Path) -> "Probe":
@@ -41,20 +49,20 @@ class Probe:
         for file in sorted(folder.rglob("*")):
             if file.suffix in NEW_FUNCTION and file.is_file():
                 text = file.read_text(errors="replace")
-                calls.update(CALL.findall(text))
-                for name in set(FUNCTION.findall(text)):
+                calls.update((ANY_CALL if file.suffix == ".java" else CALL).findall(text))
+                for name in set(FUNCTION.get(file.suffix, BY_KEYWORD).findall(text)):
                     homes.setdefault(name, []).append(file.relative_to(folder))
         names = sorted((name for name, files in homes.items() if len(files) == 1), key=lambda name: -calls[name])
         if len(names) < 2:
             sys.exit(f"{folder} has too few functions to ask about. Give a larger code base.")
-        return Probe(homes[names[0]][0], names[0], names[1])
+        return Probe(homes[names[0]][0], names[0], names[1], names[0])
 
     def questions(self) -> dict[str, str]:
         return {
             "identifier": self.name,
             "definition": f"where is {self.name} defined",
             "callers": f"who calls {self.name}",
-            "path": f"how does {self.other} reach {self.name}",
+            "path": f"how does {self.other} reach {self.goal}",
             "blast radius": f"what breaks if I change {self.name}",
             "hubs": "what are the hubs",
             "overview": "give me an overview",

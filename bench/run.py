@@ -12,6 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -32,10 +34,10 @@ SOAK_CALLS = 10_000
 
 
 class Bench:
-    def __init__(self, quorum: Path, folder: Path, scratch: Path, copies: int, rounds: int) -> None:
+    def __init__(self, quorum: Path, folder: Path, scratch: Path, probe: Probe, copies: int, rounds: int) -> None:
         self.quorum, self.scratch, self.rounds = quorum, scratch, rounds
         self.root = scratch / folder.name
-        self.probe = Probe.of(folder)
+        self.probe = probe
         for copy in range(copies):
             place = self.root / f"copy{copy}" if copies > 1 else self.root
             shutil.copytree(folder, place, symlinks=True, ignore=shutil.ignore_patterns(".git"))
@@ -43,38 +45,46 @@ class Bench:
             for file in (file for file in place.rglob("*") if copy and file.suffix == self.probe.file.suffix):
                 file.write_bytes(file.read_bytes() + b"\n" * copy)
         self.edited = self.root / "copy0" if copies > 1 else self.root
-        self.homes, self.edits = itertools.count(), itertools.count()
-        self.environment = dict(os.environ)
+        self.home, self.edits = scratch / "home", itertools.count()
+        self.environment = os.environ | {"QUORUM_HOME": str(self.home)}
         os.sync()
 
     def cold_index(self) -> Cost:
-        self.environment["QUORUM_HOME"] = str(self.scratch / f"home{next(self.homes)}")
+        shutil.rmtree(self.home, ignore_errors=True)
         return run([self.quorum, "index", "--repo", "."], self.root, self.environment)
 
     def search(self, question: str) -> Cost:
         return run([self.quorum, "search", "--repo", ".", question], self.root, self.environment)
 
+    def query(self) -> Cost:
+        sql = f"SELECT from_path, site FROM edges WHERE to_name = '{self.probe.name}' LIMIT 100"
+        return run([self.quorum, "query", "--repo", ".", sql], self.root, self.environment)
+
     def ripgrep(self) -> Cost:
         return run(["rg", "-n", self.probe.name, "."], self.root)
 
-    def edit_and_search(self) -> Cost:
+    def edit_and_ask(self, search: Callable[[str], Cost], kind: str) -> Cost:
         self.probe.edit(self.edited, next(self.edits))
-        return self.search(f"who calls {self.probe.name}")
+        return search(self.probe.questions()[kind])
 
     def measure(self) -> tuple[Cost, Cost]:
         floor = partial(run, [BUILT / "release" / "floor", "."], self.root)
         cold = medians(max(1, self.rounds // 4), {"parse floor": floor, "cold index": self.cold_index})
         show(cold, "parse floor")
         print(f"{'peak memory':32}{cold['cold index'].peak_megabytes:9.0f} MB")
+        print(f"{'cache':32}{size(self.home) / 1e6:9.0f} MB{size(self.home) / size(self.root):7.2f} x source")
 
         questions = self.probe.questions()
         server = Server(self.quorum, self.root, self.environment)
         trials = {f"search: {kind}": partial(self.search, question) for kind, question in questions.items()}
+        trials |= {"SQL by name": self.query}
         trials |= {f"MCP: {kind}": partial(server.search, questions[kind]) for kind in ("definition", "path", "hubs")}
         warm = medians(self.rounds, {"rg": self.ripgrep, **trials})
-        server.close()
         show(warm, "rg")
-        show(medians(self.rounds, {"rg": self.ripgrep, "edit, then search": self.edit_and_search}), "rg")
+        for door, search in (("", self.search), ("MCP: ", server.search)):
+            edits = {f"{door}edit, then {it}": partial(self.edit_and_ask, search, it) for it in ("definition", "callers")}
+            show(medians(self.rounds, {"rg": self.ripgrep, **edits}), "rg")
+        server.close()
         return cold["parse floor"], warm["rg"]
 
     def measure_peer(self, floor: Cost, ripgrep: Cost) -> None:
@@ -110,6 +120,10 @@ class Bench:
         server.close()
 
 
+def size(folder: Path) -> int:
+    return sum(file.lstat().st_size for file in folder.rglob("*") if not file.is_dir())
+
+
 def show(costs: dict[str, Cost], base: str) -> None:
     print()
     for name, cost in costs.items():
@@ -127,6 +141,7 @@ def main() -> None:
     parser.add_argument("--quorum", type=Path, help="the binary to time (default: a release build of this checkout)")
     parser.add_argument("--copies", type=int, default=1, help="put this many copies of the folder in one tree")
     parser.add_argument("--rounds", type=int, default=21, help="how many runs each median is of")
+    parser.add_argument("--path", nargs=2, metavar=("FROM", "TO"), help="the ends of the path question")
     parser.add_argument("--peer", action="store_true", help="install codegraph from npm, and time it too")
     parser.add_argument("--soak", action="store_true", help=f"watch one server through {SOAK_CALLS} calls")
     options = parser.parse_args()
@@ -138,8 +153,11 @@ def main() -> None:
         build()
     build("--manifest-path", "bench/floor/Cargo.toml", "--target-dir", BUILT)
     quorum = (options.quorum or PROJECT / "target/release/quorum").resolve()
+    probe = Probe.of(options.folder.resolve())
+    if options.path:
+        probe = replace(probe, other=options.path[0], goal=options.path[1])
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(quorum, options.folder.resolve(), Path(scratch), options.copies, options.rounds)
+        bench = Bench(quorum, options.folder.resolve(), Path(scratch), probe, options.copies, options.rounds)
         print(f"{os.cpu_count()} cores. Asking about {bench.probe.name}, and editing {bench.probe.file}.")
         floor, ripgrep = bench.measure()
         if options.soak:
