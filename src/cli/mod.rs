@@ -138,7 +138,7 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
             let announce = |url: &str| output::write(|out| writeln!(out, "{url}"));
             return crate::web::serve(router()?, &home, port, interrupted(), announce).await;
         }
-        Command::Mcp => return crate::mcp::serve(router()?, interrupted()).await,
+        Command::Mcp => return crate::mcp::stdio::serve(router()?, interrupted()).await,
         Command::Bakeoff(bakeoff) => {
             return bakeoff::run(bakeoff, &|| root(only()?, false), (&config, &vendors, &home), output).await;
         }

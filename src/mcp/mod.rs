@@ -1,5 +1,6 @@
-//! The MCP server, on stdio. It holds no logic: it makes the same call as the command line.
+//! The MCP server. It holds no logic: it makes the same call as the command line.
 
+pub(crate) mod stdio;
 mod tools;
 
 use std::sync::Arc;
@@ -8,11 +9,10 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
-use rmcp::service::{RequestContext, ServerInitializeError};
-use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::Serialize;
 use serde_json::Value;
-use tokio::io::AsyncRead;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -26,48 +26,9 @@ use tools::{NoteAction, NoteArguments, QueryArguments, SearchArguments};
 /// Under the 8 KB past which some clients move a result to a file.
 const LISTED_BYTES: usize = 7_000;
 
-/// How long searches get to end their programs and store their receipts, once the client has gone.
-const WIND_DOWN: std::time::Duration = std::time::Duration::from_secs(1);
-
-const LAST_ANSWERS: std::time::Duration = std::time::Duration::from_millis(2_200);
-
 struct Server {
     router: Arc<Router>,
     calls: TaskTracker,
-}
-
-/// Serves until stdin closes or `stop` fires.
-pub(crate) async fn serve(router: Router, stop: CancellationToken) -> Result<(), Error> {
-    let (router, calls) = (Arc::new(router), TaskTracker::new());
-    // The handshake waits for none of this.
-    router.slots.iter().for_each(|slot| drop(slot.start()));
-    let indexer = Arc::clone(&router);
-    tokio::spawn(async move { drop(indexer.refreshed(None).await) });
-
-    let outcome = match (Server { router, calls: calls.clone() })
-        .serve_with_ct((input(stop.clone()), tokio::io::stdout()), stop.clone())
-        .await
-    {
-        Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
-        Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),
-        Err(error) => Err(error.to_string()),
-    };
-    stop.cancel();
-    calls.close();
-    _ = tokio::time::timeout(WIND_DOWN, calls.wait()).await;
-    outcome.map_err(|cause| Error::Failed(format!("the MCP session failed: {cause}")))
-}
-
-/// Stdin. Its end stops the server, once the calls that were piped in before it have had time for an answer.
-fn input(stop: CancellationToken) -> impl AsyncRead + Send + Unpin {
-    let (mut sending, receiving) = tokio::io::duplex(64 << 10);
-    tokio::spawn(async move {
-        _ = tokio::io::copy(&mut tokio::io::stdin(), &mut sending).await;
-        drop(sending);
-        tokio::time::sleep(LAST_ANSWERS).await;
-        stop.cancel();
-    });
-    receiving
 }
 
 impl ServerHandler for Server {

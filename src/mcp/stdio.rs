@@ -1,0 +1,51 @@
+//! MCP on stdin and stdout, for the one client that started the server.
+
+use std::sync::Arc;
+
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use tokio::io::AsyncRead;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::Server;
+use crate::{Error, Router};
+
+/// How long searches get to end their programs and store their receipts, once the client has gone.
+const WIND_DOWN: std::time::Duration = std::time::Duration::from_secs(1);
+
+const LAST_ANSWERS: std::time::Duration = std::time::Duration::from_millis(2_200);
+
+/// Serves until stdin closes or `stop` fires.
+pub(crate) async fn serve(router: Router, stop: CancellationToken) -> Result<(), Error> {
+    let (router, calls) = (Arc::new(router), TaskTracker::new());
+    // The handshake waits for none of this.
+    router.slots.iter().for_each(|slot| drop(slot.start()));
+    let indexer = Arc::clone(&router);
+    tokio::spawn(async move { drop(indexer.refreshed(None).await) });
+
+    let outcome = match (Server { router, calls: calls.clone() })
+        .serve_with_ct((input(stop.clone()), tokio::io::stdout()), stop.clone())
+        .await
+    {
+        Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
+        Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),
+        Err(error) => Err(error.to_string()),
+    };
+    stop.cancel();
+    calls.close();
+    _ = tokio::time::timeout(WIND_DOWN, calls.wait()).await;
+    outcome.map_err(|cause| Error::Failed(format!("the MCP session failed: {cause}")))
+}
+
+/// Stdin. Its end stops the server, once the calls that were piped in before it have had time for an answer.
+fn input(stop: CancellationToken) -> impl AsyncRead + Send + Unpin {
+    let (mut sending, receiving) = tokio::io::duplex(64 << 10);
+    tokio::spawn(async move {
+        _ = tokio::io::copy(&mut tokio::io::stdin(), &mut sending).await;
+        drop(sending);
+        tokio::time::sleep(LAST_ANSWERS).await;
+        stop.cancel();
+    });
+    receiving
+}
