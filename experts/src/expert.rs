@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use quorum_index::Snapshot;
+use tokio::task::JoinError;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Reply, Request};
+use crate::{Reply, Request, on_own_thread};
 
 /// Something that answers questions with a ranked list.
 #[async_trait]
@@ -99,7 +100,18 @@ impl ExpertError {
 pub(crate) async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, ExpertError> + Send + 'static,
 ) -> Result<T, ExpertError> {
-    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
+    outcome_of(tokio::task::spawn_blocking(work).await)
+}
+
+/// The same, for work that reads files between its waits for a program.
+pub(crate) async fn off_thread_async<T: Send + 'static>(
+    work: impl Future<Output = Result<T, ExpertError>> + Send + 'static,
+) -> Result<T, ExpertError> {
+    outcome_of(on_own_thread(work).await)
+}
+
+fn outcome_of<T>(joined: Result<Result<T, ExpertError>, JoinError>) -> Result<T, ExpertError> {
+    match joined.map_err(JoinError::try_into_panic) {
         Ok(reply) => reply,
         Err(Ok(panic)) => std::panic::resume_unwind(panic),
         Err(Err(stopped)) => Err(ExpertError::new("cancelled", stopped.to_string())),

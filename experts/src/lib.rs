@@ -20,6 +20,7 @@ mod semantic;
 mod structure;
 mod symbol;
 mod tally;
+mod threads;
 mod vendors;
 
 pub use each_member::EachMember;
@@ -28,4 +29,5 @@ pub use grep::doubt_of_ignored;
 pub use reply::{Candidate, CodePath, Evidence, Hop, Item, PathKind, Place, Reply, Subject};
 pub use request::{Context, Request, Scope, request};
 pub use semantic::fitting;
+pub use threads::on_own_thread;
 pub use vendors::{Options, Setting, Vendors, construct, option_schemas, options};

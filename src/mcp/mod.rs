@@ -1,10 +1,12 @@
 //! The MCP server. It holds no logic: it makes the same call as the command line.
 
+mod admission;
 pub(crate) mod stdio;
 mod tools;
 
 use std::sync::Arc;
 
+use quorum_experts::on_own_thread;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -14,21 +16,22 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::Serialize;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
 
 use crate::notes::{Draft, Filter};
 use crate::render::{self, Ink};
 use crate::router::Door;
 use crate::sql::Statement;
 use crate::{Error, Router};
-use tools::{NoteAction, NoteArguments, QueryArguments, SearchArguments};
+use admission::Admission;
+use tools::{NoteAction, NoteArguments, QueryArguments, SearchArguments, ToolName};
 
 /// Under the 8 KB past which some clients move a result to a file.
 const LISTED_BYTES: usize = 7_000;
 
+#[derive(Clone)]
 struct Server {
     router: Arc<Router>,
-    calls: TaskTracker,
+    admission: Arc<Admission>,
 }
 
 impl ServerHandler for Server {
@@ -51,22 +54,13 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let _running = self.calls.token();
-        let outcome = match &*request.name {
-            "search" => self.search(Value::Object(request.arguments.unwrap_or_default()), context.ct).await,
-            "query" => self.query(Value::Object(request.arguments.unwrap_or_default()), context.ct).await,
-            "status" => self.status().await,
-            "note" => {
-                let client = context.peer.peer_info().map(|info| info.client_info.name.clone());
-                self.note(Value::Object(request.arguments.unwrap_or_default()), client).await
-            }
-            other => {
-                return Err(ErrorData::invalid_params(
-                    format!("there is no tool `{other}`. The tools are search, status, note and query."),
-                    None,
-                ));
-            }
+        let Some(tool) = ToolName::of(&request.name) else {
+            let message = format!("there is no tool `{}`. The tools are search, status, note and query.", request.name);
+            return Err(ErrorData::invalid_params(message, None));
         };
+        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        let client = context.peer.peer_info().map(|info| info.client_info.name.clone());
+        let outcome = self.call(tool, arguments, client, context.ct).await;
         Ok(outcome
             .unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(render::plain(&error.to_string()))]))
             .into())
@@ -74,6 +68,38 @@ impl ServerHandler for Server {
 }
 
 impl Server {
+    /// Begins to start the experts and to build the index. The handshake waits for neither.
+    fn start(router: Router, admission: Admission) -> Server {
+        let router = Arc::new(router);
+        for slot in &router.slots {
+            drop(slot.start());
+        }
+        let indexer = Arc::clone(&router);
+        tokio::spawn(async move { drop(indexer.refreshed(None).await) });
+        Server { router, admission: Arc::new(admission) }
+    }
+
+    /// Every tool reads files: source, notes or the cache. So each call gets a thread of its own.
+    async fn call(
+        &self,
+        tool: ToolName,
+        arguments: Value,
+        client: Option<String>,
+        cancel: CancellationToken,
+    ) -> Result<CallToolResult, Error> {
+        let _admitted = self.admission.admit().await?;
+        let server = self.clone();
+        let work = async move {
+            match tool {
+                ToolName::Search => server.search(arguments, cancel).await,
+                ToolName::Status => server.status().await,
+                ToolName::Note => server.note(arguments, client).await,
+                ToolName::Query => server.query(arguments, cancel).await,
+            }
+        };
+        on_own_thread(work).await.map_err(|error| Error::Failed(format!("the call failed: {error}")))?
+    }
+
     async fn search(&self, arguments: Value, cancel: CancellationToken) -> Result<CallToolResult, Error> {
         let (query, budget) = SearchArguments::read(arguments)?;
         let answer = self.router.search(query, cancel).await?;

@@ -1,15 +1,16 @@
 //! MCP on stdin and stdout, for the one client that started the server.
 
-use std::sync::Arc;
-
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tokio::io::AsyncRead;
 use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
 
 use super::Server;
+use super::admission::Admission;
 use crate::{Error, Router};
+
+/// Further calls wait for their turn.
+const CALLS_AT_ONCE: usize = 64;
 
 /// How long searches get to end their programs and store their receipts, once the client has gone.
 const WIND_DOWN: std::time::Duration = std::time::Duration::from_secs(1);
@@ -18,23 +19,14 @@ const LAST_ANSWERS: std::time::Duration = std::time::Duration::from_millis(2_200
 
 /// Serves until stdin closes or `stop` fires.
 pub(crate) async fn serve(router: Router, stop: CancellationToken) -> Result<(), Error> {
-    let (router, calls) = (Arc::new(router), TaskTracker::new());
-    // The handshake waits for none of this.
-    router.slots.iter().for_each(|slot| drop(slot.start()));
-    let indexer = Arc::clone(&router);
-    tokio::spawn(async move { drop(indexer.refreshed(None).await) });
-
-    let outcome = match (Server { router, calls: calls.clone() })
-        .serve_with_ct((input(stop.clone()), tokio::io::stdout()), stop.clone())
-        .await
-    {
+    let server = Server::start(router, Admission::new(CALLS_AT_ONCE));
+    let outcome = match server.clone().serve_with_ct((input(stop.clone()), tokio::io::stdout()), stop.clone()).await {
         Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
         Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),
         Err(error) => Err(error.to_string()),
     };
     stop.cancel();
-    calls.close();
-    _ = tokio::time::timeout(WIND_DOWN, calls.wait()).await;
+    server.admission.drained(WIND_DOWN).await;
     outcome.map_err(|cause| Error::Failed(format!("the MCP session failed: {cause}")))
 }
 

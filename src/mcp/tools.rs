@@ -49,6 +49,26 @@ const LIMITS: std::ops::RangeInclusive<usize> = 1..=500;
 /// Clients refuse a result of much more than this.
 const BUDGETS: std::ops::RangeInclusive<usize> = MIN_TOKENS..=20_000;
 
+#[derive(Clone, Copy)]
+pub(super) enum ToolName {
+    Search,
+    Status,
+    Note,
+    Query,
+}
+
+impl ToolName {
+    pub(super) fn of(name: &str) -> Option<ToolName> {
+        match name {
+            "search" => Some(ToolName::Search),
+            "status" => Some(ToolName::Status),
+            "note" => Some(ToolName::Note),
+            "query" => Some(ToolName::Query),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SearchArguments {

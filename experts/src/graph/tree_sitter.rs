@@ -6,7 +6,7 @@ use quorum_index::Overlay;
 use tokio_util::sync::CancellationToken;
 
 use crate::change::{Base, Diff};
-use crate::expert::{off_thread, with_index};
+use crate::expert::{off_thread_async, with_index};
 use crate::structure::Asked;
 use crate::{Expert, ExpertError, Reply, Request};
 
@@ -24,8 +24,11 @@ impl Expert for TreeSitter {
 
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
         if request.is_about_changes() {
-            let base = Base::read(&request).await?;
-            return off_thread(move || compare(&request, base, &|| cancel.is_cancelled())).await;
+            return off_thread_async(async move {
+                let base = Base::read(&request).await?;
+                compare(&request, base, &|| cancel.is_cancelled())
+            })
+            .await;
         }
         with_index(request, move |index, request| {
             Asked::new(index.graph(), request, &|| cancel.is_cancelled()).in_full()

@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::log::{Checkout, Commit};
 use super::order::{self, Found};
+use crate::expert::off_thread_async;
 use crate::findings::{Caution, Doubt, Finding, History, HistorySubject, Named};
 use crate::{Expert, ExpertError, Reply, Request};
 
@@ -61,28 +62,31 @@ fn take_submodule(root: &Path, path: &mut String) -> Option<String> {
 #[async_trait]
 impl Expert for Git {
     async fn call(&self, request: Request, _: CancellationToken) -> Result<Reply, ExpertError> {
-        let give_up = Instant::now() + Duration::from_millis(request.deadline_ms).mul_f32(SHARE_OF_DEADLINE);
-        let no_history = |history| {
-            Ok(Reply { cautions: vec![Caution::NoHistory], ..Reply::of(Finding::History(history), Vec::new()) })
-        };
-        let folder = request.repo.display().to_string();
-        let Some(checkout) = Checkout::open(&request.repo, give_up).await? else {
-            return no_history(History::NoRepository(folder));
-        };
-        if checkout.commit_named("HEAD").await?.is_none() {
-            return no_history(History::NoCommits(folder));
-        }
-        let topic = || Past { topic: request.sub_query.words.clone(), ..Past::default() };
-        let past = request.sub_query.past.clone().unwrap_or_else(topic);
-        let mut reply = Search { checkout: &checkout, request: &request, past: &past }.answer().await?;
-        if checkout.is_shallow {
-            reply.cautions.push(Caution::ShallowClone);
-            if reply.statement.is_negative() {
-                reply.statement.doubts.push(Doubt::PartialHistory);
-            }
-        }
-        Ok(reply)
+        off_thread_async(history(request)).await
     }
+}
+
+async fn history(request: Request) -> Result<Reply, ExpertError> {
+    let give_up = Instant::now() + Duration::from_millis(request.deadline_ms).mul_f32(SHARE_OF_DEADLINE);
+    let no_history =
+        |history| Ok(Reply { cautions: vec![Caution::NoHistory], ..Reply::of(Finding::History(history), Vec::new()) });
+    let folder = request.repo.display().to_string();
+    let Some(checkout) = Checkout::open(&request.repo, give_up).await? else {
+        return no_history(History::NoRepository(folder));
+    };
+    if checkout.commit_named("HEAD").await?.is_none() {
+        return no_history(History::NoCommits(folder));
+    }
+    let topic = || Past { topic: request.sub_query.words.clone(), ..Past::default() };
+    let past = request.sub_query.past.clone().unwrap_or_else(topic);
+    let mut reply = Search { checkout: &checkout, request: &request, past: &past }.answer().await?;
+    if checkout.is_shallow {
+        reply.cautions.push(Caution::ShallowClone);
+        if reply.statement.is_negative() {
+            reply.statement.doubts.push(Doubt::PartialHistory);
+        }
+    }
+    Ok(reply)
 }
 
 #[derive(Clone, Copy)]

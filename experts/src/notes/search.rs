@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use tokio_util::sync::CancellationToken;
 
 use super::Notebook;
+use crate::expert::off_thread_async;
 use crate::findings::Caution;
 use crate::structure::definition;
 use crate::{Candidate, Expert, ExpertError, Reply, Request};
@@ -43,23 +44,25 @@ impl Expert for Notes {
     }
 
     async fn call(&self, request: Request, _: CancellationToken) -> Result<Reply, ExpertError> {
-        let notebook = Notebook { file: &self.0, repository: &request.context.repository, index: request.index()? };
-        let words = &request.sub_query.about;
-        let mut notes = notebook.notes(|note| share_of_words(note, words) > ENOUGH).await?;
-        notes.sort_by(|a, b| share_of_words(&b.note, words).total_cmp(&share_of_words(&a.note, words)));
-        let mut reply = Reply::default();
-        for placed in &notes {
-            let tier = (share_of_words(&placed.note, words) == 1.0).then_some(0);
-            reply.hits.extend(
-                placed.spots.iter().filter_map(|spot| spot.node).map(|node| Candidate { tier, ..definition(node) }),
-            );
-            let is_orphaned = placed.spots.iter().all(|spot| spot.node.is_none());
-            if is_orphaned {
-                reply
-                    .cautions
-                    .push(Caution::OrphanedNote { id: placed.note.id.clone(), text: placed.note.text.clone() });
-            }
-        }
-        Ok(reply)
+        off_thread_async(search(self.0.clone(), request)).await
     }
+}
+
+async fn search(file: PathBuf, request: Request) -> Result<Reply, ExpertError> {
+    let notebook = Notebook { file: &file, repository: &request.context.repository, index: request.index()? };
+    let words = &request.sub_query.about;
+    let mut notes = notebook.notes(|note| share_of_words(note, words) > ENOUGH).await?;
+    notes.sort_by(|a, b| share_of_words(&b.note, words).total_cmp(&share_of_words(&a.note, words)));
+    let mut reply = Reply::default();
+    for placed in &notes {
+        let tier = (share_of_words(&placed.note, words) == 1.0).then_some(0);
+        reply.hits.extend(
+            placed.spots.iter().filter_map(|spot| spot.node).map(|node| Candidate { tier, ..definition(node) }),
+        );
+        let is_orphaned = placed.spots.iter().all(|spot| spot.node.is_none());
+        if is_orphaned {
+            reply.cautions.push(Caution::OrphanedNote { id: placed.note.id.clone(), text: placed.note.text.clone() });
+        }
+    }
+    Ok(reply)
 }
