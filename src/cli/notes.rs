@@ -8,6 +8,7 @@ use clap::Subcommand;
 
 use super::output::{self, Output};
 use crate::notes::{Draft, Filter};
+use crate::router::Door;
 use crate::{Error, Router};
 
 const MAX_IMPORT_BYTES: u64 = 64 << 20;
@@ -80,11 +81,15 @@ pub(super) enum Command {
 pub(super) async fn run(command: Command, router: &Router, output: Output) -> Result<(), Error> {
     let listing = match command {
         Command::Add { on, text, tags, author } => {
-            router.add_note(Draft { on, text: Some(text), tags: Some(tags), author }).await?
+            router.add_note(Draft { on, text: Some(text), tags: Some(tags), author }, Door::Cli).await?
         }
-        Command::List { words, tags, orphaned } => router.list_notes(Filter { words, tags, orphaned }).await?,
-        Command::Edit { id, text, on, tags, author } => router.edit_note(&id, Draft { on, text, tags, author }).await?,
-        Command::Remove { id } => router.remove_note(&id).await?,
+        Command::List { words, tags, orphaned } => {
+            router.list_notes(Filter { words, tags, orphaned }, Door::Cli).await?
+        }
+        Command::Edit { id, text, on, tags, author } => {
+            router.edit_note(&id, Draft { on, text, tags, author }, Door::Cli).await?
+        }
+        Command::Remove { id } => router.remove_note(&id, Door::Cli).await?,
         Command::Export => {
             let notes = router.export_notes().await?;
             return output::write(|out| notes.iter().try_for_each(|note| writeln!(out, "{}", serde_json::json!(note))));

@@ -120,14 +120,19 @@ impl Server {
         let mut listing = match action {
             NoteAction::Add => {
                 self.router
-                    .add_note(Draft { on, text, tags, author: author.or(client).or(Some("agent".to_owned())) })
+                    .add_note(
+                        Draft { on, text, tags, author: author.or(client).or(Some("agent".to_owned())) },
+                        Door::Mcp,
+                    )
                     .await?
             }
-            NoteAction::Edit => self.router.edit_note(&id?, Draft { on, text, tags, author }).await?,
-            NoteAction::Remove => self.router.remove_note(&id?).await?,
+            NoteAction::Edit => self.router.edit_note(&id?, Draft { on, text, tags, author }, Door::Mcp).await?,
+            NoteAction::Remove => self.router.remove_note(&id?, Door::Mcp).await?,
             NoteAction::List => {
                 let words = on.into_iter().chain(text).collect();
-                self.router.list_notes(Filter { words, tags: tags.unwrap_or_default(), orphaned: false }).await?
+                self.router
+                    .list_notes(Filter { words, tags: tags.unwrap_or_default(), orphaned: false }, Door::Mcp)
+                    .await?
             }
         };
         listing.shorten(LISTED_BYTES);

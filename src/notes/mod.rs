@@ -114,8 +114,8 @@ impl Router {
         Ok(Listing::of(format!("{done} note {}.", note.id), vec![one(notebook, &note.id).await?]))
     }
 
-    pub(crate) async fn add_note(&self, draft: Draft) -> Result<Listing, Error> {
-        let (text, index) = (checked(draft.text.unwrap_or_default())?, self.index_for(Door::Cli).await?);
+    pub(crate) async fn add_note(&self, draft: Draft, door: Door) -> Result<Listing, Error> {
+        let (text, index) = (checked(draft.text.unwrap_or_default())?, self.index_for(door).await?);
         if draft.on.is_empty() {
             return Err(Error::Usage("a note is on something. Name a symbol or a file.".to_owned()));
         }
@@ -132,8 +132,8 @@ impl Router {
     }
 
     /// An edit also says that the note holds for the code as it is now.
-    pub(crate) async fn edit_note(&self, id: &str, draft: Draft) -> Result<Listing, Error> {
-        let index = self.index_for(Door::Cli).await?;
+    pub(crate) async fn edit_note(&self, id: &str, draft: Draft, door: Door) -> Result<Listing, Error> {
+        let index = self.index_for(door).await?;
         let notebook = self.notebook(&index);
         let Placed { mut note, spots } = one(&notebook, id).await?;
         for spot in &spots {
@@ -149,8 +149,8 @@ impl Router {
     }
 
     /// The note is shown one last time.
-    pub(crate) async fn remove_note(&self, id: &str) -> Result<Listing, Error> {
-        let index = self.index_for(Door::Cli).await?;
+    pub(crate) async fn remove_note(&self, id: &str, door: Door) -> Result<Listing, Error> {
+        let index = self.index_for(door).await?;
         let placed = one(&self.notebook(&index), id).await?;
         let (id, anchors) = (&placed.note.id, elsewhere(&placed.note, &placed.spots));
         let kept = (!anchors.is_empty()).then(|| Note { anchors, ..placed.note.clone() });
@@ -159,8 +159,8 @@ impl Router {
         Ok(Listing::of(format!("Removed note {id}.{rest}"), vec![placed]))
     }
 
-    pub(crate) async fn list_notes(&self, filter: Filter) -> Result<Listing, Error> {
-        let index = self.index_for(Door::Cli).await?;
+    pub(crate) async fn list_notes(&self, filter: Filter, door: Door) -> Result<Listing, Error> {
+        let index = self.index_for(door).await?;
         let fits = |note: &Note| {
             (filter.words.is_empty() || share_of_words(note, &filter.words) == 1.0)
                 && filter.tags.iter().all(|tag| note.tags.contains(tag))

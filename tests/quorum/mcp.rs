@@ -154,6 +154,8 @@ async fn while_the_index_is_built_text_is_searched_and_the_answer_says_so() {
         (vec!["a.py:1".to_owned()], &json!(false), &json!("indexing"))
     );
     says(&answer["summary"], "Still indexing");
+    let note = client.call("note", json!({"action": "add", "on": ["save"], "text": "Too early."})).await;
+    assert!(note.is_error == Some(true) && text(&note).contains("Ask again shortly"));
     lock.unlock().unwrap();
     while client.data("status", json!({})).await["fresh"] != true {}
     assert_eq!(named_by(&client.data("search", json!({"question": "save"})).await, "symbol"), ["save"]);
