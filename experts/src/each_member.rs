@@ -25,7 +25,11 @@ impl Expert for EachMember {
     /// One that fails to start says so when it is called, and costs only its own repository's hits.
     async fn prepare(&self) -> Result<(), ExpertError> {
         for (_, repository, expert) in &self.0 {
-            _ = tokio::join!(refreshed(repository), expert.prepare());
+            if expert.needs_own_index() {
+                _ = tokio::join!(refreshed(repository), expert.prepare());
+            } else {
+                _ = expert.prepare().await;
+            }
         }
         Ok(())
     }
@@ -37,7 +41,10 @@ impl Expert for EachMember {
     async fn build(&self, work: Work) -> Result<(), ExpertError> {
         for (_, repository, expert) in self.0.iter().filter(|(_, repository, _)| repository.root().is_dir()) {
             let mut own = work.clone();
-            (own.repo, own.index) = (repository.root().to_owned(), refreshed(repository).await?);
+            own.repo = repository.root().to_owned();
+            if expert.needs_own_index() {
+                own.index = refreshed(repository).await?;
+            }
             expert.build(own).await?;
         }
         Ok(())
@@ -54,7 +61,12 @@ impl Expert for EachMember {
                 .for_each(|name| *name = name.strip_prefix(&prefix).unwrap_or(name).to_owned());
             calls.spawn(async move {
                 let ask = async {
-                    let index = Some(refreshed(&repository).await?);
+                    let index = if expert.needs_own_index() {
+                        Some(refreshed(&repository).await?)
+                    } else {
+                        request.index_prefix = prefix;
+                        request.context.index.take()
+                    };
                     (request.repo, request.scope) = (repository.root().to_owned(), None);
                     request.context = Context { repository, index, scope: None };
                     expert.call(request, cancel).await

@@ -24,6 +24,12 @@ pub trait Expert: Send + Sync {
         false
     }
 
+    /// Whether, in a group, it needs an index of its own repository. Else it is lent the group's.
+    #[doc(hidden)]
+    fn needs_own_index(&self) -> bool {
+        false
+    }
+
     /// Whether it is normal for it to have nothing on a question about the most used symbol.
     #[doc(hidden)]
     fn is_sparse(&self) -> bool {

@@ -30,6 +30,9 @@ pub struct Request {
     pub deadline_ms: u64,
     #[serde(skip)]
     pub(crate) context: Context,
+    /// What stands before this repository's paths in the index's. It is empty unless the index is a group's, on loan.
+    #[serde(skip)]
+    pub(crate) index_prefix: String,
 }
 
 impl Request {
@@ -70,6 +73,7 @@ pub fn request(question: &str, read: &Classification, limit: usize, context: Con
         limit,
         deadline_ms: 0,
         context,
+        index_prefix: String::new(),
     }
 }
 

@@ -91,3 +91,27 @@ fn history_and_diffs_come_from_each_repository() {
     let answer = answer(&project, &["web", "api"], "what do my changes break");
     assert_eq!(places(&project, &hits(&answer)[..2]), ["api shop/main.py", "web src/orders.ts"]);
 }
+
+#[test]
+fn history_reads_the_group_s_index_and_keeps_namesakes_apart() {
+    let project = Project::with(&[
+        ("one/app.py", "def start_engine(): ...\n"),
+        ("two/app.py", "def other(): ...\n"),
+        ("two/lib/run.py", "\n\ndef start_engine(): ...\n"),
+    ]);
+    for (member, author) in [("one", "First"), ("two", "Second")] {
+        Project { repo: project.repo.join(member), ..Project::with(&[]) }.commit(author, "2024-01-01", "Begin");
+    }
+    for question in ["who wrote start_engine", "who wrote app.py"] {
+        let answer = answer(&project, &["one", "two"], question);
+        let authors: Vec<&str> = hits(&answer).iter().filter_map(|hit| hit["author"].as_str()).collect();
+        assert_eq!(authors, ["First", "Second"], "{answer}");
+    }
+    says(&answer(&project, &["one", "two"], "who wrote start_engine")["summary"], "start_engine (lib/run.py:3)");
+
+    assert_eq!(in_group(&project, &["one", "two"], &["index"]).code, Some(0));
+    let status: Value =
+        serde_json::from_str(&in_group(&project, &["one", "two"], &["status", "--json"]).stdout).unwrap();
+    let indexes = std::path::Path::new(status["index"].as_str().unwrap()).parent().unwrap();
+    assert_eq!(indexes.read_dir().unwrap().count(), 1);
+}

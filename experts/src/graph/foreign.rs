@@ -135,6 +135,10 @@ fn outdated<'a>(loaded: &'a Loaded, index: &'a Snapshot, origin: &Origin) -> Vec
 
 #[async_trait]
 impl Expert for Foreign {
+    fn needs_own_index(&self) -> bool {
+        true
+    }
+
     async fn prepare(&self) -> Result<(), ExpertError> {
         let (format, origin) = (self.format, Arc::clone(&self.origin));
         let loaded = off_thread(move || load(format, &origin)).await?;

@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 use super::log::{Checkout, Commit};
 use super::order::{self, Found};
 use crate::expert::off_thread_async;
-use crate::findings::{Caution, Doubt, Finding, History, HistorySubject, Named};
+use crate::findings::{Caution, Doubt, Finding, History, HistorySubject, Named, Site};
 use crate::{Expert, ExpertError, Reply, Request};
 
 /// More commits than this are not read.
@@ -188,36 +188,27 @@ impl Search<'_> {
         let Some(asked) = self.request.sub_query.names.first().filter(|_| self.past.aspect != Aspect::Churn) else {
             return (Subject::Everything, HistorySubject::Everything);
         };
-        let graph = self.request.context.index.as_deref().map(|index| index.graph());
         let is_words = asked.contains(' ');
-        let readings =
-            graph.into_iter().flat_map(|graph| [asked.clone(), format!("{asked}/")].map(|name| look_up(graph, &name)));
-        let is_sure =
-            |matched| matches!(matched, Match::Exact | Match::Several) || (matched == Match::Corrected && is_words);
-        let meant: Vec<Node> = readings
-            .filter(|reading| is_sure(reading.matched) && reading.candidates[0].kind() != Kind::Section)
-            .map(|reading| reading.candidates)
-            .min_by_key(|found| found[0].kind() == Kind::Field)
-            .unwrap_or_default();
+        let meant = self.meant_by(asked);
         let is_path = asked.contains('/') || quorum_graph::Language::of_path(asked).is_some();
         let line: Option<u32> = asked.rsplit_once(':').and_then(|(_, line)| line.parse().ok());
         match meant[..] {
             [node, ..] if let Some(line) = line.filter(|&line| node.is_file() || line != node.line()) => {
-                let (path, what) = (node.path().to_owned(), format!("{}:{line}", node.path()));
+                let (path, what) = (self.path_of(node), format!("{}:{line}", self.path_of(node)));
                 plain(Subject::Lines { path, name: None, lines: line..=line }, what)
             }
-            [file] if file.is_file() => plain(Subject::File(file.path().to_owned()), file.path().to_owned()),
+            [file] if file.is_file() => plain(Subject::File(self.path_of(file)), self.path_of(file)),
             [first, ..] if first.is_file() && asked.contains('/') => {
                 plain(Subject::Paths(anywhere(asked)), asked.clone())
             }
             [first, ..] if first.is_file() => {
-                let paths = meant.iter().take(MAX_PATHS).map(|file| format!(":(literal){}", file.path()));
+                let paths = meant.iter().take(MAX_PATHS).map(|file| format!(":(literal){}", self.path_of(*file)));
                 (Subject::Paths(paths.collect()), HistorySubject::Files { asked: asked.clone(), count: meant.len() })
             }
             [node, ..] if self.past.aspect != Aspect::Removal => {
-                let (path, name) = (node.path().to_owned(), Some(node.name().to_owned()));
+                let (path, name) = (self.path_of(node), Some(node.name().to_owned()));
                 let named = HistorySubject::Definition {
-                    named: Named::of(node),
+                    named: Named { site: Site::new(&path, node.line()), ..Named::of(node) },
                     asked: asked.clone(),
                     namesakes: meant.len() - 1,
                 };
@@ -232,6 +223,30 @@ impl Search<'_> {
                 (Subject::Text(text.to_owned()), HistorySubject::Text(text.to_owned()))
             }
         }
+    }
+
+    /// The definitions or files of this repository that a name means. The index may hold other repositories too.
+    fn meant_by(&self, asked: &str) -> Vec<Node<'_>> {
+        let Some(index) = &self.request.context.index else { return Vec::new() };
+        let (graph, prefix) = (index.graph(), &self.request.index_prefix);
+        let path = asked.split(':').next().unwrap_or(asked);
+        let is_whole_path = graph.file_at(&format!("{prefix}{path}")).is_some();
+        let name = if is_whole_path { format!("{prefix}{asked}") } else { asked.to_owned() };
+        let mut readings = Vec::new();
+        for mut reading in [look_up(graph, &name), look_up(graph, &format!("{name}/"))] {
+            reading.candidates.retain(|node| node.path().starts_with(prefix));
+            let is_sure = matches!(reading.matched, Match::Exact | Match::Several)
+                || (reading.matched == Match::Corrected && asked.contains(' '));
+            if is_sure && reading.candidates.first().is_some_and(|node| node.kind() != Kind::Section) {
+                readings.push(reading.candidates);
+            }
+        }
+        readings.into_iter().min_by_key(|found| found[0].kind() == Kind::Field).unwrap_or_default()
+    }
+
+    /// From this repository's root.
+    fn path_of(&self, node: Node) -> String {
+        node.path().strip_prefix(&self.request.index_prefix).unwrap_or(node.path()).to_owned()
     }
 
     async fn log(

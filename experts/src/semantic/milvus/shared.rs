@@ -160,6 +160,10 @@ impl Milvus {
 
 #[async_trait]
 impl Expert for Milvus {
+    fn needs_own_index(&self) -> bool {
+        true
+    }
+
     fn needs_index(&self) -> bool {
         true
     }
