@@ -144,3 +144,21 @@ fn neither_a_question_nor_the_repositorys_config_makes_git_run_or_write_anything
         assert!(!trace.exists(), "{question}");
     }
 }
+
+#[test]
+fn a_root_inside_a_repository_has_no_history_of_what_lies_outside_it() {
+    let project = Project::with(&[("served/app.py", "def start(): ...\n")]);
+    project.commit("Inside", "2024-01-01", "Begin");
+    project.write("private/plan.txt", "take_over\n");
+    project.commit("Outside", "2024-01-02", "Plan");
+    let served = Project { repo: project.repo.join("served"), ..Project::with(&[]) };
+    for arguments in [
+        &["who wrote ../../private/plan.txt"][..],
+        &["when was take_over added", "--scope", "../../private"],
+        &["when was take_over added", "--scope", "!docs"],
+    ] {
+        let answer = served.json(&[&["search"], arguments].concat());
+        assert_eq!(answer["class"], "history");
+        assert!(!answer.to_string().contains("Outside"), "{answer}");
+    }
+}

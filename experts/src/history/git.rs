@@ -300,12 +300,15 @@ impl Search<'_> {
 
     /// The pathspecs of all that is searched.
     fn within(&self) -> Vec<String> {
+        // With none, or with only those that exclude, git searches from its own top, which may be above the root.
+        let mut whole_root = if self.checkout.prefix.is_empty() { Vec::new() } else { vec![".".to_owned()] };
         match self.request.scope.as_deref().map(|glob| (glob.strip_prefix('!'), glob)) {
             Some((Some(left_out), _)) => {
-                anywhere(left_out).iter().map(|spec| spec.replacen(":(", ":(exclude,", 1)).collect()
+                whole_root.extend(anywhere(left_out).iter().map(|spec| spec.replacen(":(", ":(exclude,", 1)));
+                whole_root
             }
             Some((None, glob)) => anywhere(glob),
-            None => (!self.checkout.prefix.is_empty()).then(|| ".".to_owned()).into_iter().collect(),
+            None => whole_root,
         }
     }
 
@@ -398,7 +401,8 @@ impl Search<'_> {
 
 /// The pathspecs of a file, a folder or a glob, at any depth.
 fn anywhere(path: &str) -> Vec<String> {
-    let path = path.trim_start_matches("./").trim_matches('/');
+    // Git would follow `..` out of the root. Escaped, it matches nothing.
+    let path = path.trim_start_matches("./").trim_matches('/').replace("..", "[.][.]");
     vec![format!(":(glob)**/{path}"), format!(":(glob)**/{path}/**")]
 }
 
