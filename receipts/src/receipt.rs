@@ -12,6 +12,8 @@ pub struct Receipt {
     pub at: String,
     /// `cli`, `mcp`, `web`, `library`, `bakeoff` or `doctor`.
     pub door: String,
+    /// What the MCP client calls itself. Other doors have none, nor have receipts before version 4.
+    pub client: Option<String>,
     /// The id of the bakeoff that replayed it.
     pub bakeoff: Option<String>,
     /// The arm that it was replayed for.
@@ -110,6 +112,7 @@ impl Receipt {
         let Receipt {
             id,
             door,
+            client,
             repo,
             question,
             class,
@@ -132,10 +135,10 @@ impl Receipt {
         let subjects = serde_json::json!(subjects).to_string();
         database.execute(
             "INSERT INTO runs (id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
-                               confidence, relation, subjects, verdict)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                               confidence, relation, subjects, verdict, client)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
-                    confidence, relation, subjects, verdict],
+                    confidence, relation, subjects, verdict, client],
         )?;
         let mut insert_call = database.prepare_cached(
             "INSERT INTO expert_calls
@@ -223,6 +226,7 @@ impl Receipt {
                 id: row.get("id")?,
                 at: row.get("at")?,
                 door: row.get("door")?,
+                client: row.get("client")?,
                 bakeoff: row.get("bakeoff")?,
                 arm: row.get("arm")?,
                 repo: row.get("repo")?,

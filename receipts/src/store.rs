@@ -15,6 +15,7 @@ const SCHEMA: Schema = Schema {
         include_str!("migrations/1.sql"),
         concat!(include_str!("migrations/2.sql"), include_str!("migrations/2-figures.sql")),
         include_str!("migrations/3.sql"),
+        include_str!("migrations/4.sql"),
     ],
     writes_often: true,
 };

@@ -112,10 +112,11 @@ fn reading(receipt: &Receipt) -> String {
 }
 
 fn one(receipt: &Receipt, ink: Ink) -> String {
+    let from = receipt.client.as_ref().map(|client| format!(" from {client}")).unwrap_or_default();
     let mut head = vec![
         ink.strong(&receipt.question),
         ink.plain(format_args!(
-            "Receipt {}, at {}, through {}, in {}",
+            "Receipt {}, at {}, through {}{from}, in {}",
             receipt.id, receipt.at, receipt.door, receipt.repo
         )),
         ink.plain(format_args!("Class {}: {}{}", receipt.class, receipt.reason, reading(receipt))),

@@ -1,6 +1,7 @@
 //! The MCP server. It holds no logic: it makes the same call as the command line.
 
 mod admission;
+mod client;
 pub(crate) mod stdio;
 mod tools;
 
@@ -21,7 +22,7 @@ use crate::notes::{Draft, Filter};
 use crate::render::{self, Ink};
 use crate::router::Door;
 use crate::sql::Statement;
-use crate::{Error, Router};
+use crate::{Error, Query, Router};
 use admission::Admission;
 use tools::{NoteAction, NoteArguments, QueryArguments, SearchArguments, ToolName};
 
@@ -59,8 +60,7 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = Value::Object(request.arguments.unwrap_or_default());
-        let client = context.peer.peer_info().map(|info| info.client_info.name.clone());
-        let outcome = self.call(tool, arguments, client, context.ct).await;
+        let outcome = self.call(tool, arguments, client::name(&context), context.ct).await;
         Ok(outcome
             .unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(render::plain(&error.to_string()))]))
             .into())
@@ -91,7 +91,7 @@ impl Server {
         let server = self.clone();
         let work = async move {
             match tool {
-                ToolName::Search => server.search(arguments, cancel).await,
+                ToolName::Search => server.search(arguments, client, cancel).await,
                 ToolName::Status => server.status().await,
                 ToolName::Note => server.note(arguments, client).await,
                 ToolName::Query => server.query(arguments, cancel).await,
@@ -100,9 +100,14 @@ impl Server {
         on_own_thread(work).await.map_err(|error| Error::Failed(format!("the call failed: {error}")))?
     }
 
-    async fn search(&self, arguments: Value, cancel: CancellationToken) -> Result<CallToolResult, Error> {
+    async fn search(
+        &self,
+        arguments: Value,
+        client: Option<String>,
+        cancel: CancellationToken,
+    ) -> Result<CallToolResult, Error> {
         let (query, budget) = SearchArguments::read(arguments)?;
-        let answer = self.router.search(query, cancel).await?;
+        let answer = self.router.search(Query { client, ..query }, cancel).await?;
         // Some clients show the model only the one form, and some only the other, so each is cut on its own.
         let structured = render::fit(&answer, budget, |answer| serde_json::to_vec(answer).map_or(0, |json| json.len()));
         both_forms(render::text(&answer, budget, Ink::NONE), &structured)

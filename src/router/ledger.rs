@@ -60,6 +60,7 @@ pub(super) fn opening(id: String, query: &Query, root: &Path) -> Receipt {
         bakeoff,
         arm,
         door: query.door.as_str().to_owned(),
+        client: query.client.clone(),
         repo: root.display().to_string(),
         question: query.clipped().to_owned(),
         ..Receipt::default()

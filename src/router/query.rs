@@ -34,6 +34,8 @@ pub struct Query {
     /// A slot that is called even if the gate leaves it out.
     pub(crate) also: Option<String>,
     pub(crate) door: Door,
+    /// What the MCP client that asks calls itself.
+    pub(crate) client: Option<String>,
     /// The bakeoff and the arm that it is a replay for.
     pub(crate) replay: Option<(String, String)>,
 }
@@ -79,6 +81,7 @@ impl Query {
             sub_query: None,
             also: None,
             door: Door::Library,
+            client: None,
             replay: None,
         }
     }

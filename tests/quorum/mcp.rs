@@ -246,6 +246,8 @@ fn stdout_holds_only_messages_and_the_server_ends_with_its_input() {
     raw.search(1, "Desk");
     assert_eq!(raw.receive()["id"], 1);
     assert_eq!(raw.hang_up(), "");
+    assert_eq!(project.sql("SELECT client FROM real_runs"), json!([{"client": "test"}]));
+    assert!(project.text(&["receipts", "last"]).contains("through mcp from test, in"));
 }
 
 #[cfg(unix)]

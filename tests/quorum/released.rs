@@ -33,6 +33,7 @@ fn receipts_of_version_2() {
     );
     let first = project.sql("SELECT id FROM real_runs ORDER BY number LIMIT 1")[0]["id"].clone();
     let receipt = project.json(&["receipts", first.as_str().unwrap()]);
+    assert_eq!(receipt.get("client"), Some(&Value::Null));
     assert_eq!(receipt["experts"].as_array().unwrap().len(), 6);
     assert_eq!(receipt["top_hits"][0]["name"], "Desk.take_back");
 }
