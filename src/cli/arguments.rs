@@ -169,9 +169,9 @@ pub(super) enum Command {
         #[arg(long)]
         schema: bool,
     },
-    /// Serve `search` and a few other tools to an agent, over MCP on stdio
-    #[command(after_help = "A client starts this. `quorum setup CLIENT` tells it how.")]
-    Mcp,
+    /// Serve `search` and a few other tools to an agent, over MCP on stdio or HTTP
+    #[command(after_help = super::mcp::EXAMPLES)]
+    Mcp(super::mcp::Arguments),
     /// Print the MCP entry for an agent or an editor, or add it to that client's config
     #[command(after_help = super::setup::EXAMPLES)]
     Setup(super::setup::Arguments),

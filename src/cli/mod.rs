@@ -5,6 +5,7 @@ mod bakeoff;
 mod classify;
 mod export;
 mod manual;
+mod mcp;
 mod notes;
 mod output;
 mod question;
@@ -73,7 +74,7 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
     let home = Home::from_environment()?;
     let (config, vendors) = (Config::load(&home, arguments.config.as_deref())?, Vendors::default());
     let output = Output::new(arguments.json);
-    let is_mcp = matches!(arguments.command, Command::Mcp);
+    let is_mcp = matches!(arguments.command, Command::Mcp(_));
     let grouped = arguments.group.as_deref().map(|name| config.group(name)).transpose()?;
     let folders = [&arguments.repo[..], grouped.unwrap_or_default()].concat();
     let router = || match folders.is_empty() {
@@ -138,7 +139,7 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
             let announce = |url: &str| output::write(|out| writeln!(out, "{url}"));
             return crate::web::serve(router()?, &home, port, interrupted(), announce).await;
         }
-        Command::Mcp => return crate::mcp::stdio::serve(router()?, interrupted()).await,
+        Command::Mcp(mcp) => return mcp::run(mcp, router()?).await,
         Command::Bakeoff(bakeoff) => {
             return bakeoff::run(bakeoff, &|| root(only()?, false), (&config, &vendors, &home), output).await;
         }

@@ -2,6 +2,7 @@
 
 mod admission;
 mod client;
+pub(crate) mod http;
 pub(crate) mod stdio;
 mod tools;
 

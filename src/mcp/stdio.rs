@@ -6,10 +6,9 @@ use tokio::io::AsyncRead;
 use tokio_util::sync::CancellationToken;
 
 use super::Server;
-use super::admission::Admission;
+use super::admission::{Admission, WhenFull};
 use crate::{Error, Router};
 
-/// Further calls wait for their turn.
 const CALLS_AT_ONCE: usize = 64;
 
 /// How long searches get to end their programs and store their receipts, once the client has gone.
@@ -19,7 +18,7 @@ const LAST_ANSWERS: std::time::Duration = std::time::Duration::from_millis(2_200
 
 /// Serves until stdin closes or `stop` fires.
 pub(crate) async fn serve(router: Router, stop: CancellationToken) -> Result<(), Error> {
-    let server = Server::start(router, Admission::new(CALLS_AT_ONCE));
+    let server = Server::start(router, Admission::new(CALLS_AT_ONCE, WhenFull::Wait));
     let outcome = match server.clone().serve_with_ct((input(stop.clone()), tokio::io::stdout()), stop.clone()).await {
         Ok(running) => running.waiting().await.map(drop).map_err(|error| error.to_string()),
         Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::Cancelled) => Ok(()),

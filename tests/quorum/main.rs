@@ -27,6 +27,8 @@ mod library;
 mod limits;
 mod links;
 mod mcp;
+#[cfg(unix)]
+mod mcp_http;
 mod messages;
 mod notes;
 mod patches;

@@ -83,6 +83,7 @@ impl Project {
         for name in ["XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
+        command.env_remove("QUORUM_TOKEN");
         command
     }
 
