@@ -6,13 +6,14 @@ use serde_json::json;
 
 use super::output::{self, Output};
 use crate::Error;
-use crate::setup::{Applied, Client, Launch};
+use crate::setup::{Applied, Client, Launch, Remote};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   quorum setup claude-code            print the entry, and change nothing
   quorum setup claude-code --write    add it to this project
   quorum setup codex --user --write   add it for all your projects
+  quorum setup cursor --url https://quorum.example.com/mcp --write
   quorum setup claude-code --remove";
 
 #[derive(clap::Args)]
@@ -28,6 +29,12 @@ pub(super) struct Arguments {
     /// Use your own config of the client, and not the project's
     #[arg(long)]
     user: bool,
+    /// Use the server that `quorum mcp --http` runs at this URL, and start none
+    #[arg(long, conflicts_with = "remove")]
+    url: Option<String>,
+    /// Send that server no $QUORUM_TOKEN
+    #[arg(long, requires = "url")]
+    no_token: bool,
 }
 
 /// The options of this run that the server is to have too.
@@ -38,7 +45,7 @@ pub(super) struct Passed<'a> {
 }
 
 pub(super) fn run(arguments: Arguments, passed: Passed, output: Output) -> Result<(), Error> {
-    let Arguments { client, write, remove, user } = arguments;
+    let Arguments { client, write, remove, user, url, no_token } = arguments;
     let project = || {
         super::canonical(super::root(
             passed.repos.first().filter(|_| passed.repos.len() == 1).map(PathBuf::as_path),
@@ -46,7 +53,11 @@ pub(super) fn run(arguments: Arguments, passed: Passed, output: Output) -> Resul
         )?)
     };
     let file = client.file((!user).then(project).transpose()?.as_deref())?;
-    let entry = (!remove).then(|| passed.launch().map(|launch| client.entry(launch))).transpose()?;
+    let entry = match url {
+        _ if remove => None,
+        Some(url) => Some(Remote::new(url, !no_token)?.entry(client)),
+        None => Some(client.entry(passed.launch()?)),
+    };
     let Applied { changed, replaced } =
         if write || remove { client.apply(&file, entry.as_ref())? } else { Applied::default() };
     let text = match (remove, write, changed) {

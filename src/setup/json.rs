@@ -5,6 +5,7 @@ use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 
 use super::NAME;
+use super::remote::outdated_keys;
 
 /// None if there is nothing to remove.
 pub(super) fn edited(text: &str, key: &str, entry: Option<&Value>) -> Result<Option<String>, String> {
@@ -14,7 +15,13 @@ pub(super) fn edited(text: &str, key: &str, entry: Option<&Value>) -> Result<Opt
     let top = root.object_value_or_create().ok_or("it is not a JSON object")?;
     if let Some(entry) = entry {
         let servers = top.object_value_or_create(key).ok_or(format!("its `{key}` is not an object"))?;
-        lay_over(&servers.object_value_or_set(NAME), entry);
+        let own = servers.object_value_or_set(NAME);
+        for key in outdated_keys(entry, |key| own.get(key).is_some()) {
+            if let Some(outdated) = own.get(key) {
+                outdated.remove();
+            }
+        }
+        lay_over(&own, entry);
         return Ok(Some(root.to_string()));
     }
     let Some((servers, own)) = top.object_value(key).and_then(|it| Some((it.clone(), it.get(NAME)?))) else {

@@ -1,6 +1,7 @@
 //! Quorum's entry in an MCP client's config. The rest of that file is kept as it is, comments included.
 
 mod json;
+mod remote;
 mod toml;
 
 use std::io::ErrorKind;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::Error;
+pub(crate) use remote::Remote;
 
 /// The entry's key among the client's servers.
 const NAME: &str = "quorum";

@@ -4,13 +4,20 @@ use serde_json::Value;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike};
 
 use super::NAME;
+use super::remote::outdated_keys;
 
 /// None if there is nothing to remove.
 pub(super) fn edited(text: &str, key: &str, entry: Option<&Value>) -> Result<Option<String>, String> {
     let mut document: DocumentMut = text.parse().map_err(|error| format!("it is not valid TOML: {error}"))?;
     let servers = table_in(document.as_table_mut(), key)?;
     match entry {
-        Some(entry) => lay_over(table_in(servers, NAME)?, entry)?,
+        Some(entry) => {
+            let own = table_in(servers, NAME)?;
+            for key in outdated_keys(entry, |key| own.contains_key(key)) {
+                own.remove(key);
+            }
+            lay_over(own, entry)?;
+        }
         None => {
             let Some(removed) = servers.remove(NAME) else { return Ok(None) };
             // The parser gives a table the comments above it, which may be about anything.

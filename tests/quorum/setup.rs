@@ -133,3 +133,39 @@ fn an_earlier_entry_is_shown_and_comments_around_it_stay() {
     setup(&project, &["codex", "--remove"]);
     assert_eq!(read(), "model = 'x'\n\n# Of the old server.\n\n");
 }
+
+#[test]
+fn an_entry_for_a_url_names_the_token_s_variable_and_replaces_a_command() {
+    let (project, mut written) = (Project::with(&[]), String::new());
+    for (client, file) in CLIENTS {
+        let read = || fs::read_to_string(project.repo.join(file)).unwrap().replace(char::is_whitespace, "");
+        project.text(&["setup", client, "--write"]);
+        let mut with_url = project.command(&["setup", client, "--write", "--url", "https://q.example.com/mcp"]);
+        assert_eq!(ran(with_url.env("QUORUM_TOKEN", "its-value")).code, Some(0));
+        written += &format!("{}\n", read());
+
+        setup(&project, &[client, "--write", "--url", "http://127.0.0.1:7868/mcp", "--no-token"]);
+        assert!(read().contains("7868") && !read().contains("QUORUM_TOKEN"), "{}", read());
+        setup(&project, &[client, "--write"]);
+        assert_eq!(read(), setup(&project, &[client]).stdout.replace(char::is_whitespace, ""));
+    }
+    expect![[r#"
+        {"mcpServers":{"quorum":{"type":"http","url":"https://q.example.com/mcp","headers":{"Authorization":"Bearer${QUORUM_TOKEN}"}}}}
+        [mcp_servers.quorum]url="https://q.example.com/mcp"bearer_token_env_var="QUORUM_TOKEN"
+        {"mcpServers":{"quorum":{"url":"https://q.example.com/mcp","headers":{"Authorization":"Bearer${env:QUORUM_TOKEN}"}}}}
+        {"mcpServers":{"quorum":{"httpUrl":"https://q.example.com/mcp","headers":{"Authorization":"Bearer${QUORUM_TOKEN}"}}}}
+        {"mcp":{"quorum":{"type":"remote","url":"https://q.example.com/mcp","headers":{"Authorization":"Bearer{env:QUORUM_TOKEN}"}}}}
+        {"servers":{"quorum":{"type":"http","url":"https://q.example.com/mcp","headers":{"Authorization":"Bearer${env:QUORUM_TOKEN}"}}}}
+    "#]].assert_eq(&written);
+}
+
+#[test]
+fn a_url_must_be_whole_and_hold_no_password() {
+    let project = Project::with(&[]);
+    for url in ["q.example.com/mcp", "q.example.com:7868", "ftp://q.example.com", "http://:1/", ""] {
+        setup(&project, &["cursor", "--url", url]).refuses(2, &["whole URL"]);
+    }
+    let refused = setup(&project, &["cursor", "--url", "https://me:its-value@q.example.com/mcp"]);
+    refused.refuses(2, &["QUORUM_TOKEN"]);
+    assert!(!refused.stderr.contains("its-value"));
+}
