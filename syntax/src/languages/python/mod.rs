@@ -6,6 +6,7 @@ mod conventions;
 mod definitions;
 mod expressions;
 mod imports;
+mod masking;
 mod module_rules;
 mod notebook;
 mod pack;
@@ -24,7 +25,9 @@ static GRAMMAR: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE.into(), &["async", "and", "from"], &["string_content"]));
 
 fn read(source: &str) -> (Tree<'_>, Extraction) {
-    Tree::parse(&GRAMMAR, source, source.as_bytes()).with(extract)
+    let mut tree = Tree::parse(&GRAMMAR, source, &masking::with_comments_joined(source));
+    tree.comments = masking::comments_apart(source, &tree.comments);
+    tree.with(extract)
 }
 
 fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
