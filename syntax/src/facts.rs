@@ -117,6 +117,12 @@ impl Facts {
         size_of::<Facts>() + names + of_uses + of_values + of_holders + of(&self.wires)
     }
 
+    /// The name under which this file offers the blocks of methods for one of its own types.
+    pub fn blocks_beside(&self, own_type: DefId) -> Name {
+        let around = std::iter::successors(Some(own_type), |&def| self.definition(def).parent);
+        around.fold(Name::OWN_BLOCKS, |key, def| Name::of(&self.definition(def).name).within(key))
+    }
+
     /// The names of all members of all shapes.
     pub fn member_names(&self) -> impl Iterator<Item = Name> {
         self.members.iter().map(|member| member.name)

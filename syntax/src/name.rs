@@ -26,6 +26,10 @@ impl Name {
 
     /// Qualifies a type's name, to offer the blocks that add methods to it.
     pub const EXTENSIONS: Name = Name::of("<extensions>");
+    /// Qualifies a type's path in its file, to offer the blocks that stand beside it.
+    pub const OWN_BLOCKS: Name = Name::of("<own blocks>");
+    /// Stands for a method's name, to offer the blocks that implement a trait, whose methods they need not list.
+    pub const TRAITS: Name = Name::of("<traits>");
     /// Stands for the name of the type in a block that adds methods to every type.
     pub const ANY_TYPE: Name = Name::of("<any>");
     /// Qualifies a namespace's whole name, to offer that it exists, or a file's stem, to offer what makes it a module.
@@ -50,6 +54,11 @@ impl Name {
     pub const INTERNAL: Name = Name::of("<internal>");
     /// The keyword of an argument that goes to the last parameter.
     pub const LAST: Name = Name::of("<last>");
+
+    /// The name under which the blocks are offered that give a type of this name a method, apart from the type's file.
+    pub const fn blocks_with(self, method: Name) -> Name {
+        method.within(self.within(Name::EXTENSIONS))
+    }
 
     /// The name under which a member of a namespace is offered. That of a type is also its whole name.
     pub const fn in_namespace(self, namespace: Name, space: Space) -> Name {

@@ -1,7 +1,7 @@
 //! Methods that are declared apart from their type, and those that a value lends by dereferencing.
 
 use quorum_syntax::pack::Extensions;
-use quorum_syntax::{Expr, ExprId, Kind, Name, Space};
+use quorum_syntax::{DefId, Expr, ExprId, Kind, Name, Space};
 use smallvec::{SmallVec, smallvec};
 
 use super::Session;
@@ -27,42 +27,52 @@ pub(super) enum Blocks {
 }
 
 impl<'a> Session<'a> {
-    fn blocks(&mut self, which: Blocks) -> &'a [ShapeRef] {
-        if let Some(known) = self.blocks.get(&which) {
+    /// Those that may have a method, or with [`Name::TRAITS`], those that may implement a trait.
+    fn blocks(&mut self, which: Blocks, method: Name) -> &'a [ShapeRef] {
+        if let Some(known) = self.blocks.get(&(which, method)) {
             return known;
         }
+        let mut offered: SmallVec<[At; 8]> = SmallVec::new();
         let (name, folder) = match which {
             Blocks::Of(shape) => {
                 let facts = self.facts(shape.file);
-                let definition = facts.shape(shape.id).def.map(|def| facts.definition(def));
-                let Some(definition) = definition.filter(|it| it.kind != Kind::Namespace) else { return &[] };
-                (Name::of(&definition.name), places::split(self.path(shape.file)).0)
+                let is_type = |&def: &DefId| facts.definition(def).kind != Kind::Namespace;
+                let Some(def) = facts.shape(shape.id).def.filter(is_type) else { return &[] };
+                if self.can_see(shape.file) {
+                    offered.extend(self.offered_by(shape.file, facts.blocks_beside(def)));
+                }
+                (Name::of(&facts.definition(def).name), places::split(self.path(shape.file)).0)
             }
             Blocks::Named(name) => (name, ""),
             Blocks::General | Blocks::Builtin => (Name::ANY_TYPE, ""),
         };
-        let name = name.within(Name::EXTENSIONS);
+        let name = name.blocks_with(method);
         let mut files = if which == Blocks::Builtin { SmallVec::new() } else { self.offering(name, folder) };
         files.retain(|file| self.can_see(*file));
         files.extend((which != Blocks::General).then_some(self.prelude));
-        let mut blocks = Vec::new();
-        for at in files.into_iter().flat_map(|file| self.offered_by(file, name)).collect::<Vec<_>>() {
+        for file in files {
+            offered.extend(self.offered_by(file, name));
+        }
+        // The order of the files, whichever of them has the type.
+        offered.sort_by_key(|at| at.file);
+        let mut blocks: SmallVec<[ShapeRef; 8]> = SmallVec::new();
+        for at in offered {
             if let Expr::Object(id) = self.facts(at.file).expr(at.expr) {
                 blocks.push(ShapeRef { file: at.file, id });
             }
         }
         let blocks = self.keep(&blocks);
-        self.blocks.insert(which, blocks);
+        self.blocks.insert((which, method), blocks);
         blocks
     }
 
-    fn blocks_for(&mut self, object: Value<'a>) -> &'a [ShapeRef] {
+    fn blocks_for(&self, object: Value<'a>) -> Option<Blocks> {
         match object {
-            Value::Instance(shape, _) if self.semantics.has_blocks() => self.blocks(Blocks::Of(shape)),
+            Value::Instance(shape, _) if self.semantics.has_blocks() => Some(Blocks::Of(shape)),
             Value::Outside(name) if name != UNNAMED && self.semantics.extensions == Extensions::Blocks => {
-                self.blocks(Blocks::Named(name))
+                Some(Blocks::Named(name))
             }
-            _ => &[],
+            _ => None,
         }
     }
 
@@ -96,7 +106,8 @@ impl<'a> Session<'a> {
 
     /// The traits that a value's type implements.
     pub(super) fn traits_of(&mut self, object: Value<'a>) -> Values<'a> {
-        let blocks = self.blocks_for(object);
+        let Some(which) = self.blocks_for(object) else { return Values::new() };
+        let blocks = self.blocks(which, Name::TRAITS);
         blocks.iter().flat_map(|&block| self.traits_in(block, object)).collect()
     }
 
@@ -115,14 +126,16 @@ impl<'a> Session<'a> {
         name: Name,
         space: Space,
     ) -> Slots<'a> {
-        let blocks = if space == Space::Value { self.blocks_for(object) } else { &[] };
-        self.find_in_blocks(blocks, object, receiver, name)
+        match self.blocks_for(object) {
+            Some(which) if space == Space::Value => self.find_in_blocks(which, object, receiver, name),
+            _ => Slots::new(),
+        }
     }
 
     /// A type's own methods, else those that it has for traits, else those that the traits provide.
-    fn find_in_blocks(&mut self, blocks: &[ShapeRef], object: Value<'a>, receiver: Value<'a>, name: Name) -> Slots<'a> {
+    fn find_in_blocks(&mut self, which: Blocks, object: Value<'a>, receiver: Value<'a>, name: Name) -> Slots<'a> {
         let (mut own, mut for_traits, mut is_hidden) = (Slots::new(), Slots::new(), false);
-        for &block in blocks {
+        for &block in self.blocks(which, name) {
             let facts = self.facts(block.file);
             if let Some(member) = facts.member(block.id, name, Space::Value)
                 && (matches!(facts.expr(member.value), Expr::Named { .. }) || self.is_in_scope(block))
@@ -145,7 +158,7 @@ impl<'a> Session<'a> {
         if is_hidden {
             return Slots::new();
         }
-        for &block in blocks {
+        for &block in self.blocks(which, Name::TRAITS) {
             for provider in self.traits_in(block, object) {
                 let found = if let Value::Outside(_) = provider {
                     Slots::new()
@@ -199,7 +212,7 @@ impl<'a> Session<'a> {
     /// The functions of this name and number of parameters that a value's type has for a trait.
     fn implementation(&mut self, object: Value<'a>, wanted: Value<'a>, name: Name, arity: usize) -> Option<Value<'a>> {
         let mut found = Slots::new();
-        for &block in self.blocks_for(object) {
+        for &block in self.blocks(self.blocks_for(object)?, name) {
             let facts = self.facts(block.file);
             if let Some(member) = facts.member(block.id, name, Space::Value)
                 && let Expr::Function(function) = facts.expr(member.value)
@@ -264,8 +277,10 @@ impl<'a> Session<'a> {
             // What stands before an outside function's name may as well be a module.
             let is_outside_path = space == Space::Static && matches!(object, Value::Outside(_));
             let is_excluded = space == Space::Field || (is_outside_path && which == Blocks::General);
-            let blocks = if is_excluded { &[] } else { session.blocks(which) };
-            Some(session.find_in_blocks(blocks, object, object, name)).filter(|found| !found.is_empty())
+            if is_excluded {
+                return None;
+            }
+            Some(session.find_in_blocks(which, object, object, name)).filter(|found| !found.is_empty())
         };
         if let Some(found) = general(self, Blocks::Builtin, current) {
             // The prelude also stands for other crates, one of which this repository may be.

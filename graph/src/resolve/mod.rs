@@ -118,7 +118,7 @@ struct Session<'a> {
     values: FxHashMap<At, evaluate::Memo<'a>>,
     lineages: FxHashMap<ShapeRef, &'a [Value<'a>]>,
     exports: FxHashMap<(Module, Name, Space), members::Slot<'a>>,
-    blocks: FxHashMap<extensions::Blocks, &'a [ShapeRef]>,
+    blocks: FxHashMap<(extensions::Blocks, Name), &'a [ShapeRef]>,
     parents: FxHashMap<FileId, Option<(Value<'a>, FileId)>>,
     /// The files that the one being resolved includes, the nearest first, once that is needed.
     included: Option<&'a [FileId]>,

@@ -1,8 +1,7 @@
 //! For languages in which every variable has one declared type, and files see each other without imports.
 
 use super::{Builder, Exprs};
-use crate::tree::Node;
-use crate::{DefId, Expr, ExprId, Kind, List, Name, Parameter, ShapeId, Space};
+use crate::{DefId, Expr, ExprId, List, Name, Parameter, ShapeId, Space};
 
 impl Builder<'_> {
     /// The variable of that name, if one has been declared by here.
@@ -85,15 +84,6 @@ impl Builder<'_> {
     /// Lets other files find a value by this name alone.
     pub(crate) fn offer(&mut self, name: Name, value: ExprId) {
         self.offers.push((name, value));
-    }
-
-    /// Defines a block of methods for a type, and offers it under `key`.
-    pub(crate) fn extension(&mut self, name: &str, key: Name, at: Node, whole: Node) -> (DefId, ShapeId) {
-        let def = self.define(Kind::Extension, name, at, whole);
-        let shape = self.shape(Some(def));
-        let methods = self.add(Expr::Object(shape));
-        self.offer(key.within(Name::EXTENSIONS), methods);
-        (def, shape)
     }
 
     pub(super) fn list_offers(&mut self) {

@@ -10,7 +10,6 @@ impl Builder<'_> {
         self.close_overloads();
         self.list_methods();
         self.list_stars();
-        self.list_offers();
         for (scope, name, value) in std::mem::take(&mut self.scopes.late_assignments) {
             if let Some(id) = self.scopes.look_up(scope, name, Space::Value) {
                 self.binding(id).elsewhere.push(value);
@@ -21,6 +20,9 @@ impl Builder<'_> {
         self.facts
             .references
             .retain(|reference| reference.role == Role::Call || !plain_locals.contains(&reference.expr));
+        self.offer_blocks();
+        self.list_offers();
+        settled.resize(self.scopes.bindings.len(), None);
         self.collect_members(&mut settled);
         self.attach_comments();
         self.count_supertypes();

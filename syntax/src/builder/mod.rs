@@ -1,5 +1,6 @@
 //! The part of extraction that all languages share: it collects facts while a language walks its tree.
 
+mod blocks;
 mod declared;
 mod definitions;
 mod finish;
@@ -49,6 +50,8 @@ pub(crate) struct Builder<'t> {
     import_ids: FxHashMap<String, ImportId>,
     stars: Vec<(ShapeId, ExprId)>,
     offers: Vec<(Name, ExprId)>,
+    /// Each block of methods, with the name of its type.
+    blocks: Vec<(Name, ShapeId)>,
     levels: Vec<namespaces::Level>,
     methods: Vec<(ShapeId, Name, ExprId)>,
 }
@@ -74,6 +77,7 @@ impl<'t> Builder<'t> {
             import_ids: FxHashMap::default(),
             stars: Vec::new(),
             offers: Vec::new(),
+            blocks: Vec::new(),
             levels: Vec::new(),
             methods: Vec::new(),
         };
