@@ -3,6 +3,7 @@
 //! Extraction sees the text and the language, never a path or the disk, so facts can be cached by content. All else that is
 //! particular to a language is here too, in its [pack](pack).
 
+pub mod barrels;
 mod builder;
 mod difference;
 mod expr;

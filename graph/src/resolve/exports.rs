@@ -5,9 +5,9 @@ use quorum_syntax::{Expr, ImportId, Name, ShapeId, Space};
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
-use super::Session;
 use super::members::{Slot, Slots};
 use super::value::{At, Value};
+use super::{Session, barrels};
 use crate::FileId;
 use quorum_syntax::layout::{Linked, Module};
 
@@ -151,6 +151,7 @@ impl<'a> Session<'a> {
     fn starred(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
         let mut missing = Slot::Missing;
         let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut may_search_from_below = self.semantics.modules == ModuleSystem::Exports;
         let mut current = Some(file);
         while let Some(holder) = current {
             let facts = self.facts(holder);
@@ -161,6 +162,12 @@ impl<'a> Session<'a> {
                     return own;
                 }
                 let stars = facts.shapes.first().map_or(&[][..], |module| facts.list(module.bases));
+                if may_search_from_below && seen.len() + stars.len() > barrels::MAX_FILES {
+                    may_search_from_below = false;
+                    if let Some(exporter) = self.exporter_below(file, name) {
+                        return self.own_export(exporter, name, space).unwrap_or(Slot::Missing);
+                    }
+                }
                 for &star in stars.iter().rev() {
                     let Expr::Module(import) = facts.expr(star) else { continue };
                     match self.module(holder, import) {

@@ -3,6 +3,7 @@
 //! Each file gets a fresh [`Session`], so its edges depend on the facts that it read and on nothing else: not on
 //! threads, and not on which other files were resolved before it.
 
+mod barrels;
 mod bodies;
 mod calls;
 mod crates;

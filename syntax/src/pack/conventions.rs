@@ -212,7 +212,7 @@ pub trait Conventions: Sync {
         leading_parts(specifier, '.', 1)
     }
 
-    /// The names under which a file offers its exports for its place alone.
+    /// The names that a file offers beside those in its facts, as they may depend on its place.
     fn offers_by_place(&self, _path: &str, _facts: &Facts) -> Vec<Name> {
         Vec::new()
     }

@@ -8,7 +8,7 @@ use crate::pack::{
     Command, Conventions, Folder, Mark, NameFault, Project, Relation, Startup, Symbol, is_customary_entry,
     leading_parts, lists, lists_top,
 };
-use crate::{Facts, Kind, Name};
+use crate::{Facts, Kind, Name, barrels};
 
 const NODE_MODULES: &str = "\
     assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns domain \
@@ -102,7 +102,8 @@ impl Conventions for Customs {
     }
 
     fn offers_by_place(&self, path: &str, facts: &Facts) -> Vec<Name> {
-        super::nuxt::names_offered(path, facts).into_iter().map(|name| name.within(Name::MODULES)).collect()
+        let auto_imported = super::nuxt::names_offered(path, facts).into_iter().map(|name| name.within(Name::MODULES));
+        auto_imported.chain(barrels::offers(path, facts)).collect()
     }
 
     fn project_files(&self) -> &'static [&'static str] {

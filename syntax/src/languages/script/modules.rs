@@ -2,7 +2,7 @@
 
 use super::{Hint, Script, is_function, unquoted, unwrapped};
 use crate::tree::Node;
-use crate::{Expr, ExprId, Facts, ImportId, Kind, Mention, Name, Role, ShapeId, Space};
+use crate::{Expr, ExprId, Facts, ImportId, Kind, Mention, Name, Role, ShapeId, Space, barrels};
 
 /// An import or an export carries a name in every space.
 const SPACES: [Space; 3] = [Space::Value, Space::Type, Space::Namespace];
@@ -178,6 +178,9 @@ impl<'t> Script<'t> {
             self.b.refer_at(Role::ReexportAll, module, None, specifier.line());
         } else {
             self.b.add_base(self.exports, module, specifier.line());
+            if self.exports == ShapeId::MODULE {
+                self.b.offer(barrels::star(unquoted(specifier)), module);
+            }
         }
     }
 
