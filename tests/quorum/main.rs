@@ -19,6 +19,7 @@ mod faults;
 mod files;
 mod flows;
 mod frameworks;
+mod generated;
 mod groups;
 mod history;
 mod languages;

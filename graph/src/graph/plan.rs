@@ -39,6 +39,12 @@ impl Graph {
         self.tables.segments()
     }
 
+    /// For each file, how many things its resolution looked at.
+    pub fn read_counts(&self) -> Vec<usize> {
+        let files: Vec<u32> = (0..self.tables.reads.end()).collect();
+        self.tables.reads.records(&files).iter().map(|keys| keys.as_ref().map_or(0, Vec::len)).collect()
+    }
+
     /// The same graph, with those segments merged that are due.
     pub fn merged(&self, shelf: &dyn Shelf) -> Graph {
         self.with_tables(self.tables.merged(shelf))

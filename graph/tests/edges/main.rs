@@ -10,6 +10,7 @@ mod c;
 mod components;
 #[path = "../../../syntax/src/languages/csharp/tests/edges.rs"]
 mod csharp;
+mod generated;
 #[path = "../../../syntax/src/languages/go/tests/edges.rs"]
 mod go;
 #[path = "../../../syntax/src/languages/java/tests/edges.rs"]
@@ -32,16 +33,18 @@ mod script_modules;
 mod script_types;
 
 use expect_test::Expect;
-use quorum_graph::{EdgeKind, Node, Provenance};
+use quorum_graph::{EdgeKind, Graph, Node, Provenance};
 
-/// Checks every edge of these kinds, so that a wrong one fails as a missing one does.
-fn check_kinds(kinds: &[EdgeKind], fixture: &str, expected: Expect) {
+fn graph_of(fixture: &str) -> Graph {
     let mut files: Vec<(&str, &str)> =
         fixture.split("//- ").skip(1).map(|file| file.split_once('\n').unwrap()).collect();
     files.sort();
-    let graph = quorum_graph::graph_of(&files);
+    quorum_graph::graph_of(&files)
+}
 
-    let end = |node: Node| match (node.is_file(), files.len()) {
+fn edges_of(kinds: &[EdgeKind], fixture: &str) -> String {
+    let graph = graph_of(fixture);
+    let end = |node: Node| match (node.is_file(), graph.files().len()) {
         (true, _) => node.path().to_owned(),
         (false, 1) => node.qualified(),
         (false, _) => format!("{}:{}", node.path(), node.qualified()),
@@ -57,7 +60,12 @@ fn check_kinds(kinds: &[EdgeKind], fixture: &str, expected: Expect) {
             format!("{} {} {}{doubt}\n", end(graph.node(edge.from)), edge.kind.as_str(), end(graph.node(edge.to)));
         lines.extend((!lines.contains(&line)).then_some(line));
     }
-    expected.assert_eq(&lines.concat());
+    lines.concat()
+}
+
+/// Checks every edge of these kinds, so that a wrong one fails as a missing one does.
+fn check_kinds(kinds: &[EdgeKind], fixture: &str, expected: Expect) {
+    expected.assert_eq(&edges_of(kinds, fixture));
 }
 
 fn check_calls(fixture: &str, expected: Expect) {
