@@ -33,8 +33,18 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments, router: Router) -> Result<(), Error> {
     let Some(address) = arguments.http else { return stdio::serve(router, interrupted()).await };
+    avoid_huge_pages();
     let settings =
         http::Settings { address, public_names: arguments.allow_host, max_questions: arguments.max_questions.into() };
     let announce = |url: &str| output::write(|out| writeln!(out, "{url}"));
     http::serve(router, settings, interrupted(), announce).await
+}
+
+/// The allocator keeps pages apart for each thread, and a busy server has a thread for each question. With huge
+/// pages, what they barely touch is resident, and the server takes nearly four times the memory.
+fn avoid_huge_pages() {
+    #[cfg(target_os = "linux")]
+    if let Err(error) = rustix::thread::disable_transparent_huge_pages(true) {
+        tracing::debug!("huge pages stay on: {error}");
+    }
 }
