@@ -1,8 +1,9 @@
 //! The manual's examples run, its configs load, and its links lead somewhere.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
@@ -60,6 +61,17 @@ fn run(project: &Project, line: &str) -> String {
     ran.stdout
 }
 
+/// The manual's port may be taken, so a free one stands in for it.
+fn starts_serving(project: &Project, line: &str) {
+    let words = line.split_whitespace().skip(1).take_while(|word| *word != "#");
+    let arguments: Vec<&str> = words.map(|word| if word.parse::<u16>().is_ok() { "0" } else { word }).collect();
+    let mut command = project.command(&arguments);
+    let mut server = command.env("QUORUM_TOKEN", "a-token-for-tests").stdout(Stdio::piped()).spawn().unwrap();
+    let url = BufReader::new(server.stdout.take().unwrap()).lines().next();
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert!(url.is_some_and(|url| url.unwrap().starts_with("http://127.0.0.1:")), "{line}");
+}
+
 #[test]
 fn every_command_runs_with_its_page_s_config_and_prints_what_is_shown() {
     let mut count = 0;
@@ -73,7 +85,9 @@ fn every_command_runs_with_its_page_s_config_and_prints_what_is_shown() {
         });
         for line in blocks(&page, "sh").iter().flat_map(|block| block.lines()) {
             let line = line.replace("cargo run --release --", "quorum");
-            if line.starts_with("quorum ") && !NOT_RUN.iter().any(|sign| line.contains(sign)) {
+            if line.starts_with("quorum mcp --http ") {
+                starts_serving(&project, &line);
+            } else if line.starts_with("quorum ") && !NOT_RUN.iter().any(|sign| line.contains(sign)) {
                 run(&project, &line);
                 count += 1;
             }
