@@ -192,7 +192,7 @@ fn candidates(graph: &Graph, name: Name) -> Vec<Node<'_>> {
         matches!(node.kind(), Kind::Method | Kind::Property)
             && node.by_semantics(|it| it.typing == Typing::Duck)
             && !node.name().ends_with("__")
-            && !node.outgoing().any(|edge| edge.kind == EdgeKind::Overrides)
+            && !node.outgoing_structure().any(|edge| edge.kind == EdgeKind::Overrides)
     };
     graph.hashed(name).into_iter().filter(is_candidate).take(MAX_CANDIDATES + 1).collect()
 }

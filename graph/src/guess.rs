@@ -83,7 +83,7 @@ fn candidates(graph: &Graph, realm: Realm, name: Name) -> Vec<Node<'_>> {
             && node.file().language().is_some_and(|language| language.realm() == realm)
             // Every object has `__eq__` and its like, so those say nothing of the receiver.
             && !node.name().ends_with("__")
-            && !node.outgoing().any(|edge| matches!(edge.kind, EdgeKind::Overrides | EdgeKind::Declares))
+            && !node.outgoing_structure().any(|edge| matches!(edge.kind, EdgeKind::Overrides | EdgeKind::Declares))
     };
     graph.hashed(name).into_iter().filter(is_candidate).collect()
 }

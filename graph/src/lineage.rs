@@ -28,7 +28,9 @@ impl<'g> Lineage<'g> {
 
     /// A class, then its supertypes, the nearest first.
     pub(crate) fn upwards(&self, class: NodeId) -> Vec<NodeId> {
-        self.closure(class, &self.supertypes, |it| it.outgoing().filter(is_inheritance).map(|edge| edge.to).collect())
+        self.closure(class, &self.supertypes, |it| {
+            it.outgoing_structure().filter(is_inheritance).map(|edge| edge.to).collect()
+        })
     }
 
     /// A class, then its subtypes.

@@ -24,6 +24,52 @@ pub(crate) struct Stamp {
     pub(crate) is_linked: bool,
 }
 
+/// Takes the stamps of many files under one root, which come in the order of their paths.
+pub(crate) struct Stamper<'r> {
+    root: &'r Path,
+    /// The last file's folder, kept open so that the system need not walk its path again.
+    #[cfg(target_os = "linux")]
+    folder: Option<(String, rustix::fd::OwnedFd)>,
+}
+
+impl Stamper<'_> {
+    pub(crate) fn new(root: &Path) -> Stamper<'_> {
+        Stamper {
+            root,
+            #[cfg(target_os = "linux")]
+            folder: None,
+        }
+    }
+
+    /// As [`Stamp::at`].
+    #[cfg(not(target_os = "linux"))]
+    pub(crate) fn stamp(&mut self, path: &str) -> Option<Stamp> {
+        Stamp::at(&self.root.join(path))
+    }
+
+    /// As [`Stamp::at`].
+    #[cfg(target_os = "linux")]
+    #[allow(clippy::unnecessary_cast, reason = "the fields' types differ from one processor to another")]
+    pub(crate) fn stamp(&mut self, path: &str) -> Option<Stamp> {
+        use rustix::fs::{AtFlags, FileType, Mode, OFlags};
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        if self.folder.as_ref().is_none_or(|(open, _)| open != folder) {
+            let opened = rustix::fs::open(self.root.join(folder), OFlags::PATH | OFlags::CLOEXEC, Mode::empty());
+            self.folder = opened.ok().map(|opened| (folder.to_owned(), opened));
+        }
+        let found = rustix::fs::statat(&self.folder.as_ref()?.1, name, AtFlags::SYMLINK_NOFOLLOW).ok()?;
+        let time = |seconds: i64, nanoseconds: i64| seconds.saturating_mul(SECOND).saturating_add(nanoseconds);
+        let kind = FileType::from_raw_mode(found.st_mode);
+        (kind != FileType::Symlink).then(|| Stamp {
+            size: found.st_size as u64,
+            modified: time(found.st_mtime as i64, found.st_mtime_nsec as i64).max(0),
+            changed: time(found.st_ctime as i64, found.st_ctime_nsec as i64),
+            inode: found.st_ino as u64,
+            is_linked: kind == FileType::RegularFile && found.st_nlink > 1,
+        })
+    }
+}
+
 /// A stamp that is kept, to be compared with a later one.
 #[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Witness {

@@ -1,7 +1,7 @@
 //! Where the disk may differ from a snapshot. It stats, and lists only the folders whose stamps have changed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use quorum_graph::FileId;
@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::ignore_rules::Rules;
 use crate::scan::{self, Listed, Listing, Scanner};
 use crate::settings::inside;
-use crate::stamp::{Stamp, Witness};
+use crate::stamp::{Stamp, Stamper, Witness};
 use crate::state::{self, Folder};
 use crate::{Settings, Snapshot};
 
@@ -70,7 +70,8 @@ impl Surveyor<'_> {
             Survey { outer_rules: scan::outer_rules_digest(self.root, self.settings), ..Survey::default() };
         let path = |&file: &u32| self.snapshot.graph().file(FileId(file)).path();
         let files = suspects.files.par_iter().with_min_len(256);
-        let files = files.map_init(PathBuf::new, |buffer, file| self.has_changed(*file, buffer).then(|| path(file)));
+        let files = files
+            .map_init(|| Stamper::new(self.root), |stamper, file| self.has_changed(*file, stamper).then(|| path(file)));
         survey.files = files.flatten_iter().map(|path| (path.to_owned(), true)).collect();
 
         let home = || self.cache.canonicalize().unwrap_or_default();
@@ -86,12 +87,11 @@ impl Surveyor<'_> {
         survey
     }
 
-    fn has_changed(&self, file: u32, buffer: &mut PathBuf) -> bool {
+    fn has_changed(&self, file: u32, stamper: &mut Stamper) -> bool {
         let Some(state) = self.snapshot.states.get(file) else { return true };
         let Some(witness) = native::<Option<Witness>>(&state.witness) else { return false };
-        buffer.clear();
-        buffer.extend([self.root, Path::new(self.snapshot.graph().file(FileId(file)).path())]);
-        state::owes_a_parse(state.slow_parses) || !witness.vouches_for(Stamp::at(buffer))
+        let path = self.snapshot.graph().file(FileId(file)).path();
+        state::owes_a_parse(state.slow_parses) || !witness.vouches_for(stamper.stamp(path))
     }
 
     /// A file can't come or go without changing its folder's stamp.

@@ -25,6 +25,8 @@ const LONG_FIELD_LINES: u32 = 8;
 /// Longer runs of letters are data.
 const MAX_WORD_BYTES: usize = 80;
 const MAX_CACHED_WORDS: usize = 200_000;
+/// A server has many threads for its questions, and they last.
+const MAX_CACHED_FOR_QUESTIONS: usize = 4_000;
 
 /// The hash of a stemmed word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,14 +75,20 @@ struct Vocabulary {
 }
 
 impl Vocabulary {
-    fn with<T>(work: impl FnOnce(&mut Vocabulary) -> T) -> T {
+    fn with<T>(most: usize, work: impl FnOnce(&mut Vocabulary) -> T) -> T {
         thread_local!(static VOCABULARY: RefCell<Vocabulary> = RefCell::default());
         VOCABULARY.with_borrow_mut(|vocabulary| {
-            if vocabulary.by_identifier.len() > MAX_CACHED_WORDS {
+            if vocabulary.by_identifier.len() > most {
                 *vocabulary = Vocabulary::default();
             }
             work(vocabulary)
         })
+    }
+
+    fn terms_of(&mut self, text: &str) -> Vec<Term> {
+        let mut terms = Vec::new();
+        identifiers(text).for_each(|(_, identifier)| terms.extend(self.terms(identifier)));
+        terms
     }
 
     fn terms(&mut self, identifier: &str) -> &[Term] {
@@ -103,18 +111,12 @@ impl Vocabulary {
 pub(crate) fn of_path(path: &str) -> Vec<u32> {
     let path =
         path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(before, _)| before);
-    of_text(path).into_iter().map(|term| term.0).collect()
+    Vocabulary::with(MAX_CACHED_WORDS, |vocabulary| vocabulary.terms_of(path)).into_iter().map(|term| term.0).collect()
 }
 
 /// The terms of a name or a line, as they are indexed.
 pub fn of_text(text: &str) -> Vec<Term> {
-    Vocabulary::with(|vocabulary| {
-        let mut terms = Vec::new();
-        for (_, identifier) in identifiers(text) {
-            terms.extend(vocabulary.terms(identifier));
-        }
-        terms
-    })
+    Vocabulary::with(MAX_CACHED_FOR_QUESTIONS, |vocabulary| vocabulary.terms_of(text))
 }
 
 /// A definition without the chunks inside it, or a run of lines, or the rest of a file.
@@ -162,7 +164,7 @@ impl Terms {
         let definitions = &extraction.facts.definitions;
         let (mut chunks, chunk_of_line) = chunks(definitions, lines);
         let mut weights: FxHashMap<u64, u64> = FxHashMap::default();
-        Vocabulary::with(|vocabulary| {
+        Vocabulary::with(MAX_CACHED_WORDS, |vocabulary| {
             let mut count = |identifier: &str, index: usize, chunk: &mut Chunk, weight: u64| {
                 for term in vocabulary.terms(identifier) {
                     *weights.entry(Count::new(*term, index as u32, 0).0).or_default() += weight;

@@ -9,6 +9,8 @@ use crate::findings::{DirectUses, Finding, Heading, Impact, Named, Site, Unanswe
 use crate::{Candidate, Reply};
 
 pub(super) const DEFAULT_DEPTH: u32 = 3;
+/// More are counted but not listed, unless the limit asks for them.
+const MAX_INDIRECT_HITS: usize = 1_000;
 
 impl<'a> Asked<'a> {
     pub(super) fn blast_radius(&self) -> Reply {
@@ -20,12 +22,15 @@ impl<'a> Asked<'a> {
             return Reply::default();
         }
         let depth = self.request.sub_query.depth.unwrap_or(DEFAULT_DEPTH);
-        let affected = query::impact(&changed, depth, self.cancelled);
-        let deeper = query::beyond(&changed, &affected, self.cancelled);
+        let spread = || {
+            let affected = query::impact(&changed, depth, self.cancelled);
+            (query::beyond(&changed, &affected, self.cancelled), affected)
+        };
+        let ((deeper, affected), flows) = rayon::join(spread, || self.flows_broken_by(&changed, &[]));
         let (direct, indirect): (Vec<&Affected>, Vec<&Affected>) = affected.iter().partition(|found| found.is_direct);
         let impact = Impact {
             deeper: deeper.len(),
-            flows: self.flows_broken_by(&changed, &[]),
+            flows,
             unresolved: self.unresolved(&changed.iter().flat_map(|node| node.with_members()).collect::<Vec<_>>()),
             changed: Named::all(changed.iter().copied()),
             files: count_files(direct.iter().map(|found| found.node)),
@@ -39,9 +44,14 @@ impl<'a> Asked<'a> {
             is_exported: changed.iter().any(|node| node.is_exported()),
         };
         let is_of_files = changed.iter().all(|node| node.is_file());
-        let mut hits: Vec<Candidate> = affected.iter().map(|found| hit(found, is_of_files)).collect();
+        let (most, mut far) = (MAX_INDIRECT_HITS.max(self.request.limit), indirect);
+        far.retain(|found| self.request.is_in_scope(found.node.path()));
+        let omitted = far.len().saturating_sub(most);
+        let mut hits: Vec<Candidate> =
+            direct.iter().chain(far.iter().take(most)).map(|it| hit(it, is_of_files)).collect();
         hits.sort_by_key(|hit| hit.tier);
         let mut reply = Reply::of(Finding::Impact(impact), hits);
+        reply.omitted = omitted;
         if affected.is_empty() {
             reply.statement.doubts = self.doubts_of_unused(&changed);
         }

@@ -77,7 +77,7 @@ impl<'a> Asked<'a> {
     fn named_out_of_sight(&self, unused: &[Node<'a>]) -> FxHashSet<&'a str> {
         let names: FxHashSet<&str> = unused.iter().map(|node| node.name()).collect();
         let mut accounted = FxHashMap::default();
-        for node in self.graph.nodes().filter(|node| names.contains(node.name())) {
+        for node in names.iter().flat_map(|name| self.graph.named(name)) {
             let is_unused = unused.binary_search_by_key(&node.id, |unused| unused.id).is_ok();
             let own = if is_unused { node.lines() } else { node.start_line()..node.header_end_line() + 1 };
             let of_name: &mut Vec<_> = accounted.entry(node.name()).or_default();

@@ -26,10 +26,9 @@ impl<'a> Asked<'a> {
         }
         let family = |node: Node| node.file().language().map(Language::realm);
         let spelt: FxHashSet<_> = callable.iter().map(|&node| (Name::of(node.name()), family(node))).collect();
-        let calls = self.graph.unresolved_calls().filter(|call| {
-            let name = call.name.filter(|name| names.contains(name));
-            name.is_some_and(|name| spelt.contains(&(name, family(self.graph.node(call.from)))))
-        });
+        let calls = names.iter().flat_map(|&name| self.graph.unresolved_calls_of(name));
+        let calls =
+            calls.filter(|it| it.name.is_some_and(|name| spelt.contains(&(name, family(self.graph.node(it.from))))));
         let mut open: Vec<(Node, u32)> = calls.map(|call| (self.graph.node(call.from), call.site)).collect();
         let is_guessed = |caller: Node, line| {
             caller.outgoing().any(|edge| {
@@ -41,12 +40,12 @@ impl<'a> Asked<'a> {
             })
         };
         open.retain(|&(caller, line)| !is_guessed(caller, line));
-        let all = std::cell::LazyCell::new(|| query::Signatures::of(self.graph));
+        let all = query::Signatures::of(self.graph);
         let methods = callable.iter().filter(|node| node.kind() == Kind::Method);
         let signatures = methods.flat_map(|&method| all.fitted_by(method));
         let through = signatures.flat_map(Node::incoming).filter(|edge| edge.kind == EdgeKind::Calls);
         open.extend(through.map(|edge| (self.graph.node(edge.from), edge.site)));
-        open.sort_by_key(|(caller, line)| (caller.is_test(), caller.file().id, *line));
+        open.sort_by_key(|(caller, line)| (caller.is_test(), caller.file().id, *line, caller.id));
         open.dedup();
         let is_cut = |file: &File| {
             file.damage().is_some_and(|it| !matches!(it, Damage::SyntaxError(_) | Damage::OtherBranch(_)))

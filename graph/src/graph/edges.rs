@@ -15,7 +15,7 @@ impl Graph {
         let tables = &self.tables;
         [&tables.resolved, &tables.fitted, &tables.guessed, &tables.linked]
             .into_iter()
-            .filter(|table| !table.segments().is_empty())
+            .filter(|table| table.live().any(|live| !live.data.is_empty()))
     }
 
     /// Every edge, in the order of files.
@@ -73,7 +73,13 @@ impl Node<'_> {
 
     /// Its uses, in the order of their files.
     pub fn incoming(self) -> impl Iterator<Item = Edge> {
-        self.ending_here(Side::All)
+        self.in_order(Side::Incoming)
+    }
+
+    /// The same in no order, which is quicker where that doesn't matter.
+    #[inline]
+    pub fn incoming_unordered(self) -> impl Iterator<Item = Edge> {
+        self.unordered(Side::Incoming)
     }
 
     /// How many those are, which is quicker to tell.
@@ -84,16 +90,25 @@ impl Node<'_> {
 
     /// Those of its uses that inherit, override, conform to, extend or declare it. A hub has far fewer of these.
     pub fn incoming_structure(self) -> impl Iterator<Item = Edge> {
-        self.ending_here(Side::Structural)
+        self.in_order(Side::IncomingStructure)
     }
 
-    fn ending_here(self, side: Side) -> std::vec::IntoIter<Edge> {
-        let (key, numbering, mut edges) = (self.key(), &self.graph.numbering, Vec::new());
-        for live in self.graph.edge_tables().flat_map(Table::live) {
-            let found = ArchivedEdges::ending_at(live, key, side);
-            edges.reserve(found.size_hint().1.unwrap_or(0));
-            edges.extend(found.filter_map(|index| live.data.edge(index, numbering)));
-        }
+    /// What it inherits, overrides, conforms to, extends or declares.
+    pub fn outgoing_structure(self) -> impl Iterator<Item = Edge> {
+        self.in_order(Side::OutgoingStructure)
+    }
+
+    #[inline]
+    fn unordered(self, side: Side) -> impl Iterator<Item = Edge> {
+        let (key, numbering) = (self.key(), &self.graph.numbering);
+        self.graph.edge_tables().flat_map(Table::live).flat_map(move |live| {
+            ArchivedEdges::at(live, key, side).filter_map(move |index| live.data.edge(index, numbering))
+        })
+    }
+
+    fn in_order(self, side: Side) -> std::vec::IntoIter<Edge> {
+        let mut edges = Vec::new();
+        self.unordered(side).for_each(|edge| edges.push(edge));
         // The stable sort is quick on the sorted runs that segments bring.
         edges.sort();
         edges.into_iter()

@@ -14,7 +14,7 @@ use quorum_segments::native;
 use quorum_syntax::Name;
 
 use crate::stored::{Key, Numbering, Tables, name_key};
-use crate::{EdgeKind, FileId, NodeId, Source, UnresolvedCall};
+use crate::{EdgeKind, FileId, NodeId, Source, UnresolvedCall, places};
 pub use file::File;
 pub use link::{Link, Part, Space};
 pub use node::Node;
@@ -195,6 +195,18 @@ impl Graph {
         found.sort_by_key(|node| node.id);
         found.dedup();
         found
+    }
+
+    /// The files that have this name, in any folder.
+    pub fn files_called(&self, name: &str) -> Vec<File<'_>> {
+        let files = self.found_by(Name::of(name)).into_iter().filter(|node| node.is_file()).map(Node::file);
+        files.filter(|file| places::split(file.path()).1 == name).collect()
+    }
+
+    /// The files of code that are imported by a path with this last name.
+    pub(crate) fn modules_called(&self, name: &str) -> Vec<File<'_>> {
+        let files = self.found_by(Name::of(name)).into_iter().filter(|node| node.is_file()).map(Node::file);
+        files.filter(|file| file.is_code() && places::split(places::module_path(file.path())).1 == name).collect()
     }
 
     /// Every call that the types gave no target, whether or not its name did.

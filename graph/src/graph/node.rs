@@ -121,7 +121,7 @@ impl<'g> Node<'g> {
     pub fn has_outside_supertype(self) -> bool {
         // A variable that holds a class got it from a factory.
         let is_own = |edge: &Edge| edge.kind == crate::EdgeKind::Inherits && !self.graph.node(edge.to).kind().is_data();
-        self.outgoing().filter(is_own).count() < usize::from(self.details().supertypes)
+        self.outgoing_structure().filter(is_own).count() < usize::from(self.details().supertypes)
     }
 
     /// Whether it is a test, or only for tests.
@@ -166,13 +166,13 @@ impl<'g> Node<'g> {
 
     /// For such a block, its type, if that is in the repository. For anything else, itself.
     pub fn extended(self) -> Node<'g> {
-        let mut edges = (self.kind() == Kind::Extension).then(|| self.outgoing()).into_iter().flatten();
+        let mut edges = (self.kind() == Kind::Extension).then(|| self.outgoing_structure()).into_iter().flatten();
         edges.find(|edge| edge.kind == crate::EdgeKind::Extends).map_or(self, |edge| self.graph.node(edge.to))
     }
 
     /// For a prototype, the definitions that have its body.
     pub fn bodies(self) -> impl Iterator<Item = Node<'g>> {
-        let edges = self.kind().is_function().then(|| self.outgoing()).into_iter().flatten();
+        let edges = self.kind().is_function().then(|| self.outgoing_structure()).into_iter().flatten();
         edges.filter(|edge| edge.kind == crate::EdgeKind::Declares).map(|edge| self.graph.node(edge.to))
     }
 

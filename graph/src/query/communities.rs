@@ -141,7 +141,7 @@ fn name(files: &[File]) -> String {
         .map(|(folder, _)| folder)
         .max_by_key(|folder| folder.len());
     let folder = folder.unwrap_or_default();
-    let inside = files.iter().filter_map(|file| super::lookup::module_path(file.path()).strip_prefix(folder));
+    let inside = files.iter().filter_map(|file| crate::places::module_path(file.path()).strip_prefix(folder));
     let leaders: Vec<&str> =
         inside.map(|path| path.trim_start_matches('/')).filter(|path| !path.is_empty()).take(2).collect();
     format!("{} ({})", if folder.is_empty() { "." } else { folder }, leaders.join(", "))

@@ -34,7 +34,7 @@ pub fn tested(graph: &Graph, cancelled: Cancelled) -> Vec<bool> {
         let used =
             node.outgoing().filter(|edge| edge.is_trusted() && is_use(edge.kind)).map(|edge| graph.node(edge.to));
         let overrides =
-            node.incoming().filter(|edge| edge.kind == EdgeKind::Overrides).map(|edge| graph.node(edge.from));
+            node.incoming_structure().filter(|edge| edge.kind == EdgeKind::Overrides).map(|edge| graph.node(edge.from));
         let runs_with_it =
             |inner: &Node| inner.kind() == Kind::Constructor || (!node.kind().is_type() && !node.is_file());
         for next in used

@@ -19,7 +19,7 @@ fn is_judged(file: File) -> bool {
 fn is_used(node: Node) -> bool {
     let is_own = |user: Node| user == node || user.ancestors().any(|outer| outer == node);
     let has_user = |used: Node| {
-        used.incoming().any(|edge| {
+        used.incoming_unordered().any(|edge| {
             !matches!(edge.kind, EdgeKind::Cites | EdgeKind::Extends | EdgeKind::Declares)
                 && !is_own(node.graph().node(edge.from))
         })
@@ -34,8 +34,9 @@ fn is_used(node: Node) -> bool {
 
 /// What a module exports, no other file uses, and no package offers.
 pub fn unused_exports(graph: &Graph) -> Vec<Node<'_>> {
-    let is_used_outside =
-        |node: Node| node.incoming().any(|edge| edge.is_trusted() && graph.node(edge.from).file().id != node.file().id);
+    let is_used_outside = |node: Node| {
+        node.incoming_unordered().any(|edge| edge.is_trusted() && graph.node(edge.from).file().id != node.file().id)
+    };
     let exported =
         graph.nodes().filter(|node| node.is_exported() && node.parent().is_none() && !node.file().is_auxiliary());
     exported.filter(|&node| !is_used_outside(node) && !is_entry_point(node) && published_at(node).is_empty()).collect()
@@ -46,7 +47,7 @@ pub fn unimported_files(graph: &Graph) -> Vec<Node<'_>> {
     let files = graph.files().filter(|&file| is_judged(file) && !file.is_entry()).map(|file| file.node());
     // Files of one Go or Java package use each other without imports.
     let is_used_by_another = |file: Node| {
-        let mut uses = file.with_members().into_iter().flat_map(Node::incoming);
+        let mut uses = file.with_members().into_iter().flat_map(Node::incoming_unordered);
         uses.any(|edge| {
             edge.kind.is_import() || (edge.is_trusted() && graph.node(edge.from).file().id != file.file().id)
         })
@@ -69,7 +70,8 @@ pub fn unused<'g>(graph: &'g Graph, is_in_application: &dyn Fn(Node) -> bool, ca
                 // A subclass is often found by its base, as a plugin or a migration is.
                 (is_public(*node) && !is_in_application(*node))
                     || is_entry_point(*node)
-                    || (node.kind() == Kind::Class && node.outgoing().any(|edge| edge.kind == EdgeKind::Inherits))
+                    || (node.kind() == Kind::Class
+                        && node.outgoing_structure().any(|edge| edge.kind == EdgeKind::Inherits))
                     || node.has_outside_supertype()
             }
             (Kind::Method, Some(class)) if matches!(class.kind(), Kind::Class | Kind::Extension | Kind::Module) => {
@@ -98,7 +100,7 @@ fn is_own_affair<'g>(method: Node<'g>, class: Node<'g>, signatures: &Signatures<
     let bases =
         || hierarchy::overridden(class).into_iter().map(|base| base.node).filter(|_| class.kind() == Kind::Class);
     let lineage = || std::iter::once(class).chain(bases());
-    let overrides = method.outgoing().any(|edge| edge.kind == EdgeKind::Overrides);
+    let overrides = method.outgoing_structure().any(|edge| edge.kind == EdgeKind::Overrides);
     // A mixin overrides the methods of whatever it is mixed with.
     let mixed_with = || hierarchy::subtypes(class).into_iter().flat_map(|subtype| hierarchy::overridden(subtype.node));
     let has_namesake = |other: Node| other != class && other.children().any(|member| member.name() == method.name());

@@ -1,5 +1,6 @@
 //! Routes and commands: which one a question means, and which ones a change breaks.
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::flow::is_injected;
@@ -81,25 +82,39 @@ pub fn broken_flows<'g>(changed: &[Node<'g>], cancelled: Cancelled) -> Vec<Broke
     let Some(graph) = changed.first().map(|first| first.graph()) else { return Vec::new() };
     let mut names: FxHashMap<NodeId, Vec<String>> = FxHashMap::default();
     graph.entries().for_each(|entry| names.entry(entry.node).or_default().push(entry.name()));
-    let mut frontier: Vec<Node> = changed.iter().flat_map(|node| node.with_members()).collect();
-    let mut causes: FxHashMap<NodeId, _> = frontier.iter().map(|&seed| (seed.id, (seed, None))).collect();
-    let mut flows = Vec::new();
+    let is_main = |node: &Node| node.kind() != Kind::Class && is_entry_point(*node);
+    for main in graph.named("main").into_iter().filter(is_main) {
+        names.entry(main.id).or_default().push(main.qualified());
+    }
+    let seeds: Vec<Node> = changed.iter().flat_map(|node| node.with_members()).collect();
+    let (mut seen, mut dispatches) = (FixedBitSet::with_capacity(graph.node_count()), impact::Dispatches::default());
+    seen.extend(seeds.iter().map(|seed| seed.id.0 as usize));
+    // Each node, the changed one that it leads to, and what uses that.
+    let mut frontier: Vec<_> = seeds.iter().map(|seed| (seed.id, seed.id, None)).collect();
+    let (mut flows, mut found) = (Vec::new(), Vec::new());
     for step in 0..=MAX_STEPS {
         let mut next = Vec::new();
-        for node in frontier.into_iter().take_while(|_| !cancelled()).filter(|node| !node.is_test() && !node.is_file())
-        {
-            let (changed, before) = causes[&node.id];
-            let is_main = node.name() == "main" && node.kind() != Kind::Class && is_entry_point(node);
-            let own = names.remove(&node.id).unwrap_or_default().into_iter().chain(is_main.then(|| node.qualified()));
-            flows.extend(own.map(|name| BrokenFlow { name, entry: node, changed, before }));
-            for (user, site, via, _) in impact::users(node, false) {
-                let (user, is_run) =
-                    (graph.node(user), via <= Via::Requests || node.parent().is_some_and(|it| it.id == user));
-                if (is_run || is_injected(node, user, site) || step == 0 || user.kind() == Kind::Route)
-                    && !causes.contains_key(&user.id)
-                {
-                    causes.insert(user.id, (changed, before.or(Some((user, site)))));
-                    next.push(user);
+        for (id, changed, before) in frontier.into_iter().take_while(|_| !cancelled()) {
+            let node = graph.node(id);
+            if node.is_test() || node.is_file() {
+                continue;
+            }
+            flows.extend(names.remove(&id).into_iter().flatten().map(|name| BrokenFlow {
+                name,
+                entry: node,
+                changed: graph.node(changed),
+                before: before.map(|(user, site)| (graph.node(user), site)),
+            }));
+            if names.is_empty() {
+                return flows;
+            }
+            impact::each_user(node, &mut dispatches, |used| found.extend((!seen[used.0.0 as usize]).then_some(used)));
+            found.sort_unstable_by_key(|&(user, site, via, _)| (via.min(Via::Handles), user, site));
+            for (user, site, via, _) in found.drain(..) {
+                let is_run = via <= Via::Requests || node.parent().is_some_and(|it| it.id == user);
+                let is_served = |user: Node| is_injected(node, user, site) || user.kind() == Kind::Route;
+                if (is_run || step == 0 || is_served(graph.node(user))) && !seen.put(user.0 as usize) {
+                    next.push((user, changed, before.or(Some((user, site)))));
                 }
             }
         }

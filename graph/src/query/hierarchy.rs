@@ -1,6 +1,6 @@
 //! Types and methods, up and down their hierarchy.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, RefCell};
 
 use quorum_syntax::pack::Typing;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,7 +31,7 @@ fn closure<'g>(start: Node<'g>, kinds: &[EdgeKind], upwards: bool) -> Vec<Subtyp
         if upwards {
             let whole = node.extended();
             let parts = std::iter::once(whole).chain(whole.extensions());
-            parts.flat_map(Node::outgoing).for_each(|edge| visit(edge, edge.to));
+            parts.flat_map(Node::outgoing_structure).for_each(|edge| visit(edge, edge.to));
         } else {
             node.incoming_structure().for_each(|edge| visit(edge, edge.from));
         }
@@ -57,7 +57,7 @@ pub fn overridden(node: Node<'_>) -> Vec<Subtype<'_>> {
 }
 
 /// Tells whether a call may run this override of its target.
-pub(super) fn may_dispatch_to(method: Node<'_>) -> impl Fn(&Edge) -> bool {
+pub(super) fn may_dispatch_to(method: Node<'_>) -> impl Fn(&Edge) -> bool + use<'_> {
     let bases = LazyCell::new(move || method.parent().map(overridden).unwrap_or_default());
     move |call| match call.dispatch {
         Dispatch::Open => true,
@@ -87,23 +87,30 @@ pub(super) fn constructed_by(method: Node<'_>) -> Vec<Node<'_>> {
     std::iter::once(class).chain(heirs.filter(|&heir| constructor(heir) == Some(method))).collect()
 }
 
-/// The members of all interfaces, by name.
-pub struct Signatures<'g>(FxHashMap<&'g str, Vec<Node<'g>>>);
+/// The members of interfaces, by name.
+pub struct Signatures<'g> {
+    graph: &'g Graph,
+    by_name: RefCell<FxHashMap<&'g str, Vec<Node<'g>>>>,
+}
 
 impl<'g> Signatures<'g> {
-    /// Takes a pass over all definitions.
+    /// Each name is looked up when it is first needed.
     pub fn of(graph: &'g Graph) -> Signatures<'g> {
-        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        Signatures { graph, by_name: RefCell::default() }
+    }
+
+    fn named(&self, name: &'g str) -> Vec<Node<'g>> {
         let in_interface = |node: &Node| node.parent().is_some_and(|holder| holder.kind() == Kind::Interface);
-        graph.nodes().filter(in_interface).for_each(|node| by_name.entry(node.name()).or_default().push(node));
-        Signatures(by_name)
+        let look_up = || self.graph.named(name).into_iter().filter(in_interface).collect();
+        self.by_name.borrow_mut().entry(name).or_insert_with(look_up).clone()
     }
 
     /// Those that a method would fill, in the interfaces that its class has all the methods of and doesn't name.
     pub fn fitted_by(&self, method: Node<'g>) -> Vec<Node<'g>> {
         let is_structural = !method.by_semantics(|it| it.typing == Typing::Nominal) && method.kind() == Kind::Method;
         let class = method.parent().filter(|class| class.kind() == Kind::Class && is_structural);
-        let Some((class, namesakes)) = class.zip(self.0.get(method.name())) else { return Vec::new() };
+        let namesakes = class.map(|_| self.named(method.name())).unwrap_or_default();
+        let Some(class) = class.filter(|_| !namesakes.is_empty()) else { return Vec::new() };
         let lineage: Vec<Node> =
             std::iter::once(class).chain(overridden(class).into_iter().map(|base| base.node)).collect();
         let names: FxHashSet<&str> = lineage.iter().flat_map(|class| class.children()).map(Node::name).collect();
@@ -113,6 +120,6 @@ impl<'g> Signatures<'g> {
             let mut methods = interface.children().filter(|member| member.kind() == Kind::Method);
             is_alike && !lineage.contains(&interface) && methods.all(|member| names.contains(member.name()))
         };
-        namesakes.iter().copied().filter(|node| node.parent().is_some_and(is_fitted)).collect()
+        namesakes.into_iter().filter(|node| node.parent().is_some_and(is_fitted)).collect()
     }
 }

@@ -1,5 +1,8 @@
 //! What depends on a symbol: its callers, and its blast radius by depth.
 
+use std::collections::BTreeMap;
+
+use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cancelled, Via, hierarchy};
@@ -15,27 +18,43 @@ pub struct Call {
 
 /// Every call that may run a symbol, but for ambiguous ones.
 pub fn callers(node: Node) -> Vec<Call> {
-    fn calls_of(target: Node) -> impl Iterator<Item = Edge> {
-        target
-            .incoming()
-            .filter(|edge| matches!(edge.kind, EdgeKind::Calls | EdgeKind::Dispatches) && edge.is_trusted())
-    }
-    let same_thing = match node.kind() {
+    let mut calls = Vec::new();
+    let call = |edge: Edge| Call { edge, via: Via::of(edge.kind) };
+    calls.extend(std::iter::once(node).chain(same_thing(node)).flat_map(Node::incoming).filter(is_call).map(call));
+    Dispatches::default().reaching(node, |edge| calls.push(Call { edge, via: Via::Dispatch }));
+    calls
+}
+
+fn is_call(edge: &Edge) -> bool {
+    matches!(edge.kind, EdgeKind::Calls | EdgeKind::Dispatches) && edge.is_trusted()
+}
+
+/// What else is called to run a class or a constructor.
+fn same_thing(node: Node) -> Vec<Node> {
+    match node.kind() {
         Kind::Class => node.children().filter(|member| member.kind() == Kind::Constructor).collect(),
         _ => hierarchy::constructed_by(node),
-    };
-    let mut calls: Vec<Call> = std::iter::once(node)
-        .chain(same_thing)
-        .flat_map(calls_of)
-        .map(|edge| Call { edge, via: Via::of(edge.kind) })
-        .collect();
-    if node.kind().is_function() {
-        let through_bases = hierarchy::overridden(node).into_iter().flat_map(|base| calls_of(base.node));
-        calls.extend(
-            through_bases.filter(hierarchy::may_dispatch_to(node)).map(|edge| Call { edge, via: Via::Dispatch }),
-        );
     }
-    calls
+}
+
+/// For each method that one walk has met an override of, the calls that no override has claimed yet.
+///
+/// Thousands of methods may override one that has thousands of calls, and a walk needs each of those only once.
+#[derive(Default)]
+pub(super) struct Dispatches(FxHashMap<NodeId, Vec<Edge>>);
+
+impl Dispatches {
+    /// Visits the calls of a method's bases that may run it, unless an earlier override got them.
+    fn reaching(&mut self, method: Node, mut visit: impl FnMut(Edge)) {
+        if !method.kind().is_function() {
+            return;
+        }
+        let may_run = hierarchy::may_dispatch_to(method);
+        for base in hierarchy::overridden(method) {
+            let calls = self.0.entry(base.node.id).or_insert_with(|| base.node.incoming().filter(is_call).collect());
+            calls.extract_if(.., |call| may_run(call)).for_each(&mut visit);
+        }
+    }
 }
 
 /// Something that a change may affect.
@@ -60,10 +79,9 @@ pub struct Affected<'g> {
 pub fn impact<'g>(changed: &[Node<'g>], depth: u32, cancelled: Cancelled) -> Vec<Affected<'g>> {
     let seeds: Vec<Node> = changed.iter().flat_map(|node| node.with_members()).collect();
     let mut all: FxHashMap<NodeId, Affected> = FxHashMap::default();
-    let mut known_users = FxHashMap::default();
     // Each pass allows weaker steps, and leaves what a stronger chain has reached as it is.
     for weakest in [Via::Calls, Via::Dispatch, Via::Imports] {
-        for (id, found) in spread(&seeds, depth, weakest, &mut known_users, cancelled) {
+        for (id, found) in spread(&seeds, depth, weakest, cancelled) {
             match all.get_mut(&id) {
                 None => _ = all.insert(id, found),
                 Some(known) if found.is_direct => {
@@ -79,43 +97,44 @@ pub fn impact<'g>(changed: &[Node<'g>], depth: u32, cancelled: Cancelled) -> Vec
     affected
 }
 
-/// What depends on the symbols only by way of what was found, at any depth.
+/// What depends on the symbols only by way of what was found, at any depth, in no order.
 pub fn beyond<'g>(changed: &[Node<'g>], found: &[Affected<'g>], cancelled: Cancelled) -> Vec<Node<'g>> {
+    let Some(graph) = changed.first().map(|first| first.graph()) else { return Vec::new() };
     let follows_files = changed.iter().any(|node| node.is_file());
-    let mut reached: Vec<Node> = found.iter().map(|found| found.node).collect();
-    let mut seen: FxHashSet<NodeId> = changed.iter().flat_map(|node| node.with_members()).map(|node| node.id).collect();
-    seen.extend(reached.iter().map(|node| node.id));
-    let mut next = 0;
-    while let Some(&node) = reached.get(next).filter(|_| !cancelled()) {
-        next += 1;
-        if follows_files || !node.is_file() {
-            let new = users(node, false).into_iter().map(|(user, ..)| user).filter(|&user| seen.insert(user));
-            reached.extend(new.map(|user| node.graph().node(user)));
+    let mut frontier: Vec<NodeId> = found.iter().map(|found| found.node.id).collect();
+    let (mut seen, mut dispatches) = (FixedBitSet::with_capacity(graph.node_count()), Dispatches::default());
+    let seeds = changed.iter().flat_map(|node| node.with_members()).map(|node| node.id);
+    seen.extend(seeds.chain(frontier.iter().copied()).map(|id| id.0 as usize));
+    let mut reached = Vec::new();
+    while !frontier.is_empty() {
+        // In this order, each node's edges lie close to the last one's.
+        frontier.sort_unstable();
+        let mut next = Vec::new();
+        let nodes = frontier.into_iter().take_while(|_| !cancelled()).map(|id| graph.node(id));
+        for node in nodes.filter(|node| follows_files || !node.is_file()) {
+            each_user(node, &mut dispatches, |(user, ..)| next.extend((!seen.put(user.0 as usize)).then_some(user)));
         }
+        reached.extend(next.iter().map(|&id| graph.node(id)));
+        frontier = next;
     }
-    reached.split_off(found.len())
+    reached
 }
 
-fn spread<'g>(
-    seeds: &[Node<'g>],
-    depth: u32,
-    weakest: Via,
-    known_users: &mut FxHashMap<NodeId, Vec<Use>>,
-    cancelled: Cancelled,
-) -> FxHashMap<NodeId, Affected<'g>> {
+fn spread<'g>(seeds: &[Node<'g>], depth: u32, weakest: Via, cancelled: Cancelled) -> FxHashMap<NodeId, Affected<'g>> {
     let is_seed: FxHashSet<NodeId> = seeds.iter().map(|seed| seed.id).collect();
     let follows_files = seeds.iter().any(|seed| seed.is_file());
     let mut reached: FxHashMap<NodeId, Affected> = FxHashMap::default();
     let mut frontier: Vec<_> = seeds.iter().map(|&seed| (seed, Via::Calls, Provenance::Extracted)).collect();
+    // A call is as sure as the chain that it joins, so chains of each sort claim their own.
+    let mut dispatches: BTreeMap<(Via, Provenance), Dispatches> = BTreeMap::new();
     for level in 1..=depth {
         let mut added = Vec::new();
         for (through, chain, sureness) in frontier {
             if cancelled() || (through.is_file() && !follows_files) {
                 continue;
             }
-            for &(user, site, via, provenance) in
-                &*known_users.entry(through.id).or_insert_with(|| users(through, level == 1))
-            {
+            let dispatches = (weakest > Via::Calls).then(|| dispatches.entry((chain, sureness)).or_default());
+            for (user, site, via, provenance) in users_in_walk(through, level == 1, dispatches) {
                 let via = if via <= Via::Dispatch { via.max(chain) } else { via };
                 if via > weakest || is_seed.contains(&user) {
                     continue;
@@ -149,22 +168,59 @@ fn onward(found: &Affected) -> Via {
 /// By whom, where, how, and how surely.
 pub(super) type Use = (NodeId, u32, Via, Provenance);
 
-pub(super) fn users(node: Node, is_changed: bool) -> Vec<Use> {
-    let mut users: Vec<Use> =
-        callers(node).iter().map(|Call { edge, via }| (edge.from, edge.site, *via, edge.provenance)).collect();
-    let others = node.incoming().filter(|edge| match edge.kind {
+pub(super) fn users(node: Node) -> Vec<Use> {
+    users_in_walk(node, false, Some(&mut Dispatches::default()))
+}
+
+/// Calls come first, then dispatches, then other uses. Without `dispatches`, those are left out.
+fn users_in_walk(node: Node, is_changed: bool, dispatches: Option<&mut Dispatches>) -> Vec<Use> {
+    let own: Vec<Edge> = node.incoming().collect();
+    let calls = own.iter().copied().chain(same_thing(node).into_iter().flat_map(Node::incoming)).filter(is_call);
+    let mut users: Vec<Use> = calls.map(use_of).collect();
+    if let Some(dispatches) = dispatches {
+        dispatches.reaching(node, |edge| users.push(dispatch_of(edge)));
+    }
+    users.extend(own.into_iter().filter(|edge| is_other_use(edge, is_changed)).map(use_of));
+    users.extend(holder_of_callback(node));
+    users
+}
+
+/// The same for a node that is not changed itself, in no order.
+pub(super) fn each_user(node: Node, dispatches: &mut Dispatches, mut visit: impl FnMut(Use)) {
+    let own = node.incoming_unordered().filter(|edge| is_call(edge) || is_other_use(edge, false));
+    own.for_each(|edge| visit(use_of(edge)));
+    same_thing(node)
+        .into_iter()
+        .flat_map(Node::incoming_unordered)
+        .filter(is_call)
+        .for_each(|edge| visit(use_of(edge)));
+    dispatches.reaching(node, |edge| visit(dispatch_of(edge)));
+    holder_of_callback(node).into_iter().for_each(visit);
+}
+
+fn use_of(edge: Edge) -> Use {
+    (edge.from, edge.site, Via::of(edge.kind), edge.provenance)
+}
+
+fn dispatch_of(edge: Edge) -> Use {
+    (edge.from, edge.site, Via::Dispatch, edge.provenance)
+}
+
+fn is_other_use(edge: &Edge, is_changed: bool) -> bool {
+    match edge.kind {
         EdgeKind::Calls | EdgeKind::Dispatches => false,
         // These name the symbol, and so matter if it changes, but not if it merely behaves differently.
         EdgeKind::Overrides | EdgeKind::ImportsName | EdgeKind::ReexportsName => is_changed,
         _ => edge.is_trusted(),
-    });
-    users.extend(others.map(|edge| (edge.from, edge.site, Via::of(edge.kind), edge.provenance)));
-    // A callback belongs to the function or the constant that it is written in.
+    }
+}
+
+/// A callback belongs to the function or the constant that it is written in.
+fn holder_of_callback(node: Node) -> Option<Use> {
     let holder = node.parent().filter(|holder| match node.kind() {
         // Serving a route changes nothing for the code that registers it, unless that is its test.
         Kind::Route => node.is_test(),
         kind => kind.is_function() && (holder.kind().is_function() || holder.kind().is_data()),
     });
-    users.extend(holder.map(|holder| (holder.id, node.line(), Via::References, Provenance::Extracted)));
-    users
+    holder.map(|holder| (holder.id, node.line(), Via::References, Provenance::Extracted))
 }

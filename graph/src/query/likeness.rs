@@ -1,6 +1,7 @@
 //! What a misspelt name, or a few words, may mean.
 
-use super::lookup::{Match, Reading, is_qualified_by, module_path, split_name, symbols_of};
+use super::lookup::{Match, Reading, is_qualified_by, split_name, symbols_of};
+use crate::places::module_path;
 use crate::{Graph, Kind, Node, places, words};
 
 const MAX_SUGGESTIONS: usize = 5;

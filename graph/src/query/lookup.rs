@@ -6,6 +6,7 @@ use quorum_syntax::pack::ModuleSystem;
 use rustc_hash::FxHashSet;
 
 use super::likeness::{by_words, corrected, folded, is_same_word};
+use crate::places::module_path;
 use crate::{EdgeKind, Graph, Kind, Link, Name, Node, NodeId, Record, Space, places};
 
 /// How a name was read.
@@ -167,8 +168,7 @@ pub(super) fn exactly<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
         };
         return files(graph, path).into_iter().flat_map(in_file).collect();
     }
-    let looks_like_file =
-        asked.contains('/') || graph.files().any(|file| places::split(file.path()).1 == asked && asked.contains('.'));
+    let looks_like_file = asked.contains('/') || (asked.contains('.') && !graph.files_called(asked).is_empty());
     let attempts: [&dyn Fn() -> Vec<Node<'g>>; 5] = [
         &|| if looks_like_file { files(graph, asked) } else { Vec::new() },
         &|| distinct(symbols_of(graph, asked).into_iter().map(as_declared).collect()),
@@ -202,8 +202,9 @@ fn files<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     if let Some(file) = graph.file_at(asked) {
         return vec![file.node()];
     }
+    let namesakes = graph.files_called(places::split(asked).1).into_iter();
     let found: Vec<Node> =
-        graph.files().filter(|file| ends_with_parts(file.path(), asked)).map(|file| file.node()).collect();
+        namesakes.filter(|file| ends_with_parts(file.path(), asked)).map(|file| file.node()).collect();
     let in_folder = || {
         let code = graph.files().filter(|file| {
             file.is_code() && places::ancestors(file.path()).any(|folder| ends_with_parts(folder, asked))
@@ -217,21 +218,11 @@ fn files<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
         .unwrap_or_default()
 }
 
-/// The path by which a file is imported.
-pub(super) fn module_path(path: &str) -> &str {
-    let (folder, name) = places::split(path);
-    match name.rsplit_once('.') {
-        Some(("index" | "__init__" | "mod", _)) => folder,
-        Some((_, extension)) => &path[..path.len() - extension.len() - 1],
-        None => path,
-    }
-}
-
 fn modules<'g>(graph: &'g Graph, asked: &str) -> Vec<Node<'g>> {
     let slashed = asked.replace('.', "/");
     let is_named = |path: &str| !asked.is_empty() && (ends_with_parts(path, asked) || ends_with_parts(path, &slashed));
-    let code = graph.files().filter(|file| file.is_code());
-    code.filter(|file| is_named(module_path(file.path()))).map(|file| file.node()).collect()
+    let code = [asked, &slashed].into_iter().flat_map(|path| graph.modules_called(places::split(path).1));
+    distinct(code.filter(|file| is_named(module_path(file.path()))).map(|file| file.node()).collect())
 }
 
 /// The qualifiers and the name of `a.b.name` or `Class#method`.
@@ -280,7 +271,7 @@ fn symbols<'g>(nodes: impl Iterator<Item = Node<'g>>, asked: &str) -> Vec<Node<'
     let is_further_part = |node: &Node| {
         node.kind().is_type()
             && node.kind() != Kind::Extension
-            && node.outgoing().any(|edge| edge.kind == EdgeKind::Extends && all.contains(&edge.to))
+            && node.outgoing_structure().any(|edge| edge.kind == EdgeKind::Extends && all.contains(&edge.to))
     };
     found.retain(|node| !node.bodies().any(|body| all.contains(&body.id)) && !is_further_part(node));
     // Java names a constructor as its class.

@@ -14,6 +14,7 @@ mod impact;
 mod likeness;
 mod lookup;
 mod route;
+mod search;
 mod selection;
 mod standing;
 mod steps;

@@ -1,11 +1,9 @@
 //! The cheapest route from one thing to another, along the direction of the edges.
 
-use petgraph::algo::astar;
-use petgraph::visit::{Bfs, Walker};
 use rustc_hash::FxHashSet;
 
-use super::steps::{How, SOURCE, Steps};
-use super::{Cancelled, Via};
+use super::steps::{How, Steps};
+use super::{Cancelled, Via, search};
 use crate::{Edge, Node, NodeId, Provenance};
 
 /// A chain from a start to a goal.
@@ -72,8 +70,7 @@ pub fn routes<'g>(from: &[Node<'g>], to: &[Node<'g>], cancelled: Cancelled) -> V
     let between_files = from.iter().chain(to).all(|end| end.is_file());
     let cheapest = |weakest, handlers| {
         let steps = Steps { graph, starts: &starts, weakest, handlers, cancelled };
-        let (_, nodes) = astar(steps, SOURCE, |node| goals.contains(&node), |step| step.cost, |_| 0)?;
-        Route::through(steps, &nodes[1..])
+        Route::through(steps, &search::cheapest(steps, &goals)?)
     };
     let has_links = graph.entries().len() > 0 || graph.links(crate::Space::Message).next().is_some();
     let over_http = has_links.then_some(Via::Requests);
@@ -104,7 +101,6 @@ fn add_hops<'g>(how: How, node: Node<'g>, hops: &mut Vec<Hop<'g>>) {
         is_callback: false,
     };
     match how {
-        How::Start => {}
         How::Edge(edge) => hops.push(along(edge)),
         How::Dispatch(call) => hops.extend(call.map(along).into_iter().chain([Hop { via: Via::Dispatch, ..plain }])),
         How::Construct => hops.push(plain),
@@ -127,7 +123,7 @@ pub fn reach<'g>(from: &[Node<'g>], cancelled: Cancelled) -> Reach<'g> {
     let starts = with_members(from);
     let reached = from.first().map(|first| {
         let steps = Steps { graph: first.graph(), starts: &starts, weakest: Via::Requests, handlers: true, cancelled };
-        Bfs::new(steps, SOURCE).iter(steps).skip(1).map(|id| first.graph().node(id)).collect()
+        search::reachable(steps).into_iter().map(|id| first.graph().node(id)).collect()
     });
     Reach { nodes: reached.unwrap_or_default(), starts: starts.len() }
 }

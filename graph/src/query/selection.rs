@@ -148,7 +148,7 @@ fn users(node: Node<'_>, is_changed: bool) -> Vec<Node<'_>> {
             .map(|edge| graph.node(edge.from));
         return importers.chain(node.file().definitions().filter(|&it| is_test_case(it))).collect();
     }
-    let mut users: Vec<Node> = impact::users(node, false).into_iter().map(|(user, ..)| graph.node(user)).collect();
+    let mut users: Vec<Node> = impact::users(node).into_iter().map(|(user, ..)| graph.node(user)).collect();
     users.extend(
         node.incoming().filter(|edge| edge.provenance == Provenance::Ambiguous).map(|edge| graph.node(edge.from)),
     );

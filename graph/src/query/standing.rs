@@ -1,11 +1,11 @@
-//! Which of a question's words name anything here, for all of them in one pass.
+//! Which of a question's words name anything here.
 
 use rustc_hash::FxHashMap;
 
-use super::lookup::{exactly, module_path, normalised};
-use crate::{Graph, Kind, Node, places};
+use super::lookup::{exactly, normalised};
+use crate::{Graph, Kind, Node};
 
-/// Each qualified name or path costs a pass of its own, so past this many, only its last part is looked up.
+/// A qualified name or a path may cost a pass over all files, so past this many, only its last part is looked up.
 const MAX_QUALIFIED: usize = 8;
 const SEPARATORS: [char; 5] = ['.', ':', '/', '\\', '#'];
 
@@ -20,12 +20,10 @@ pub enum Standing {
 
 /// One for each name. None where nothing has it.
 pub fn standings(graph: &Graph, names: &[&str]) -> Vec<Option<Standing>> {
-    let mut plain: FxHashMap<&str, Option<Standing>> = names.iter().map(|name| (last_part(name), None)).collect();
-    for node in graph.nodes() {
-        let name = if node.is_file() { places::split(module_path(node.path())).1 } else { node.name() };
-        if let Some(known) = plain.get_mut(name) {
-            *known = (*known).max(standing(node));
-        }
+    let mut plain: FxHashMap<&str, Option<Standing>> = FxHashMap::default();
+    for name in names.iter().map(|name| last_part(name)) {
+        let modules = || graph.modules_called(name).into_iter().map(|file| file.node());
+        plain.entry(name).or_insert_with(|| graph.named(name).into_iter().chain(modules()).filter_map(standing).max());
     }
     let mut passes = 0..MAX_QUALIFIED;
     let of_name = |name: &&str| {

@@ -1,6 +1,5 @@
-//! The steps that a path may take, with their costs, as a graph that petgraph can search in place.
+//! The steps that a path may take, with their costs.
 
-use petgraph::visit::{Data, EdgeRef, GraphBase, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors, Visitable};
 use rustc_hash::FxHashSet;
 
 use super::{Cancelled, hierarchy};
@@ -78,8 +77,6 @@ impl Via {
 
 #[derive(Clone, Copy)]
 pub(super) enum How {
-    /// From the search's source to one of the starts.
-    Start,
     Edge(Edge),
     /// Along a call, if any, and on from its target to an override.
     Dispatch(Option<Edge>),
@@ -91,7 +88,6 @@ pub(super) enum How {
 
 #[derive(Clone, Copy)]
 pub(super) struct Step {
-    from: NodeId,
     pub(super) to: NodeId,
     pub(super) how: How,
     pub(super) cost: u32,
@@ -109,53 +105,55 @@ pub(super) struct Steps<'g, 'a> {
     pub(super) cancelled: Cancelled<'a>,
 }
 
-/// Stands before all the starts, so that one search serves them all.
-pub(super) const SOURCE: NodeId = NodeId(u32::MAX);
-
-impl Steps<'_, '_> {
+impl<'g> Steps<'g, '_> {
     pub(super) fn from(self, from: NodeId) -> Vec<Step> {
         let mut steps = Vec::new();
-        if from == SOURCE {
-            steps.extend(self.starts.iter().map(|&to| Step { from, to, how: How::Start, cost: 0 }));
-            steps.sort_by_key(|step| step.to);
-        } else if !(self.cancelled)() {
-            self.add_steps(self.graph.node(from), &mut |to, how, cost| {
-                steps.push(Step { from, to: to.id, how, cost: cost + toll(to) })
-            });
+        if !(self.cancelled)() {
+            let overrides = |call: &Edge, _| {
+                let all = hierarchy::overriders(self.graph.node(call.to)).into_iter().map(|method| method.node);
+                all.filter(|&method| hierarchy::may_dispatch_to(method)(call)).map(|method| method.id).collect()
+            };
+            let add = |to, how, cost: u32| steps.push(Step { to, how, cost: cost + toll(self.graph.node(to)) });
+            self.each(self.graph.node(from), overrides, add);
         }
         steps
     }
 
-    fn add_steps<'g>(self, node: Node<'g>, add: &mut dyn FnMut(Node<'g>, How, u32)) {
+    /// Gives `add` each step's end, and its cost without the toll. `overrides` gets a call and its cost, and says what
+    /// else that may run.
+    pub(super) fn each(
+        self,
+        node: Node<'g>,
+        mut overrides: impl FnMut(&Edge, u32) -> Vec<NodeId>,
+        mut add: impl FnMut(NodeId, How, u32),
+    ) {
         let is_start = self.starts.contains(&node.id);
         let leaving = if node.kind().is_data() && !is_start { THROUGH_VALUE } else { 0 };
-        for edge in node.outgoing().filter(|edge| edge.is_trusted() && (self.handlers || !edge.in_handler)) {
-            let to = node.graph().node(edge.to);
-            let cost = leaving + cost_of(&edge);
+        node.outgoing().filter(|edge| edge.is_trusted() && (self.handlers || !edge.in_handler)).for_each(|edge| {
+            let (to, cost) = (edge.to, leaving + cost_of(&edge));
             match edge.kind {
                 EdgeKind::Calls | EdgeKind::Dispatches => {
                     let cost = cost + if edge.kind == EdgeKind::Dispatches { DISPATCH } else { 0 };
                     add(to, How::Edge(edge), cost);
-                    let overrides = hierarchy::overriders(to)
-                        .into_iter()
-                        .filter(|method| hierarchy::may_dispatch_to(method.node)(&edge));
-                    overrides.for_each(|method| add(method.node, How::Dispatch(Some(edge)), cost + DISPATCH));
+                    for method in overrides(&edge, cost) {
+                        add(method, How::Dispatch(Some(edge)), cost + DISPATCH);
+                    }
                 }
                 kind if Via::of(kind) > self.weakest => {}
                 kind if Via::of(kind) <= Via::Requests || kind == EdgeKind::Imports => add(to, How::Edge(edge), cost),
                 kind if !kind.is_import() && kind != EdgeKind::Overrides => add(to, How::Edge(edge), cost + NO_CALL),
                 _ => {}
             }
-        }
+        });
         if is_start {
-            hierarchy::overriders(node).into_iter().for_each(|method| add(method.node, How::Dispatch(None), DISPATCH));
+            hierarchy::overriders(node).into_iter().for_each(|it| add(it.node.id, How::Dispatch(None), DISPATCH));
         }
         if node.kind() == Kind::Class {
-            hierarchy::constructor(node).into_iter().for_each(|constructor| add(constructor, How::Construct, 1));
+            hierarchy::constructor(node).into_iter().for_each(|constructor| add(constructor.id, How::Construct, 1));
         } else if node.kind().is_function() || (self.weakest > Via::Dispatch && node.kind().is_data()) {
             node.children()
                 .filter(|inner| inner.kind().is_function() || inner.kind() == Kind::Route)
-                .for_each(|inner| add(inner, How::Callback, CALLBACK));
+                .for_each(|inner| add(inner.id, How::Callback, CALLBACK));
         }
     }
 }
@@ -165,77 +163,6 @@ fn cost_of(edge: &Edge) -> u32 {
 }
 
 /// What it costs to pass a node: everything reaches a hub, so a route through one says little.
-fn toll(node: Node) -> u32 {
+pub(super) fn toll(node: Node) -> u32 {
     (node.incoming_count() + 1).ilog2() + IN_TEST * u32::from(node.is_test())
-}
-
-impl GraphBase for Steps<'_, '_> {
-    type NodeId = NodeId;
-    type EdgeId = (NodeId, NodeId);
-}
-
-impl GraphRef for Steps<'_, '_> {}
-
-impl Data for Steps<'_, '_> {
-    type NodeWeight = ();
-    type EdgeWeight = u32;
-}
-
-impl EdgeRef for Step {
-    type NodeId = NodeId;
-    type EdgeId = (NodeId, NodeId);
-    type Weight = u32;
-
-    fn source(&self) -> NodeId {
-        self.from
-    }
-
-    fn target(&self) -> NodeId {
-        self.to
-    }
-
-    fn weight(&self) -> &u32 {
-        &self.cost
-    }
-
-    fn id(&self) -> (NodeId, NodeId) {
-        (self.from, self.to)
-    }
-}
-
-impl IntoNeighbors for Steps<'_, '_> {
-    type Neighbors = std::vec::IntoIter<NodeId>;
-
-    fn neighbors(self, node: NodeId) -> Self::Neighbors {
-        self.from(node).iter().map(|step| step.to).collect::<Vec<_>>().into_iter()
-    }
-}
-
-impl IntoEdgeReferences for Steps<'_, '_> {
-    type EdgeRef = Step;
-    type EdgeReferences = std::vec::IntoIter<Step>;
-
-    fn edge_references(self) -> Self::EdgeReferences {
-        self.graph.nodes().flat_map(|node| self.from(node.id)).collect::<Vec<_>>().into_iter()
-    }
-}
-
-impl IntoEdges for Steps<'_, '_> {
-    type Edges = std::vec::IntoIter<Step>;
-
-    fn edges(self, node: NodeId) -> Self::Edges {
-        self.from(node).into_iter()
-    }
-}
-
-impl Visitable for Steps<'_, '_> {
-    type Map = FxHashSet<NodeId>;
-
-    fn visit_map(&self) -> Self::Map {
-        FxHashSet::default()
-    }
-
-    fn reset_map(&self, map: &mut Self::Map) {
-        map.clear();
-    }
 }

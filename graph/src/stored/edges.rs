@@ -17,11 +17,12 @@ fn is_structural(kind: EdgeKind) -> bool {
     )
 }
 
-/// Which of the edges that end at a node are meant.
+/// Which of a node's edges are meant.
 #[derive(Clone, Copy)]
 pub(crate) enum Side {
-    All,
-    Structural,
+    Incoming,
+    IncomingStructure,
+    OutgoingStructure,
 }
 
 /// All of an edge but its ends and its line. There are few different ones, so each is stored once.
@@ -106,6 +107,8 @@ pub(crate) struct Edges {
     manners: Vec<Manner>,
     /// From twice a target's key, plus one if the edge is structural, to edges.
     incoming: Inverted,
+    /// From a source's key to its structural edges.
+    structure: Inverted,
 }
 
 impl Layer for Edges {
@@ -128,7 +131,9 @@ impl Layer for Edges {
         let target =
             |edge: &StoredEdge| edge.to.0 * 2 + u32::from(is_structural(manners.all[edge.manner as usize].kind));
         let incoming = Inverted::of(edges.iter().zip(0..).map(|(edge, index)| (target(edge), index, ())));
-        Edges { first_edges, edges, manners: manners.all, incoming }
+        let structural = edges.iter().zip(0..).filter(|(edge, _)| target(edge) % 2 == 1);
+        let structure = Inverted::of(structural.map(|(edge, index)| (edge.from.0, index, ())));
+        Edges { first_edges, edges, manners: manners.all, incoming, structure }
     }
 
     fn records(segment: &ArchivedEdges, wanted: &[u32]) -> Vec<Uses> {
@@ -137,6 +142,11 @@ impl Layer for Edges {
 }
 
 impl ArchivedEdges {
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.edges.is_empty()
+    }
+
     /// The indexes of the edges of some files.
     #[inline]
     pub(crate) fn of_files(&self, files: Range<usize>) -> Range<usize> {
@@ -163,7 +173,7 @@ impl ArchivedEdges {
     }
 
     /// None if one of its ends is gone.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn edge(&self, index: usize, numbering: &Numbering) -> Option<Edge> {
         let StoredEdge { from, to, site, manner } = native(&self.edges[index]);
         let Manner { kind, provenance, in_handler, is_deferred, by_name, dispatch } =
@@ -173,20 +183,21 @@ impl ArchivedEdges {
         Some(Edge { from, site, to, kind, provenance, in_handler, is_deferred, by_name, dispatch })
     }
 
-    /// The indexes of the edges that end at a node, but for those of files that a later segment has replaced.
+    /// The indexes of some of a node's edges, but for those of files that a later segment has replaced.
     #[inline]
-    pub(crate) fn ending_at(live: Live<'_, Edges>, target: Key, side: Side) -> impl Iterator<Item = usize> {
-        let incoming = &live.data.incoming;
-        let found = match side {
-            Side::All => incoming.find_twins(target.0 * 2),
-            Side::Structural => incoming.find(target.0 * 2 + 1),
+    pub(crate) fn at(live: Live<'_, Edges>, node: Key, side: Side) -> impl Iterator<Item = usize> {
+        let ArchivedEdges { incoming, structure, .. } = live.data;
+        let (table, found) = match side {
+            Side::Incoming => (incoming, incoming.find_twins(node.0 * 2)),
+            Side::IncomingStructure => (incoming, incoming.find(node.0 * 2 + 1)),
+            Side::OutgoingStructure => (structure, structure.find(node.0)),
         };
         let is_live = move |&index: &usize| {
             let first_edges = &live.data.first_edges;
             let is_before = |file: u32| first_edges[file as usize].to_native() as usize <= index;
             live.is_whole || live.places.holds(is_before)
         };
-        found.map(|position| incoming.value(position) as usize).filter(is_live)
+        found.map(|position| table.value(position) as usize).filter(is_live)
     }
 
     /// How many there are of all kinds.
@@ -194,7 +205,7 @@ impl ArchivedEdges {
     pub(crate) fn count_ending_at(live: Live<'_, Edges>, target: Key) -> usize {
         match live.is_whole {
             true => live.data.incoming.find_twins(target.0 * 2).len(),
-            false => ArchivedEdges::ending_at(live, target, Side::All).count(),
+            false => ArchivedEdges::at(live, target, Side::Incoming).count(),
         }
     }
 }

@@ -134,11 +134,15 @@ impl Outline {
         }
     }
 
-    /// The keys that find a node: that of its name, and that of the decision record which it is.
+    /// The keys that find a node: that of its name, or those of a file's name and its module's, and that of the
+    /// decision record which it is.
     pub(crate) fn name_keys(&self, at: usize) -> impl Iterator<Item = u32> + use<> {
         let is_prose = self.traits.language.is_some_and(|language| language.family().is_none());
         let record = is_prose.then(|| record_of(self.nodes[at].kind, self.name(at))).flatten();
-        (at > 0).then(|| Name::of(self.name(at))).into_iter().chain(record.map(Record::name)).map(name_key)
+        let (name, is_file) = (self.name(at), at == 0);
+        let own = if is_file { places::split(name).1 } else { name };
+        let module = is_file.then(|| Name::of(places::split(places::module_path(name)).1));
+        std::iter::once(Name::of(own)).chain(module).chain(record.map(Record::name)).map(name_key)
     }
 }
 

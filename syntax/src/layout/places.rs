@@ -57,6 +57,16 @@ pub fn component_name(path: &str) -> &str {
     }
 }
 
+/// The path by which a file is imported.
+pub fn module_path(path: &str) -> &str {
+    let (folder, name) = split(path);
+    match name.rsplit_once('.') {
+        Some(("index" | "__init__" | "mod", _)) => folder,
+        Some((_, extension)) => &path[..path.len() - extension.len() - 1],
+        None => path,
+    }
+}
+
 /// A path's folder, which is empty for the root, and its last name.
 pub fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))

@@ -33,11 +33,9 @@ impl<'s> Mentions<'s> {
         let pairs: FxHashSet<(&str, &str)> =
             spelt.windows(2).filter(are_joined).map(|pair| (pair[0].1, pair[1].1)).collect();
 
-        let mut namesakes: FxHashMap<&str, Vec<Node>> = spelt.iter().map(|&(_, name)| (name, Vec::new())).collect();
-        for node in graph.nodes() {
-            if let Some(found) = namesakes.get_mut(node.name()).filter(|_| is_major(node)) {
-                found.push(node);
-            }
+        let mut namesakes: FxHashMap<&str, Vec<Node>> = FxHashMap::default();
+        for &(_, name) in &spelt {
+            namesakes.entry(name).or_insert_with(|| graph.named(name).into_iter().filter(|&it| is_major(it)).collect());
         }
         let named = |names: &mut dyn Iterator<Item = &str>| {
             let mut named = Named::default();

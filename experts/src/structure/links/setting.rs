@@ -99,7 +99,7 @@ impl<'a> Asked<'a> {
     fn is_unlinked_setting(&self, name: &str, lines: &[Line], namesakes: &[Node], query: &LinkQuery) -> bool {
         let is_upper = !name.contains(char::is_lowercase);
         let is_constant =
-            self.graph.nodes().any(|node| node.name() == name && node.file().is_code() && node.kind() != Kind::Field);
+            self.graph.named(name).into_iter().any(|node| node.file().is_code() && node.kind() != Kind::Field);
         let in_code = || lines.iter().filter(|line| line.node.file().is_code() && !line.node.is_test());
         let is_looked_up =
             in_code().any(|it| it.is_string && (is_upper || query.names_sort || is_among_settings(it.node)));
