@@ -10,20 +10,7 @@ pub struct NodeId(pub u32);
 
 /// How sure an edge is.
 #[derive(
-    Archive,
-    Serialize,
-    Deserialize,
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    serde::Serialize,
-    serde::Deserialize,
-    schemars::JsonSchema,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
 )]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Provenance {
@@ -46,8 +33,8 @@ impl Provenance {
     }
 }
 
-/// What an edge says.
-#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// What an edge says. A new one must be added to [`EdgeKind::ALL`] too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum EdgeKind {
     /// Calls or constructs.
     Calls,
@@ -92,6 +79,30 @@ pub enum EdgeKind {
 }
 
 impl EdgeKind {
+    /// In the order of their numbers, by which they are stored.
+    pub(crate) const ALL: [EdgeKind; EdgeKind::Renders as usize + 1] = [
+        EdgeKind::Calls,
+        EdgeKind::Imports,
+        EdgeKind::Inherits,
+        EdgeKind::Overrides,
+        EdgeKind::References,
+        EdgeKind::Conforms,
+        EdgeKind::Extends,
+        EdgeKind::Declares,
+        EdgeKind::ImportsName,
+        EdgeKind::ReexportsName,
+        EdgeKind::ReexportsAll,
+        EdgeKind::Cites,
+        EdgeKind::Handles,
+        EdgeKind::Requests,
+        EdgeKind::Dispatches,
+        EdgeKind::Sends,
+        EdgeKind::Injects,
+        EdgeKind::Reads,
+        EdgeKind::Writes,
+        EdgeKind::Renders,
+    ];
+
     /// The word that exports use.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -125,7 +136,7 @@ impl EdgeKind {
 }
 
 /// Which overrides of its target a call may run.
-#[derive(Archive, Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Dispatch<Id = NodeId> {
     /// Any.
     Open,

@@ -51,7 +51,9 @@ impl<'a> Program<'a> {
     /// `sources` are the graph's. `root_name` is the root folder's own name, by which it may be imported.
     pub fn new(graph: &'a Graph, sources: &'a [Source<'a>], root_name: &str, loader: &'a dyn Loader) -> Program<'a> {
         let links = std::iter::repeat_with(OnceLock::new).take(sources.len()).collect();
-        let (layout, rules) = (Arc::new(Layout::new(sources, root_name)), Family::all().map(|_| OnceLock::new()));
+        let called = Box::new(|name: &str| graph.files_called(name).into_iter().map(|file| file.id).collect());
+        let (layout, rules) =
+            (Arc::new(Layout::new(sources, root_name, called)), Family::all().map(|_| OnceLock::new()));
         Program { graph, sources, loader, rules: Box::new(LazyRules { layout, loader, rules: rules.collect() }), links }
     }
 

@@ -103,7 +103,7 @@ pub(crate) enum Treatment {
     MaybeScript,
     /// Read by module rules, so a change must be noticed.
     Manifest,
-    /// Only grep reads it, and always from the disk.
+    /// Only grep reads it. The index knows at most how its words are spelt.
     Listed,
 }
 
@@ -218,6 +218,6 @@ impl Content<'_> {
             _ => Terms::of(&self.text, extraction, self.lines),
         };
         let path = if terms.chunks.is_empty() { Vec::new() } else { terms::of_path(path) };
-        FileWords { terms, path, spellings: spellings::of_text(&self.text) }
+        FileWords { terms, path, spellings: Some(spellings::of_text(&self.text)) }
     }
 }

@@ -10,36 +10,49 @@ use crate::stamp::Witness;
 use crate::state::{self, FileState};
 use crate::words::FileWords;
 
-/// A file as it is now.
+/// A larger file that only grep reads is left to it, as it is more likely data than text that names code.
+const MAX_SIEVED_BYTES: u64 = 512 << 10;
+
+/// A file as it is now. What it lacks is as it was.
 pub(crate) struct Examined {
     pub(crate) state: FileState,
-    /// None if its content is what it was.
-    pub(crate) records: Option<(Arrival, FileWords)>,
+    pub(crate) arrival: Option<Arrival>,
+    pub(crate) words: Option<FileWords>,
     pub(crate) was_parsed: bool,
 }
 
 pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
     let (graph, treatment) = (previous.graph(), Treatment::of(path, disk.settings));
-    let old = graph.file_at(path).map(|file| previous.state(file.id));
+    let (file, is_indexed) = (graph.file_at(path), treatment.is_indexed());
+    let is_only_listed = matches!(treatment, Treatment::Listed | Treatment::Manifest);
+    let old = file.map(|file| previous.state(file.id));
     // The stamp is taken first: if the file changes while it is read, the next check sees a newer one.
-    let witness = (treatment != Treatment::Listed).then(|| Witness::at(&disk.root.join(path)).unwrap_or_default());
-    let same =
-        |old: &FileState| Examined { state: FileState { witness, ..old.clone() }, records: None, was_parsed: false };
+    let witness = Witness::at(&disk.root.join(path)).unwrap_or_default();
+    let same = |old: &FileState| Examined {
+        state: FileState { witness, ..old.clone() },
+        arrival: None,
+        words: None,
+        was_parsed: false,
+    };
     let earlier = old.as_ref().map(FileState::as_earlier).unwrap_or_default();
+    // The graph has nothing of such a file but its path, so it need not hear of a change.
+    let unparsed = |hash, skip, words| Examined {
+        state: FileState { witness, hash, skip, earlier, is_only_listed, ..FileState::default() },
+        arrival: (is_indexed || file.is_none_or(|file| file.language().is_some()))
+            .then(|| Arrival::new(graph, path, None, 0, &Facts::default(), None)),
+        words: Some(words),
+        was_parsed: false,
+    };
     let unread = |hash, skip| match &old {
         Some(old) if (old.hash, old.skip) == (hash, skip) => same(old),
-        _ => Examined {
-            state: FileState { witness, hash, skip, earlier, ..FileState::default() },
-            records: Some((Arrival::new(graph, path, None, 0, &Facts::default(), None), FileWords::default())),
-            was_parsed: false,
-        },
+        _ => unparsed(hash, skip, FileWords::default()),
     };
-    if matches!(treatment, Treatment::Listed | Treatment::Manifest) {
+    if is_only_listed && witness.stamp.size > MAX_SIEVED_BYTES {
         return unread(ContentHash::default(), None);
     }
     let bytes = match disk.read(path) {
         Ok(bytes) => bytes,
-        Err(skip) => return unread(ContentHash::default(), Some(skip).filter(|_| treatment != Treatment::MaybeScript)),
+        Err(skip) => return unread(ContentHash::default(), Some(skip).filter(|_| is_indexed)),
     };
     let treatment = treatment.given(path, &bytes);
     let (language, seed) = (treatment.language(), treatment.seed(disk.settings));
@@ -48,8 +61,8 @@ pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
     if let Some(old) = unchanged.filter(|old| !state::owes_a_parse(old.slow_parses)) {
         return same(old);
     }
-    if treatment == Treatment::Listed {
-        return unread(hash, None);
+    if !treatment.is_indexed() {
+        return unparsed(hash, None, FileWords::only_spelt(&bytes));
     }
     let content = match Content::of(&bytes, treatment) {
         Ok(content) => content,
@@ -67,6 +80,6 @@ pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
     if content.has_facts() && !is_slow {
         disk.facts.hold(hash, extraction.facts);
     }
-    let state = FileState { witness, hash, seed, earlier, skip: None, slow_parses };
-    Examined { state, records: Some((arrival, words)), was_parsed }
+    let state = FileState { witness, hash, seed, earlier, slow_parses, ..FileState::default() };
+    Examined { state, arrival: Some(arrival), words: Some(words), was_parsed }
 }

@@ -26,8 +26,8 @@ const MAX_BYTES: u64 = 1 << 30;
 /// What is held between updates: enough for what a few files depend on.
 const RESTING_BYTES: u64 = 64 << 20;
 /// While many files are resolved, more is held, in proportion to the repository.
-const BYTES_FOR_A_FILE: u64 = 8 << 10;
-const WORKING_BYTES: Range<u64> = 128 << 20..640 << 20;
+const BYTES_FOR_A_FILE: u64 = 7 << 10;
+const WORKING_BYTES: Range<u64> = 96 << 20..512 << 20;
 /// Few, as one file's facts must fit into a shard.
 const SHARDS: usize = 2;
 

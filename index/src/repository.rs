@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use quorum_segments::{Memory, Shelf, native};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::facts::FactsStore;
 use crate::loader::Disk;
@@ -20,6 +21,9 @@ use crate::{Settings, Snapshot, scan};
 
 /// An update starts again if files change under it, but not for ever.
 const MAX_ATTEMPTS: usize = 4;
+
+/// After more files than this, the threads end, and give back what they hold.
+const MAX_SMALL_UPDATE: usize = 200;
 
 /// Is told how many files are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -90,6 +94,8 @@ pub struct Repository {
     store: Store,
     facts: FactsStore,
     held: Mutex<Held>,
+    /// Kept between small updates, as each remembers stems and parsers.
+    threads: Mutex<Option<Arc<ThreadPool>>>,
 }
 
 impl Repository {
@@ -106,6 +112,7 @@ impl Repository {
             root,
             settings,
             held: Mutex::default(),
+            threads: Mutex::default(),
         })
     }
 
@@ -267,7 +274,12 @@ impl Repository {
         progress: Progress,
     ) -> Result<Option<Updated>, Error> {
         let update = Update { disk: self.disk(overlay), shelf, previous, progress };
-        self.on_own_threads(previous.graph().files().len().max(survey.files.len()), || update.run(survey))
+        let updated =
+            self.on_own_threads(previous.graph().files().len().max(survey.files.len()), || update.run(survey));
+        if survey.files.len() > MAX_SMALL_UPDATE {
+            *self.threads.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        }
+        updated
     }
 
     pub(crate) fn disk<'a>(&'a self, overlay: &'a Overlay) -> Disk<'a> {
@@ -276,7 +288,12 @@ impl Repository {
 
     /// Extraction needs deep stacks, and grep must not queue behind a long build.
     pub(crate) fn on_own_threads<T: Send>(&self, files: usize, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
-        let threads = rayon::ThreadPoolBuilder::new().stack_size(quorum_syntax::STACK_BYTES).build()?;
+        let kept = self.threads.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let threads = match kept {
+            Some(threads) => threads,
+            None => Arc::new(ThreadPoolBuilder::new().stack_size(quorum_syntax::STACK_BYTES).build()?),
+        };
+        *self.threads.lock().unwrap_or_else(PoisonError::into_inner) = Some(Arc::clone(&threads));
         Ok(self.facts.with_room(files, || threads.install(work)))
     }
 }

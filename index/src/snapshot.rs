@@ -103,15 +103,16 @@ impl Snapshot {
         &self.graph
     }
 
-    /// When a file was last written. None for one that is only listed.
-    pub fn modified(&self, file: FileId) -> Option<SystemTime> {
-        self.state(file).witness.map(|witness| witness.stamp.modified())
+    /// When a file was last written.
+    pub fn modified(&self, file: FileId) -> SystemTime {
+        self.state(file).witness.stamp.modified()
     }
 
-    /// A file's text, if the disk still has what was indexed.
+    /// A file's text, if the disk still has what was indexed. One that is only listed, as `.env` is, has none.
     pub fn text(&self, root: &Path, file: FileId) -> Option<String> {
         let (state, bytes) = (self.state(file), crate::read_inside(root, self.graph.file(file).path())?);
-        (ContentHash::of(&bytes, state.seed) == state.hash).then(|| crate::decode(&bytes).into_owned())
+        (!state.is_only_listed && ContentHash::of(&bytes, state.seed) == state.hash)
+            .then(|| crate::decode(&bytes).into_owned())
     }
 
     /// Differs whenever the file's bytes do.

@@ -11,8 +11,7 @@ const MAX_SLOW_PARSES: u8 = 2;
 
 #[derive(Archive, Serialize, Deserialize, Clone, Default, PartialEq)]
 pub(crate) struct FileState {
-    /// None for a file that is only listed.
-    pub(crate) witness: Option<Witness>,
+    pub(crate) witness: Witness,
     pub(crate) hash: ContentHash,
     /// What the hash started from.
     pub(crate) seed: u64,
@@ -20,6 +19,8 @@ pub(crate) struct FileState {
     /// a return to a branch finds them, and edits don't make the cache grow.
     pub(crate) earlier: [ContentHash; 2],
     pub(crate) skip: Option<Skip>,
+    /// Whether its name says that only grep and module rules read it.
+    pub(crate) is_only_listed: bool,
     /// How many times in a row the parse of this content ran out of time.
     pub(crate) slow_parses: u8,
 }

@@ -89,7 +89,7 @@ impl Surveyor<'_> {
 
     fn has_changed(&self, file: u32, stamper: &mut Stamper) -> bool {
         let Some(state) = self.snapshot.states.get(file) else { return true };
-        let Some(witness) = native::<Option<Witness>>(&state.witness) else { return false };
+        let witness: Witness = native(&state.witness);
         let path = self.snapshot.graph().file(FileId(file)).path();
         state::owes_a_parse(state.slow_parses) || !witness.vouches_for(stamper.stamp(path))
     }

@@ -49,22 +49,20 @@ impl Update<'_> {
             dropped.extend(known.into_iter().flat_map(|file| previous.state(file).contents()));
 
             let treatment = Treatment::of(path, disk.settings);
-            let is_changed = examined.as_ref().map_or(known.is_some(), |it| it.records.is_some());
+            let is_changed = examined.as_ref().map_or(known.is_some(), |it| it.arrival.is_some());
             changed += usize::from(is_changed && treatment.is_indexed());
             if treatment == Treatment::Manifest {
                 revision.doubt_the_layout();
             }
             match examined {
                 None => known.into_iter().for_each(|file| revision.remove(file)),
-                Some(Examined { state, records, was_parsed }) => {
+                Some(Examined { state, arrival, words: own_words, was_parsed }) => {
                     parsed += usize::from(was_parsed);
                     state.contents().for_each(|kept| _ = dropped.remove(&kept));
                     states.add(state);
-                    match records {
-                        Some((arrival, own_words)) => {
-                            revision.put(arrival);
-                            words.add(own_words);
-                        }
+                    arrival.into_iter().for_each(|arrival| revision.put(arrival));
+                    match own_words {
+                        Some(own_words) => words.add(own_words),
                         None => words.keep(position..next_old),
                     }
                 }

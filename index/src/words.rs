@@ -5,7 +5,7 @@ use quorum_segments::{Inverted, Layer, native};
 use rkyv::{Archive, Serialize};
 
 use crate::terms::{ArchivedChunk, Chunk, Count, Posting, Term, Terms};
-use crate::{Snapshot, Spelling};
+use crate::{Snapshot, Spelling, decode, spellings};
 
 /// Stands for a weight that is among the segment's `heavy` ones.
 const HEAVY: u8 = u8::MAX;
@@ -15,8 +15,21 @@ const HEAVY: u8 = u8::MAX;
 pub(crate) struct FileWords {
     pub(crate) terms: Terms,
     pub(crate) path: Vec<u32>,
-    /// Distinct.
-    pub(crate) spellings: Vec<u32>,
+    /// Distinct. None if they are not known.
+    pub(crate) spellings: Option<Vec<u32>>,
+}
+
+impl FileWords {
+    /// Those of a file that only grep reads, which stops at the first NUL.
+    pub(crate) fn only_spelt(bytes: &[u8]) -> FileWords {
+        let has_wide_characters = encoding_rs::Encoding::for_bom(bytes).is_some();
+        let end = memchr::memchr(0, bytes).filter(|_| !has_wide_characters).unwrap_or(bytes.len());
+        FileWords { spellings: Some(spellings::of_text(&decode(&bytes[..end]))), ..FileWords::default() }
+    }
+
+    fn spellings(&self) -> &[u32] {
+        self.spellings.as_deref().unwrap_or_default()
+    }
 }
 
 /// Each range ends where that of the next file starts.
@@ -46,7 +59,7 @@ impl Layer for Words {
     type Record = FileWords;
 
     fn weight(words: &FileWords) -> usize {
-        size_of_val(&words.terms.counts[..]) + size_of_val(&words.terms.chunks[..]) + size_of_val(&words.spellings[..])
+        size_of_val(&words.terms.counts[..]) + size_of_val(&words.terms.chunks[..]) + size_of_val(words.spellings())
     }
 
     fn of(records: Vec<FileWords>) -> Words {
@@ -57,7 +70,7 @@ impl Layer for Words {
                 first_path_term: path_terms.len() as u32,
                 filled_chunks: words.terms.chunks.iter().filter(|chunk| chunk.length > 0).count() as u32,
                 length: words.terms.chunks.iter().map(|chunk| chunk.length).sum(),
-                has_spellings: !words.spellings.is_empty(),
+                has_spellings: words.spellings.is_some(),
             });
             chunks.extend(&words.terms.chunks);
             path_terms.extend(&words.path);
@@ -70,7 +83,7 @@ impl Layer for Words {
         let postings =
             Inverted::of(counts.map(|(term, chunk, weight)| (term, chunk, weight.try_into().unwrap_or(HEAVY))));
         let spellings =
-            records.iter().zip(0..).flat_map(|(it, file)| it.spellings.iter().map(move |&it| (it, file, ())));
+            records.iter().zip(0..).flat_map(|(it, file)| it.spellings().iter().map(move |&it| (it, file, ())));
         Words { spellings: Inverted::of(spellings), files, chunks, path_terms, postings, heavy }
     }
 
@@ -81,7 +94,11 @@ impl Layer for Words {
             let own = FileTerms { segment: Some(segment), file };
             file_of[own.first_chunk() as usize..][..own.chunks().len()].fill(file);
             let (terms, path) = (Terms { chunks: own.chunks().collect(), counts: Vec::new() }, own.of_path());
-            all[file] = Some(FileWords { terms, path: path.map(|term| term.0).collect(), spellings: Vec::new() });
+            all[file] = Some(FileWords {
+                terms,
+                path: path.map(|term| term.0).collect(),
+                spellings: segment.files[file].has_spellings.then(Vec::new),
+            });
         }
         for (position, (term, chunk)) in segment.postings.pairs().enumerate() {
             let file = file_of[chunk as usize];
@@ -91,7 +108,7 @@ impl Layer for Words {
             }
         }
         for (spelling, file) in segment.spellings.pairs() {
-            all[file as usize].iter_mut().for_each(|words| words.spellings.push(spelling));
+            all[file as usize].iter_mut().flat_map(|words| &mut words.spellings).for_each(|all| all.push(spelling));
         }
         all.into_iter().flatten().collect()
     }
@@ -217,7 +234,7 @@ impl Snapshot {
         }
     }
 
-    /// Whether it is known how a file's words are spelt. It is not for one that was not read, or has none.
+    /// Whether it is known how a file's words are spelt. It is not for one that was not read.
     pub fn has_spellings(&self, file: FileId) -> bool {
         self.terms(file).record().is_some_and(|record| record.has_spellings)
     }

@@ -139,6 +139,17 @@ impl<L: Layer> Table<L> {
         runs.flat_map(|(run, data)| (0..run.len).map(move |at| (run.start + at, data, (run.offset + at) as usize)))
     }
 
+    /// The positions that have no record, or one of which `is_wanted` holds.
+    pub fn missing_or(&self, is_wanted: impl Fn(&L::Archived, usize) -> bool) -> Vec<u32> {
+        let mut found = Vec::new();
+        for run in self.0.runs.all() {
+            let data = self.data(run.source);
+            let is_found = |&at: &u32| data.is_none_or(|data| is_wanted(data, (run.offset + at) as usize));
+            found.extend((0..run.len).filter(is_found).map(|at| run.start + at));
+        }
+        found
+    }
+
     /// Reads back the records at some positions, with one pass over each segment.
     pub fn records(&self, positions: &[u32]) -> Vec<Option<L::Record>> {
         let located = positions.iter().enumerate().filter_map(|(at, &it)| Some((self.0.runs.at(it)?, at)));

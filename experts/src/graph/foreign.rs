@@ -123,7 +123,7 @@ fn outdated<'a>(loaded: &'a Loaded, index: &'a Snapshot, origin: &Origin) -> Vec
             .as_ref()
             .is_some_and(|vouch| quorum_index::read_inside(&origin.repo, path).is_some_and(|bytes| vouch(path, &bytes)))
     };
-    let newer = index.graph().files().filter(|file| index.modified(file.id).is_some_and(|time| time > loaded.stamp.0));
+    let newer = index.graph().files().filter(|file| index.modified(file.id) > loaded.stamp.0);
     let changed = newer.map(|file| file.path()).filter(|path| {
         covered.contains(&extension(path)) && origin.repo.join(path).starts_with(&origin.root) && !is_vouched(path)
     });

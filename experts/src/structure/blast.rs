@@ -26,7 +26,11 @@ impl<'a> Asked<'a> {
             let affected = query::impact(&changed, depth, self.cancelled);
             (query::beyond(&changed, &affected, self.cancelled), affected)
         };
-        let ((deeper, affected), flows) = rayon::join(spread, || self.flows_broken_by(&changed, &[]));
+        // Not in the shared pool, where grep would wait behind both.
+        let ((deeper, affected), flows) = std::thread::scope(|scope| {
+            let flows = scope.spawn(|| self.flows_broken_by(&changed, &[]));
+            (spread(), flows.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
         let (direct, indirect): (Vec<&Affected>, Vec<&Affected>) = affected.iter().partition(|found| found.is_direct);
         let impact = Impact {
             deeper: deeper.len(),

@@ -6,7 +6,7 @@ use quorum_segments::Table;
 
 use super::{File, Graph, Node};
 use crate::stored::{ArchivedEdges, Edges, Side};
-use crate::{Edge, FileId};
+use crate::{Edge, FileId, NodeId};
 
 impl Graph {
     /// Most graphs have nothing in some of them.
@@ -27,12 +27,14 @@ impl Graph {
     pub fn edge_count(&self) -> usize {
         let segments = self.edge_tables().flat_map(Table::live);
         let counts = segments.flat_map(|live| {
-            live.places.ranges().map(move |files| live.data.of_files(files.start as usize..files.end as usize).len())
+            live.places.ranges().map(move |files| {
+                live.data.indexes(live.data.sources_in(files.start as usize..files.end as usize)).len()
+            })
         });
         counts.sum()
     }
 
-    /// Some of a file's edges, in order. `pick` is given a segment and the file's number there.
+    /// The edges of some of a file's sources, in order. `pick` is given a segment and the file's number there.
     #[inline]
     fn picked<P: Fn(&ArchivedEdges, usize) -> Range<usize>>(
         &self,
@@ -40,7 +42,7 @@ impl Graph {
         pick: P,
     ) -> impl Iterator<Item = Edge> + use<'_, P> {
         let decode = |(data, range): (&'_ ArchivedEdges, Range<usize>), into: &mut Vec<Edge>| {
-            into.extend(range.filter_map(|index| data.edge(index, &self.numbering)));
+            data.starting_at(range, &self.numbering).for_each(|edge| into.push(edge));
         };
         // Mostly only one table has any, and then nothing needs to be copied.
         let (mut only, mut merged) = (None, Vec::new());
@@ -53,14 +55,14 @@ impl Graph {
             }
         }
         merged.sort();
-        let only = only.into_iter().flat_map(|(data, range)| range.filter_map(|at| data.edge(at, &self.numbering)));
+        let only = only.into_iter().flat_map(|(data, range)| data.starting_at(range, &self.numbering));
         only.chain(merged)
     }
 }
 
 impl File<'_> {
     pub(crate) fn edges(self) -> impl Iterator<Item = Edge> {
-        self.graph.picked(self.id, |data, record| data.of_files(record..record + 1))
+        self.graph.picked(self.id, |data, record| data.sources_in(record..record + 1))
     }
 }
 
@@ -68,7 +70,7 @@ impl Node<'_> {
     /// The uses that are written in it, in the order of their lines.
     #[inline]
     pub fn outgoing(self) -> impl Iterator<Item = Edge> {
-        self.graph.picked(self.file, move |data, record| data.of_node(record, self.id, &self.graph.numbering))
+        self.graph.picked(self.file, move |data, record| data.source_of(record, self.id, &self.graph.numbering))
     }
 
     /// Its uses, in the order of their files.
@@ -79,7 +81,13 @@ impl Node<'_> {
     /// The same in no order, which is quicker where that doesn't matter.
     #[inline]
     pub fn incoming_unordered(self) -> impl Iterator<Item = Edge> {
-        self.unordered(Side::Incoming)
+        self.unordered(Side::Incoming, |_| true)
+    }
+
+    /// Those of them whose sources are wanted. The others are not even read.
+    #[inline]
+    pub(crate) fn incoming_from(self, is_wanted: impl Fn(NodeId) -> bool + Copy) -> impl Iterator<Item = Edge> {
+        self.unordered(Side::Incoming, is_wanted)
     }
 
     /// How many those are, which is quicker to tell.
@@ -99,16 +107,18 @@ impl Node<'_> {
     }
 
     #[inline]
-    fn unordered(self, side: Side) -> impl Iterator<Item = Edge> {
+    fn unordered(self, side: Side, is_wanted: impl Fn(NodeId) -> bool + Copy) -> impl Iterator<Item = Edge> {
         let (key, numbering) = (self.key(), &self.graph.numbering);
         self.graph.edge_tables().flat_map(Table::live).flat_map(move |live| {
-            ArchivedEdges::at(live, key, side).filter_map(move |index| live.data.edge(index, numbering))
+            ArchivedEdges::at(live, key, side).filter_map(move |(from, index)| {
+                live.data.edge(numbering.id(from).filter(|&from| is_wanted(from))?, index, numbering)
+            })
         })
     }
 
     fn in_order(self, side: Side) -> std::vec::IntoIter<Edge> {
         let mut edges = Vec::new();
-        self.unordered(side).for_each(|edge| edges.push(edge));
+        self.unordered(side, |_| true).for_each(|edge| edges.push(edge));
         // The stable sort is quick on the sorted runs that segments bring.
         edges.sort();
         edges.into_iter()

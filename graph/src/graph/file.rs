@@ -101,8 +101,8 @@ impl<'g> File<'g> {
         move |line| table.get(line as usize).map_or(self.node(), |&id| self.graph.node(id))
     }
 
-    pub(crate) fn has_routes(self) -> bool {
-        self.record().traits.has_routes
+    pub(crate) fn is_for_linker(self) -> bool {
+        self.record().traits.is_for_linker
     }
 
     pub(crate) fn outline(self) -> Outline {

@@ -5,8 +5,8 @@ use quorum_segments::{Segment, Shelf};
 use super::Graph;
 use crate::stored::{GraphPlan, Key, Numbering, Tables};
 
-/// Twice a key must fit its type, with room for what one update adds.
-const MAX_KEY: u32 = 1 << 30;
+/// An edge has 30 bits for a key, and one update may add many.
+const MAX_KEY: u32 = 1 << 29;
 /// Each file that is edited breaks about twenty runs, so this is reached when a tenth of them have been.
 const RUNS_FOR_A_FILE: usize = 2;
 const SPARE_RUNS: usize = 1_000;

@@ -85,9 +85,9 @@ pub fn unused<'g>(graph: &'g Graph, is_in_application: &dyn Fn(Node) -> bool, ca
     let entries: FxHashSet<_> = graph.entries().map(|entry| entry.node).collect();
     let all = files.flat_map(|file| file.definitions());
     let all = all.filter(|&node| {
-        !node.kind().is_data() && !is_used(node) && !node.is_prototype() && !entries.contains(&node.id)
+        !node.kind().is_data() && !entries.contains(&node.id) && !called_by_name.contains(&Name::of(node.name()))
     });
-    all.filter(is_candidate).filter(|node| !called_by_name.contains(&Name::of(node.name()))).collect()
+    all.filter(|&node| !is_used(node) && !node.is_prototype()).filter(is_candidate).collect()
 }
 
 /// Whether a top-level definition is part of what its module or its package offers.

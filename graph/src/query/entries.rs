@@ -108,7 +108,7 @@ pub fn broken_flows<'g>(changed: &[Node<'g>], cancelled: Cancelled) -> Vec<Broke
             if names.is_empty() {
                 return flows;
             }
-            impact::each_user(node, &mut dispatches, |used| found.extend((!seen[used.0.0 as usize]).then_some(used)));
+            impact::add_unseen_users(node, &seen, &mut dispatches, &mut found);
             found.sort_unstable_by_key(|&(user, site, via, _)| (via.min(Via::Handles), user, site));
             for (user, site, via, _) in found.drain(..) {
                 let is_run = via <= Via::Requests || node.parent().is_some_and(|it| it.id == user);

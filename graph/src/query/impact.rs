@@ -21,7 +21,7 @@ pub fn callers(node: Node) -> Vec<Call> {
     let mut calls = Vec::new();
     let call = |edge: Edge| Call { edge, via: Via::of(edge.kind) };
     calls.extend(std::iter::once(node).chain(same_thing(node)).flat_map(Node::incoming).filter(is_call).map(call));
-    Dispatches::default().reaching(node, |edge| calls.push(Call { edge, via: Via::Dispatch }));
+    Dispatches::default().reaching(node, |_| true, |edge| calls.push(Call { edge, via: Via::Dispatch }));
     calls
 }
 
@@ -45,14 +45,23 @@ pub(super) struct Dispatches(FxHashMap<NodeId, Vec<Edge>>);
 
 impl Dispatches {
     /// Visits the calls of a method's bases that may run it, unless an earlier override got them.
-    fn reaching(&mut self, method: Node, mut visit: impl FnMut(Edge)) {
+    ///
+    /// A caller that is not wanted must never be wanted later.
+    fn reaching(&mut self, method: Node, is_wanted: impl Fn(NodeId) -> bool + Copy, mut visit: impl FnMut(Edge)) {
         if !method.kind().is_function() {
             return;
         }
         let may_run = hierarchy::may_dispatch_to(method);
         for base in hierarchy::overridden(method) {
-            let calls = self.0.entry(base.node.id).or_insert_with(|| base.node.incoming().filter(is_call).collect());
-            calls.extract_if(.., |call| may_run(call)).for_each(&mut visit);
+            let calls = self.0.entry(base.node.id).or_insert_with(|| {
+                let mut calls: Vec<Edge> = base.node.incoming_from(is_wanted).filter(is_call).collect();
+                calls.sort();
+                calls
+            });
+            calls
+                .extract_if(.., |call| !is_wanted(call.from) || may_run(call))
+                .filter(|it| is_wanted(it.from))
+                .for_each(&mut visit);
         }
     }
 }
@@ -105,14 +114,15 @@ pub fn beyond<'g>(changed: &[Node<'g>], found: &[Affected<'g>], cancelled: Cance
     let (mut seen, mut dispatches) = (FixedBitSet::with_capacity(graph.node_count()), Dispatches::default());
     let seeds = changed.iter().flat_map(|node| node.with_members()).map(|node| node.id);
     seen.extend(seeds.chain(frontier.iter().copied()).map(|id| id.0 as usize));
-    let mut reached = Vec::new();
+    let (mut reached, mut users) = (Vec::new(), Vec::new());
     while !frontier.is_empty() {
         // In this order, each node's edges lie close to the last one's.
         frontier.sort_unstable();
         let mut next = Vec::new();
         let nodes = frontier.into_iter().take_while(|_| !cancelled()).map(|id| graph.node(id));
         for node in nodes.filter(|node| follows_files || !node.is_file()) {
-            each_user(node, &mut dispatches, |(user, ..)| next.extend((!seen.put(user.0 as usize)).then_some(user)));
+            add_unseen_users(node, &seen, &mut dispatches, &mut users);
+            next.extend(users.drain(..).map(|(user, ..)| user).filter(|user| !seen.put(user.0 as usize)));
         }
         reached.extend(next.iter().map(|&id| graph.node(id)));
         frontier = next;
@@ -178,24 +188,23 @@ fn users_in_walk(node: Node, is_changed: bool, dispatches: Option<&mut Dispatche
     let calls = own.iter().copied().chain(same_thing(node).into_iter().flat_map(Node::incoming)).filter(is_call);
     let mut users: Vec<Use> = calls.map(use_of).collect();
     if let Some(dispatches) = dispatches {
-        dispatches.reaching(node, |edge| users.push(dispatch_of(edge)));
+        dispatches.reaching(node, |_| true, |edge| users.push(dispatch_of(edge)));
     }
     users.extend(own.into_iter().filter(|edge| is_other_use(edge, is_changed)).map(use_of));
     users.extend(holder_of_callback(node));
     users
 }
 
-/// The same for a node that is not changed itself, in no order.
-pub(super) fn each_user(node: Node, dispatches: &mut Dispatches, mut visit: impl FnMut(Use)) {
-    let own = node.incoming_unordered().filter(|edge| is_call(edge) || is_other_use(edge, false));
-    own.for_each(|edge| visit(use_of(edge)));
-    same_thing(node)
-        .into_iter()
-        .flat_map(Node::incoming_unordered)
-        .filter(is_call)
-        .for_each(|edge| visit(use_of(edge)));
-    dispatches.reaching(node, |edge| visit(dispatch_of(edge)));
-    holder_of_callback(node).into_iter().for_each(visit);
+/// The same for a node that is not changed itself, in no order, and without the users that a walk has seen.
+pub(super) fn add_unseen_users(node: Node, seen: &FixedBitSet, dispatches: &mut Dispatches, users: &mut Vec<Use>) {
+    let is_new = |user: NodeId| !seen[user.0 as usize];
+    let own = node.incoming_from(is_new).filter(|edge| is_call(edge) || is_other_use(edge, false));
+    own.for_each(|edge| users.push(use_of(edge)));
+    for other in same_thing(node) {
+        other.incoming_from(is_new).filter(is_call).for_each(|edge| users.push(use_of(edge)));
+    }
+    dispatches.reaching(node, is_new, |edge| users.push(dispatch_of(edge)));
+    users.extend(holder_of_callback(node));
 }
 
 fn use_of(edge: Edge) -> Use {

@@ -34,7 +34,7 @@ impl Arrival {
         before: Option<&Facts>,
     ) -> Arrival {
         let mut outline = Outline::new(path, language, lines, facts.damage, &facts.definitions);
-        outline.traits.has_routes |= facts.references.iter().any(|reference| reference.role == Role::Handle);
+        outline.traits.is_for_linker |= facts.references.iter().any(|reference| reference.role == Role::Handle);
         outline.offers = ReadKey::offers(path, language, facts).into_iter().map(|key| key.0).collect();
         let citation = |&Mention { owner, line, name, qualifier }: &Mention| Citation {
             from: owner.map_or(0, |def| def.0 + 1),

@@ -1,15 +1,16 @@
 //! The edges that follow from the resolver's: what fits, what is guessed from a name, and what the linker joins.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 
-use quorum_segments::{Table, Writer, native};
+use quorum_segments::{Plain, Table, Writer, native};
 
 use super::resolving::of_structure;
 use super::{Steps, distinct};
 use crate::citations::Citer;
 use crate::ducks::{self, Ducks};
 use crate::guess::Guesser;
-use crate::stored::{Edges, Joints, Key, Uses, name_key};
+use crate::stored::{Edges, Joints, Key, Tables, Uses, name_key};
 use crate::{Edge, EdgeKind, File, FileId, Graph, Provenance, conformance, wiring};
 
 /// Stands among the names of a file whose guesses depend on the hierarchy of classes. No name has this key.
@@ -29,51 +30,47 @@ impl Steps<'_> {
         let (edges, new_joints) = wiring::link(&self.graph);
         let linked = self.replaced(&linked, novel(&self.graph, edges), |_, _| {});
 
-        let (mut writer, mut new_joints) = (Writer::new(&joints, self.shelf), new_joints.into_iter().peekable());
-        if new_joints.peek().is_some() || !joints.segments().is_empty() {
-            for file in 0..joints.end() {
-                let new = new_joints.next_if(|(id, _)| id.0 == file).map(|(_, joints)| joints);
-                let is_same = match (&new, joints.get(file)) {
-                    (None, Some(old)) => old.links.is_empty() && old.entries.is_empty(),
-                    (Some(new), Some(_)) => joints.records(&[file])[0].as_ref() == Some(new),
-                    (_, None) => false,
-                };
-                if !is_same {
-                    writer.replace(file, new.unwrap_or_else(Joints::default));
-                }
-            }
-        }
-        let joints = writer.keep_the_rest();
-        self.graph = self.graph.with_tables(crate::stored::Tables { linked, joints, ..self.graph.tables.clone() });
+        let joints = self.with_joints(&joints, new_joints);
+        self.graph = self.graph.with_tables(Tables { linked, joints, ..self.graph.tables.clone() });
         count
     }
 
     /// A table with just these edges, in which only the files that differ are written. `differs` is told of each.
-    fn replaced(
-        &self,
-        old: &Table<Edges>,
-        mut edges: Vec<Edge>,
-        mut differs: impl FnMut(&Uses, &Uses),
-    ) -> Table<Edges> {
+    fn replaced(&self, old: &Table<Edges>, edges: Vec<Edge>, mut differs: impl FnMut(&Uses, &Uses)) -> Table<Edges> {
         if edges.is_empty() && old.segments().is_empty() {
             return old.clone();
         }
-        edges.sort_unstable_by_key(|edge| edge.from);
-        let (mut writer, mut edges) = (Writer::new(old, self.shelf), &edges[..]);
-        for file in self.graph.files() {
-            let end = file.node().id.0 + file.nodes().len() as u32;
-            let (own, later) = edges.split_at(edges.iter().take_while(|edge| edge.from.0 < end).count());
-            edges = later;
-            let stored = old.at(file.id.0);
-            if own.is_empty() && stored.is_some_and(|(data, at)| data.of_files(at..at + 1).is_empty()) {
-                continue;
-            }
-            let (before, now) =
-                (stored.map(|(data, at)| data.uses(at)), Uses::new(own.to_vec(), &self.graph.numbering));
+        let mut by_file: BTreeMap<u32, Vec<Edge>> = BTreeMap::new();
+        by_file.extend(
+            old.missing_or(|data, at| !data.sources_in(at..at + 1).is_empty()).into_iter().map(|it| (it, Vec::new())),
+        );
+        edges
+            .into_iter()
+            .for_each(|edge| by_file.entry(self.graph.node(edge.from).file().id.0).or_default().push(edge));
+        let mut writer = Writer::new(old, self.shelf);
+        for (file, own) in by_file {
+            let (before, now) = (old.at(file).map(|(data, at)| data.uses(at)), Uses::new(own, &self.graph.numbering));
             if before.as_ref() != Some(&now) {
                 differs(&before.unwrap_or_default(), &now);
-                writer.replace(file.id.0, now);
+                writer.replace(file, now);
             }
+        }
+        writer.keep_the_rest()
+    }
+
+    /// The same for what else the linker found.
+    fn with_joints(&self, old: &Table<Plain<Joints>>, mut by_file: BTreeMap<FileId, Joints>) -> Table<Plain<Joints>> {
+        if by_file.is_empty() && old.segments().is_empty() {
+            return old.clone();
+        }
+        for file in old.missing_or(|data, at| !(data.0[at].links.is_empty() && data.0[at].entries.is_empty())) {
+            by_file.entry(FileId(file)).or_default();
+        }
+        let mut writer = Writer::new(old, self.shelf);
+        for (file, joints) in
+            by_file.into_iter().filter(|(file, now)| old.get(file.0).is_none_or(|old| !now.is_as(old)))
+        {
+            writer.replace(file.0, joints);
         }
         writer.keep_the_rest()
     }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use quorum_segments::{Inverted, Layer, Live, native};
-use rkyv::{Archive, Deserialize, Serialize};
-use rustc_hash::FxHashMap;
+use rkyv::{Archive, Serialize};
 
+use super::packed::Packed;
 use super::{Key, Numbering};
-use crate::{Dispatch, Edge, EdgeKind, NodeId, Provenance};
+use crate::{Dispatch, Edge, EdgeKind, NodeId};
 
 /// Whether an edge is one of the few that say how types and methods are related. Those can be asked for alone.
 fn is_structural(kind: EdgeKind) -> bool {
@@ -25,46 +25,13 @@ pub(crate) enum Side {
     OutgoingStructure,
 }
 
-/// All of an edge but its ends and its line. There are few different ones, so each is stored once.
-#[derive(Archive, Serialize, Deserialize, Clone, Copy, PartialEq, Eq, Hash)]
-struct Manner {
-    kind: EdgeKind,
-    provenance: Provenance,
-    in_handler: bool,
-    is_deferred: bool,
-    by_name: bool,
-    dispatch: Dispatch<Key>,
-}
-
-#[derive(Archive, Serialize, Deserialize, Clone, Copy, PartialEq)]
-pub(crate) struct StoredEdge {
-    from: Key,
-    to: Key,
-    site: u32,
-    manner: u32,
-}
-
-/// Numbers manners in the order in which they first come.
-#[derive(Default)]
-struct Manners {
-    all: Vec<Manner>,
-    numbers: FxHashMap<Manner, u32>,
-}
-
-impl Manners {
-    fn number(&mut self, manner: Manner) -> u32 {
-        *self.numbers.entry(manner).or_insert_with(|| {
-            self.all.push(manner);
-            self.all.len() as u32 - 1
-        })
-    }
-}
-
 /// One file's edges, in the order of their sources' ids, then of their sites.
 #[derive(Default, PartialEq)]
 pub(crate) struct Uses {
-    edges: Vec<StoredEdge>,
-    manners: Vec<Manner>,
+    /// Each with its source.
+    edges: Vec<(Key, Packed)>,
+    /// For each edge whose dispatch is within a receiver, that receiver.
+    receivers: Vec<Key>,
 }
 
 impl Uses {
@@ -72,41 +39,54 @@ impl Uses {
     pub(crate) fn new(mut edges: Vec<Edge>, numbering: &Numbering) -> Uses {
         edges.sort_unstable();
         edges.dedup_by_key(|edge| (edge.from, edge.site, edge.to, edge.kind));
-        let mut manners = Manners::default();
-        let stored = |&Edge { from, site, to, kind, provenance, in_handler, is_deferred, by_name, dispatch }: &Edge| {
-            let dispatch = dispatch.map(|receiver| numbering.key(receiver));
-            let manner = manners.number(Manner { kind, provenance, in_handler, is_deferred, by_name, dispatch });
-            StoredEdge { from: numbering.key(from), to: numbering.key(to), site, manner }
-        };
-        Uses { edges: edges.iter().map(stored).collect(), manners: manners.all }
+        let receiver =
+            |edge: &Edge| if let Dispatch::Within(it) = edge.dispatch { Some(numbering.key(it)) } else { None };
+        Uses {
+            edges: edges
+                .iter()
+                .map(|edge| (numbering.key(edge.from), Packed::of(edge, numbering.key(edge.to))))
+                .collect(),
+            receivers: edges.iter().filter_map(receiver).collect(),
+        }
     }
 
     /// The kind and the ends of each structural edge.
     pub(crate) fn structure(&self) -> impl Iterator<Item = (EdgeKind, Key, Key)> {
-        let all = self.edges.iter().map(|edge| (self.manners[edge.manner as usize].kind, edge.from, edge.to));
-        all.filter(|&(kind, ..)| is_structural(kind))
+        self.edges.iter().map(|&(from, edge)| (edge.kind(), from, edge.to())).filter(|&(kind, ..)| is_structural(kind))
     }
 
-    pub(crate) fn rekeyed(mut self, rekey: &dyn Fn(Key) -> Option<Key>) -> Uses {
-        let moved = |edge: &StoredEdge| Some(StoredEdge { from: rekey(edge.from)?, to: rekey(edge.to)?, ..*edge });
-        self.edges = self.edges.iter().filter_map(moved).collect();
-        for manner in &mut self.manners {
-            if let Dispatch::Within(receiver) = manner.dispatch {
-                manner.dispatch = rekey(receiver).map_or(Dispatch::Open, Dispatch::Within);
+    pub(crate) fn rekeyed(self, rekey: &dyn Fn(Key) -> Option<Key>) -> Uses {
+        let (mut moved, mut receivers) = (Uses::default(), self.receivers.into_iter());
+        for (from, edge) in self.edges {
+            let receiver = edge.has_receiver().then(|| receivers.next()).flatten();
+            if let Some((from, to)) = rekey(from).zip(rekey(edge.to())) {
+                moved.edges.push((from, edge.with_target(to)));
+                moved.receivers.extend(receiver.map(|receiver| rekey(receiver).unwrap_or(to)));
             }
         }
-        self
+        moved
     }
+}
+
+/// A node that has edges.
+#[derive(Archive, Serialize)]
+struct Source {
+    key: Key,
+    first_edge: u32,
 }
 
 #[derive(Archive, Serialize)]
 pub(crate) struct Edges {
-    /// For each file, and one past the last, where its edges start.
-    first_edges: Vec<u32>,
-    edges: Vec<StoredEdge>,
-    manners: Vec<Manner>,
-    /// From twice a target's key, plus one if the edge is structural, to edges.
-    incoming: Inverted,
+    /// For each file, and one past the last, where its sources start.
+    first_sources: Vec<u32>,
+    /// With one more, which ends the last.
+    sources: Vec<Source>,
+    edges: Vec<Packed>,
+    /// From an edge to its receiver.
+    receivers: Inverted<u32>,
+    /// From twice a target's key, plus one if the edge is structural, to edges. Each has its source's key, so that a
+    /// walk need not read the edges that lead to what it has seen.
+    incoming: Inverted<u32>,
     /// From a source's key to its structural edges.
     structure: Inverted,
 }
@@ -114,26 +94,33 @@ pub(crate) struct Edges {
 impl Layer for Edges {
     type Record = Uses;
 
-    const SEGMENT_BYTES: usize = 64 << 20;
+    const SEGMENT_BYTES: usize = 48 << 20;
 
     fn weight(uses: &Uses) -> usize {
-        size_of_val(&uses.edges[..]) + size_of_val(&uses.manners[..])
+        size_of_val(&uses.edges[..]) + size_of_val(&uses.receivers[..])
     }
 
     fn of(records: Vec<Uses>) -> Edges {
-        let (mut first_edges, mut manners) = (vec![0], Manners::default());
-        let mut edges = Vec::with_capacity(records.iter().map(|uses| uses.edges.len()).sum());
+        let (mut first_sources, mut sources, mut receivers) = (vec![0], Vec::new(), Vec::new());
+        let mut edges: Vec<Packed> = Vec::with_capacity(records.iter().map(|uses| uses.edges.len()).sum());
         for uses in records {
-            let numbers: Vec<u32> = uses.manners.iter().map(|&manner| manners.number(manner)).collect();
-            edges.extend(uses.edges.iter().map(|edge| StoredEdge { manner: numbers[edge.manner as usize], ..*edge }));
-            first_edges.push(edges.len() as u32);
+            let within = uses.edges.iter().zip(edges.len() as u32..).filter(|((_, edge), _)| edge.has_receiver());
+            receivers.extend(within.zip(&uses.receivers).map(|((_, index), receiver)| (index, 0, receiver.0)));
+            for own in uses.edges.chunk_by(|a, b| a.0 == b.0) {
+                sources.push(Source { key: own[0].0, first_edge: edges.len() as u32 });
+                edges.extend(own.iter().map(|(_, edge)| edge));
+            }
+            first_sources.push(sources.len() as u32);
         }
-        let target =
-            |edge: &StoredEdge| edge.to.0 * 2 + u32::from(is_structural(manners.all[edge.manner as usize].kind));
-        let incoming = Inverted::of(edges.iter().zip(0..).map(|(edge, index)| (target(edge), index, ())));
-        let structural = edges.iter().zip(0..).filter(|(edge, _)| target(edge) % 2 == 1);
-        let structure = Inverted::of(structural.map(|(edge, index)| (edge.from.0, index, ())));
-        Edges { first_edges, edges, manners: manners.all, incoming, structure }
+        sources.push(Source { key: Key(0), first_edge: edges.len() as u32 });
+        let all = sources.windows(2).flat_map(|pair| {
+            (pair[0].first_edge..pair[1].first_edge).map(|index| (pair[0].key.0, index, edges[index as usize]))
+        });
+        let target = |edge: Packed| edge.to().0 * 2 + u32::from(is_structural(edge.kind()));
+        let incoming = Inverted::of(all.clone().map(|(from, index, edge)| (target(edge), index, from)));
+        let structural = all.filter(|&(.., edge)| is_structural(edge.kind()));
+        let structure = Inverted::of(structural.map(|(from, index, _)| (from, index, ())));
+        Edges { first_sources, receivers: Inverted::of(receivers.into_iter()), incoming, structure, sources, edges }
     }
 
     fn records(segment: &ArchivedEdges, wanted: &[u32]) -> Vec<Uses> {
@@ -147,60 +134,80 @@ impl ArchivedEdges {
         self.edges.is_empty()
     }
 
-    /// The indexes of the edges of some files.
+    /// The indexes of the sources in some files.
     #[inline]
-    pub(crate) fn of_files(&self, files: Range<usize>) -> Range<usize> {
-        self.first_edges[files.start].to_native() as usize..self.first_edges[files.end].to_native() as usize
+    pub(crate) fn sources_in(&self, files: Range<usize>) -> Range<usize> {
+        self.first_sources[files.start].to_native() as usize..self.first_sources[files.end].to_native() as usize
     }
 
-    /// Of those of one file, the ones that start at a node.
+    /// Of those in one file, the one that is this node, if it is one.
     #[inline]
-    pub(crate) fn of_node(&self, file: usize, node: NodeId, numbering: &Numbering) -> Range<usize> {
-        let all = self.of_files(file..file + 1);
-        let (edges, key) = (&self.edges[all.clone()], numbering.key(node));
-        let first = edges.partition_point(|edge| numbering.id(native(&edge.from)) < Some(node));
-        let count = edges[first..].iter().take_while(|edge| edge.from.0 == key.0).count();
-        all.start + first..all.start + first + count
+    pub(crate) fn source_of(&self, file: usize, node: NodeId, numbering: &Numbering) -> Range<usize> {
+        let all = self.sources_in(file..file + 1);
+        let found = self.sources[all.clone()].binary_search_by_key(&Some(node), |it| numbering.id(native(&it.key)));
+        found.map_or(0..0, |at| all.start + at..all.start + at + 1)
+    }
+
+    /// The indexes of the edges of some sources.
+    #[inline]
+    pub(crate) fn indexes(&self, sources: Range<usize>) -> Range<usize> {
+        self.sources[sources.start].first_edge.to_native() as usize
+            ..self.sources[sources.end].first_edge.to_native() as usize
+    }
+
+    /// Those edges.
+    #[inline]
+    pub(crate) fn starting_at(&self, sources: Range<usize>, numbering: &Numbering) -> impl Iterator<Item = Edge> {
+        let sources = sources.filter_map(|at| Some((numbering.id(native(&self.sources[at].key))?, at)));
+        sources
+            .flat_map(move |(from, at)| self.indexes(at..at + 1).filter_map(move |it| self.edge(from, it, numbering)))
+    }
+
+    fn receiver(&self, index: usize) -> Option<Key> {
+        self.receivers.find(index as u32).next().map(|position| Key(self.receivers.payload(position).to_native()))
     }
 
     pub(crate) fn uses(&self, file: usize) -> Uses {
-        let mut manners = Manners::default();
-        let renumbered = |edge: &ArchivedStoredEdge| {
-            let edge: StoredEdge = native(edge);
-            StoredEdge { manner: manners.number(native(&self.manners[edge.manner as usize])), ..edge }
-        };
-        Uses { edges: self.edges[self.of_files(file..file + 1)].iter().map(renumbered).collect(), manners: manners.all }
+        let mut uses = Uses::default();
+        for source in self.sources_in(file..file + 1) {
+            for index in self.indexes(source..source + 1) {
+                let edge: Packed = native(&self.edges[index]);
+                uses.edges.push((native(&self.sources[source].key), edge));
+                uses.receivers.extend(edge.has_receiver().then(|| self.receiver(index)).flatten());
+            }
+        }
+        uses
     }
 
-    /// None if one of its ends is gone.
-    #[inline(always)]
-    pub(crate) fn edge(&self, index: usize, numbering: &Numbering) -> Option<Edge> {
-        let StoredEdge { from, to, site, manner } = native(&self.edges[index]);
-        let Manner { kind, provenance, in_handler, is_deferred, by_name, dispatch } =
-            native(&self.manners[manner as usize]);
-        let (from, to) = (numbering.id(from)?, numbering.id(to)?);
-        let dispatch = dispatch.map(|receiver| numbering.id(receiver).unwrap_or(to));
-        Some(Edge { from, site, to, kind, provenance, in_handler, is_deferred, by_name, dispatch })
-    }
-
-    /// The indexes of some of a node's edges, but for those of files that a later segment has replaced.
+    /// None if its target is gone.
     #[inline]
-    pub(crate) fn at(live: Live<'_, Edges>, node: Key, side: Side) -> impl Iterator<Item = usize> {
-        let ArchivedEdges { incoming, structure, .. } = live.data;
-        let (table, found) = match side {
-            Side::Incoming => (incoming, incoming.find_twins(node.0 * 2)),
-            Side::IncomingStructure => (incoming, incoming.find(node.0 * 2 + 1)),
-            Side::OutgoingStructure => (structure, structure.find(node.0)),
-        };
-        let is_live = move |&index: &usize| {
-            let first_edges = &live.data.first_edges;
-            let is_before = |file: u32| first_edges[file as usize].to_native() as usize <= index;
-            live.is_whole || live.places.holds(is_before)
-        };
-        found.map(|position| table.value(position) as usize).filter(is_live)
+    pub(crate) fn edge(&self, from: NodeId, index: usize, numbering: &Numbering) -> Option<Edge> {
+        let edge: Packed = native(&self.edges[index]);
+        let to = numbering.id(edge.to())?;
+        Some(edge.unpacked(from, to, || self.receiver(index).and_then(|key| numbering.id(key)).unwrap_or(to)))
     }
 
-    /// How many there are of all kinds.
+    /// The sources and indexes of some of a node's edges, but for those of files that a later segment has replaced.
+    #[inline]
+    pub(crate) fn at(live: Live<'_, Edges>, node: Key, side: Side) -> impl Iterator<Item = (Key, usize)> {
+        let ArchivedEdges { incoming, structure, .. } = live.data;
+        let found = match side {
+            Side::Incoming => incoming.find_twins(node.0 * 2),
+            Side::IncomingStructure => incoming.find(node.0 * 2 + 1),
+            Side::OutgoingStructure => structure.find(node.0),
+        };
+        let read = move |position| match side {
+            Side::OutgoingStructure => (node, structure.value(position) as usize),
+            _ => (Key(incoming.payload(position).to_native()), incoming.value(position) as usize),
+        };
+        let is_live = move |&(_, index): &(Key, usize)| {
+            let first_edge = |file: usize| live.data.indexes(live.data.sources_in(file..file)).start;
+            live.is_whole || live.places.holds(|file| first_edge(file as usize) <= index)
+        };
+        found.map(read).filter(is_live)
+    }
+
+    /// How many end at a node.
     #[inline]
     pub(crate) fn count_ending_at(live: Live<'_, Edges>, target: Key) -> usize {
         match live.is_whole {

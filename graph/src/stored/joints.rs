@@ -1,13 +1,13 @@
 //! What the linker found in a file besides edges: its routes, and its places that offer or want a key.
 
-use quorum_segments::Weigh;
+use quorum_segments::{Weigh, native};
 use rkyv::{Archive, Deserialize, Serialize};
 
 use super::Key;
 use crate::{Part, Space};
 
 /// See [`Link`](crate::Link).
-#[derive(Archive, Serialize, Deserialize, PartialEq)]
+#[derive(Archive, Serialize, Deserialize)]
 pub(crate) struct StoredLink {
     pub(crate) space: Space,
     pub(crate) key: String,
@@ -21,7 +21,7 @@ pub(crate) struct StoredLink {
 }
 
 /// See [`Entry`](crate::Entry).
-#[derive(Archive, Serialize, Deserialize, PartialEq)]
+#[derive(Archive, Serialize, Deserialize)]
 pub(crate) struct StoredEntry {
     pub(crate) path: String,
     pub(crate) method: String,
@@ -31,7 +31,7 @@ pub(crate) struct StoredEntry {
     pub(crate) registration: Option<(Key, u32)>,
 }
 
-#[derive(Archive, Serialize, Deserialize, Default, PartialEq)]
+#[derive(Archive, Serialize, Deserialize, Default)]
 pub(crate) struct Joints {
     /// Sorted by space, key and part.
     pub(crate) links: Vec<StoredLink>,
@@ -45,6 +45,23 @@ impl Weigh for Joints {
 }
 
 impl Joints {
+    /// Whether the stored ones are the same.
+    pub(crate) fn is_as(&self, stored: &ArchivedJoints) -> bool {
+        let is_same_link = |(new, old): (&StoredLink, &ArchivedStoredLink)| {
+            (new.space, new.part, new.node, new.target)
+                == (native(&old.space), native(&old.part), native(&old.node), native(&old.target))
+                && [new.line, new.end_line] == [old.line, old.end_line].map(u32::from)
+                && [&*new.key, &new.name, &new.label] == [&*old.key, &old.name, &old.label]
+        };
+        let is_same_entry = |(new, old): (&StoredEntry, &ArchivedStoredEntry)| {
+            (new.node, new.line, new.registration) == (native(&old.node), old.line.into(), native(&old.registration))
+                && [&*new.path, &new.method] == [&*old.path, &old.method]
+        };
+        (self.links.len(), self.entries.len()) == (stored.links.len(), stored.entries.len())
+            && self.links.iter().zip(stored.links.iter()).all(is_same_link)
+            && self.entries.iter().zip(stored.entries.iter()).all(is_same_entry)
+    }
+
     pub(crate) fn rekeyed(self, rekey: &dyn Fn(Key) -> Option<Key>) -> Joints {
         let link = |it: StoredLink| Some(StoredLink { node: rekey(it.node)?, target: it.target.and_then(rekey), ..it });
         let entry = |it: StoredEntry| {

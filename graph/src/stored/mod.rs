@@ -6,6 +6,7 @@ mod edges;
 mod joints;
 mod numbering;
 mod outlines;
+mod packed;
 mod remarks;
 
 use quorum_segments::{Keys, Layer, Plain, Plan, Runs, Segment, Shelf, Table};

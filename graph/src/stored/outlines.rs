@@ -53,7 +53,8 @@ pub(crate) struct FileTraits {
     pub(crate) damage: Option<Damage>,
     pub(crate) is_test: bool,
     pub(crate) is_auxiliary: bool,
-    pub(crate) has_routes: bool,
+    /// Whether the linker must look at it even if it has no wires.
+    pub(crate) is_for_linker: bool,
 }
 
 /// One file. Its first node stands for itself, and is named by its path.
@@ -75,9 +76,10 @@ impl Outline {
         definitions: &[Definition],
     ) -> Outline {
         let (is_test, is_auxiliary) = (places::is_test(path), places::is_auxiliary(path));
-        let has_routes = definitions.iter().any(|definition| definition.kind == Kind::Route);
+        let is_for_linker = crate::wiring::is_found_by_place(path)
+            || definitions.iter().any(|definition| definition.kind == Kind::Route);
         let mut outline = Outline {
-            traits: FileTraits { language, damage, is_test, is_auxiliary, has_routes },
+            traits: FileTraits { language, damage, is_test, is_auxiliary, is_for_linker },
             text: String::with_capacity(path.len() + definitions.iter().map(|it| it.name.len()).sum::<usize>()),
             nodes: Vec::with_capacity(definitions.len() + 1),
             citations: Vec::new(),

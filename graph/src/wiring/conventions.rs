@@ -49,6 +49,8 @@ const CONVENTIONS: [Convention; 13] = [
     convention("pages", "", "default", "GET", "nuxt.config"),
 ];
 
+/// Where Django looks for commands.
+const COMMANDS: &str = "management/commands";
 /// The files of Next.js and SvelteKit whose exports the framework reads.
 const SPECIAL_FILES: &str = "apple-icon default error forbidden global-error hooks icon instrumentation layout loading \
     manifest middleware not-found opengraph-image page proxy robots route sitemap template twitter-image unauthorized";
@@ -70,6 +72,11 @@ pub(crate) fn is_read_by_framework(node: Node) -> bool {
         && ((node.is_exported() && (is_special || is_of_page || name.starts_with('+'))) || is_of_migration())
 }
 
+pub(super) fn may_be_served(path: &str) -> bool {
+    let folder = places::split(path).0;
+    folder.ends_with(COMMANDS) || CONVENTIONS.iter().any(|rule| folder.contains(rule.root))
+}
+
 pub(super) fn entries(linker: &Linker) -> Vec<Entry> {
     let graph = linker.graph;
     let paths = || graph.files().map(|file| places::split(file.path()));
@@ -80,7 +87,7 @@ pub(super) fn entries(linker: &Linker) -> Vec<Entry> {
     let exports: FxHashMap<(FileId, &str), NodeId> =
         linker.records(WireKind::Export).map(|it| ((it.file, &*it.wire.text), it.wire.target.at)).collect();
     let mut entries = Vec::new();
-    for file in graph.files().filter(|file| file.language().is_some()) {
+    for file in linker.files.iter().filter(|file| file.language().is_some()) {
         let (id, path, whole) = (file.id, file.path(), file.node().id);
         let (folder, name) = places::split(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
@@ -90,7 +97,7 @@ pub(super) fn entries(linker: &Linker) -> Vec<Entry> {
             let node = if linker.kind(node) == Kind::File { whole } else { node };
             entries.push(entry(method, path.to_owned(), node, graph.node(node).line()));
         };
-        if folder.ends_with("management/commands") && !name.starts_with('_') {
+        if folder.ends_with(COMMANDS) && !name.starts_with('_') {
             let handle = definitions.clone().find(|&id| graph.name_of(id) == "handle");
             handle
                 .or(definitions.find(|&id| graph.name_of(id) == "Command"))

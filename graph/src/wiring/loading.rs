@@ -31,12 +31,16 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
     link_mocks_and_snapshots(linker, out);
 }
 
+pub(super) fn is_stand_in(path: &str) -> bool {
+    matches!(places::split(places::split(path).0).1, "__mocks__" | "__snapshots__")
+}
+
 /// `__snapshots__/a.test.js.snap` belongs to `a.test.js`, and `__mocks__/a.js` stands in for `a.js` in its tests.
 fn link_mocks_and_snapshots(linker: &Linker, out: &mut Joined) {
     let graph = linker.graph;
-    for file in graph.files().filter(|file| file.path().contains("__/")) {
+    for file in linker.files.iter().filter(|file| is_stand_in(file.path())) {
         let (folder, name) = places::split(file.path());
-        let (outer, own_folder @ ("__mocks__" | "__snapshots__")) = places::split(folder) else { continue };
+        let (outer, own_folder) = places::split(folder);
         let path = places::join(outer, name.trim_end_matches(".snap")).unwrap_or_default();
         let Some(original) = graph.file_at(&path).map(|original| original.node()) else { continue };
         if own_folder == "__snapshots__" {

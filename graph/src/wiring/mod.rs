@@ -28,7 +28,7 @@ use rustc_hash::FxHashMap;
 
 use crate::lineage::Lineage;
 use crate::stored::{Joints, Key, StoredEntry, StoredLink};
-use crate::{Edge, EdgeKind, FileId, Graph, NodeId, Part, Provenance, Space};
+use crate::{Edge, EdgeKind, File, FileId, Graph, NodeId, Part, Provenance, Space};
 pub(crate) use conventions::is_read_by_framework;
 pub use pattern::address_fit;
 pub use settings::setting_key;
@@ -149,6 +149,8 @@ struct Linker<'d> {
     /// Those of the files that have been asked about.
     constants: RefCell<FxHashMap<FileId, Constants>>,
     lineage: Lineage<'d>,
+    /// Those that have routes, or that a framework or a runner may find by their places.
+    files: Vec<File<'d>>,
 }
 
 /// A stored wire, with the ids of one graph.
@@ -163,7 +165,8 @@ impl<'d> Linker<'d> {
         for record in wires {
             by_kind.entry(record.wire.kind).or_default().push(record);
         }
-        Linker { graph, by_kind, constants: RefCell::default(), lineage: Lineage::of(graph) }
+        let files = graph.files().filter(|file| file.is_for_linker()).collect();
+        Linker { graph, by_kind, files, constants: RefCell::default(), lineage: Lineage::of(graph) }
     }
 
     /// Of two assignments, the first gives the default, and one in the holder's own file is the first.
@@ -203,6 +206,11 @@ impl<'d> Linker<'d> {
     fn sees(&self, user: NodeId, used: NodeId) -> bool {
         self.graph.is_auxiliary(user) || !self.graph.is_auxiliary(used)
     }
+}
+
+/// Whether a path alone may make a file a route, a command, a mock or a snapshot.
+pub(crate) fn is_found_by_place(path: &str) -> bool {
+    conventions::may_be_served(path) || loading::is_stand_in(path)
 }
 
 /// The linker's edges, and what else it found, in the order of files.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::pattern::{Address, without_regex};
 use super::requests::Request;
 use super::{Entry, Holder, Joined, Linker, WireRecord};
-use crate::{EdgeKind, File, NodeId, places};
+use crate::{EdgeKind, NodeId, places};
 
 const MAX_NESTING: usize = 12;
 /// The steps that the prefixes of one router may take to find, as routers may be mounted in each other many times.
@@ -262,8 +262,7 @@ impl<'l, 'd> Routers<'l, 'd> {
 /// still a part of the code around it.
 pub(super) fn link_unserved(linker: &Linker, entries: &[Entry], out: &mut Joined) {
     let graph = linker.graph;
-    let files: Vec<File> = graph.files().filter(|file| file.has_routes()).collect();
-    let edges = files.iter().flat_map(|file| file.edges());
+    let edges = linker.files.iter().flat_map(|file| file.edges());
     for edge in edges.filter(|edge| edge.kind == EdgeKind::Handles && linker.kind(edge.to) == Kind::Class) {
         let is_verb = |method: NodeId| VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(graph.name_of(method)));
         for class in linker.lineage.upwards(edge.to) {
@@ -279,7 +278,7 @@ pub(super) fn link_unserved(linker: &Linker, entries: &[Entry], out: &mut Joined
         }
     }
     let served: FxHashSet<NodeId> = entries.iter().map(|entry| entry.node).collect();
-    for node in files.iter().flat_map(|file| file.definitions()) {
+    for node in linker.files.iter().flat_map(|file| file.definitions()) {
         if node.kind() == Kind::Route && !served.contains(&node.id) {
             out.join(EdgeKind::References, node.holder().id, node.line(), node.id);
         }

@@ -107,7 +107,7 @@ impl Watcher {
         }
         let is_unheard = |file: &File| {
             let state = next.state(file.id);
-            state.witness.is_some_and(|witness| witness.stamp.is_linked) || state::owes_a_parse(state.slow_parses)
+            state.witness.stamp.is_linked || state::owes_a_parse(state.slow_parses)
         };
         let (graph, known) = (next.graph(), self.unheard.take());
         let files: Vec<File> = match &known {

@@ -4,6 +4,7 @@ pub mod places;
 mod reads;
 
 use std::collections::hash_map::Entry;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rkyv::{Archive, Deserialize, Serialize};
@@ -97,11 +98,19 @@ pub trait ModuleRules: Send + Sync {
     }
 }
 
+/// Gives the files that have a name, in any folder, in order.
+pub type FilesCalled<'a> = Box<dyn Fn(&str) -> Vec<FileId> + Send + Sync + 'a>;
+
+/// A binary search among the paths costs about as much as putting so many of them into a hash table.
+const SEARCH_COST: usize = 8;
+
 /// Every file and folder. Its tables are made when they are first needed, as most updates need few of them.
 pub struct Layout<'a> {
     pub(crate) sources: &'a [Source<'a>],
     /// The root folder's own name, by which it may be imported.
     pub(crate) root_name: String,
+    pub(crate) files_called: FilesCalled<'a>,
+    searches: AtomicUsize,
     files: OnceLock<FxHashMap<&'a str, FileId>>,
     folders: OnceLock<FxHashMap<&'a str, Module>>,
     children: OnceLock<FxHashMap<(&'a str, Name), &'a str>>,
@@ -109,9 +118,17 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     /// `sources` are sorted by path.
-    pub fn new(sources: &'a [Source<'a>], root_name: &str) -> Layout<'a> {
+    pub fn new(sources: &'a [Source<'a>], root_name: &str, files_called: FilesCalled<'a>) -> Layout<'a> {
         let root_name = root_name.to_owned();
-        Layout { sources, root_name, files: OnceLock::new(), folders: OnceLock::new(), children: OnceLock::new() }
+        Layout {
+            sources,
+            root_name,
+            files_called,
+            searches: AtomicUsize::new(0),
+            files: OnceLock::new(),
+            folders: OnceLock::new(),
+            children: OnceLock::new(),
+        }
     }
 
     /// Those of one family.
@@ -147,7 +164,10 @@ impl<'a> Layout<'a> {
 
     /// The file with this path.
     pub fn file(&self, path: &str) -> Option<FileId> {
-        self.files().get(path).copied()
+        if self.files.get().is_some() || self.searches.fetch_add(SEARCH_COST, Ordering::Relaxed) > self.sources.len() {
+            return self.files().get(path).copied();
+        }
+        self.sources.binary_search_by_key(&path, |source| source.path).ok().map(|at| FileId(at as u32))
     }
 
     /// The first file that is `base` with one of the endings. The caller records the look-up.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use serde_json::Value;
 
 use crate::layout::{FileId, Layout, Linked, Loader, Module, ModuleRules, ReadKey, places};
@@ -13,7 +13,6 @@ struct Rules<'a> {
     layout: Arc<Layout<'a>>,
     /// The folders that `compile_commands.json` puts on the include path.
     search_path: BTreeSet<String>,
-    by_name: OnceLock<FxHashMap<&'a str, Vec<FileId>>>,
 }
 
 pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
@@ -23,7 +22,7 @@ pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn 
             serde_json::from_str(&loader.text(source.path).unwrap_or_default()).unwrap_or_default();
         search_path.extend(commands.iter().filter_map(|command| include_folders(&layout, command)).flatten());
     }
-    Box::new(Rules { layout, search_path, by_name: OnceLock::new() })
+    Box::new(Rules { layout, search_path })
 }
 
 /// Its paths are those of the machine that built it, so the root is what comes before one of our files.
@@ -63,15 +62,8 @@ impl ModuleRules for Rules<'_> {
     }
 }
 
-impl<'a> Rules<'a> {
+impl Rules<'_> {
     fn by_ending(&self, from: &str, ending: &str, is_quoted: bool) -> Option<FileId> {
-        let by_name = self.by_name.get_or_init(|| {
-            let mut by_name: FxHashMap<&str, Vec<FileId>> = FxHashMap::default();
-            for (source, file) in self.layout.sources.iter().zip((0..).map(FileId)) {
-                by_name.entry(places::split(source.path).1).or_default().push(file);
-            }
-            by_name
-        });
         let rank = |&file: &FileId| {
             let path = self.layout.sources[file.0 as usize].path;
             let root =
@@ -88,6 +80,6 @@ impl<'a> Rules<'a> {
             );
             may_be_meant.then_some((order, std::cmp::Reverse(file)))
         };
-        by_name.get(places::split(ending).1)?.iter().filter_map(rank).max().map(|(_, file)| file.0)
+        (self.layout.files_called)(places::split(ending).1).iter().filter_map(rank).max().map(|(_, file)| file.0)
     }
 }
