@@ -45,7 +45,7 @@ pub(crate) struct Status {
     /// What the parsed files of all repositories take up beside their indexes.
     facts_bytes: u64,
     /// Folders that are gone, and still have an index. `quorum clean` removes those.
-    orphans: Vec<String>,
+    pub(crate) orphans: Vec<String>,
     experts: Vec<Configured>,
     warnings: Vec<String>,
 }

@@ -3,15 +3,17 @@
 use quorum_graph::Arrival;
 use quorum_syntax::{Damage, Facts};
 
-use crate::Snapshot;
 use crate::content::{Content, ContentHash, Treatment};
 use crate::loader::Disk;
 use crate::stamp::Witness;
 use crate::state::{self, FileState};
 use crate::words::FileWords;
+use crate::{Skip, Snapshot};
 
 /// A larger file that only grep reads is left to it, as it is more likely data than text that names code.
 const MAX_SIEVED_BYTES: u64 = 512 << 10;
+/// Source that is too large to parse is sieved up to this size.
+const MAX_SIEVED_SOURCE_BYTES: u64 = 32 << 20;
 
 /// A file as it is now. What it lacks is as it was.
 pub(crate) struct Examined {
@@ -43,16 +45,20 @@ pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
         words: Some(words),
         was_parsed: false,
     };
-    let unread = |hash, skip| match &old {
-        Some(old) if (old.hash, old.skip) == (hash, skip) => same(old),
-        _ => unparsed(hash, skip, FileWords::default()),
+    let is_spelt = file.is_some_and(|file| previous.has_spellings(file.id));
+    let unread = |skip| match &old {
+        Some(old) if old.skip == skip && !is_spelt => same(old),
+        _ => unparsed(ContentHash::default(), skip, FileWords::default()),
     };
     if is_only_listed && witness.stamp.size > MAX_SIEVED_BYTES {
-        return unread(ContentHash::default(), None);
+        return unread(None);
     }
     let bytes = match disk.read(path) {
         Ok(bytes) => bytes,
-        Err(skip) => return unread(ContentHash::default(), Some(skip).filter(|_| is_indexed)),
+        Err(Skip::TooLarge) if is_indexed && let Ok(bytes) = disk.read_up_to(path, MAX_SIEVED_SOURCE_BYTES) => {
+            return unparsed(ContentHash::default(), Some(Skip::TooLarge), FileWords::only_spelt(&bytes));
+        }
+        Err(skip) => return unread(Some(skip).filter(|_| is_indexed)),
     };
     let treatment = treatment.given(path, &bytes);
     let (language, seed) = (treatment.language(), treatment.seed(disk.settings));
@@ -66,7 +72,7 @@ pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
     }
     let content = match Content::of(&bytes, treatment) {
         Ok(content) => content,
-        Err(skip) => return unread(hash, Some(skip)),
+        Err(skip) => return unparsed(hash, Some(skip), FileWords::only_spelt(&bytes)),
     };
 
     let stored = content.has_facts().then(|| disk.facts.load(hash)).flatten();

@@ -25,12 +25,16 @@ pub(crate) struct Disk<'a> {
 
 impl Disk<'_> {
     pub(crate) fn read(&self, path: &str) -> Result<Vec<u8>, Skip> {
+        self.read_up_to(path, MAX_INDEXED_BYTES)
+    }
+
+    pub(crate) fn read_up_to(&self, path: &str, most: u64) -> Result<Vec<u8>, Skip> {
         if let Some(bytes) = self.overlay.get(path) {
-            return bytes.clone().filter(|bytes| bytes.len() as u64 <= MAX_INDEXED_BYTES).ok_or(Skip::TooLarge);
+            return bytes.clone().filter(|bytes| bytes.len() as u64 <= most).ok_or(Skip::TooLarge);
         }
         let path = self.root.join(path);
         match fs::symlink_metadata(&path) {
-            Ok(metadata) if metadata.len() > MAX_INDEXED_BYTES => Err(Skip::TooLarge),
+            Ok(metadata) if metadata.len() > most => Err(Skip::TooLarge),
             Ok(metadata) if metadata.is_file() => fs::read(path).map_err(|_| Skip::Unreadable),
             _ => Err(Skip::Unreadable),
         }

@@ -58,6 +58,8 @@ pub struct Work {
     pub resolved: usize,
     /// Files whose guesses from names were redone.
     pub guessed: usize,
+    /// Whether the linker ran.
+    pub was_linked: bool,
     /// Bytes of segments and of the manifest.
     pub written: u64,
     /// Whether every segment was written anew.

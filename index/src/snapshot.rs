@@ -128,6 +128,11 @@ impl Snapshot {
         passed_over.chain(skips.map(move |(file, why)| (path(file), why)))
     }
 
+    /// Why a file is searched only as text, if it is.
+    pub fn skip(&self, file: FileId) -> Option<Skip> {
+        self.states.get(file.0).and_then(|state| native(&state.skip))
+    }
+
     /// The outermost files and folders that are ignored.
     pub fn ignored(&self) -> impl Iterator<Item = &str> {
         self.passed_over().into_iter().filter(|(_, why)| *why == Skip::Ignored).map(|(path, _)| path)

@@ -80,7 +80,13 @@ impl Update<'_> {
             return None;
         }
         let snapshot = Snapshot::new(graph, states, words, self.folders(&survey.folders), survey.outer_rules);
-        let work = Work { parsed, resolved: done.resolved, guessed: done.guessed, ..Work::default() };
+        let work = Work {
+            parsed,
+            resolved: done.resolved,
+            guessed: done.guessed,
+            was_linked: done.was_linked,
+            ..Work::default()
+        };
         Some(Updated { snapshot, changed, work, dropped })
     }
 

@@ -127,7 +127,15 @@ impl<L: Layer> Table<L> {
     /// Its segments.
     #[inline]
     pub fn live(&self) -> impl Iterator<Item = Live<'_, L>> + Clone {
-        self.0.segments.iter().zip(&self.0.places).map(|(segment, places)| {
+        self.live_if(|_| true)
+    }
+
+    /// Those of them that pass a test.
+    #[inline]
+    pub fn live_if(&self, test: impl Fn(&L::Archived) -> bool + Clone) -> impl Iterator<Item = Live<'_, L>> + Clone {
+        let passing =
+            self.0.segments.iter().zip(&self.0.places).filter(move |(segment, _)| test(Self::archive(segment)));
+        passing.map(|(segment, places)| {
             let is_whole = places.ranges().next() == Some(0..segment.records);
             Live { data: Self::archive(segment), is_whole, places }
         })

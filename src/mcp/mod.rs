@@ -34,6 +34,8 @@ const LISTED_BYTES: usize = 7_000;
 struct Server {
     router: Arc<Router>,
     admission: Arc<Admission>,
+    /// Whether its clients may be other people, who are told nothing of the machine's other folders.
+    is_shared: bool,
 }
 
 impl ServerHandler for Server {
@@ -77,7 +79,7 @@ impl Server {
         }
         let indexer = Arc::clone(&router);
         tokio::spawn(async move { drop(indexer.refreshed(None).await) });
-        Server { router, admission: Arc::new(admission) }
+        Server { router, admission: Arc::new(admission), is_shared: false }
     }
 
     /// Every tool reads files: source, notes or the cache. So each call gets a thread of its own.
@@ -165,6 +167,9 @@ impl Server {
 
     async fn status(&self) -> Result<CallToolResult, Error> {
         let mut status = self.router.status(Door::Mcp).await?;
+        if self.is_shared {
+            status.orphans.clear();
+        }
         status.shorten(crate::cli::LISTED_REMARKS);
         both_forms(status.text(Ink::NONE), &status)
     }

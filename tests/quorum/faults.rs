@@ -39,6 +39,49 @@ fn a_kill_at_any_point_of_indexing_is_repaired() {
 }
 
 #[test]
+fn a_kill_at_any_point_of_an_update_is_repaired_and_leaves_nothing_behind() {
+    let project = chain(300);
+    let folder = snapshot(&project).with_file_name("");
+    let edit = |step: u32| {
+        (0..100).for_each(|at| project.write(&format!("m{at}.py"), format!("def f{at}(): f{at}() # {step}\n")));
+    };
+    edit(0);
+    let started = Instant::now();
+    let whole = project.text(&["export"]);
+    let duration = started.elapsed();
+    for step in 1..=12 {
+        edit(step);
+        let mut updating = project.command(&["index"]).stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(duration * step / 12);
+        updating.kill().unwrap();
+        updating.wait().unwrap();
+        assert_eq!(project.text(&["export"]), whole);
+    }
+    fs::write(folder.join("0123456789abcdef.segment"), "half of a segment").unwrap();
+    edit(13);
+    assert_eq!(project.text(&["export"]), whole);
+    assert!(!folder.join("0123456789abcdef.segment").exists());
+}
+
+#[test]
+fn a_segment_that_is_garbled_cut_or_gone_is_made_anew() {
+    let project = chain(3_000);
+    let (folder, whole) = (snapshot(&project).with_file_name(""), project.text(&["export"]));
+    let harms: [fn(&PathBuf, Vec<u8>); 3] = [
+        |file, bytes| fs::write(file, [&bytes[..40], &[!bytes[40]], &bytes[41..]].concat()).unwrap(),
+        |file, bytes| fs::write(file, &bytes[..bytes.len() / 2]).unwrap(),
+        |file, _| fs::remove_file(file).unwrap(),
+    ];
+    for harm in harms {
+        let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
+        let largest = files.max_by_key(|file| file.metadata().unwrap().len()).unwrap();
+        harm(&largest, fs::read(&largest).unwrap());
+        assert_eq!(project.text(&["export"]), whole);
+        assert!(!largest.exists());
+    }
+}
+
+#[test]
 fn an_index_of_another_version_and_garbled_facts_are_made_anew() {
     let project = chain(3);
     let (snapshot, whole) = (snapshot(&project), project.text(&["export"]));
@@ -59,8 +102,10 @@ fn a_write_that_finds_no_room_damages_nothing() {
     let project = chain(300);
     let snapshot = snapshot(&project);
     project.ask("f1");
-    let before = fs::read(&snapshot).unwrap();
-    project.write("new.py", "from m1 import f1\ndef newcomer(): f1()\n");
+    let files = || fs::read_dir(snapshot.parent().unwrap()).unwrap().count();
+    let before = (fs::read(&snapshot).unwrap(), files());
+    let filling: String = (0..500).map(|at| format!("def other_{at}(): ...\n")).collect();
+    project.write("new.py", format!("from m1 import f1\ndef newcomer(): f1()\n{filling}"));
     // A limit on a file's size fails a write halfway, as a full disk does.
     let cramped = |arguments: &[&str]| {
         let mut shell = Command::new("sh");
@@ -71,8 +116,7 @@ fn a_write_that_finds_no_room_damages_nothing() {
     let answer: Value = serde_json::from_str(&cramped(&["search", "who calls f1", "--json"]).stdout).unwrap();
     assert_eq!(named_by(&answer, "symbol"), ["f0", "newcomer"]);
     says(&answer["warnings"], "The receipt was not stored");
-    assert_eq!(fs::read(&snapshot).unwrap(), before);
-    assert!(!snapshot.with_extension("draft").exists());
+    assert_eq!((fs::read(&snapshot).unwrap(), files()), before);
     assert_eq!(project.sql("SELECT question FROM runs"), serde_json::json!([{"question": "f1"}]));
 }
 

@@ -87,6 +87,8 @@ async fn a_query_binds_its_parameters_and_is_cut_to_a_size() {
     let table = result.structured_content.as_ref().unwrap();
     assert_eq!(table["rows"].as_array().unwrap().len() as u64 + table["omitted"].as_u64().unwrap(), 400);
     assert!(text(&result).len() < 8_000 && text(&result).contains("more rows were cut"));
+    let huge = client.data("query", json!({"sql": "SELECT zeroblob(9000000) FROM symbols LIMIT 50"})).await;
+    assert_eq!((&huge["rows"], &huge["omitted"]), (&json!([]), &json!(50)));
     let typed = json!({"sql": "SELECT :yes = 1, :none IS NULL", "params": {"yes": true, "none": null}});
     assert_eq!(client.data("query", typed).await["rows"], json!([[1, 1]]));
     assert!(

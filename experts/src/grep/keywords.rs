@@ -48,7 +48,8 @@ fn best_line((path, held): (&str, Held)) -> Candidate {
     Candidate { lines: vec![held.best_line], ..Candidate::at(path, held.best_line) }
 }
 
-/// Every file whose words are not indexed, and of the others, a few that have the most of these.
+/// Every file whose words are not indexed, and of the others, a few that have the most of these. What is huge or
+/// minified holds any words, and is about none.
 fn promising<'a>(haystack: &Haystack<'a>, words: &[String], limit: usize) -> Vec<&'a str> {
     let sought = words.iter().take(MAX_PIECES).map(|word| Term::of(&terms::stem(word)));
     let holders: Vec<Vec<bool>> = sought.filter_map(|term| Some(haystack.index?.holding(term))).collect();
@@ -60,6 +61,7 @@ fn promising<'a>(haystack: &Haystack<'a>, words: &[String], limit: usize) -> Vec
                 let held = holders.iter().filter(|holds| holds[file.0 as usize]).count();
                 ranked.extend((held > 0).then_some((Reverse(held), chunks, path)));
             }
+            None if haystack.index.zip(file).is_some_and(|(index, file)| index.skip(file).is_some()) => {}
             None => paths.push(path),
         }
     }

@@ -2,20 +2,22 @@
 
 use std::ops::Range;
 
-use quorum_segments::Table;
+use quorum_segments::{Live, Table};
 
 use super::{File, Graph, Node};
-use crate::stored::{ArchivedEdges, Edges, Side};
+use crate::stored::{ArchivedEdges, Edges, Key, Side};
 use crate::{Edge, FileId, NodeId};
 
 impl Graph {
-    /// Most graphs have nothing in some of them.
     #[inline]
     fn edge_tables(&self) -> impl Iterator<Item = &Table<Edges>> {
         let tables = &self.tables;
-        [&tables.resolved, &tables.fitted, &tables.guessed, &tables.linked]
-            .into_iter()
-            .filter(|table| table.live().any(|live| !live.data.is_empty()))
+        [&tables.resolved, &tables.fitted, &tables.guessed, &tables.linked].into_iter()
+    }
+
+    #[inline]
+    fn segments_with_edges_to(&self, node: Key) -> impl Iterator<Item = Live<'_, Edges>> {
+        self.edge_tables().flat_map(move |table| table.live_if(move |data| data.may_end_at(node)))
     }
 
     /// Every edge, in the order of files.
@@ -75,42 +77,47 @@ impl Node<'_> {
 
     /// Its uses, in the order of their files.
     pub fn incoming(self) -> impl Iterator<Item = Edge> {
-        self.in_order(Side::Incoming)
+        self.in_order(Side::All)
     }
 
     /// The same in no order, which is quicker where that doesn't matter.
     #[inline]
     pub fn incoming_unordered(self) -> impl Iterator<Item = Edge> {
-        self.unordered(Side::Incoming, |_| true)
+        self.unordered(Side::All, |_| true)
     }
 
     /// Those of them whose sources are wanted. The others are not even read.
     #[inline]
     pub(crate) fn incoming_from(self, is_wanted: impl Fn(NodeId) -> bool + Copy) -> impl Iterator<Item = Edge> {
-        self.unordered(Side::Incoming, is_wanted)
+        self.unordered(Side::All, is_wanted)
     }
 
     /// How many those are, which is quicker to tell.
     pub fn incoming_count(self) -> usize {
-        let (key, segments) = (self.key(), self.graph.edge_tables().flat_map(Table::live));
-        segments.map(|live| ArchivedEdges::count_ending_at(live, key)).sum()
+        let key = self.key();
+        self.graph.segments_with_edges_to(key).map(|live| ArchivedEdges::count_ending_at(live, key)).sum()
     }
 
     /// Those of its uses that inherit, override, conform to, extend or declare it. A hub has far fewer of these.
     pub fn incoming_structure(self) -> impl Iterator<Item = Edge> {
-        self.in_order(Side::IncomingStructure)
+        self.in_order(Side::Structural)
     }
 
     /// What it inherits, overrides, conforms to, extends or declares.
     pub fn outgoing_structure(self) -> impl Iterator<Item = Edge> {
-        self.in_order(Side::OutgoingStructure)
+        let (key, numbering, mut edges) = (self.key(), &self.graph.numbering, Vec::new());
+        for (data, _) in self.graph.edge_tables().filter_map(|table| table.at(self.file.0)) {
+            edges.extend(data.structure_of(key).filter_map(|index| data.edge(self.id, index, numbering)));
+        }
+        edges.sort_unstable();
+        edges.into_iter()
     }
 
     #[inline]
     fn unordered(self, side: Side, is_wanted: impl Fn(NodeId) -> bool + Copy) -> impl Iterator<Item = Edge> {
         let (key, numbering) = (self.key(), &self.graph.numbering);
-        self.graph.edge_tables().flat_map(Table::live).flat_map(move |live| {
-            ArchivedEdges::at(live, key, side).filter_map(move |(from, index)| {
+        self.graph.segments_with_edges_to(key).flat_map(move |live| {
+            ArchivedEdges::ending_at(live, key, side).filter_map(move |(from, index)| {
                 live.data.edge(numbering.id(from).filter(|&from| is_wanted(from))?, index, numbering)
             })
         })

@@ -50,7 +50,7 @@ impl<'g> File<'g> {
 
     /// Whether it is what a package offers: a manifest names it, or custom does.
     pub(crate) fn is_entry(self) -> bool {
-        self.graph.package_entries.binary_search(&self.node().key()).is_ok()
+        self.graph.findings.package_entries.binary_search(&self.node().key()).is_ok()
             || self.node().by_convention(|customs, _| customs.is_package_entry(self.path()))
     }
 

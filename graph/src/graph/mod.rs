@@ -13,7 +13,7 @@ use std::ops::Range;
 use quorum_segments::native;
 use quorum_syntax::Name;
 
-use crate::stored::{Key, Numbering, Tables, name_key};
+use crate::stored::{Findings, Key, Numbering, Tables, name_key};
 use crate::{EdgeKind, FileId, NodeId, Source, UnresolvedCall, places};
 pub use file::File;
 pub use link::{Link, Part, Space};
@@ -49,10 +49,7 @@ pub struct Graph {
     pub(crate) tables: Tables,
     pub(crate) numbering: Numbering,
     spans: Vec<Span>,
-    /// See [`Program::layout_digest`](crate::Program::layout_digest).
-    pub(crate) layout_digest: u64,
-    /// The nodes of the files that manifests offer to other packages. Sorted.
-    pub(crate) package_entries: Vec<Key>,
+    pub(crate) findings: Findings,
     pub(crate) is_foreign: bool,
     sorted: link::Sorted,
 }
@@ -77,8 +74,7 @@ impl Graph {
 
     /// The same files and keys, with other tables.
     pub(crate) fn with_tables(&self, tables: Tables) -> Graph {
-        let (layout_digest, package_entries) = (self.layout_digest, self.package_entries.clone());
-        Graph { layout_digest, package_entries, ..Graph::new(tables, self.numbering.clone()) }
+        Graph { findings: self.findings.clone(), ..Graph::new(tables, self.numbering.clone()) }
     }
 
     /// Whether another tool made it. Then it knows nothing of exports, or of the calls that stayed unresolved.

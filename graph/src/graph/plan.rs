@@ -3,7 +3,7 @@
 use quorum_segments::{Segment, Shelf};
 
 use super::Graph;
-use crate::stored::{GraphPlan, Key, Numbering, Tables};
+use crate::stored::{Findings, GraphPlan, Key, Numbering, Tables};
 
 /// An edge has 30 bits for a key, and one update may add many.
 const MAX_KEY: u32 = 1 << 29;
@@ -17,10 +17,10 @@ impl Graph {
     /// # Safety
     /// The plan must be one that [`Graph::plan`] gave in this build.
     pub unsafe fn open(plan: GraphPlan, shelf: &dyn Shelf) -> Option<Graph> {
-        let GraphPlan { tables, keys, next_key, layout_digest, package_entries } = plan;
+        let GraphPlan { tables, keys, next_key, findings } = plan;
         // SAFETY: the caller's promise.
         let tables = unsafe { Tables::open(tables, shelf) }?;
-        Some(Graph { layout_digest, package_entries, ..Graph::new(tables, Numbering::new(keys, next_key)) })
+        Some(Graph { findings, ..Graph::new(tables, Numbering::new(keys, next_key)) })
     }
 
     /// What it takes to open it again.
@@ -29,8 +29,7 @@ impl Graph {
             tables: self.tables.plans(),
             keys: self.numbering.keys.clone(),
             next_key: self.numbering.next_key,
-            layout_digest: self.layout_digest,
-            package_entries: self.package_entries.clone(),
+            findings: self.findings.clone(),
         }
     }
 
@@ -59,9 +58,10 @@ impl Graph {
     /// The same graph, stored as if it had been built at once. Nothing is resolved again.
     pub fn compacted(&self, shelf: &dyn Shelf) -> Graph {
         let rekey = |key: Key| self.numbering.id(key).map(|id| Key(id.0));
-        let mut package_entries: Vec<Key> = self.package_entries.iter().filter_map(|&key| rekey(key)).collect();
+        let mut package_entries: Vec<Key> =
+            self.findings.package_entries.iter().filter_map(|&key| rekey(key)).collect();
         package_entries.sort_unstable();
         let graph = Graph::new(self.tables.compacted(shelf, &rekey), Numbering::plain(self.node_count() as u32));
-        Graph { layout_digest: self.layout_digest, package_entries, ..graph }
+        Graph { findings: Findings { package_entries, ..self.findings.clone() }, ..graph }
     }
 }

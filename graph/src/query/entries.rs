@@ -80,6 +80,7 @@ pub struct BrokenFlow<'g> {
 /// The routes, commands and `main`s that reach any of the symbols, the nearest first.
 pub fn broken_flows<'g>(changed: &[Node<'g>], cancelled: Cancelled) -> Vec<BrokenFlow<'g>> {
     let Some(graph) = changed.first().map(|first| first.graph()) else { return Vec::new() };
+    let _span = tracing::debug_span!("flows").entered();
     let mut names: FxHashMap<NodeId, Vec<String>> = FxHashMap::default();
     graph.entries().for_each(|entry| names.entry(entry.node).or_default().push(entry.name()));
     let is_main = |node: &Node| node.kind() != Kind::Class && is_entry_point(*node);
@@ -118,6 +119,8 @@ pub fn broken_flows<'g>(changed: &[Node<'g>], cancelled: Cancelled) -> Vec<Broke
                 }
             }
         }
+        // In this order, each node's edges lie close to the last one's.
+        next.sort_unstable_by_key(|&(node, ..)| node);
         frontier = next;
     }
     flows

@@ -86,6 +86,7 @@ pub struct Affected<'g> {
 
 /// What depends on the symbols, up to a depth, nearest first. A class or a file stands for its members.
 pub fn impact<'g>(changed: &[Node<'g>], depth: u32, cancelled: Cancelled) -> Vec<Affected<'g>> {
+    let _span = tracing::debug_span!("impact").entered();
     let seeds: Vec<Node> = changed.iter().flat_map(|node| node.with_members()).collect();
     let mut all: FxHashMap<NodeId, Affected> = FxHashMap::default();
     // Each pass allows weaker steps, and leaves what a stronger chain has reached as it is.
@@ -109,6 +110,7 @@ pub fn impact<'g>(changed: &[Node<'g>], depth: u32, cancelled: Cancelled) -> Vec
 /// What depends on the symbols only by way of what was found, at any depth, in no order.
 pub fn beyond<'g>(changed: &[Node<'g>], found: &[Affected<'g>], cancelled: Cancelled) -> Vec<Node<'g>> {
     let Some(graph) = changed.first().map(|first| first.graph()) else { return Vec::new() };
+    let _span = tracing::debug_span!("beyond").entered();
     let follows_files = changed.iter().any(|node| node.is_file());
     let mut frontier: Vec<NodeId> = found.iter().map(|found| found.node.id).collect();
     let (mut seen, mut dispatches) = (FixedBitSet::with_capacity(graph.node_count()), Dispatches::default());

@@ -111,8 +111,10 @@ fn of_edit(old: &Outline, new: &Outline, successors: &[Option<usize>]) -> Change
             Some(successor) => is_same[successor] = true,
             None => note_node(old, at, &mut changes),
         }
+        changes.links |= successor.is_some_and(|successor| !is_same[successor]);
     }
     (0..new.nodes.len()).filter(|&at| !is_same[at]).for_each(|at| note_node(new, at, &mut changes));
+    changes.links |= old.traits.is_for_linker;
     changes.reads.extend(in_only_one(&old.offers, &new.offers).map(|&key| ReadKey(key)));
     changes
 }
@@ -131,6 +133,8 @@ pub(super) fn of_removal(file: File) -> Changes {
 /// A node comes, goes or is not as it was.
 fn note_node(outline: &Outline, at: usize, changes: &mut Changes) {
     changes.names.extend(outline.name_keys(at));
+    // The linker goes through the members of classes, and finds all else by name.
+    changes.links |= outline.parent(at) != 0 || outline.nodes[at].kind == Kind::Method;
     let family = outline.traits.language.and_then(Language::family);
     let has_method_sets = family.is_some_and(|family| family.semantics().typing == Typing::MethodSets);
     changes.fits |= has_method_sets && (outline.nodes[at].details.signature != 0 || outline.nodes[at].kind.is_type());

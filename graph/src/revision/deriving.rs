@@ -17,22 +17,39 @@ use crate::{Edge, EdgeKind, File, FileId, Graph, Provenance, conformance, wiring
 const HIERARCHY: u32 = 1 << 28;
 
 impl Steps<'_> {
-    /// Returns how many files' guesses it redid.
-    pub(super) fn derive(&mut self, resolved: &[u32]) -> usize {
+    /// Returns how many files' guesses it redid, and whether the linker ran.
+    pub(super) fn derive(&mut self, resolved: &[u32]) -> (usize, bool) {
         // Each step must see only the edges of those before it.
         let tables = &mut self.graph.tables;
         let (fitted, guessed) = (take(&mut tables.fitted), take(&mut tables.guessed));
-        let (linked, joints) = (take(&mut tables.linked), take(&mut tables.joints));
+        let (mut linked, mut joints) = (take(&mut tables.linked), take(&mut tables.joints));
 
         self.graph.tables.fitted = tracing::debug_span!("fit").in_scope(|| self.fit(&fitted));
-        let count = tracing::debug_span!("guess").in_scope(|| self.guess(&guessed, resolved));
-        let _span = tracing::debug_span!("link").entered();
-        let (edges, new_joints) = wiring::link(&self.graph);
-        let linked = self.replaced(&linked, novel(&self.graph, edges), |_, _| {});
-
-        let joints = self.with_joints(&joints, new_joints);
+        let redone = tracing::debug_span!("guess").in_scope(|| self.guess(&guessed, resolved));
+        let must_link = self.concerns_the_linker(&redone, &linked, &joints);
+        if must_link {
+            let _span = tracing::debug_span!("link").entered();
+            let found = wiring::link(&self.graph);
+            linked = self.replaced(&linked, novel(&self.graph, found.edges), |_, _| {});
+            joints = self.with_joints(&joints, found.joints);
+            self.graph.findings.interests = found.interests;
+        }
         self.graph = self.graph.with_tables(Tables { linked, joints, ..self.graph.tables.clone() });
-        count
+        (redone.len(), must_link)
+    }
+
+    /// `redone` are all the files whose nodes or edges may have changed. The tables are the linker's last.
+    fn concerns_the_linker(&self, redone: &[u32], linked: &Table<Edges>, joints: &Table<Plain<Joints>>) -> bool {
+        let (changes, interests) = (&self.changes, &self.graph.findings.interests);
+        let has_a_part = |file: File| {
+            file.is_for_linker()
+                || file.remarks().is_some_and(|remarks| !remarks.wires.is_empty())
+                || linked.at(file.id.0).is_some_and(|(data, at)| !data.sources_in(at..at + 1).is_empty())
+                || joints.get(file.id.0).is_some_and(|joints| !joints.is_empty())
+        };
+        [changes.links, changes.hierarchy, changes.fits, interests.is_in_any_use].contains(&true)
+            || changes.names.iter().any(|name| interests.names.binary_search(name).is_ok())
+            || redone.iter().any(|&file| has_a_part(self.graph.file(FileId(file))))
     }
 
     /// A table with just these edges, in which only the files that differ are written. `differs` is told of each.
@@ -63,7 +80,7 @@ impl Steps<'_> {
         if by_file.is_empty() && old.segments().is_empty() {
             return old.clone();
         }
-        for file in old.missing_or(|data, at| !(data.0[at].links.is_empty() && data.0[at].entries.is_empty())) {
+        for file in old.missing_or(|data, at| !data.0[at].is_empty()) {
             by_file.entry(FileId(file)).or_default();
         }
         let mut writer = Writer::new(old, self.shelf);
@@ -102,17 +119,19 @@ impl Steps<'_> {
         fitted
     }
 
-    fn guess(&mut self, old: &Table<Edges>, resolved: &[u32]) -> usize {
+    /// Returns the files that it redid, which include those that were resolved.
+    fn guess(&mut self, old: &Table<Edges>, resolved: &[u32]) -> Vec<u32> {
         let (graph, names) = (&self.graph, &self.graph.tables.guessed_names);
         let changed =
-            distinct(take(&mut self.changes.names)).into_iter().chain(self.changes.hierarchy.then_some(HIERARCHY));
+            distinct(self.changes.names.iter().copied()).into_iter().chain(self.changes.hierarchy.then_some(HIERARCHY));
         let mut is_due = vec![false; graph.files().len()];
         let due = changed.flat_map(|key| names.holders(key)).chain(resolved.iter().chain(&self.unsettled).copied());
         due.for_each(|file| is_due[file as usize] = true);
 
         let (mut guesser, mut ducks, mut citer) = (Guesser::new(graph), Ducks::new(graph), Citer::new(graph));
-        let (mut guessed, mut count) = (Writer::new(old, self.shelf), 0);
-        for file in graph.files().filter(|file| is_due[file.id.0 as usize]) {
+        let mut guessed = Writer::new(old, self.shelf);
+        let redone: Vec<u32> = (0..).zip(is_due).filter_map(|(file, is_due)| is_due.then_some(file)).collect();
+        for file in redone.iter().map(|&file| graph.file(FileId(file))) {
             let mut edges = guesser.guesses(file);
             edges.extend(ducks.dispatches(file, &edges));
             edges.extend(citer.citations(file));
@@ -120,13 +139,12 @@ impl Steps<'_> {
             if old.at(file.id.0).is_none_or(|(data, at)| data.uses(at) != now) {
                 guessed.replace(file.id.0, now);
             }
-            count += 1;
         }
         let mut guessed_names = Writer::new(names, self.shelf);
         resolved.iter().for_each(|&file| guessed_names.replace(file, open_names(graph.file(FileId(file)))));
         (self.graph.tables.guessed_names, self.graph.tables.guessed) =
             (guessed_names.keep_the_rest(), guessed.keep_the_rest());
-        count
+        redone
     }
 }
 

@@ -29,6 +29,8 @@ struct Changes {
     hierarchy: bool,
     /// Whether something else may fit an interface or fill a field.
     fits: bool,
+    /// Whether the linker may find something else, even if no file that it has a part in has changed.
+    links: bool,
 }
 
 impl Changes {
@@ -38,6 +40,7 @@ impl Changes {
         self.layout |= other.layout;
         self.hierarchy |= other.hierarchy;
         self.fits |= other.fits;
+        self.links |= other.links;
     }
 }
 
@@ -48,6 +51,8 @@ pub struct Work {
     pub resolved: usize,
     /// Guessed from names.
     pub guessed: usize,
+    /// Whether the linker ran.
+    pub was_linked: bool,
 }
 
 /// Is told of the files that came, changed or went, in the order of their paths.
@@ -153,7 +158,7 @@ impl<'a> Revision<'a> {
         let (outlines, offers) = (self.outlines.finish(), self.offers.finish());
         let tables = Tables { outlines, offers, ..old.tables.rearranged(&self.origins) };
         let mut graph = Graph::new(tables, Numbering::new(self.keys, self.next_key));
-        (graph.layout_digest, graph.package_entries) = (old.layout_digest, old.package_entries.clone());
+        graph.findings = old.findings.clone();
 
         if old.files().len() > 0 {
             let holds = |graph: &Graph, folder: &str| graph.files_starting_with(&format!("{folder}/")).next().is_some();
@@ -165,12 +170,13 @@ impl<'a> Revision<'a> {
             }
         }
         changes.layout |= !added.is_empty() || !removed.is_empty();
+        changes.links |= !added.is_empty() || !removed.is_empty();
 
         let mut steps = Steps { graph, shelf, changes, arrived, unsettled: Vec::new() };
         steps.note_removals(&removed);
         let resolved = tracing::debug_span!("resolve").in_scope(|| steps.resolve(root_name, loader));
-        let guessed = tracing::debug_span!("derive").in_scope(|| steps.derive(&resolved));
-        (steps.graph, Work { resolved: resolved.len(), guessed })
+        let (guessed, was_linked) = tracing::debug_span!("derive").in_scope(|| steps.derive(&resolved));
+        (steps.graph, Work { resolved: resolved.len(), guessed, was_linked })
     }
 }
 

@@ -54,7 +54,7 @@ impl Steps<'_> {
             let entries = distinct(program.package_entries().map(|file| graph.file(file).node().key()));
             (program.layout_digest(), entries)
         });
-        let files = if layout.as_ref().is_some_and(|(digest, _)| *digest != graph.layout_digest) {
+        let files = if layout.as_ref().is_some_and(|(digest, _)| *digest != graph.findings.layout_digest) {
             (0..sources.len() as u32).collect()
         } else {
             let keys = distinct(std::mem::take(&mut self.changes.reads));
@@ -94,7 +94,9 @@ impl Steps<'_> {
         let finished = (resolved.keep_the_rest(), remarks.keep_the_rest(), reads.keep_the_rest());
 
         (self.graph.tables.resolved, self.graph.tables.remarks, self.graph.tables.reads) = finished;
-        layout.into_iter().for_each(|layout| (self.graph.layout_digest, self.graph.package_entries) = layout);
+        layout
+            .into_iter()
+            .for_each(|layout| (self.graph.findings.layout_digest, self.graph.findings.package_entries) = layout);
         all.changes.fits |= is_first;
         self.note(all);
         files
@@ -106,6 +108,10 @@ fn consequences(graph: &Graph, file: File, old: &Resolved, new: &Resolved) -> Co
     let mut changes = of_structure(graph, &old.uses, &new.uses);
     changes.fits &= file.node().by_semantics(|it| it.typing == Typing::MethodSets);
     changes.fits |= old.remarks.fills != new.remarks.fills;
+    // The linker puts a constant's text into other files' keys, wherever its line is.
+    let [old_texts, new_texts] =
+        [old, new].map(|it| it.remarks.constants.iter().map(|it| (it.holder, &it.text, &it.values)));
+    changes.links = old.remarks.wires != new.remarks.wires || old_texts.ne(new_texts);
     let passed = in_only_one(&old.remarks.passed, &new.remarks.passed);
     let unsettled = passed.filter_map(|passed| Some(graph.node_with(passed.function)?.file().id.0)).collect();
     Consequences { changes, unsettled }

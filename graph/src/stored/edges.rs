@@ -17,12 +17,11 @@ fn is_structural(kind: EdgeKind) -> bool {
     )
 }
 
-/// Which of a node's edges are meant.
+/// Which of the edges that end at a node are meant.
 #[derive(Clone, Copy)]
 pub(crate) enum Side {
-    Incoming,
-    IncomingStructure,
-    OutgoingStructure,
+    All,
+    Structural,
 }
 
 /// One file's edges, in the order of their sources' ids, then of their sites.
@@ -87,6 +86,8 @@ pub(crate) struct Edges {
     /// From twice a target's key, plus one if the edge is structural, to edges. Each has its source's key, so that a
     /// walk need not read the edges that lead to what it has seen.
     incoming: Inverted<u32>,
+    /// A bit for each key that `incoming` has, as most segments have no edge to a given node. Empty in a small segment.
+    targets: Vec<u64>,
     /// From a source's key to its structural edges.
     structure: Inverted,
 }
@@ -120,7 +121,20 @@ impl Layer for Edges {
         let incoming = Inverted::of(all.clone().map(|(from, index, edge)| (target(edge), index, from)));
         let structural = all.filter(|&(.., edge)| is_structural(edge.kind()));
         let structure = Inverted::of(structural.map(|(from, index, _)| (from, index, ())));
-        Edges { first_sources, receivers: Inverted::of(receivers.into_iter()), incoming, structure, sources, edges }
+        let words = edges.iter().map(|edge| edge.to().0 as usize / 64 + 1).max().unwrap_or(0);
+        let mut targets = vec![0u64; if words * size_of::<u64>() <= edges.len() { words } else { 0 }];
+        for key in edges.iter().map(|edge| edge.to().0 as usize) {
+            targets.get_mut(key / 64).into_iter().for_each(|word| *word |= 1 << (key % 64));
+        }
+        Edges {
+            first_sources,
+            receivers: Inverted::of(receivers.into_iter()),
+            targets,
+            incoming,
+            structure,
+            sources,
+            edges,
+        }
     }
 
     fn records(segment: &ArchivedEdges, wanted: &[u32]) -> Vec<Uses> {
@@ -129,11 +143,6 @@ impl Layer for Edges {
 }
 
 impl ArchivedEdges {
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.edges.is_empty()
-    }
-
     /// The indexes of the sources in some files.
     #[inline]
     pub(crate) fn sources_in(&self, files: Range<usize>) -> Range<usize> {
@@ -179,27 +188,35 @@ impl ArchivedEdges {
         uses
     }
 
-    /// None if its target is gone.
     #[inline]
+    pub(crate) fn may_end_at(&self, node: Key) -> bool {
+        let word = self.targets.get(node.0 as usize / 64).map_or(0, |word| word.to_native());
+        if self.targets.is_empty() { !self.edges.is_empty() } else { word >> (node.0 % 64) & 1 == 1 }
+    }
+
+    /// The indexes of a node's structural edges, if this segment has the record of its file.
+    #[inline]
+    pub(crate) fn structure_of(&self, node: Key) -> impl Iterator<Item = usize> {
+        self.structure.values(node.0).map(|index| index as usize)
+    }
+
+    /// None if its target is gone.
+    #[inline(always)]
     pub(crate) fn edge(&self, from: NodeId, index: usize, numbering: &Numbering) -> Option<Edge> {
         let edge: Packed = native(&self.edges[index]);
         let to = numbering.id(edge.to())?;
         Some(edge.unpacked(from, to, || self.receiver(index).and_then(|key| numbering.id(key)).unwrap_or(to)))
     }
 
-    /// The sources and indexes of some of a node's edges, but for those of files that a later segment has replaced.
+    /// The sources and indexes of the edges that end at a node, but for those of files that have been replaced.
     #[inline]
-    pub(crate) fn at(live: Live<'_, Edges>, node: Key, side: Side) -> impl Iterator<Item = (Key, usize)> {
-        let ArchivedEdges { incoming, structure, .. } = live.data;
+    pub(crate) fn ending_at(live: Live<'_, Edges>, node: Key, side: Side) -> impl Iterator<Item = (Key, usize)> {
+        let incoming = &live.data.incoming;
         let found = match side {
-            Side::Incoming => incoming.find_twins(node.0 * 2),
-            Side::IncomingStructure => incoming.find(node.0 * 2 + 1),
-            Side::OutgoingStructure => structure.find(node.0),
+            Side::All => incoming.find_twins(node.0 * 2),
+            Side::Structural => incoming.find(node.0 * 2 + 1),
         };
-        let read = move |position| match side {
-            Side::OutgoingStructure => (node, structure.value(position) as usize),
-            _ => (Key(incoming.payload(position).to_native()), incoming.value(position) as usize),
-        };
+        let read = |position| (Key(incoming.payload(position).to_native()), incoming.value(position) as usize);
         let is_live = move |&(_, index): &(Key, usize)| {
             let first_edge = |file: usize| live.data.indexes(live.data.sources_in(file..file)).start;
             live.is_whole || live.places.holds(|file| first_edge(file as usize) <= index)
@@ -212,7 +229,7 @@ impl ArchivedEdges {
     pub(crate) fn count_ending_at(live: Live<'_, Edges>, target: Key) -> usize {
         match live.is_whole {
             true => live.data.incoming.find_twins(target.0 * 2).len(),
-            false => ArchivedEdges::at(live, target, Side::Incoming).count(),
+            false => ArchivedEdges::ending_at(live, target, Side::All).count(),
         }
     }
 }

@@ -44,6 +44,12 @@ impl Weigh for Joints {
     }
 }
 
+impl ArchivedJoints {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.links.is_empty() && self.entries.is_empty()
+    }
+}
+
 impl Joints {
     /// Whether the stored ones are the same.
     pub(crate) fn is_as(&self, stored: &ArchivedJoints) -> bool {

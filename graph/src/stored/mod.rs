@@ -12,6 +12,7 @@ mod remarks;
 use quorum_segments::{Keys, Layer, Plain, Plan, Runs, Segment, Shelf, Table};
 use rkyv::{Archive, Deserialize, Serialize};
 
+use crate::wiring::Interests;
 pub(crate) use edges::{ArchivedEdges, Edges, Side, Uses};
 pub(crate) use joints::{ArchivedStoredLink, Joints, StoredEntry, StoredLink};
 pub(crate) use numbering::{Key, Numbering};
@@ -53,8 +54,17 @@ pub struct GraphPlan {
     pub(crate) tables: Vec<Plan>,
     pub(crate) keys: Runs,
     pub(crate) next_key: u32,
+    pub(crate) findings: Findings,
+}
+
+/// What holds for the whole graph, and belongs to no one file.
+#[derive(Archive, Serialize, Deserialize, Clone, Default)]
+pub(crate) struct Findings {
+    /// See [`Program::layout_digest`](crate::Program::layout_digest).
     pub(crate) layout_digest: u64,
+    /// The nodes of the files that manifests offer to other packages. Sorted.
     pub(crate) package_entries: Vec<Key>,
+    pub(crate) interests: Interests,
 }
 
 impl Tables {

@@ -76,7 +76,7 @@ impl Outline {
         definitions: &[Definition],
     ) -> Outline {
         let (is_test, is_auxiliary) = (places::is_test(path), places::is_auxiliary(path));
-        let is_for_linker = crate::wiring::is_found_by_place(path)
+        let is_for_linker = crate::wiring::is_found_by_place(path, language)
             || definitions.iter().any(|definition| definition.kind == Kind::Route);
         let mut outline = Outline {
             traits: FileTraits { language, damage, is_test, is_auxiliary, is_for_linker },

@@ -47,6 +47,7 @@ fn link_mocks_and_snapshots(linker: &Linker, out: &mut Joined) {
             out.join(EdgeKind::Injects, original.id, 1, file.node().id);
             continue;
         }
+        linker.look_at_all_uses();
         for import in original.incoming().filter(|edge| edge.kind == EdgeKind::Imports) {
             out.join(EdgeKind::Injects, import.from, import.site, file.node().id);
         }

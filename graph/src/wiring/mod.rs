@@ -1,7 +1,7 @@
 //! The linker. Each place offers or wants a key in a space, and places with equal keys are joined.
 //!
-//! Each space has a file here, which groups its wires by key, and no key looks at another's wires. It runs after every
-//! update, and its work grows with the number of wires, not with the size of the graph.
+//! Each space has a file here, which groups its wires by key, and no key looks at another's wires. It runs again, whole,
+//! after an update that may concern it. Its work grows with the number of wires, not with the size of the graph.
 
 mod conventions;
 mod fixtures;
@@ -22,12 +22,12 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use quorum_syntax::{Kind, Name, Wire, WireKind};
+use quorum_syntax::{Kind, Language, Name, Wire, WireKind};
 use rkyv::{Archive, Deserialize, Serialize};
 use rustc_hash::FxHashMap;
 
 use crate::lineage::Lineage;
-use crate::stored::{Joints, Key, StoredEntry, StoredLink};
+use crate::stored::{Joints, Key, StoredEntry, StoredLink, name_key};
 use crate::{Edge, EdgeKind, File, FileId, Graph, NodeId, Part, Provenance, Space};
 pub(crate) use conventions::is_read_by_framework;
 pub use pattern::address_fit;
@@ -140,6 +140,22 @@ impl Joined {
     }
 }
 
+/// What the linker looked for beyond the files that have wires, links or a place of note.
+#[derive(Archive, Serialize, Deserialize, Clone, Default)]
+pub(crate) struct Interests {
+    /// The [`name_key`]s of functions. Sorted.
+    pub(crate) names: Vec<u32>,
+    /// Whether any file's calls or imports may give a link.
+    pub(crate) is_in_any_use: bool,
+}
+
+/// All that the linker found.
+pub(crate) struct Linked {
+    pub(crate) edges: Vec<Edge>,
+    pub(crate) joints: BTreeMap<FileId, Joints>,
+    pub(crate) interests: Interests,
+}
+
 type Constants = FxHashMap<Holder, Rc<Wire<Holder>>>;
 
 /// What all spaces read.
@@ -151,6 +167,7 @@ struct Linker<'d> {
     lineage: Lineage<'d>,
     /// Those that have routes, or that a framework or a runner may find by their places.
     files: Vec<File<'d>>,
+    interests: RefCell<Interests>,
 }
 
 /// A stored wire, with the ids of one graph.
@@ -166,7 +183,14 @@ impl<'d> Linker<'d> {
             by_kind.entry(record.wire.kind).or_default().push(record);
         }
         let files = graph.files().filter(|file| file.is_for_linker()).collect();
-        Linker { graph, by_kind, files, constants: RefCell::default(), lineage: Lineage::of(graph) }
+        Linker {
+            graph,
+            by_kind,
+            files,
+            interests: RefCell::default(),
+            constants: RefCell::default(),
+            lineage: Lineage::of(graph),
+        }
     }
 
     /// Of two assignments, the first gives the default, and one in the holder's own file is the first.
@@ -199,7 +223,12 @@ impl<'d> Linker<'d> {
 
     /// The functions and methods of that name.
     fn functions(&self, name: &str) -> Vec<NodeId> {
+        self.interests.borrow_mut().names.push(name_key(Name::of(name)));
         self.graph.named(name).into_iter().filter(|node| node.kind().is_function()).map(|node| node.id).collect()
+    }
+
+    fn look_at_all_uses(&self) {
+        self.interests.borrow_mut().is_in_any_use = true;
     }
 
     /// The product's code never reaches a test's.
@@ -208,13 +237,13 @@ impl<'d> Linker<'d> {
     }
 }
 
-/// Whether a path alone may make a file a route, a command, a mock or a snapshot.
-pub(crate) fn is_found_by_place(path: &str) -> bool {
-    conventions::may_be_served(path) || loading::is_stand_in(path)
+/// Whether a path alone may make a file a route, a command, a mock, a snapshot or a module of settings.
+pub(crate) fn is_found_by_place(path: &str, language: Option<Language>) -> bool {
+    let holds_settings = language.and_then(Language::family).is_some_and(|family| family.conventions().holds_settings(path));
+    holds_settings || conventions::may_be_served(path) || loading::is_stand_in(path)
 }
 
-/// The linker's edges, and what else it found, in the order of files.
-pub(crate) fn link(graph: &Graph) -> (Vec<Edge>, BTreeMap<FileId, Joints>) {
+pub(crate) fn link(graph: &Graph) -> Linked {
     let mut wires = Vec::new();
     for (file, remarks) in graph.tables.remarks.each() {
         let own = remarks.wires.iter().filter_map(|wire| placed(graph, wire));
@@ -238,7 +267,10 @@ pub(crate) fn link(graph: &Graph) -> (Vec<Edge>, BTreeMap<FileId, Joints>) {
     loading::link(&linker, &mut joined);
     fixtures::link(&linker, &mut joined);
     routes::link_unserved(&linker, &entries, &mut joined);
-    (joined.edges, by_file(graph, entries, joined.links))
+    let mut interests = linker.interests.take();
+    interests.names.sort_unstable();
+    interests.names.dedup();
+    Linked { edges: joined.edges, joints: by_file(graph, entries, joined.links), interests }
 }
 
 fn by_file(graph: &Graph, entries: Vec<Entry>, mut links: Vec<Draft>) -> BTreeMap<FileId, Joints> {

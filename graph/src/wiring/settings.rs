@@ -77,7 +77,7 @@ fn definitions(linker: &Linker, reads: &[Draft]) -> Vec<Draft> {
         return definitions;
     }
     let is_of_settings = |file: &File| file.node().by_convention(|customs, _| customs.holds_settings(file.path()));
-    for file in graph.files().filter(is_of_settings) {
+    for file in linker.files.iter().copied().filter(is_of_settings) {
         let variables = file.definitions().map(|node| node.id);
         let variables = variables.filter(|&it| linker.kind(it) == Kind::Variable && wanted.contains(graph.name_of(it)));
         definitions.extend(variables.map(|it| of_node(it, graph.name_of(it).to_owned(), "setting")));

@@ -97,6 +97,7 @@ fn link_procedures(linker: &Linker, procedures: &[&Wire<Holder>], out: &mut Join
     if by_name.is_empty() {
         return;
     }
+    linker.look_at_all_uses();
     let generated = graph.files().filter(|file| is_generated_code(file.path())).flat_map(|file| file.definitions());
     let is_stub = |node: &Node| {
         node.kind().is_function()

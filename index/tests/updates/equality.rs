@@ -1,14 +1,15 @@
 //! After any sequence of changes, an updated index equals one that is built from nothing.
 
 use std::fs;
-use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use quorum_index::{Repository, Snapshot, terms};
+use quorum_index::Overlay;
+
+use crate::{Scratch, described, refresh};
 
 /// Each file, and what it may hold.
-const FILES: [(&str, &[&str]); 46] = [
+const FILES: &[(&str, &[&str])] = &[
     (
         "main.py",
         &[
@@ -145,57 +146,148 @@ const FILES: [(&str, &[&str]); 46] = [
     ("rb/use.rb", &["Post.new.tidy", "module Blog\n  Post.new.go\nend"]),
     ("a.sh", &["push_image", "push_image() { :; }\npush_image"]),
     ("b.sh", &["push_image() { :; }", "other() { :; }"]),
+    (
+        "duck/use.py",
+        &["def feed(pet):\n    pet.eat_up()\n    pet.nap()", "\ndef first(): ...\ndef feed(cat):\n    cat.nap()"],
+    ),
+    (
+        "duck/cat.py",
+        &[
+            "class Cat:\n    def eat_up(self): ...\n    def nap(self): ...",
+            "class Cat:\n    def nap(self): ...\n    def eat_up(self): ...",
+            "from duck.dog import Dog\nclass Cat(Dog):\n    def nap(self): ...",
+            "class Lion:\n    def nap(self): ...\nclass Cat:\n    def purr(self): ...",
+        ],
+    ),
+    (
+        "duck/dog.py",
+        &["class Dog:\n    def nap(self): ...", "class Dog:\n    def eat_up(self): ...\n    def nap(self): ..."],
+    ),
+    (
+        "duck/go.py",
+        &[
+            "from duck.use import feed\nfrom duck.dog import Dog\nfeed(Dog())",
+            "from duck.use import feed\nfrom duck.cat import Cat\nfeed(Cat())",
+            "import os\nos.environ['PET']",
+        ],
+    ),
+    ("docs/pets.md", &["# Pets\n`Cat.nap` and `eat_up`, as in ADR-1.", "# ADR-2: Lions\nSee `Lion`."]),
+    ("docs/adr/0001-naps.md", &["# ADR-1: Naps\nNot as ADR-2.", "Naps"]),
+    (
+        "c/more.c",
+        &[
+            "#include \"io.h\"\nstatic void a(void) {}\nstruct ops b = { .run = a };",
+            "\n\n#include \"io.h\"\nstatic void a(void) {}\nstruct ops b = { .run = a };",
+        ],
+    ),
+    (
+        "app/cart/page.tsx",
+        &["export default function Page() { fetch('/v1/cart') }", "\nexport default function Other() {}"],
+    ),
+    ("__mocks__/lib.ts", &["export function tool() {}"]),
+    (
+        "jobs/send.py",
+        &[
+            "from celery import current_app\ncurrent_app.send_task('jobs.tasks.resize')",
+            "from django.conf import settings\nsettings.SIZE",
+        ],
+    ),
+    ("jobs/tasks.py", &["def other(): ...", "def resize(): ...", "\ndef resize(): ..."]),
+    ("jobs/settings.py", &["OTHER = 1", "SIZE = 1", "\nSIZE = 2"]),
+    ("paths.py", &["CART = '/v1/cart'", "\nCART = '/v2/cart'", "\n\nCART = '/v1/cart'"]),
+    ("client.py", &["import requests\nfrom paths import CART\ndef get(): requests.get(CART)"]),
+    ("notes.cfg", &["run", "tool"]),
+    ("script", &["#!/bin/sh\npush_image", "run"]),
     (".gitignore", &["lib.ts", "pkg/sub/", "deep"]),
 ];
 
-fn described(snapshot: &Snapshot) -> Vec<String> {
-    let graph = snapshot.graph();
-    let tool = terms::Term::of("tool");
-    let files = graph
-        .files()
-        .map(|file| format!("{} {:?}", file.path(), snapshot.terms(file.id).counts(tool).collect::<Vec<_>>()));
-    let nodes = graph.nodes().map(|node| format!("{} {:?}", node.qualified(), node.lines()));
-    let edges = graph.edges().map(|edge| format!("{edge:?}"));
-    let open = graph
-        .unresolved_calls()
-        .map(|call| format!("{call:?}"))
-        .chain(graph.outside_imports().map(|import| format!("{import:?}")));
-    files.chain(nodes).chain(edges).chain(open).chain(graph.entries().map(|entry| format!("{entry:?}"))).collect()
+#[derive(Clone, Copy, Debug)]
+enum Change {
+    /// Which of its texts a file gets.
+    Write(usize),
+    Rename,
+    Delete,
 }
 
-fn indexed(root: &Path, cache: &Path) -> Vec<String> {
-    described(&Repository::open(root, cache, Default::default()).unwrap().refresh(&|_, _| {}).unwrap().snapshot)
+/// What else happens before the update.
+#[derive(Clone, Copy, Debug)]
+enum Mishap {
+    None,
+    FactsAreLost,
+    Compaction,
+    AnotherProcessUpdates,
 }
 
-/// A file, which of its texts it gets (6 renames it, and None deletes it), and whether the facts cache is lost first.
-fn change() -> impl Strategy<Value = (usize, Option<usize>, bool)> {
-    (0..FILES.len(), proptest::option::weighted(0.7, 0..7usize), proptest::bool::weighted(0.1))
+fn step() -> impl Strategy<Value = (Vec<(usize, Change)>, Mishap)> {
+    let change =
+        prop_oneof![7 => (0..6usize).prop_map(Change::Write), 1 => Just(Change::Rename), 2 => Just(Change::Delete)];
+    let mishap = prop_oneof![
+        7 => Just(Mishap::None),
+        1 => Just(Mishap::FactsAreLost),
+        1 => Just(Mishap::Compaction),
+        1 => Just(Mishap::AnotherProcessUpdates),
+    ];
+    (proptest::collection::vec((0..FILES.len(), change), 1..4), mishap)
+}
+
+fn text(file: usize, which: usize) -> &'static str {
+    FILES[file].1[which % FILES[file].1.len()]
+}
+
+fn with_first_texts() -> Scratch {
+    let scratch = Scratch::new();
+    (0..FILES.len() - 1).for_each(|file| scratch.write(FILES[file].0, text(file, 0)));
+    scratch
+}
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(config(64))]
+
+    /// One process lasts, and so watches. In the other case, each update is by a new one.
+    #[test]
+    fn updating_equals_rebuilding(steps in proptest::collection::vec(step(), 12), lasts in any::<bool>()) {
+        let scratch = with_first_texts();
+        let mut repository = scratch.open();
+        refresh(&repository);
+        for (changes, mishap) in steps {
+            for (file, change) in changes {
+                let [path, next] = [file, (file + 1) % FILES.len()].map(|file| scratch.root.join(FILES[file].0));
+                match change {
+                    Change::Write(which) => scratch.write(FILES[file].0, text(file, which)),
+                    Change::Rename => _ = fs::rename(path, next),
+                    Change::Delete => _ = (fs::remove_file(&path), fs::remove_dir(path.parent().unwrap())),
+                }
+            }
+            if !lasts {
+                repository = scratch.open();
+            }
+            match mishap {
+                Mishap::None => {}
+                Mishap::FactsAreLost => fs::remove_dir_all(scratch.cache.join("facts")).unwrap(),
+                Mishap::Compaction => prop_assert!(repository.compact().unwrap().work.was_compacted),
+                Mishap::AnotherProcessUpdates => _ = refresh(&scratch.open()),
+            }
+            prop_assert_eq!(described(&refresh(&repository).snapshot), scratch.rebuilt());
+        }
+    }
 
     #[test]
-    fn updating_equals_rebuilding(changes in proptest::collection::vec(change(), 10)) {
-        let scratch = tempfile::tempdir().unwrap();
-        let (root, cache) = (scratch.path().join("repo"), scratch.path().join("cache"));
-        let write = |file: usize, text: usize| {
-            let (path, texts) = (root.join(FILES[file].0), FILES[file].1);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, texts[text % texts.len()]).unwrap();
-        };
-        (0..FILES.len() - 1).for_each(|file| write(file, 0));
-        indexed(&root, &cache);
-        for (step, (file, text, loses_facts)) in changes.into_iter().enumerate() {
-            match text {
-                Some(6) => _ = fs::rename(root.join(FILES[file].0), root.join(FILES[(file + 1) % FILES.len()].0)),
-                Some(text) => write(file, text),
-                None => _ = fs::remove_file(root.join(FILES[file].0)),
-            }
-            if loses_facts {
-                fs::remove_dir_all(cache.join("facts")).unwrap();
-            }
-            prop_assert_eq!(indexed(&root, &cache), indexed(&root, &scratch.path().join(step.to_string())));
+    fn an_overlay_equals_the_same_files_on_disk(
+        changes in proptest::collection::vec((0..FILES.len() - 1, proptest::option::of(0..6usize)), 1..6),
+    ) {
+        let scratch = with_first_texts();
+        let repository = scratch.open();
+        let laid = |&(file, which): &(usize, Option<usize>)| (FILES[file].0.into(), which.map(|it| text(file, it).into()));
+        let overlay: Overlay = changes.iter().map(laid).collect();
+        let overlaid = repository.with_overlay(&refresh(&repository).snapshot, &overlay).unwrap();
+        for (path, bytes) in overlay {
+            let path = scratch.root.join(path);
+            bytes.map_or_else(|| fs::remove_file(&path), |bytes| fs::write(&path, bytes)).unwrap();
         }
+        prop_assert_eq!(described(&overlaid), scratch.rebuilt());
     }
 }

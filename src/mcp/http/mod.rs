@@ -54,7 +54,8 @@ pub(crate) async fn serve(
     let listener = TcpListener::bind(address.socket).await.map_err(failed)?;
     announce(&url(listener.local_addr().map_err(failed)?))?;
 
-    let server = Server::start(router, Admission::new(settings.max_questions, WhenFull::Refuse));
+    let server =
+        Server { is_shared: true, ..Server::start(router, Admission::new(settings.max_questions, WhenFull::Refuse)) };
     let abort = CancellationToken::new();
     let routes = axum::Router::new()
         .route("/mcp", post(endpoint::post).with_state(endpoint::new(server.clone(), abort.clone())))
