@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Cancelled, Via, hierarchy};
 use crate::{Edge, EdgeKind, Kind, Node, NodeId, Provenance};
@@ -53,11 +53,10 @@ impl Dispatches {
         }
         let may_run = hierarchy::may_dispatch_to(method);
         for base in hierarchy::overridden(method) {
-            let calls = self.0.entry(base.node.id).or_insert_with(|| {
-                let mut calls: Vec<Edge> = base.node.incoming_from(is_wanted).filter(is_call).collect();
-                calls.sort();
-                calls
-            });
+            let calls = self
+                .0
+                .entry(base.node.id)
+                .or_insert_with(|| in_order(base.node, is_wanted).into_iter().filter(is_call).collect());
             calls
                 .extract_if(.., |call| !is_wanted(call.from) || may_run(call))
                 .filter(|it| is_wanted(it.from))
@@ -133,7 +132,8 @@ pub fn beyond<'g>(changed: &[Node<'g>], found: &[Affected<'g>], cancelled: Cance
 }
 
 fn spread<'g>(seeds: &[Node<'g>], depth: u32, weakest: Via, cancelled: Cancelled) -> FxHashMap<NodeId, Affected<'g>> {
-    let is_seed: FxHashSet<NodeId> = seeds.iter().map(|seed| seed.id).collect();
+    // The seeds, and what earlier levels have reached.
+    let mut settled: FixedBitSet = seeds.iter().map(|seed| seed.id.0 as usize).collect();
     let follows_files = seeds.iter().any(|seed| seed.is_file());
     let mut reached: FxHashMap<NodeId, Affected> = FxHashMap::default();
     let mut frontier: Vec<_> = seeds.iter().map(|&seed| (seed, Via::Calls, Provenance::Extracted)).collect();
@@ -146,9 +146,9 @@ fn spread<'g>(seeds: &[Node<'g>], depth: u32, weakest: Via, cancelled: Cancelled
                 continue;
             }
             let dispatches = (weakest > Via::Calls).then(|| dispatches.entry((chain, sureness)).or_default());
-            for (user, site, via, provenance) in users_in_walk(through, level == 1, dispatches) {
+            for (user, site, via, provenance) in users_in_walk(through, level == 1, &settled, dispatches) {
                 let via = if via <= Via::Dispatch { via.max(chain) } else { via };
-                if via > weakest || is_seed.contains(&user) {
+                if via > weakest {
                     continue;
                 }
                 let (node, provenance, is_direct) = (through.graph().node(user), provenance.max(sureness), level == 1);
@@ -156,12 +156,11 @@ fn spread<'g>(seeds: &[Node<'g>], depth: u32, weakest: Via, cancelled: Cancelled
                     added.push(user);
                     Affected { node, via, depth: level, provenance, through, sites: Vec::new(), is_direct }
                 });
-                if found.depth == level {
-                    found.sites.push(site);
-                    (found.via, found.provenance) = (found.via, found.provenance).min((via, provenance));
-                }
+                found.sites.push(site);
+                (found.via, found.provenance) = (found.via, found.provenance).min((via, provenance));
             }
         }
+        settled.extend(added.iter().map(|id| id.0 as usize));
         frontier =
             added.iter().map(|id| &reached[id]).map(|found| (found.node, onward(found), found.provenance)).collect();
         if frontier.is_empty() {
@@ -181,20 +180,30 @@ fn onward(found: &Affected) -> Via {
 pub(super) type Use = (NodeId, u32, Via, Provenance);
 
 pub(super) fn users(node: Node) -> Vec<Use> {
-    users_in_walk(node, false, Some(&mut Dispatches::default()))
+    users_in_walk(node, false, &FixedBitSet::new(), Some(&mut Dispatches::default()))
 }
 
 /// Calls come first, then dispatches, then other uses. Without `dispatches`, those are left out.
-fn users_in_walk(node: Node, is_changed: bool, dispatches: Option<&mut Dispatches>) -> Vec<Use> {
-    let own: Vec<Edge> = node.incoming().collect();
-    let calls = own.iter().copied().chain(same_thing(node).into_iter().flat_map(Node::incoming)).filter(is_call);
+fn users_in_walk(node: Node, is_changed: bool, seen: &FixedBitSet, dispatches: Option<&mut Dispatches>) -> Vec<Use> {
+    let is_new = |user: NodeId| !seen.contains(user.0 as usize);
+    let own = in_order(node, is_new);
+    let calls =
+        own.iter().copied().chain(same_thing(node).into_iter().flat_map(|it| in_order(it, is_new))).filter(is_call);
     let mut users: Vec<Use> = calls.map(use_of).collect();
     if let Some(dispatches) = dispatches {
-        dispatches.reaching(node, |_| true, |edge| users.push(dispatch_of(edge)));
+        dispatches.reaching(node, is_new, |edge| users.push(dispatch_of(edge)));
     }
     users.extend(own.into_iter().filter(|edge| is_other_use(edge, is_changed)).map(use_of));
-    users.extend(holder_of_callback(node));
+    users.extend(holder_of_callback(node).filter(|&(holder, ..)| is_new(holder)));
     users
+}
+
+/// A node's uses by the users that are wanted.
+fn in_order(node: Node, is_wanted: impl Fn(NodeId) -> bool + Copy) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    node.incoming_from(is_wanted).for_each(|edge| edges.push(edge));
+    edges.sort();
+    edges
 }
 
 /// The same for a node that is not changed itself, in no order, and without the users that a walk has seen.

@@ -239,7 +239,8 @@ impl<'d> Linker<'d> {
 
 /// Whether a path alone may make a file a route, a command, a mock, a snapshot or a module of settings.
 pub(crate) fn is_found_by_place(path: &str, language: Option<Language>) -> bool {
-    let holds_settings = language.and_then(Language::family).is_some_and(|family| family.conventions().holds_settings(path));
+    let holds_settings =
+        language.and_then(Language::family).is_some_and(|family| family.conventions().holds_settings(path));
     holds_settings || conventions::may_be_served(path) || loading::is_stand_in(path)
 }
 
