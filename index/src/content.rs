@@ -101,9 +101,7 @@ pub(crate) enum Treatment {
     Words,
     /// It has no extension, and is parsed if its first line names a language.
     MaybeScript,
-    /// Read by module rules, so a change must be noticed.
-    Manifest,
-    /// Only grep reads it. The index knows at most how its words are spelt.
+    /// Only grep and module rules read it. The index knows at most how its words are spelt.
     Listed,
 }
 
@@ -115,8 +113,7 @@ impl Treatment {
             _ if let Some(format) = Format::of_path(path) => {
                 Treatment::Read(format, language_without_grammar(name).is_some())
             }
-            Some("json") => Treatment::Manifest,
-            _ if Family::all().any(|family| family.reads_manifest(name)) => Treatment::Manifest,
+            _ if Family::all().any(|family| family.reads_manifest(name)) => Treatment::Listed,
             Some(extension) if OTHER_PROSE.contains(&extension) || language_without_grammar(name).is_some() => {
                 Treatment::Words
             }

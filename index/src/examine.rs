@@ -26,7 +26,7 @@ pub(crate) struct Examined {
 pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
     let (graph, treatment) = (previous.graph(), Treatment::of(path, disk.settings));
     let (file, is_indexed) = (graph.file_at(path), treatment.is_indexed());
-    let is_only_listed = matches!(treatment, Treatment::Listed | Treatment::Manifest);
+    let is_only_listed = treatment == Treatment::Listed;
     let old = file.map(|file| previous.state(file.id));
     // The stamp is taken first: if the file changes while it is read, the next check sees a newer one.
     let witness = Witness::at(&disk.root.join(path)).unwrap_or_default();

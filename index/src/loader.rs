@@ -11,6 +11,7 @@ use quorum_syntax::{Damage, Extraction, Facts};
 
 use crate::content::{Content, ContentHash, MAX_INDEXED_BYTES, Treatment};
 use crate::facts::FactsStore;
+use crate::stamp::Stamp;
 use crate::state::FileState;
 use crate::{Overlay, Settings, Skip, decode};
 
@@ -61,7 +62,7 @@ impl<'a> FactsLoader<'a> {
         FactsLoader { disk, states, was_overtaken: AtomicBool::new(false) }
     }
 
-    /// Whether a file had changed again when its facts had to be made anew, so that some edges may be missing.
+    /// Whether a file had changed again when its text was needed, so that some edges may be missing.
     pub(crate) fn was_overtaken(&self) -> bool {
         self.was_overtaken.load(Ordering::Relaxed)
     }
@@ -85,7 +86,14 @@ impl Loader for FactsLoader<'_> {
         })
     }
 
-    fn text(&self, path: &str) -> Option<String> {
-        self.disk.read(path).ok().map(|bytes| decode(&bytes).into_owned())
+    fn text(&self, file: FileId, path: &str) -> Option<String> {
+        let (state, bytes): (FileState, _) = (native(self.states.get(file.0)?), self.disk.read(path).ok());
+        // A large one has no hash.
+        let is_same = match &bytes {
+            Some(bytes) if state.hash != ContentHash::default() => ContentHash::of(bytes, state.seed) == state.hash,
+            _ => Stamp::at(&self.disk.root.join(path)).unwrap_or_default() == state.witness.stamp,
+        };
+        self.was_overtaken.fetch_or(!is_same, Ordering::Relaxed);
+        bytes.map(|bytes| decode(&bytes).into_owned())
     }
 }

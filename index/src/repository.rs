@@ -7,20 +7,22 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use quorum_segments::{Memory, Shelf, native};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use rustc_hash::FxHashSet;
 
+use crate::content::ContentHash;
 use crate::facts::FactsStore;
 use crate::loader::Disk;
 use crate::settings::inside;
-use crate::shelf::Folder;
+use crate::shelf::FolderShelf;
 use crate::state::FileState;
 use crate::store::{Mark, Store};
-use crate::survey::{Survey, Surveyor, Suspects};
+use crate::survey::{Survey, Surveyor};
 use crate::update::{Update, Updated};
 use crate::watch::Watcher;
 use crate::{Settings, Snapshot, scan};
 
 /// An update starts again if files change under it, but not for ever.
-const MAX_ATTEMPTS: usize = 4;
+const MAX_ATTEMPTS: usize = 3;
 
 /// After more files than this, the threads end, and give back what they hold.
 const MAX_SMALL_UPDATE: usize = 200;
@@ -86,6 +88,16 @@ struct Held {
     /// That of the stored manifest, when the snapshot was taken up.
     mark: Option<Mark>,
     watcher: Watcher,
+}
+
+impl Held {
+    /// The snapshot as it is, if the survey found nothing.
+    fn if_current(&mut self, survey: &Survey) -> Option<Refreshed> {
+        let snapshot = self.snapshot.clone().filter(|snapshot| survey.is_empty(snapshot))?;
+        self.watcher.settle(&snapshot, survey, &snapshot);
+        let work = Work { checked: survey.checked, ..Work::default() };
+        Some(Refreshed { snapshot, changed: Some(0), unsaved: None, work })
+    }
 }
 
 /// A folder of code. Nothing is ever written into it, and nothing in it is run.
@@ -178,11 +190,11 @@ impl Repository {
         !had_none || held.snapshot.is_some()
     }
 
-    /// Also returns how many files and folders it checked.
-    fn survey(&self, snapshot: &Snapshot, watcher: &mut Watcher) -> (Survey, usize) {
-        let suspects: Suspects = watcher.suspects(&self.root, &self.settings, snapshot);
-        let surveyor = Surveyor { root: &self.root, cache: &self.cache, settings: &self.settings, snapshot };
-        (surveyor.survey(&suspects), suspects.files.len() + suspects.folders.len())
+    /// What differs from the snapshot that is held, if anything does.
+    fn survey(&self, held: &mut Held) -> Survey {
+        let snapshot = &*held.snapshot.clone().unwrap_or_default();
+        let suspects = held.watcher.suspects(&self.root, &self.settings, snapshot);
+        Surveyor { root: &self.root, cache: &self.cache, settings: &self.settings, snapshot }.survey(&suspects)
     }
 
     /// Checks the disk, and builds or updates the index if it has to. Only then does it wait for other writers.
@@ -198,43 +210,34 @@ impl Repository {
     fn refresh_and(&self, compacts: bool, progress: Progress) -> Result<Refreshed, Error> {
         let held = &mut *self.held.lock().unwrap_or_else(PoisonError::into_inner);
         self.catch_up(held);
-        let mut lock = None;
+        let mut survey = held.snapshot.is_some().then(|| self.survey(held));
+        if let Some(refreshed) = survey.as_ref().filter(|_| !compacts).and_then(|survey| held.if_current(survey)) {
+            return Ok(refreshed);
+        }
+        let lock = fs::create_dir_all(&self.facts.folder).and_then(|()| self.store.lock(&self.root));
+        // While it waited, another process may have done the work.
+        if self.catch_up(held) {
+            survey = None;
+        }
+        let folder = FolderShelf::at(&self.store.folder);
+        let shelf: &dyn Shelf = if lock.is_ok() { &folder } else { &Memory };
         for _ in 0..MAX_ATTEMPTS {
-            if held.snapshot.is_none() && lock.is_none() {
-                lock = Some(self.lock());
-                self.catch_up(held);
+            let survey = survey.take().unwrap_or_else(|| self.survey(held));
+            if let Some(refreshed) = held.if_current(&survey).filter(|_| !compacts) {
+                return Ok(refreshed);
             }
             let (is_first, previous) = (held.snapshot.is_none(), held.snapshot.clone().unwrap_or_default());
-            let (survey, checked) = self.survey(&previous, &mut held.watcher);
-            if survey.is_empty(&previous) && !is_first && !compacts {
-                held.watcher.settle(&previous, &Survey::default(), &previous);
-                let work = Work { checked, ..Work::default() };
-                return Ok(Refreshed { snapshot: previous, changed: Some(0), unsaved: None, work });
-            }
-            let is_new_lock = lock.is_none();
-            let is_locked = lock.get_or_insert_with(|| self.lock()).is_ok();
-            // While it waited, another process may have done the work.
-            if is_new_lock && self.catch_up(held) {
-                continue;
-            }
-
-            let folder = Folder::at(&self.store.folder);
-            let shelf: &dyn Shelf = if is_locked { &folder } else { &Memory };
             let Some(updated) = self.update(&previous, &survey, &Overlay::new(), shelf, progress)? else { continue };
-            let Updated { snapshot, changed, mut work, mut dropped } = updated;
+            let Updated { snapshot, changed, mut work, dropped } = updated;
             let _span = tracing::debug_span!("store").entered();
-            (work.checked, work.was_compacted) = (checked, compacts || snapshot.graph().is_fragmented());
+            (work.checked, work.was_compacted) = (survey.checked, compacts || snapshot.graph().is_fragmented());
             let snapshot =
                 Arc::new(if work.was_compacted { snapshot.compacted(shelf) } else { snapshot.merged(shelf) });
-            let stored = match lock.take().unwrap_or_else(|| self.lock()) {
-                Ok(_lock) => self.publish(&snapshot, &folder, held).map(|written| work.written = written),
-                Err(cause) => Err(cause),
-            };
-            if stored.is_ok() && !dropped.is_empty() {
-                let kept = snapshot.states.each().flat_map(|(_, state)| native::<FileState>(state).contents());
-                kept.for_each(|hash| _ = dropped.remove(&hash));
-                dropped.into_iter().for_each(|hash| self.facts.remove(hash));
-            }
+            let stored = lock.and_then(|_lock| {
+                let written = self.publish(&snapshot, &folder, dropped);
+                held.mark = self.store.mark();
+                written.map(|written| work.written = written)
+            });
             held.snapshot = Some(Arc::clone(&snapshot));
             held.watcher.settle(&previous, &survey, &snapshot);
             let unsaved = stored.err().map(|cause| Arc::new(Error::Store { path: self.store.folder.clone(), cause }));
@@ -243,19 +246,22 @@ impl Repository {
         Err(Error::Overtaken)
     }
 
-    fn lock(&self) -> io::Result<fs::File> {
-        fs::create_dir_all(&self.facts.folder)?;
-        self.store.lock(&self.root)
-    }
-
-    /// Needs the lock. If it fails, what it wrote is removed, so that a full disk gets its room back.
-    fn publish(&self, snapshot: &Snapshot, folder: &Folder, held: &mut Held) -> io::Result<u64> {
-        let written = self.store.publish(snapshot, folder);
-        if written.is_err() {
-            self.store.keep_only(self.store.open().as_ref().map(|(stored, _)| stored));
+    /// Needs the lock. It then removes those of the dropped facts that no file keeps.
+    fn publish(
+        &self,
+        snapshot: &Snapshot,
+        folder: &FolderShelf,
+        mut dropped: FxHashSet<ContentHash>,
+    ) -> io::Result<u64> {
+        // What a failed update wrote is removed, so that a full disk gets its room back.
+        let take_back = |_: &io::Error| self.store.keep_only(self.store.open().as_ref().map(|(stored, _)| stored));
+        let written = self.store.publish(snapshot, folder).inspect_err(take_back)?;
+        if !dropped.is_empty() {
+            let kept = snapshot.states.each().flat_map(|(_, state)| native::<FileState>(state).contents());
+            kept.for_each(|hash| _ = dropped.remove(&hash));
+            dropped.into_iter().for_each(|hash| self.facts.remove(hash));
         }
-        held.mark = self.store.mark();
-        written
+        Ok(written)
     }
 
     /// The index as it would be with other contents for some files. It is one more segment of each table, in memory.

@@ -28,7 +28,7 @@ impl AsRef<[u8]> for Mapped {
 }
 
 /// An index's folder, while one snapshot is opened or made. Only the holder of the lock may put anything there.
-pub(crate) struct Folder<'a> {
+pub(crate) struct FolderShelf<'a> {
     path: &'a Path,
     seals: Mutex<Seals>,
     written: AtomicU64,
@@ -39,9 +39,9 @@ pub(crate) fn segment_id(file: &Path) -> Option<u64> {
     u64::from_str_radix(file.file_stem()?.to_str()?, 16).ok().filter(|_| file.extension() == Some(EXTENSION.as_ref()))
 }
 
-impl Folder<'_> {
-    pub(crate) fn at(path: &Path) -> Folder<'_> {
-        Folder { path, seals: Mutex::new(Seals::read(path.join(SEALS))), written: AtomicU64::new(0) }
+impl FolderShelf<'_> {
+    pub(crate) fn at(path: &Path) -> FolderShelf<'_> {
+        FolderShelf { path, seals: Mutex::new(Seals::read(path.join(SEALS))), written: AtomicU64::new(0) }
     }
 
     fn file(&self, id: u64) -> PathBuf {
@@ -86,7 +86,7 @@ fn map(file: &File) -> io::Result<Mmap> {
 
 // SAFETY: a file is given out only if it was just written whole, has passed its checksum, or is sealed as having done
 // so. A mapping starts on a page, and the header keeps the payload aligned.
-unsafe impl Shelf for Folder<'_> {
+unsafe impl Shelf for FolderShelf<'_> {
     fn put(&self, id: u64, size: usize, fill: Fill) -> Bytes {
         match (size >= LARGE_BYTES).then(|| self.write(id, fill).and_then(|file| map(&file))) {
             Some(Ok(mapped)) => Arc::new(Mapped(mapped)),

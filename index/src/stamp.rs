@@ -19,7 +19,7 @@ pub(crate) struct Stamp {
     modified: i64,
     /// Unlike `modified`, no program can set this back.
     changed: i64,
-    inode: u64,
+    pub(crate) inode: u64,
     /// Whether it has other names, through which it may be written.
     pub(crate) is_linked: bool,
 }

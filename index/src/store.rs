@@ -8,7 +8,7 @@ use rkyv::rancor::Failure;
 use rkyv::util::AlignedVec;
 use rustc_hash::FxHashSet;
 
-use crate::shelf::{self, Folder};
+use crate::shelf::{self, FolderShelf};
 use crate::snapshot::Manifest;
 use crate::{Settings, Snapshot, envelope};
 
@@ -47,7 +47,7 @@ impl Store {
     pub(crate) fn open(&self) -> Option<(Snapshot, Mark)> {
         let (file, mut bytes) = (fs::read(self.folder.join(MANIFEST)).ok()?, AlignedVec::<16>::new());
         bytes.extend_from_slice(envelope::open(&file)?);
-        let (manifest, shelf) = (rkyv::from_bytes::<Manifest, Failure>(&bytes).ok()?, Folder::at(&self.folder));
+        let (manifest, shelf) = (rkyv::from_bytes::<Manifest, Failure>(&bytes).ok()?, FolderShelf::at(&self.folder));
         // SAFETY: the envelope shows that this build made the manifest.
         let snapshot = unsafe { Snapshot::open(manifest, &shelf) }?;
         shelf.seals().write(snapshot.segments().map(|segment| segment.id));
@@ -66,7 +66,7 @@ impl Store {
     }
 
     /// Needs the lock. Until the rename, the last snapshot is whole. Returns how many bytes the update wrote in all.
-    pub(crate) fn publish(&self, snapshot: &Snapshot, shelf: &Folder) -> io::Result<u64> {
+    pub(crate) fn publish(&self, snapshot: &Snapshot, shelf: &FolderShelf) -> io::Result<u64> {
         let (draft, stored) = (self.folder.join(MANIFEST).with_extension("draft"), self.segment_files());
         let present: FxHashSet<u64> = stored.iter().map(|(id, _)| *id).collect();
         let write = || {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use quorum_graph::FileId;
 use quorum_segments::native;
+use quorum_syntax::layout::places;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -36,6 +37,8 @@ pub(crate) struct Survey {
     /// The folders that are not as they were. None stands for one that is gone.
     pub(crate) folders: BTreeMap<String, Option<Folder>>,
     pub(crate) outer_rules: u64,
+    /// How many files and folders were statted.
+    pub(crate) checked: usize,
 }
 
 pub(crate) struct Surveyor<'a> {
@@ -53,10 +56,6 @@ impl Survey {
     }
 }
 
-fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
-}
-
 /// What starts the paths of all that is inside a folder.
 fn prefix(folder: &str) -> String {
     if folder.is_empty() { String::new() } else { format!("{folder}/") }
@@ -68,6 +67,7 @@ impl Surveyor<'_> {
         let _span = tracing::debug_span!("survey").entered();
         let mut survey =
             Survey { outer_rules: scan::outer_rules_digest(self.root, self.settings), ..Survey::default() };
+        survey.checked = suspects.files.len() + suspects.folders.len();
         let path = |&file: &u32| self.snapshot.graph().file(FileId(file)).path();
         let files = suspects.files.par_iter().with_min_len(256);
         let files = files
@@ -107,8 +107,7 @@ impl Surveyor<'_> {
         let (mut known_rules, mut replaced) = (FxHashMap::default(), BTreeSet::<String>::new());
         for scanner in self.settings.tops().map(|top| Scanner::new(self.root, top, home, self.settings)) {
             for old in folders.iter().filter(|it| it.path == scanner.top || inside(&it.path, scanner.top).is_some()) {
-                let around = std::iter::successors(Some(&*old.path), |path| (!path.is_empty()).then(|| parent(path)));
-                if around.into_iter().any(|folder| replaced.contains(folder)) {
+                if places::ancestors(&old.path).chain([&*old.path]).any(|folder| replaced.contains(folder)) {
                     continue;
                 }
                 let outer = self.rules_around(&scanner, &old.path, &mut known_rules);
@@ -136,12 +135,13 @@ impl Surveyor<'_> {
         if path == scanner.top {
             return scanner.outer_rules();
         }
-        if !known.contains_key(parent(path)) {
-            let outer = self.rules_around(scanner, parent(path), known);
-            let folder = self.snapshot.folder_at(parent(path)).and_then(|at| self.snapshot.folder(at));
-            known.insert(parent(path).to_owned(), folder.and_then(|folder| scanner.rules_inside(&folder, outer)));
+        let parent = places::split(path).0;
+        if !known.contains_key(parent) {
+            let outer = self.rules_around(scanner, parent, known);
+            let folder = self.snapshot.folder_at(parent).and_then(|at| self.snapshot.folder(at));
+            known.insert(parent.to_owned(), folder.and_then(|folder| scanner.rules_inside(&folder, outer)));
         }
-        known[parent(path)].clone()
+        known[parent].clone()
     }
 
     /// Notes what has come into one folder or gone from it. Returns the folders in it that have.

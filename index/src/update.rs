@@ -51,7 +51,8 @@ impl Update<'_> {
             let treatment = Treatment::of(path, disk.settings);
             let is_changed = examined.as_ref().map_or(known.is_some(), |it| it.arrival.is_some());
             changed += usize::from(is_changed && treatment.is_indexed());
-            if treatment == Treatment::Manifest {
+            // A manifest may extend a file of any name.
+            if !treatment.is_indexed() {
                 revision.doubt_the_layout();
             }
             match examined {

@@ -17,7 +17,7 @@ use rusqlite::{Connection, Result};
 
 use crate::export::Extract;
 
-/// The plan that reads every row. Any other is one more than the column that it looks up.
+/// The plan that reads every row. Any other is one more than the column that it looks up, and negative for `IS`.
 const SCAN: c_int = 0;
 /// For the planner: how many of the rows one value of a column that the graph can't look up is taken to leave.
 const SHARE_OF_A_VALUE: f64 = 0.05;
@@ -110,13 +110,17 @@ unsafe impl<V: View> VTab for Table<V> {
         let all = V::count(&self.source.extract()) as f64;
         let mut best = (all, SCAN, None);
         for (at, constraint) in info.constraints().enumerate() {
-            let is_plain = constraint.operator() == IndexConstraintOp::SQLITE_INDEX_CONSTRAINT_EQ
-                && info.collation(at)?.eq_ignore_ascii_case("binary");
+            let sign = match constraint.operator() {
+                IndexConstraintOp::SQLITE_INDEX_CONSTRAINT_EQ => 1,
+                IndexConstraintOp::SQLITE_INDEX_CONSTRAINT_IS => -1,
+                _ => continue,
+            };
+            let is_plain = info.collation(at)?.eq_ignore_ascii_case("binary");
             let column = usize::try_from(constraint.column()).ok().and_then(|column| V::COLUMNS.get(column));
             let Some(column) = column.filter(|_| is_plain && constraint.is_usable()) else { continue };
             let rows = column.rows_of_a_value.map_or(all * SHARE_OF_A_VALUE, f64::from).min(all * SHARE_OF_A_VALUE);
             if rows < best.0 {
-                best = (rows, constraint.column() + 1, Some(at));
+                best = (rows, sign * (constraint.column() + 1), Some(at));
             }
         }
         // SQLite still tests each row, so a look-up may give too many.
@@ -135,7 +139,7 @@ unsafe impl<V: View> VTab for Table<V> {
 impl<V: View> Table<V> {
     fn with_value(&self, at: usize, value: Cell<'static>) -> Box<dyn Iterator<Item = V::Row> + '_> {
         let (extract, column) = (self.source.extract(), &V::COLUMNS[at]);
-        if column.rows_of_a_value.is_some() {
+        if column.rows_of_a_value.is_some() && value != Cell::Null {
             return Box::new(V::look_up(&extract, column.name, &value).into_iter());
         }
         let mut indexes = self.indexes.borrow_mut();
@@ -184,11 +188,11 @@ struct Cursor<'t, V: View> {
 // SAFETY: it is laid out as C would, and starts with `base`.
 unsafe impl<V: View> VTabCursor for Cursor<'_, V> {
     fn filter(&mut self, plan: c_int, _: Option<&CStr>, values: &Filters) -> Result<()> {
-        let column = usize::try_from(plan - 1).ok();
+        let column = usize::try_from(plan.abs() - 1).ok();
         let sought =
             column.zip(values.iter().next()).and_then(|(at, it)| Some((at, Cell::equal_to(it, &V::COLUMNS[at])?)));
         self.rows = match sought {
-            Some((_, Cell::Null)) => Box::new(std::iter::empty()),
+            Some((_, Cell::Null)) if plan > SCAN => Box::new(std::iter::empty()),
             Some((column, value)) => self.table.with_value(column, value),
             None => V::rows(self.table.source.extract()),
         };

@@ -49,7 +49,8 @@ fn cell_of<'g>(node: Node<'g>, column: &str) -> Cell<'g> {
         _ if node.is_file() => Cell::Null,
         "name" => Cell::Text(node.name().into()),
         "qualified" => Cell::Text(node.qualified().into()),
-        _ => number(node.parent().unwrap_or(node.file().node()).id.0),
+        "parent_id" => number(node.parent().unwrap_or(node.file().node()).id.0),
+        _ => Cell::Null,
     }
 }
 

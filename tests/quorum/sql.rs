@@ -62,6 +62,7 @@ fn look_ups_and_joins_give_the_rows_that_an_export_has() {
     let of_ends = ["id", "path", "name", "qualified"].map(|it| [format!("from_{it}"), format!("to_{it}")]);
     let others = [
         "SELECT * FROM symbols WHERE id = '3' OR line = 2.0 OR name = NULL",
+        "SELECT a.id, b.path FROM symbols a JOIN symbols b ON a.name IS b.name",
         "SELECT * FROM symbols WHERE kind = 'FUNCTION' COLLATE NOCASE",
         "SELECT * FROM edges WHERE from_id = 5 OR to_id IN (5, 6, -1, 99999)",
         "SELECT s.id, count(e.site) FROM symbols s LEFT JOIN edges e ON e.to_id = s.id AND e.kind = 'calls' GROUP BY 1",

@@ -133,7 +133,7 @@ impl Graph {
 
     /// The table of files that a [`Program`](crate::Program) works on.
     pub fn sources(&self) -> Vec<Source<'_>> {
-        self.files().map(|file| Source { path: file.path(), language: file.language() }).collect()
+        self.files().map(|file| Source { id: file.id, path: file.path(), language: file.language() }).collect()
     }
 
     /// Every file and definition.

@@ -18,8 +18,8 @@ impl Loader for AtHand<'_> {
         Arc::clone(&self.facts[file.0 as usize])
     }
 
-    fn text(&self, path: &str) -> Option<String> {
-        self.files.iter().find(|(own, _)| *own == path).map(|(_, text)| (*text).to_owned())
+    fn text(&self, file: FileId, _: &str) -> Option<String> {
+        Some(self.files[file.0 as usize].1.to_owned())
     }
 }
 

@@ -13,6 +13,7 @@ use std::path::Path;
 
 use quorum_graph::File;
 
+use crate::stamp::Stamp;
 use crate::state::{self, Folder};
 use crate::survey::{Survey, Suspects};
 use crate::{Settings, Snapshot};
@@ -44,6 +45,8 @@ pub(crate) struct Watcher {
     edition: Option<u64>,
     /// Whether every folder was watched before the disk was last looked at.
     is_covered: bool,
+    /// The inodes that the tops had then. A watch stays with its folder, even if one around it is replaced.
+    tops: Vec<Option<u64>>,
     /// Files that have other names, for whose writes no event need come, and those that are due again anyway.
     unheard: Option<BTreeSet<String>>,
 }
@@ -52,7 +55,9 @@ impl Watcher {
     /// All that may differ from the snapshot. [`Watcher::settle`] must follow, or the next answer is "everything".
     pub(crate) fn suspects(&mut self, root: &Path, settings: &Settings, snapshot: &Snapshot) -> Suspects {
         self.refreshes = self.refreshes.saturating_add(1);
-        let is_trusted = self.edition.take() == Some(snapshot.edition);
+        let tops: Vec<_> = settings.tops().map(|top| Stamp::at(&root.join(top)).map(|stamp| stamp.inode)).collect();
+        let is_trusted = self.edition.take() == Some(snapshot.edition) && tops == self.tops;
+        self.tops = tops;
         match self.queue.as_mut().and_then(Queue::drain).filter(|_| is_trusted) {
             Some(events) => self.named_by(&events, settings, snapshot),
             None => {
@@ -114,7 +119,10 @@ impl Watcher {
             Some(known) => known.iter().chain(survey.files.keys()).filter_map(|path| graph.file_at(path)).collect(),
             None => graph.files().collect(),
         };
-        self.unheard = Some(files.into_iter().filter(is_unheard).map(|file| file.path().to_owned()).collect());
-        self.edition = Some(next.edition);
+        let unheard: BTreeSet<String> =
+            files.into_iter().filter(is_unheard).map(|file| file.path().to_owned()).collect();
+        // The other name of a new link may be here too, and no event has told of it.
+        self.edition = known.is_none_or(|known| unheard.is_subset(&known)).then_some(next.edition);
+        self.unheard = Some(unheard);
     }
 }

@@ -63,9 +63,14 @@ const FILES: &[(&str, &[&str])] = &[
     ("a.css", &["a {}"]),
     (
         "tsconfig.json",
-        &[r#"{"extends": "./base.json"}"#, r#"{"compilerOptions": {"paths": {"~/x": ["lib/index.ts"]}}}"#],
+        &[
+            r#"{"extends": "./base.json"}"#,
+            r#"{"extends": "./base.jsonc"}"#,
+            r#"{"compilerOptions": {"paths": {"~/x": ["lib/index.ts"]}}}"#,
+        ],
     ),
     ("base.json", &[r#"{"compilerOptions": {"paths": {"~/*": ["deep/*"]}}}"#, "{}"]),
+    ("base.jsonc", &["{}", r#"{"compilerOptions": {"paths": {"~/*": ["deep/*"]}}}"#]),
     ("deep/package.json", &[r#"{"name": "kit", "main": "x.js"}"#]),
     ("go/go.mod", &["module shop", "module other"]),
     (
@@ -290,4 +295,35 @@ proptest! {
         }
         prop_assert_eq!(described(&overlaid), scratch.rebuilt());
     }
+}
+
+fn aliased(folder: &str) -> String {
+    format!(r#"{{"compilerOptions": {{"paths": {{"@/*": ["{folder}/*"]}}}}}}"#)
+}
+
+fn with_an_alias() -> Scratch {
+    let scratch = Scratch::new();
+    ["a/x.ts", "b/x.ts"].iter().for_each(|path| scratch.write(path, "export function tool() {}"));
+    scratch.write("main.ts", "import { tool } from '@/x'; tool();");
+    scratch.write("tsconfig.json", r#"{"extends": "./base.jsonc"}"#);
+    scratch.write("base.jsonc", &aliased("a"));
+    crate::let_stamps_settle();
+    refresh(&scratch.open());
+    scratch
+}
+
+#[test]
+fn a_file_that_a_manifest_extends_counts_whatever_its_name() {
+    let scratch = with_an_alias();
+    scratch.write("base.jsonc", &aliased("b"));
+    assert_eq!(described(&refresh(&scratch.open()).snapshot), scratch.rebuilt());
+}
+
+#[test]
+fn a_manifest_that_changes_during_an_update_and_back_leaves_no_trace() {
+    let (scratch, once) = (with_an_alias(), std::sync::Once::new());
+    scratch.write("main.ts", "import { tool } from '@/x';\ntool();");
+    scratch.open().refresh(&|_, _| once.call_once(|| scratch.write("base.jsonc", &aliased("b")))).unwrap();
+    scratch.write("base.jsonc", &aliased("a"));
+    assert_eq!(described(&refresh(&scratch.open()).snapshot), scratch.rebuilt());
 }

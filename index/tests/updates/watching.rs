@@ -57,14 +57,34 @@ fn folders_that_come_move_or_cease_to_be_ignored_are_watched_too() {
 }
 
 #[test]
-fn a_write_through_a_link_from_outside_is_seen() {
+fn a_write_through_another_name_of_a_file_is_seen() {
     let (scratch, repository) = watched(usize::MAX);
     let outside = scratch.folder.path().join("outside.py");
     fs::write(&outside, "def first(): ...").unwrap();
     fs::hard_link(&outside, scratch.root.join("part0/linked.py")).unwrap();
-    check_fresh(&scratch, &repository);
+    (0..2).for_each(|_| _ = check_fresh(&scratch, &repository));
     fs::write(&outside, "def second(): ...").unwrap();
     assert!(check_fresh(&scratch, &repository) < FILES);
+
+    fs::hard_link(scratch.root.join("part1/m1.py"), scratch.root.join("twin.py")).unwrap();
+    check_fresh(&scratch, &repository);
+    scratch.write("twin.py", "def third(): ...");
+    check_fresh(&scratch, &repository);
+}
+
+#[test]
+fn a_root_that_is_replaced_with_the_folder_around_it_is_read_anew() {
+    let mut scratch = Scratch::new();
+    scratch.root.push("current/code");
+    scratch.write("part/a.py", "def first(): ...");
+    let_stamps_settle();
+    let repository = scratch.open();
+    (0..3).for_each(|_| _ = refresh(&repository));
+    fs::rename(scratch.root.parent().unwrap(), scratch.folder.path().join("earlier")).unwrap();
+    for name in ["second", "third"] {
+        scratch.write("part/a.py", &format!("def {name}(): ..."));
+        check_fresh(&scratch, &repository);
+    }
 }
 
 #[test]

@@ -21,6 +21,8 @@ pub struct FileId(pub u32);
 /// A file of the repository.
 #[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
+    /// Its place among all files.
+    pub id: FileId,
     /// Relative to the root, with `/`.
     pub path: &'a str,
     /// None if the file is neither a program nor prose.
@@ -32,7 +34,7 @@ pub trait Loader: Sync {
     /// The facts of a file that has a language or a format.
     fn facts(&self, file: FileId, path: &str) -> Arc<Facts>;
     /// The text of a manifest, such as a `tsconfig.json`.
-    fn text(&self, path: &str) -> Option<String>;
+    fn text(&self, file: FileId, path: &str) -> Option<String>;
 }
 
 /// Something that can be imported.

@@ -19,7 +19,7 @@ pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn 
     let mut search_path = BTreeSet::new();
     for source in layout.sources.iter().filter(|it| it.path.ends_with("compile_commands.json")) {
         let commands: Vec<Value> =
-            serde_json::from_str(&loader.text(source.path).unwrap_or_default()).unwrap_or_default();
+            serde_json::from_str(&loader.text(source.id, source.path).unwrap_or_default()).unwrap_or_default();
         search_path.extend(commands.iter().filter_map(|command| include_folders(&layout, command)).flatten());
     }
     Box::new(Rules { layout, search_path })

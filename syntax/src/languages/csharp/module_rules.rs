@@ -15,8 +15,8 @@ struct Projects<'a>(BTreeMap<&'a str, Vec<Name>>);
 
 pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn ModuleRules + 'a> {
     let projects = layout.sources.iter().filter(|source| source.path.ends_with(".csproj"));
-    let usings =
-        projects.map(|source| (places::split(source.path).0, usings(&loader.text(source.path).unwrap_or_default())));
+    let usings = projects
+        .map(|source| (places::split(source.path).0, usings(&loader.text(source.id, source.path).unwrap_or_default())));
     Box::new(Projects(usings.collect()))
 }
 

@@ -18,7 +18,7 @@ impl Modules {
         let mut modules = Vec::new();
         for source in sources.iter().filter(|source| places::split(source.path).1 == "go.mod") {
             let folder = places::split(source.path).0;
-            for line in loader.text(source.path).unwrap_or_default().lines() {
+            for line in loader.text(source.id, source.path).unwrap_or_default().lines() {
                 match line.split_whitespace().filter(|word| *word != "replace").collect::<Vec<_>>()[..] {
                     ["module", path, ..] => modules.push((path.trim_matches('"').to_owned(), folder.to_owned())),
                     [path, .., "=>", local] if local.starts_with('.') => {

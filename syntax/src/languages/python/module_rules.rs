@@ -70,7 +70,7 @@ impl<'a> Roots<'a> {
         for source in sources {
             let (folder, name) = places::split(source.path);
             if matches!(name, "pyproject.toml" | "pytest.ini" | "setup.cfg") {
-                let text = loader.text(source.path).unwrap_or_default();
+                let text = loader.text(source.id, source.path).unwrap_or_default();
                 let listed =
                     text.lines().find_map(|line| line.strip_prefix("pythonpath")?.trim_start().strip_prefix('='));
                 let paths =

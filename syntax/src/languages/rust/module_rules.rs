@@ -33,7 +33,7 @@ impl<'a> Crates<'a> {
     fn new(sources: &[Source<'a>], files: &FxHashMap<&'a str, FileId>, loader: &dyn Loader) -> Crates<'a> {
         let (mut crates, mut packages, mut aliases) = (Crates::default(), Crates::default(), Vec::new());
         for source in sources.iter().filter(|source| places::split(source.path).1 == "Cargo.toml") {
-            let Some(manifest) = loader.text(source.path).and_then(|text| text.parse::<Table>().ok()) else {
+            let Some(manifest) = loader.text(source.id, source.path).and_then(|text| text.parse::<Table>().ok()) else {
                 continue;
             };
             renamed(&manifest, &mut aliases);

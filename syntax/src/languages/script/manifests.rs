@@ -49,7 +49,7 @@ struct Reader<'r> {
 impl Reader<'_> {
     /// A manifest that doesn't parse counts as empty: the imports that needed it then show as dangling or outside.
     fn json(&self, path: &str) -> Option<Value> {
-        let mut text = self.files.get(path).and_then(|_| self.loader.text(path))?;
+        let mut text = self.loader.text(*self.files.get(path)?, path)?;
         json_strip_comments::strip(&mut text).ok()?;
         serde_json::from_str(&text).ok()
     }
@@ -85,13 +85,13 @@ impl<'a> Manifests<'a> {
             let configs: Vec<TsConfig> = paths.map(|path| manifests.config(&reader, &path)).collect();
             manifests.configs.entry(folder).or_default().splice(..0, configs);
         }
-        for (source, id) in sources.iter().zip((0..).map(FileId)).filter(|(source, _)| source.language.is_some()) {
+        for source in sources.iter().filter(|source| source.language.is_some()) {
             let (folder, name) = places::split(source.path);
             if name.starts_with("nuxt.config.") {
                 manifests.nuxt_projects.push(folder);
             }
             if name.contains(".config.") || name.starts_with("webpack.") {
-                let facts = loader.facts(id, source.path);
+                let facts = loader.facts(source.id, source.path);
                 let aliases = facts.wires.iter().map(|claim| &claim.wire).filter(|it| it.kind == WireKind::Alias);
                 manifests.add_aliases(folder, aliases.map(|alias| (alias.text.as_str(), alias.label.as_str())));
             }
