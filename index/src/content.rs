@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::path::Path;
 
-use quorum_syntax::{Extraction, Family, Format, Language};
+use quorum_syntax::{Extraction, Format, Language};
 use rkyv::{Archive, Deserialize, Serialize};
 
 use crate::terms::{self, Terms};
@@ -113,7 +113,6 @@ impl Treatment {
             _ if let Some(format) = Format::of_path(path) => {
                 Treatment::Read(format, language_without_grammar(name).is_some())
             }
-            _ if Family::all().any(|family| family.reads_manifest(name)) => Treatment::Listed,
             Some(extension) if OTHER_PROSE.contains(&extension) || language_without_grammar(name).is_some() => {
                 Treatment::Words
             }

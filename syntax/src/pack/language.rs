@@ -139,11 +139,6 @@ impl Family {
         self.pack().conventions
     }
 
-    /// Whether its module rules read files of this name.
-    pub fn reads_manifest(self, name: &str) -> bool {
-        self.pack().manifests.iter().any(|it| *it == name || (it.starts_with('.') && name.ends_with(it)))
-    }
-
     /// The declarations of its standard containers.
     pub fn prelude(self) -> Facts {
         match self.pack().prelude {

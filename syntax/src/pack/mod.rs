@@ -28,8 +28,6 @@ pub(crate) struct Pack {
     pub(crate) prelude: &'static str,
     pub(crate) semantics: Semantics,
     pub(crate) module_rules: for<'a> fn(Arc<Layout<'a>>, &dyn Loader) -> Box<dyn ModuleRules + 'a>,
-    /// The names or extensions of the files, other than JSON, that the module rules read.
-    pub(crate) manifests: &'static [&'static str],
     pub(crate) conventions: &'static dyn Conventions,
     pub(crate) frameworks: Frameworks,
 }

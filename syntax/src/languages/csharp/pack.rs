@@ -27,7 +27,6 @@ pub(crate) static PACK: Pack = Pack {
         dereference: None,
     },
     module_rules: module_rules::read,
-    manifests: &[".csproj"],
     conventions: &conventions::Customs,
     frameworks: Frameworks {
         has_absolute_paths: true,

@@ -27,7 +27,6 @@ pub(crate) static PACK: Pack = Pack {
         dereference: None,
     },
     module_rules: module_rules::read,
-    manifests: &["go.mod"],
     conventions: &conventions::Customs,
     frameworks: Frameworks { passes_groups: true, ..Frameworks::of(include_str!("frameworks.toml")) },
 };

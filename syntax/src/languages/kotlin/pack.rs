@@ -28,7 +28,6 @@ pub(crate) static PACK: Pack = Pack {
         dereference: None,
     },
     module_rules: |_, _| Box::new(Packages(Name::of)),
-    manifests: &[],
     conventions: &conventions::Customs,
     // Spring and the rest are the same in both languages. Ktor is read in `ktor.rs`.
     frameworks: Frameworks::of(include_str!("../java/frameworks.toml")),

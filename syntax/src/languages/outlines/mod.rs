@@ -58,7 +58,6 @@ pub(super) static PACK: Pack = Pack {
         dereference: None,
     },
     module_rules: |_, _| Box::new(NoRules),
-    manifests: &[],
     conventions: &NoRules,
     frameworks: Frameworks::of(""),
 };

@@ -28,7 +28,6 @@ pub(crate) static PACK: Pack = Pack {
         dereference: None,
     },
     module_rules: |_, _| Box::new(Packages(|namespace| Name::ROOT.with_path(namespace.split('\\')))),
-    manifests: &[],
     conventions: &conventions::Customs,
     frameworks: Frameworks::of(include_str!("frameworks.toml")),
 };

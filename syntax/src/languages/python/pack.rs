@@ -38,7 +38,6 @@ pub(crate) static PACK: Pack = Pack {
         dereference: None,
     },
     module_rules: module_rules::read,
-    manifests: &["pyproject.toml", "pytest.ini", "setup.cfg"],
     conventions: &conventions::Customs,
     frameworks: Frameworks {
         decorated: Decorated::OnReceiver,

@@ -34,7 +34,6 @@ pub(crate) static PACK: Pack = Pack {
         dereference: None,
     },
     module_rules: module_rules::read,
-    manifests: &[],
     conventions: &conventions::Customs,
     frameworks: Frameworks::of(include_str!("frameworks.toml")),
 };

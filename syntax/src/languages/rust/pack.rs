@@ -27,7 +27,6 @@ pub(crate) static PACK: Pack = Pack {
         dereference: Some(Name::of("Target")),
     },
     module_rules: module_rules::read,
-    manifests: &["Cargo.toml"],
     conventions: &conventions::Customs,
     frameworks: Frameworks {
         decorated: Decorated::Alone,

@@ -41,7 +41,6 @@ pub(crate) static PACK: Pack = Pack {
         dereference: None,
     },
     module_rules: module_rules::read,
-    manifests: &[],
     conventions: &conventions::Customs,
     frameworks: Frameworks {
         has_bare_root: true,
