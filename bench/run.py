@@ -45,12 +45,14 @@ class Bench:
             for file in (file for file in place.rglob("*") if copy and file.suffix == self.probe.file.suffix):
                 file.write_bytes(file.read_bytes() + b"\n" * copy)
         self.edited = self.root / "copy0" if copies > 1 else self.root
-        self.home, self.edits = scratch / "home", itertools.count()
-        self.environment = os.environ | {"QUORUM_HOME": str(self.home)}
+        self.home, self.homes, self.edits = scratch, itertools.count(), itertools.count()
+        self.environment = dict(os.environ)
         os.sync()
 
     def cold_index(self) -> Cost:
-        shutil.rmtree(self.home, ignore_errors=True)
+        # Not the last one emptied: a file system is slow to make files just after it has removed many.
+        self.home = self.scratch / f"home{next(self.homes)}"
+        self.environment["QUORUM_HOME"] = str(self.home)
         return run([self.quorum, "index", "--repo", "."], self.root, self.environment)
 
     def search(self, question: str) -> Cost:
@@ -82,7 +84,9 @@ class Bench:
         warm = medians(self.rounds, {"rg": self.ripgrep, **trials})
         show(warm, "rg")
         for door, search in (("", self.search), ("MCP: ", server.search)):
-            edits = {f"{door}edit, then {it}": partial(self.edit_and_ask, search, it) for it in ("definition", "callers")}
+            edits = {
+                f"{door}edit, then {it}": partial(self.edit_and_ask, search, it) for it in ("definition", "callers")
+            }
             show(medians(self.rounds, {"rg": self.ripgrep, **edits}), "rg")
         server.close()
         return cold["parse floor"], warm["rg"]
@@ -141,6 +145,7 @@ def main() -> None:
     parser.add_argument("--quorum", type=Path, help="the binary to time (default: a release build of this checkout)")
     parser.add_argument("--copies", type=int, default=1, help="put this many copies of the folder in one tree")
     parser.add_argument("--rounds", type=int, default=21, help="how many runs each median is of")
+    parser.add_argument("--about", nargs=2, metavar=("NAME", "FILE"), help="ask about this name, and edit this file")
     parser.add_argument("--path", nargs=2, metavar=("FROM", "TO"), help="the ends of the path question")
     parser.add_argument("--peer", action="store_true", help="install codegraph from npm, and time it too")
     parser.add_argument("--soak", action="store_true", help=f"watch one server through {SOAK_CALLS} calls")
@@ -153,7 +158,11 @@ def main() -> None:
         build()
     build("--manifest-path", "bench/floor/Cargo.toml", "--target-dir", BUILT)
     quorum = (options.quorum or PROJECT / "target/release/quorum").resolve()
-    probe = Probe.of(options.folder.resolve())
+    if options.about:
+        name, file = options.about
+        probe = Probe(Path(file), name, name, name)
+    else:
+        probe = Probe.of(options.folder.resolve())
     if options.path:
         probe = replace(probe, other=options.path[0], goal=options.path[1])
     with tempfile.TemporaryDirectory() as scratch:
