@@ -58,8 +58,8 @@ class Bench:
     def search(self, question: str) -> Cost:
         return run([self.quorum, "search", "--repo", ".", question], self.root, self.environment)
 
-    def query(self) -> Cost:
-        sql = f"SELECT from_path, site FROM edges WHERE to_name = '{self.probe.name}' LIMIT 100"
+    def query(self, name: str) -> Cost:
+        sql = f"SELECT from_path, site FROM edges WHERE to_name = '{name}' LIMIT 100"
         return run([self.quorum, "query", "--repo", ".", sql], self.root, self.environment)
 
     def ripgrep(self) -> Cost:
@@ -79,7 +79,7 @@ class Bench:
         questions = self.probe.questions()
         server = Server(self.quorum, self.root, self.environment)
         trials = {f"search: {kind}": partial(self.search, question) for kind, question in questions.items()}
-        trials |= {"SQL by name": self.query}
+        trials |= {"SQL by name": partial(self.query, self.probe.name)}
         trials |= {f"MCP: {kind}": partial(server.search, questions[kind]) for kind in ("definition", "path", "hubs")}
         warm = medians(self.rounds, {"rg": self.ripgrep, **trials})
         show(warm, "rg")
