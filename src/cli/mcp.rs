@@ -21,7 +21,7 @@ const MOST_QUESTIONS: i64 = 256;
 pub(super) struct Arguments {
     /// Serve streamable HTTP on a port of loopback, or on HOST:PORT, and print the URL; port 0 picks a free one
     #[arg(long, value_name = "ADDRESS")]
-    http: Option<String>,
+    pub(super) http: Option<String>,
     /// Also answer under this name, such as that of a proxy; may be repeated
     #[arg(long, value_name = "NAME", requires = "http")]
     allow_host: Vec<String>,

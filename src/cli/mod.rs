@@ -46,7 +46,12 @@ pub fn run_command_line() -> ExitCode {
     // Libraries would log addresses and headers, which may hold secrets.
     tracing_subscriber::registry().with(logs).with(Targets::new().with_target("quorum", level)).init();
 
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    if matches!(&arguments.command, Command::Mcp(mcp) if mcp.http.is_some()) {
+        // The allocator keeps for each thread what its largest question took, and a busy server has a hundred.
+        runtime.thread_keep_alive(std::time::Duration::ZERO);
+    }
+    let runtime = runtime.worker_threads(2).enable_all().build();
     let outcome =
         runtime.map_err(|error| Error::Failed(format!("cannot start threads: {error}"))).and_then(|runtime| {
             let outcome = runtime.block_on(run(arguments));
