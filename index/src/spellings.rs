@@ -16,16 +16,18 @@ static IS_INSIDE: [bool; 256] = {
     table
 };
 
+#[inline]
+pub(crate) fn is_inside(byte: u8) -> bool {
+    IS_INSIDE[usize::from(byte)]
+}
+
 impl Spelling {
     /// Those of a text. A file that holds the text as whole words has them all.
     pub fn all(text: &[u8]) -> impl Iterator<Item = Spelling> {
         let mut end = 0;
         std::iter::from_fn(move || {
-            let start = end + text[end..].iter().position(|&byte| IS_INSIDE[usize::from(byte)])?;
-            end = text[start..]
-                .iter()
-                .position(|&byte| !IS_INSIDE[usize::from(byte)])
-                .map_or(text.len(), |at| start + at);
+            let start = end + text[end..].iter().position(|&byte| is_inside(byte))?;
+            end = text[start..].iter().position(|&byte| !is_inside(byte)).map_or(text.len(), |at| start + at);
             Some(Spelling(xxh3_64(&text[start..end]) as u32))
         })
     }

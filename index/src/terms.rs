@@ -7,9 +7,11 @@ use quorum_graph::words;
 pub use quorum_lexicon::stem;
 use quorum_syntax::{Definition, Extraction, Kind};
 use rkyv::{Archive, Deserialize, Serialize};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::spellings;
 pub use crate::words::FileTerms;
 
 // A word's weight by where it stands, in halves.
@@ -47,7 +49,7 @@ pub fn is_plain_prose(path: &str) -> bool {
 
 /// The identifiers and words of a text, each with its offset.
 pub fn identifiers(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_inside = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
+    let is_inside = |&byte: &u8| spellings::is_inside(byte) | !byte.is_ascii();
     let (bytes, mut end) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         let start = end + bytes[end..].iter().position(is_inside)?;
@@ -69,9 +71,8 @@ pub fn forms(identifier: &str) -> Vec<String> {
 /// Stemming is slow and words repeat, so each thread remembers them.
 #[derive(Default)]
 struct Vocabulary {
-    by_identifier: FxHashMap<u64, Range<u32>>,
+    by_identifier: FxHashMap<u64, SmallVec<[Term; 4]>>,
     by_form: FxHashMap<u64, Term>,
-    terms: Vec<Term>,
 }
 
 impl Vocabulary {
@@ -95,15 +96,10 @@ impl Vocabulary {
         if !(2..=MAX_WORD_BYTES).contains(&identifier.len()) {
             return &[];
         }
-        let range = self.by_identifier.entry(xxh3_64(identifier.as_bytes())).or_insert_with(|| {
-            let start = self.terms.len() as u32;
-            for form in forms(identifier) {
-                self.terms
-                    .push(*self.by_form.entry(xxh3_64(form.as_bytes())).or_insert_with(|| Term::of(&stem(&form))));
-            }
-            start..self.terms.len() as u32
-        });
-        &self.terms[range.start as usize..range.end as usize]
+        let mut term_of =
+            |form: &String| *self.by_form.entry(xxh3_64(form.as_bytes())).or_insert_with(|| Term::of(&stem(form)));
+        let terms = self.by_identifier.entry(xxh3_64(identifier.as_bytes()));
+        terms.or_insert_with(|| forms(identifier).iter().map(&mut term_of).collect())
     }
 }
 
@@ -163,7 +159,7 @@ impl Terms {
     pub(crate) fn of(text: &str, extraction: &Extraction, lines: u32) -> Terms {
         let definitions = &extraction.facts.definitions;
         let (mut chunks, chunk_of_line) = chunks(definitions, lines);
-        let mut weights: FxHashMap<u64, u64> = FxHashMap::default();
+        let mut weights: FxHashMap<u64, u64> = FxHashMap::with_capacity_and_hasher(text.len() / 32, FxBuildHasher);
         Vocabulary::with(MAX_CACHED_WORDS, |vocabulary| {
             let mut count = |identifier: &str, index: usize, chunk: &mut Chunk, weight: u64| {
                 for term in vocabulary.terms(identifier) {
