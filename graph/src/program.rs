@@ -8,7 +8,7 @@ use quorum_syntax::{Facts, Family, Format, ImportId, Language};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::{FileId, Graph, Loader, ReadKey, Source};
+use crate::{FileId, Graph, Loader, ReadKey, Source, places};
 
 /// Where an import leads, and what was looked at to find that out.
 type Link = (Linked, Box<[ReadKey]>);
@@ -45,6 +45,7 @@ pub struct Program<'a> {
     loader: &'a dyn Loader,
     rules: Box<dyn RulesByFamily + 'a>,
     links: Vec<OnceLock<Box<[OnceLock<Link>]>>>,
+    are_tests: Vec<OnceLock<bool>>,
 }
 
 impl<'a> Program<'a> {
@@ -54,7 +55,8 @@ impl<'a> Program<'a> {
         let called = Box::new(|name: &str| graph.files_called(name).into_iter().map(|file| file.id).collect());
         let (layout, rules) =
             (Arc::new(Layout::new(sources, root_name, called)), Family::all().map(|_| OnceLock::new()));
-        Program { graph, sources, loader, rules: Box::new(LazyRules { layout, loader, rules: rules.collect() }), links }
+        let rules = Box::new(LazyRules { layout, loader, rules: rules.collect() });
+        Program { graph, sources, loader, rules, links, are_tests: vec![OnceLock::new(); sources.len()] }
     }
 
     /// Changes whenever the manifests or the set of packages do. Then no earlier resolution may be kept.
@@ -90,6 +92,12 @@ impl<'a> Program<'a> {
     /// None for a prelude.
     pub(crate) fn source(&self, file: FileId) -> Option<&'a Source<'a>> {
         self.sources.get(file.0 as usize)
+    }
+
+    /// By its path. It is remembered, as it is asked of every namesake of every name.
+    pub(crate) fn is_test(&self, file: FileId) -> bool {
+        let Some(source) = self.source(file) else { return false };
+        *self.are_tests[file.0 as usize].get_or_init(|| places::is_test(source.path))
     }
 
     pub(crate) fn facts(&self, file: FileId) -> Arc<Facts> {

@@ -75,7 +75,7 @@ impl<'a> Session<'a> {
         let stem = |path| places::split(path).1.split('.').next();
         let [header_path, path, user] = [header, file, self.file].map(|file| self.path(file));
         let closeness = places::closeness(path, header_path).max(places::closeness(path, user));
-        (file == header || file == self.file, !places::is_test(path), stem(path) == stem(header_path), closeness)
+        (file == header || file == self.file, !self.program.is_test(file), stem(path) == stem(header_path), closeness)
     }
 
     /// Bodies are offered under their class's plain name, which nested classes often share.

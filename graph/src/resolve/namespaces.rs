@@ -145,7 +145,7 @@ impl<'a> Session<'a> {
 
     /// The product is built without its tests and examples, and with what it has vendored.
     pub(super) fn may_use(&self, file: FileId) -> bool {
-        !places::is_test(self.path(file)) || places::is_auxiliary(self.path(self.file))
+        !self.program.is_test(file) || places::is_auxiliary(self.path(self.file))
     }
 
     fn included(&mut self) -> &'a [FileId] {
