@@ -6,6 +6,7 @@ mod coverage;
 mod cycles;
 mod dead_code;
 mod entries;
+mod estimate;
 mod exposure;
 mod flow;
 mod hierarchy;

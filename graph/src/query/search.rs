@@ -7,9 +7,13 @@ use std::collections::BinaryHeap;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::estimate::Estimates;
 use super::hierarchy;
 use super::steps::{Steps, toll};
 use crate::{Dispatch, Edge, Graph, NodeId};
+
+/// Estimates cost more than a search that meets no more nodes than this.
+const MAX_UNSTEERED_NODES: usize = 8_000;
 
 /// A method that overrides another, with a test of whether a call of that may run it.
 type Override<'g> = (NodeId, Box<dyn Fn(&Edge) -> bool + 'g>);
@@ -58,6 +62,8 @@ struct Reached {
     /// Without its own toll.
     cost: u32,
     toll: u32,
+    /// The least that the rest of the way costs, with that toll.
+    estimate: u32,
     from: Option<NodeId>,
 }
 
@@ -67,42 +73,61 @@ fn sorted(nodes: &FxHashSet<NodeId>) -> Vec<NodeId> {
     nodes
 }
 
-/// The nodes of the cheapest way from a start to a goal, by Dijkstra's method.
+/// The search met more nodes than it was allowed.
+struct TooWide;
+
+/// The nodes of the cheapest way from a start to a goal.
 pub(super) fn cheapest(steps: Steps, goals: &FxHashSet<NodeId>) -> Option<Vec<NodeId>> {
+    a_star(steps, goals, &Estimates::default(), MAX_UNSTEERED_NODES)
+        .or_else(|TooWide| a_star(steps, goals, &Estimates::of(steps, goals), usize::MAX))
+        .unwrap_or_default()
+}
+
+fn a_star(
+    steps: Steps,
+    goals: &FxHashSet<NodeId>,
+    estimates: &Estimates,
+    max_nodes: usize,
+) -> Result<Option<Vec<NodeId>>, TooWide> {
     let (graph, mut overrides) = (steps.graph, Overrides::of(steps.graph));
     // For each node, one more than its place in `reached`. Pages that stay zero are never touched.
     let (mut places, mut reached) = (vec![0u32; graph.node_count()], Vec::new());
     let mut pending = BinaryHeap::new();
     for start in sorted(steps.starts) {
-        reached.push(Reached { cost: 0, toll: 0, from: None });
+        reached.push(Reached { cost: 0, toll: 0, estimate: 0, from: None });
         places[start.0 as usize] = reached.len() as u32;
         pending.push(Reverse((0, start)));
     }
-    while let Some(Reverse((total, node))) = pending.pop().filter(|_| !(steps.cancelled)()) {
+    while let Some(Reverse((promise, node))) = pending.pop().filter(|_| !(steps.cancelled)()) {
         let how = |node: NodeId| reached[places[node.0 as usize] as usize - 1];
-        if total > how(node).cost + how(node).toll {
+        if promise > how(node).cost + how(node).estimate {
             continue;
         }
+        let total = how(node).cost + how(node).toll;
         if goals.contains(&node) {
             let mut way: Vec<NodeId> = std::iter::successors(Some(node), |&node| how(node).from).collect();
             way.reverse();
-            return Some(way);
+            return Ok(Some(way));
+        }
+        if reached.len() > max_nodes {
+            return Err(TooWide);
         }
         let relax = |to: NodeId, _, step: u32| {
             let (place, cost) = (&mut places[to.0 as usize], total + step);
             if *place == 0 {
-                reached.push(Reached { cost: u32::MAX, toll: toll(graph.node(to)), from: None });
+                let toll = toll(graph.node(to));
+                reached.push(Reached { cost: u32::MAX, toll, estimate: estimates.from(to).max(toll), from: None });
                 *place = reached.len() as u32;
             }
             let known = &mut reached[*place as usize - 1];
             if cost < known.cost {
                 (known.cost, known.from) = (cost, Some(node));
-                pending.push(Reverse((cost + known.toll, to)));
+                pending.push(Reverse((cost + known.estimate, to)));
             }
         };
         steps.each(graph.node(node), |call, step| overrides.worth_following(call, total + step), relax);
     }
-    None
+    Ok(None)
 }
 
 /// The starts, then all that they lead to, the nearest first.

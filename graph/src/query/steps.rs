@@ -9,8 +9,9 @@ use crate::{Edge, EdgeKind, Graph, Kind, Node, NodeId, Provenance};
 const HOP: u32 = 10;
 const INFERRED: u32 = 4;
 const BY_NAME: u32 = 15;
-const DISPATCH: u32 = 14;
-const CALLBACK: u32 = 25;
+pub(super) const DISPATCH: u32 = 14;
+pub(super) const CALLBACK: u32 = 25;
+pub(super) const CONSTRUCT: u32 = 1;
 const THROUGH_VALUE: u32 = 25;
 const IN_TEST: u32 = 40;
 const NO_CALL: u32 = 10;
@@ -129,32 +130,50 @@ impl<'g> Steps<'g, '_> {
     ) {
         let is_start = self.starts.contains(&node.id);
         let leaving = if node.kind().is_data() && !is_start { THROUGH_VALUE } else { 0 };
-        node.outgoing().filter(|edge| edge.is_trusted() && (self.handlers || !edge.in_handler)).for_each(|edge| {
-            let (to, cost) = (edge.to, leaving + cost_of(&edge));
-            match edge.kind {
-                EdgeKind::Calls | EdgeKind::Dispatches => {
-                    let cost = cost + if edge.kind == EdgeKind::Dispatches { DISPATCH } else { 0 };
-                    add(to, How::Edge(edge), cost);
-                    for method in overrides(&edge, cost) {
-                        add(method, How::Dispatch(Some(edge)), cost + DISPATCH);
-                    }
+        node.outgoing().for_each(|edge| {
+            let Some(cost) = self.cost_along(&edge).map(|cost| leaving + cost) else { return };
+            add(edge.to, How::Edge(edge), cost);
+            if matches!(edge.kind, EdgeKind::Calls | EdgeKind::Dispatches) {
+                for method in overrides(&edge, cost) {
+                    add(method, How::Dispatch(Some(edge)), cost + DISPATCH);
                 }
-                kind if Via::of(kind) > self.weakest => {}
-                kind if Via::of(kind) <= Via::Requests || kind == EdgeKind::Imports => add(to, How::Edge(edge), cost),
-                kind if !kind.is_import() && kind != EdgeKind::Overrides => add(to, How::Edge(edge), cost + NO_CALL),
-                _ => {}
             }
         });
         if is_start {
-            hierarchy::overriders(node).into_iter().for_each(|it| add(it.node.id, How::Dispatch(None), DISPATCH));
+            for method in hierarchy::overriders(node) {
+                add(method.node.id, How::Dispatch(None), DISPATCH);
+            }
         }
-        if node.kind() == Kind::Class {
-            hierarchy::constructor(node).into_iter().for_each(|constructor| add(constructor.id, How::Construct, 1));
-        } else if node.kind().is_function() || (self.weakest > Via::Dispatch && node.kind().is_data()) {
-            node.children()
-                .filter(|inner| inner.kind().is_function() || inner.kind() == Kind::Route)
-                .for_each(|inner| add(inner.id, How::Callback, CALLBACK));
+        if node.kind() != Kind::Class {
+            for inner in node.children().filter(|&inner| self.is_callback(node, inner)) {
+                add(inner.id, How::Callback, CALLBACK);
+            }
+        } else if let Some(constructor) = hierarchy::constructor(node) {
+            add(constructor.id, How::Construct, CONSTRUCT);
         }
+    }
+
+    /// None for an edge that is no step.
+    #[inline]
+    pub(super) fn cost_along(self, edge: &Edge) -> Option<u32> {
+        if !edge.is_trusted() || (edge.in_handler && !self.handlers) {
+            return None;
+        }
+        let extra = match edge.kind {
+            EdgeKind::Calls => 0,
+            EdgeKind::Dispatches => DISPATCH,
+            kind if Via::of(kind) > self.weakest => return None,
+            kind if Via::of(kind) <= Via::Requests || kind == EdgeKind::Imports => 0,
+            kind if kind.is_import() || kind == EdgeKind::Overrides => return None,
+            _ => NO_CALL,
+        };
+        Some(cost_of(edge) + extra)
+    }
+
+    /// Whether there is a step from a definition to one that is written inside it.
+    pub(super) fn is_callback(self, holder: Node, inner: Node) -> bool {
+        let may_hold = holder.kind().is_function() || (self.weakest > Via::Dispatch && holder.kind().is_data());
+        may_hold && (inner.kind().is_function() || inner.kind() == Kind::Route)
     }
 }
 
