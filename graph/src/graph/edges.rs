@@ -77,7 +77,7 @@ impl Node<'_> {
 
     /// Its uses, in the order of their files.
     pub fn incoming(self) -> impl Iterator<Item = Edge> {
-        self.in_order(Side::All)
+        self.incoming_sorted(|_| true).into_iter()
     }
 
     /// The same in no order, which is quicker where that doesn't matter.
@@ -92,7 +92,12 @@ impl Node<'_> {
         self.unordered(Side::All, is_wanted)
     }
 
-    /// How many those are, which is quicker to tell.
+    /// The same in the order of their files.
+    pub(crate) fn incoming_sorted(self, is_wanted: impl Fn(NodeId) -> bool + Copy) -> Vec<Edge> {
+        self.in_order(Side::All, is_wanted)
+    }
+
+    /// How many uses it has, which is quicker to tell.
     pub fn incoming_count(self) -> usize {
         let key = self.key();
         self.graph.segments_with_edges_to(key).map(|live| ArchivedEdges::count_ending_at(live, key)).sum()
@@ -100,7 +105,7 @@ impl Node<'_> {
 
     /// Those of its uses that inherit, override, conform to, extend or declare it. A hub has far fewer of these.
     pub fn incoming_structure(self) -> impl Iterator<Item = Edge> {
-        self.in_order(Side::Structural)
+        self.in_order(Side::Structural, |_| true).into_iter()
     }
 
     /// What it inherits, overrides, conforms to, extends or declares.
@@ -123,11 +128,11 @@ impl Node<'_> {
         })
     }
 
-    fn in_order(self, side: Side) -> std::vec::IntoIter<Edge> {
+    fn in_order(self, side: Side, is_wanted: impl Fn(NodeId) -> bool + Copy) -> Vec<Edge> {
         let mut edges = Vec::new();
-        self.unordered(side, |_| true).for_each(|edge| edges.push(edge));
+        self.unordered(side, is_wanted).for_each(|edge| edges.push(edge));
         // The stable sort is quick on the sorted runs that segments bring.
         edges.sort();
-        edges.into_iter()
+        edges
     }
 }

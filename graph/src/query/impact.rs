@@ -56,7 +56,7 @@ impl Dispatches {
             let calls = self
                 .0
                 .entry(base.node.id)
-                .or_insert_with(|| in_order(base.node, is_wanted).into_iter().filter(is_call).collect());
+                .or_insert_with(|| base.node.incoming_sorted(is_wanted).into_iter().filter(is_call).collect());
             calls
                 .extract_if(.., |call| !is_wanted(call.from) || may_run(call))
                 .filter(|it| is_wanted(it.from))
@@ -186,9 +186,12 @@ pub(super) fn users(node: Node) -> Vec<Use> {
 /// Calls come first, then dispatches, then other uses. Without `dispatches`, those are left out.
 fn users_in_walk(node: Node, is_changed: bool, seen: &FixedBitSet, dispatches: Option<&mut Dispatches>) -> Vec<Use> {
     let is_new = |user: NodeId| !seen.contains(user.0 as usize);
-    let own = in_order(node, is_new);
-    let calls =
-        own.iter().copied().chain(same_thing(node).into_iter().flat_map(|it| in_order(it, is_new))).filter(is_call);
+    let own = node.incoming_sorted(is_new);
+    let calls = own
+        .iter()
+        .copied()
+        .chain(same_thing(node).into_iter().flat_map(|it| it.incoming_sorted(is_new)))
+        .filter(is_call);
     let mut users: Vec<Use> = calls.map(use_of).collect();
     if let Some(dispatches) = dispatches {
         dispatches.reaching(node, is_new, |edge| users.push(dispatch_of(edge)));
@@ -196,14 +199,6 @@ fn users_in_walk(node: Node, is_changed: bool, seen: &FixedBitSet, dispatches: O
     users.extend(own.into_iter().filter(|edge| is_other_use(edge, is_changed)).map(use_of));
     users.extend(holder_of_callback(node).filter(|&(holder, ..)| is_new(holder)));
     users
-}
-
-/// A node's uses by the users that are wanted.
-fn in_order(node: Node, is_wanted: impl Fn(NodeId) -> bool + Copy) -> Vec<Edge> {
-    let mut edges = Vec::new();
-    node.incoming_from(is_wanted).for_each(|edge| edges.push(edge));
-    edges.sort();
-    edges
 }
 
 /// The same for a node that is not changed itself, in no order, and without the users that a walk has seen.
