@@ -24,20 +24,29 @@ pub(crate) struct Stamp {
     pub(crate) is_linked: bool,
 }
 
-/// Takes the stamps of many files under one root, which come in the order of their paths.
+/// Takes the stamps of many files or folders under one root, which come in the order of their paths.
 pub(crate) struct Stamper<'r> {
     root: &'r Path,
-    /// The last file's folder, kept open so that the system need not walk its path again.
+    /// The last one's folder, kept open so that the system need not walk its path again.
     #[cfg(target_os = "linux")]
-    folder: Option<(String, rustix::fd::OwnedFd)>,
+    folder: Option<(&'r str, rustix::fd::OwnedFd)>,
+    /// The last one's folder, and how many in a row were directly in it.
+    #[cfg(target_os = "linux")]
+    run: (&'r str, usize),
 }
 
-impl Stamper<'_> {
+/// Opening a folder costs about as much as this many walks of its path.
+#[cfg(target_os = "linux")]
+const WALKS_BEFORE_OPENING: usize = 2;
+
+impl<'r> Stamper<'r> {
     pub(crate) fn new(root: &Path) -> Stamper<'_> {
         Stamper {
             root,
             #[cfg(target_os = "linux")]
             folder: None,
+            #[cfg(target_os = "linux")]
+            run: ("", 0),
         }
     }
 
@@ -50,14 +59,23 @@ impl Stamper<'_> {
     /// As [`Stamp::at`].
     #[cfg(target_os = "linux")]
     #[allow(clippy::unnecessary_cast, reason = "the fields' types differ from one processor to another")]
-    pub(crate) fn stamp(&mut self, path: &str) -> Option<Stamp> {
+    pub(crate) fn stamp(&mut self, path: &'r str) -> Option<Stamp> {
         use rustix::fs::{AtFlags, FileType, Mode, OFlags};
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        if self.folder.as_ref().is_none_or(|(open, _)| open != folder) {
+        let parent = path.rsplit_once('/').map_or("", |(parent, _)| parent);
+        self.run = (parent, if self.run.0 == parent { self.run.1 + 1 } else { 1 });
+        let within = |folder: &str| crate::settings::inside(path, folder);
+        let is_near = self
+            .folder
+            .as_ref()
+            .is_some_and(|(open, _)| *open == parent || (self.run.1 <= WALKS_BEFORE_OPENING && within(open).is_some()));
+        if !is_near {
+            let folder = if self.run.1 > WALKS_BEFORE_OPENING { parent } else { "" };
             let opened = rustix::fs::open(self.root.join(folder), OFlags::PATH | OFlags::CLOEXEC, Mode::empty());
-            self.folder = opened.ok().map(|opened| (folder.to_owned(), opened));
+            self.folder = opened.ok().map(|opened| (folder, opened));
         }
-        let found = rustix::fs::statat(&self.folder.as_ref()?.1, name, AtFlags::SYMLINK_NOFOLLOW).ok()?;
+        let (folder, opened) = self.folder.as_ref()?;
+        let found =
+            rustix::fs::statat(opened, within(folder)?, AtFlags::SYMLINK_NOFOLLOW | AtFlags::EMPTY_PATH).ok()?;
         let time = |seconds: i64, nanoseconds: i64| seconds.saturating_mul(SECOND).saturating_add(nanoseconds);
         let kind = FileType::from_raw_mode(found.st_mode);
         (kind != FileType::Symlink).then(|| Stamp {

@@ -80,7 +80,7 @@ impl Store {
             Ok(shelf.written() + manifest.len() as u64)
         };
         let written = write().inspect_err(|_: &io::Error| _ = fs::remove_file(&draft))?;
-        self.keep_only(Some(snapshot));
+        remove_unused(stored, Some(snapshot));
         Ok(written)
     }
 
@@ -88,14 +88,18 @@ impl Store {
     ///
     /// A process that has one mapped can go on reading it.
     pub(crate) fn keep_only(&self, snapshot: Option<&Snapshot>) {
-        let used: FxHashSet<u64> = snapshot.iter().flat_map(|it| it.segments()).map(|segment| segment.id).collect();
-        for (_, file) in self.segment_files().into_iter().filter(|(id, _)| !used.contains(id)) {
-            _ = fs::remove_file(file);
-        }
+        remove_unused(self.segment_files(), snapshot);
     }
 
     fn segment_files(&self) -> Vec<(u64, PathBuf)> {
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
         files.filter_map(|file| Some((shelf::segment_id(&file)?, file))).collect()
+    }
+}
+
+fn remove_unused(files: Vec<(u64, PathBuf)>, snapshot: Option<&Snapshot>) {
+    let used: FxHashSet<u64> = snapshot.iter().flat_map(|it| it.segments()).map(|segment| segment.id).collect();
+    for (_, file) in files.into_iter().filter(|(id, _)| !used.contains(id)) {
+        _ = fs::remove_file(file);
     }
 }

@@ -14,7 +14,7 @@ use crate::ignore_rules::Rules;
 use crate::scan::{self, Listed, Listing, Scanner};
 use crate::settings::inside;
 use crate::stamp::{Stamp, Stamper, Witness};
-use crate::state::{self, Folder};
+use crate::state::{self, ArchivedFolder, Folder};
 use crate::{Settings, Snapshot};
 
 /// Files and folders of a snapshot, by their positions. Both lists are sorted.
@@ -61,7 +61,7 @@ fn prefix(folder: &str) -> String {
     if folder.is_empty() { String::new() } else { format!("{folder}/") }
 }
 
-impl Surveyor<'_> {
+impl<'a> Surveyor<'a> {
     /// All that is not among the suspects is taken to be as it was.
     pub(crate) fn survey(&self, suspects: &Suspects) -> Survey {
         let _span = tracing::debug_span!("survey").entered();
@@ -79,15 +79,19 @@ impl Surveyor<'_> {
             self.replace("", scan::scan(self.root, &home(), self.settings), &mut survey);
             return survey;
         }
-        let folders = suspects.folders.par_iter().with_min_len(128).filter_map(|&at| self.snapshot.folder(at));
-        let folders: Vec<Folder> = folders.filter(|folder| !self.is_same(folder)).collect();
+        let changed = |stamper: &mut Stamper<'a>, &at: &u32| {
+            let is_same = self.is_same(self.snapshot.folders.get(at)?, stamper);
+            if is_same { None } else { self.snapshot.folder(at) }
+        };
+        let folders = suspects.folders.par_iter().with_min_len(256).map_init(|| Stamper::new(self.root), changed);
+        let folders: Vec<Folder> = folders.flatten_iter().collect();
         if !folders.is_empty() {
             self.list_again(&folders, &home(), &mut survey);
         }
         survey
     }
 
-    fn has_changed(&self, file: u32, stamper: &mut Stamper) -> bool {
+    fn has_changed(&self, file: u32, stamper: &mut Stamper<'a>) -> bool {
         let Some(state) = self.snapshot.states.get(file) else { return true };
         let witness: Witness = native(&state.witness);
         let path = self.snapshot.graph().file(FileId(file)).path();
@@ -95,11 +99,13 @@ impl Surveyor<'_> {
     }
 
     /// A file can't come or go without changing its folder's stamp.
-    fn is_same(&self, folder: &Folder) -> bool {
-        let path = self.root.join(&folder.path);
-        folder.witness.vouches_for(Stamp::at(&path))
-            && folder.rules.is_none_or(|rules| rules.vouches_for(Stamp::at(&path.join(".gitignore"))))
-            && folder.nested.is_none_or(|digest| scan::nested_digest(&path) == Some(digest))
+    fn is_same(&self, folder: &'a ArchivedFolder, stamper: &mut Stamper<'a>) -> bool {
+        let (witness, rules, nested): (Witness, Option<Witness>, Option<u64>) =
+            (native(&folder.witness), native(&folder.rules), native(&folder.nested));
+        let absolute = || self.root.join(folder.path.as_str());
+        witness.vouches_for(stamper.stamp(&folder.path))
+            && rules.is_none_or(|rules| rules.vouches_for(Stamp::at(&absolute().join(".gitignore"))))
+            && nested.is_none_or(|digest| scan::nested_digest(&absolute()) == Some(digest))
     }
 
     /// `folders` are sorted, so each comes before those inside it.

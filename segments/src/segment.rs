@@ -64,16 +64,16 @@ pub struct Segment {
     pub(crate) records: u32,
     /// Whether it is as large as segments get.
     pub(crate) is_full: bool,
-    /// The same bytes, with no call to find them. It must not outlive `owner`.
+    /// The same bytes, with no call to find them. It must not outlive `_owner`.
     bytes: &'static [u8],
-    owner: Bytes,
+    _owner: Bytes,
 }
 
 impl Segment {
     pub(crate) fn new(id: u64, records: u32, is_full: bool, owner: Bytes) -> Segment {
         // SAFETY: the bytes never move, `owner` keeps them alive, and they are lent only for as long as `self` is.
         let bytes = unsafe { &*std::ptr::from_ref::<[u8]>((*owner).as_ref()) };
-        Segment { id, records, is_full, bytes, owner }
+        Segment { id, records, is_full, bytes, _owner: owner }
     }
 
     pub(crate) fn of<L: Layer>(records: Vec<L::Record>, weight: usize, is_full: bool, shelf: &dyn Shelf) -> Segment {
@@ -89,10 +89,5 @@ impl Segment {
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         self.bytes
-    }
-
-    /// What keeps those bytes.
-    pub fn owner(&self) -> &Bytes {
-        &self.owner
     }
 }
