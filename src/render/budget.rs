@@ -56,6 +56,12 @@ pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usiz
             cut(&mut shorter, kept);
             shorter
         };
+        // A long answer needs several cuts in full, and each try copies it.
+        let shortest = keeping(least);
+        if !fits(&shortest) {
+            answer = shortest;
+            continue;
+        }
         let (mut low, mut high) = (least, most.max(least));
         while low < high {
             let middle = high - (high - low) / 2;
