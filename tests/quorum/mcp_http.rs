@@ -254,8 +254,11 @@ fn a_question_that_is_abandoned_or_outlasts_the_stop_is_cancelled_with_a_receipt
         if is_abandoned {
             drop(in_flight);
             server.wait_for_questions(0);
+            server.signal("-TERM");
+        } else {
+            server.signal("-TERM");
+            says(&finish(in_flight).body, "The server stopped before it could answer");
         }
-        server.signal("-TERM");
         assert_eq!(server.child.wait().unwrap().code(), Some(0));
         sleeper.wait_for_end();
         assert_eq!(project.sql("SELECT outcome FROM runs"), json!([{"outcome": "cancelled"}]));

@@ -47,6 +47,12 @@ pub(super) async fn post(State(endpoint): State<Endpoint>, request: Request) -> 
     };
     let session_id = client::session_id(&message);
     let mut response = endpoint.handle(Request::from_parts(parts, Body::from(message))).await.map(Body::new);
+    if response.status() == StatusCode::INTERNAL_SERVER_ERROR && endpoint.config.cancellation_token.is_cancelled() {
+        return refusal(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "The server stopped before it could answer. Ask again once it is back.",
+        );
+    }
     if let Some(session_id) = session_id {
         response.headers_mut().insert(client::SESSION_HEADER, session_id);
     }
