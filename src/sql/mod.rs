@@ -64,7 +64,7 @@ impl Router {
         }
         let sql = match self.queries.get(text.trim()) {
             Some(saved) => saved.sql.clone(),
-            None if text.split_whitespace().nth(1).is_some() => text,
+            None if text.trim().contains(|c: char| c.is_whitespace() || c == '(' || c == '*') => text,
             None => {
                 let known =
                     if self.queries.is_empty() { "none".to_owned() } else { listed(self.queries.keys().cloned(), 20) };

@@ -30,6 +30,7 @@ fn a_saved_query_takes_text_as_text_and_numbers_as_numbers() {
     assert!(project.text(&["query"]).contains("What is called often."));
     project.run(&["query", "used", "--param", "but=f"]).refuses(2, &["--param least=VALUE"]);
     project.run(&["query", "used", "--param", "bot=f"]).refuses(2, &["no parameter `:bot`"]);
+    assert_eq!(project.json(&["query", "select(1)"]), json!([{"(1)": 1}]));
     project.run(&["query", "usde"]).refuses(2, &["neither SQL nor a saved query. The config has used"]);
 }
 
