@@ -6,6 +6,7 @@ use axum::Json;
 use axum::extract::{Query as Arguments, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use quorum_experts::on_own_thread;
 use quorum_graph::query::{self, HubMeasure};
 use quorum_graph::{EdgeKind, Kind, Node};
 use quorum_receipts::{Receipts, Selection};
@@ -99,7 +100,7 @@ pub(super) async fn search(State(site): Shared, Json(Asked { question, scope, li
     let (query, cancel) = (Query { scope, limit, door: Door::Web, ..Query::new(question) }, site.stop.child_token());
     // A browser that leaves drops this future. The search must outlive it, to store its receipt.
     let _leaving = cancel.clone().drop_guard();
-    let answer = tokio::spawn(async move { site.router.search(query, cancel).await }).await;
+    let answer = tokio::spawn(on_own_thread(async move { site.router.search(query, cancel).await })).await.flatten();
     reply(group::joined(&answer.map_err(|error| Error::Failed(format!("the search failed: {error}")))??))
 }
 
