@@ -1,5 +1,7 @@
 //! The answer, as every door gives it. These fields are a contract: add to them, but never rename or remove one.
 
+use std::path::Path;
+
 use quorum_experts::findings::Finding;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -216,6 +218,19 @@ pub struct HitNote {
 }
 
 impl Answer {
+    /// For text, in which a path must tell its repository: each path starts from the folder that holds the group.
+    pub(crate) fn with_paths_from_top(&self) -> Answer {
+        let mut joined = self.clone();
+        for (repo, path) in joined.places() {
+            let Some(repo) = repo.take() else { continue };
+            let member = Path::new(&repo).strip_prefix(&self.repo).unwrap_or(Path::new(""));
+            if !member.as_os_str().is_empty() {
+                *path = format!("{}/{path}", member.to_string_lossy().replace('\\', "/"));
+            }
+        }
+        joined
+    }
+
     /// The repository and the path of each place that it names, but for those in its report.
     pub(crate) fn places(&mut self) -> impl Iterator<Item = (&mut Option<String>, &mut String)> {
         let hits = self.hits.iter_mut().filter_map(|hit| Some((&mut hit.repo, hit.path.as_mut()?)));

@@ -12,6 +12,9 @@ use crate::render::Ink;
 use crate::router::{Door, IndexState};
 use crate::{Error, Router};
 
+/// How many skipped or damaged files a short status names.
+const LISTED_REMARKS: usize = 20;
+
 /// The state of a repository's index.
 #[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct Status {
@@ -155,12 +158,12 @@ impl Status {
     }
 
     /// Keeps the first few of each list.
-    pub(crate) fn shorten(&mut self, most: usize) {
-        self.omitted += self.orphans.len().saturating_sub(most);
-        self.orphans.truncate(most);
+    pub(crate) fn shorten(&mut self) {
+        self.omitted += self.orphans.len().saturating_sub(LISTED_REMARKS);
+        self.orphans.truncate(LISTED_REMARKS);
         for list in [&mut self.skipped, &mut self.partial] {
-            self.omitted += list.len().saturating_sub(most);
-            list.truncate(most);
+            self.omitted += list.len().saturating_sub(LISTED_REMARKS);
+            list.truncate(LISTED_REMARKS);
         }
     }
 

@@ -32,9 +32,6 @@ use arguments::{Arguments, Command, Form, HubMeasure, Size};
 use output::Output;
 use waiting::{interrupted, with_progress};
 
-/// How many skipped or damaged files a status names.
-pub(crate) const LISTED_REMARKS: usize = 20;
-
 const WIND_DOWN: std::time::Duration = std::time::Duration::from_millis(100);
 
 /// Runs the `quorum` binary.
@@ -211,7 +208,7 @@ async fn status(router: &Router, builds: bool, output: Output) -> Result<(), Err
     })
     .await?;
     if !output.is_json {
-        status.shorten(LISTED_REMARKS);
+        status.shorten();
     }
     output.report(&status, |ink| status.text(ink))
 }

@@ -7,13 +7,23 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::sql::SavedQuery;
 use crate::{Class, Error};
 
 const MAX_BYTES: u64 = 1 << 20;
+
+/// A query that the config names.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an object such as {\"sql\": \"SELECT …\"}, or null")]
+pub(crate) struct SavedQuery {
+    /// One statement on the views `symbols` and `edges`. Each `:name` in it is a parameter.
+    pub(crate) sql: String,
+    /// What it finds.
+    #[serde(default)]
+    pub(crate) description: String,
+}
 
 /// `null` removes a slot, a class's row of the gate, or a weight.
 #[derive(Deserialize, Default, JsonSchema)]

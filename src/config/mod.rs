@@ -12,9 +12,9 @@ use quorum_graph::Language;
 use quorum_index::Settings;
 use serde_json::{Map, Value};
 
-use crate::sql::SavedQuery;
 use crate::{Class, Error, Expert, Home, Vendors};
 pub(crate) use describe::schema;
+pub(crate) use layer::SavedQuery;
 use layer::{Layer, Source};
 
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(2);

@@ -170,7 +170,7 @@ impl Server {
         if self.is_shared {
             status.orphans.clear();
         }
-        status.shorten(crate::cli::LISTED_REMARKS);
+        status.shorten();
         both_forms(status.text(Ink::NONE), &status)
     }
 }

@@ -16,12 +16,9 @@ use crate::Answer;
 
 /// The text form, within the budget. Colour takes none of it.
 pub(crate) fn text(answer: &Answer, tokens: usize, ink: Ink) -> String {
-    text::render(
-        &fit(&crate::router::group::joined(answer), tokens, |answer| text::render(answer, Ink::NONE).len()),
-        ink,
-    )
+    text::render(&fit(&answer.with_paths_from_top(), tokens, |answer| text::render(answer, Ink::NONE).len()), ink)
 }
 
 pub(crate) fn comment(answer: &Answer, tokens: usize) -> String {
-    comment::render(&fit(&crate::router::group::joined(answer), tokens, |answer| comment::render(answer).len()))
+    comment::render(&fit(&answer.with_paths_from_top(), tokens, |answer| comment::render(answer).len()))
 }

@@ -1,7 +1,7 @@
 //! Several repositories as one. They share an index whose root is the folder that holds them all, so imports and
 //! requests cross between them as they do within one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use quorum_experts::EachMember;
@@ -71,16 +71,4 @@ pub(super) fn split(answer: &mut Answer, group: &Repository) {
             (*repo, *path) = (Some(root.display().to_string()), inner.to_owned());
         }
     }
-}
-
-/// Undoes that, for text, in which a path must tell its repository.
-pub(crate) fn joined(answer: &Answer) -> Answer {
-    let (mut joined, top) = (answer.clone(), Path::new(&answer.repo));
-    for (repo, path) in joined.places() {
-        let member = repo
-            .take()
-            .and_then(|repo| Some(Path::new(&repo).strip_prefix(top).ok()?.to_string_lossy().replace('\\', "/")));
-        member.filter(|member| !member.is_empty()).into_iter().for_each(|member| *path = format!("{member}/{path}"));
-    }
-    joined
 }

@@ -5,7 +5,7 @@ mod excerpts;
 mod fan_out;
 mod focus;
 mod freshness;
-pub(crate) mod group;
+mod group;
 mod hit;
 mod ledger;
 mod locate;
@@ -29,7 +29,7 @@ use quorum_receipts::Receipt;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use crate::sql::SavedQuery;
+use crate::config::SavedQuery;
 use crate::{Answer, Class, Config, Error, Home, Vendors};
 pub(crate) use fan_out::Slot;
 pub(crate) use freshness::{Freshness, IndexState};

@@ -8,8 +8,6 @@ use std::sync::Arc;
 use quorum_index::Snapshot;
 use quorum_sqlite::{QueryError, Table};
 use rusqlite::Connection;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
 use crate::render::wording::listed;
@@ -21,17 +19,6 @@ const MAX_STATEMENT_BYTES: usize = 16 << 10;
 
 pub(crate) const VIEWS: &str = "symbols(id, path, name, qualified, kind, line, end_line, parent_id, language, is_test, is_exported) \
     and edges(kind, from_id, from_path, from_name, from_qualified, to_id, to_path, to_name, to_qualified, site, provenance)";
-
-/// A query that the config names.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "an object such as {\"sql\": \"SELECT …\"}, or null")]
-pub(crate) struct SavedQuery {
-    /// One statement on the views `symbols` and `edges`. Each `:name` in it is a parameter.
-    pub(crate) sql: String,
-    /// What it finds.
-    #[serde(default)]
-    pub(crate) description: String,
-}
 
 pub(crate) struct Statement {
     /// SQL, or the name of a saved query.

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::Site;
 use crate::map::{Map, Place};
-use crate::router::{Door, group};
+use crate::router::Door;
 use crate::{Error, Query};
 
 type Shared = State<Arc<Site>>;
@@ -101,7 +101,7 @@ pub(super) async fn search(State(site): Shared, Json(Asked { question, scope, li
     // A browser that leaves drops this future. The search must outlive it, to store its receipt.
     let _leaving = cancel.clone().drop_guard();
     let answer = tokio::spawn(on_own_thread(async move { site.router.search(query, cancel).await })).await.flatten();
-    reply(group::joined(&answer.map_err(|error| Error::Failed(format!("the search failed: {error}")))??))
+    reply(answer.map_err(|error| Error::Failed(format!("the search failed: {error}")))??.with_paths_from_top())
 }
 
 pub(super) async fn source(State(site): Shared, Arguments(ByPath { path }): Arguments<ByPath>) -> Reply {
