@@ -211,14 +211,3 @@ pub(crate) fn example(name: &str) -> Value {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").join(name);
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
 }
-
-/// Whether the tests that need outside programs or a download are to run. If not, this says what is left out.
-pub(crate) fn has_outside(what: &str) -> bool {
-    let is_wanted = std::env::var_os("QUORUM_TEST_VENDORS").is_some();
-    if !is_wanted {
-        // Unlike `eprintln!`, this is not captured.
-        let line = format!("left out: a test against {what}. `.ci/run` installs that and runs it.\n");
-        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
-    }
-    is_wanted
-}

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, example, expert, has_outside, hits, ran, says};
+use crate::support::{Project, example, expert, hits, ran, says};
 
 /// It shares no word with its answer.
 pub(super) const REWORDED: &str = "where is the penalty for overdue items worked out";
@@ -26,10 +26,8 @@ fn a_failed_download_names_the_way_out() {
 }
 
 #[test]
+#[ignore = "needs the model all-MiniLM-L6-v2, which it downloads"]
 fn the_real_model_finds_by_meaning_and_embeds_each_passage_once() {
-    if !has_outside("the model all-MiniLM-L6-v2") {
-        return;
-    }
     let project = Project::copy_of("lending");
     project.configure(example("embedding.json"));
     says(&project.ask(REWORDED)["warnings"], "Not yet embedded");

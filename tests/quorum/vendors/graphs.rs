@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, example, expert, has_outside, hits, hops, named_by, says};
+use crate::support::{Project, example, expert, hits, hops, named_by, says};
 
 const CHAIN: [&str; 4] = ["Desk.lend", "Desk._check_standing", "total_owed", "fine_for"];
 
@@ -72,10 +72,8 @@ fn a_file_that_is_missing_or_nonsense_is_an_error_and_no_other_vendor_steps_in()
 }
 
 #[test]
+#[ignore = "needs graphify, which .ci/run installs"]
 fn real_graphify_in_both_layouts() {
-    if !has_outside("graphify") {
-        return;
-    }
     for (arguments, list) in
         [(&["update", "."][..], "links"), (&["extract", ".", "--code-only", "--no-cluster"], "edges")]
     {
@@ -100,10 +98,8 @@ fn real_graphify_in_both_layouts() {
 }
 
 #[test]
+#[ignore = "needs scip-python, which .ci/run installs"]
 fn real_scip_python() {
-    if !has_outside("scip-python") {
-        return;
-    }
     let project = Project::copy_of("lending");
     project.write("environment.json", "[]");
     project.tool(&[
@@ -128,10 +124,8 @@ fn real_scip_python() {
 }
 
 #[test]
+#[ignore = "needs scip-typescript, which .ci/run installs"]
 fn real_scip_typescript() {
-    if !has_outside("scip-typescript") {
-        return;
-    }
     let project = Project::copy_of("harness");
     project.tool(&["scip-typescript", "index"]);
     project.configure(example("scip.json"));

@@ -5,7 +5,7 @@ use std::fs;
 use quorum_search::{CancellationToken, Config, ExpertStatus, Home, Query, Router, Vendors};
 use serde_json::{Value, json};
 
-use crate::support::{Project, example, expert, has_outside, hits, named_by, ran, says, sites};
+use crate::support::{Project, example, expert, hits, named_by, ran, says, sites};
 
 /// A server on stdio that notes each start, and runs the file `on-call` for each call, with `$id` set.
 const STAND_IN: &str = r#"
@@ -215,10 +215,8 @@ fn a_mistake_in_the_calls_is_found_before_anything_runs() {
 }
 
 #[test]
+#[ignore = "needs serena, which .ci/run installs"]
 fn real_serena() {
-    if !has_outside("serena") {
-        return;
-    }
     let project = Project::copy_of("lending");
     project.configure(example("serena/serena.json"));
     // Without a path, serena would download its own pyright.

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 
 use super::embedding::REWORDED;
-use crate::support::{Project, eventually, example, expert, has_outside, named_by, says};
+use crate::support::{Project, eventually, example, expert, named_by, says};
 
 /// A program of ours that is ended when the test is.
 struct Started(std::process::Child);
@@ -19,10 +19,8 @@ impl Drop for Started {
 }
 
 #[test]
+#[ignore = "needs milvus-lite, which .ci/run installs"]
 fn clones_share_one_index_that_follows_edits_and_keeps_repositories_apart() {
-    if !has_outside("milvus-lite") {
-        return;
-    }
     let first = Project::copy_of("lending");
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let mut server = Command::new("milvus-lite");

@@ -32,7 +32,6 @@ fn a_build_without_milvus_says_how_to_get_it() {
     let project = Project::with(&[]);
     project.configure(example("milvus.json"));
     project.run(&["search", "x"]).refuses(2, &["--features milvus"]);
-    crate::support::has_outside("milvus-lite, which needs `--features milvus`");
 }
 
 #[test]
