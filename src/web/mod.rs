@@ -8,7 +8,7 @@ use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use axum::routing::{get, post};
+use axum::routing::get;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -39,16 +39,7 @@ pub(crate) async fn serve(
     let site = Arc::new(Site { router, receipts: home.receipts(), stop: stop.clone() });
     let indexer = Arc::clone(&site);
     tokio::spawn(async move { drop(indexer.router.refreshed(None).await) });
-    let routes = axum::Router::new()
-        .route("/api/about", get(api::about))
-        .route("/api/examples", get(api::examples))
-        .route("/api/search", post(api::search))
-        .route("/api/source", get(api::source))
-        .route("/api/map", get(api::map))
-        .route("/api/dashboard", get(api::dashboard))
-        .route("/api/receipt", get(api::receipt))
-        .route("/api/bakeoffs", get(api::bakeoffs))
-        .route("/api/bakeoff", get(api::bakeoff))
+    let routes = api::routes()
         .fallback(get(assets::file))
         .layer(axum::middleware::from_fn(guard::only_our_page))
         .with_state(site);

@@ -37,3 +37,25 @@ def browser():
     assert program, "install Chromium, so that `chromium` is on PATH"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def server(quorum):
+    command = quorum.command("ui", "--port", "0")
+    with subprocess.Popen(command, env=quorum.environment, stdout=subprocess.PIPE, text=True) as process:
+        process.url = process.stdout.readline().strip()
+        yield process
+        process.terminate()
+        assert process.wait() == 0
+
+
+@pytest.fixture
+def page(browser, server):
+    """Fails a test in which a script throws, or the page asks another host for anything."""
+    page, faults = browser.new_page(base_url=server.url), []
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+    yield page
+    page.close()
+    assert faults == []

@@ -2,51 +2,10 @@
 
 import json
 import re
-import subprocess
 
-import pytest
 from playwright.sync_api import expect
 
-from conftest import ROOT
-
-MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def server(quorum):
-    command = quorum.command("ui", "--port", "0")
-    with subprocess.Popen(command, env=quorum.environment, stdout=subprocess.PIPE, text=True) as process:
-        process.url = process.stdout.readline().strip()
-        yield process
-        process.terminate()
-        assert process.wait() == 0
-
-
-@pytest.fixture
-def page(browser, server):
-    """Fails a test in which a script throws, or the page asks another host for anything."""
-    page, faults = browser.new_page(base_url=server.url), []
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
-    yield page
-    page.close()
-    assert faults == []
-
-
-def ask(page, question):
-    page.goto("/")
-    page.get_by_label("Question").fill(question)
-    page.keyboard.press("Enter")
-
-
-def card(page, title):
-    return page.locator(".card", has=page.get_by_role("heading", name=title, exact=True))
-
-
-def has_drawing(page):
-    painted = "(it) => it.width && it.getContext('2d').getImageData(0, 0, it.width, it.height).data.some(Boolean)"
-    return page.wait_for_function(f"() => [...document.querySelectorAll('canvas')].some({painted})")
+from browsing import MARKUP, ask, has_drawing
 
 
 def test_a_path_is_a_chain_whose_link_can_be_shared_and_leads_to_source(page):
@@ -102,38 +61,6 @@ def test_the_map_opens_to_files_and_symbols_by_keyboard(page):
     page.keyboard.press("u")
     expect(page.get_by_role("heading", level=1)).to_have_text("src/lending/models.py")
     expect(page.locator("aside a", has_text="hub").first).to_be_visible()
-
-
-def test_the_dashboard_counts_filters_and_opens_a_receipt(page, quorum):
-    page.goto("/#/receipts")
-    expect(page.get_by_text("No receipts yet")).to_be_visible()
-    quorum.run("search", "who calls total_owed")
-    quorum.run("search", "zzz_absent")
-    quorum.run("search", "/(/", check=False)
-    page.reload()
-    expect(page.locator(".tiles dd").first).to_have_text("3")
-    expect(card(page, "Questions with no answer").get_by_role("link")).to_have_text(["/(/", "zzz_absent"])
-    expect(card(page, "Errors and timeouts by class")).to_contain_text("bad-question")
-    has_drawing(page)
-    page.get_by_label("Door").select_option("mcp")
-    expect(page.get_by_text("No search fits these filters")).to_be_visible()
-    page.goto("/#/receipts?door=cli&hours=1")
-    page.get_by_role("link", name="who calls total_owed").click()
-    expect(page.get_by_text("Why: reads as a question for: callers")).to_be_visible()
-    expect(card(page, "Top hits, with each expert's rank").locator("tbody tr").first.locator(".tag")).to_have_text(
-        ["#1", "#1"]
-    )
-    has_drawing(page)
-
-
-def test_a_bakeoff_s_arms_stand_side_by_side(page, quorum):
-    report = json.loads(quorum.run("bakeoff", ROOT / "fixtures/questions.jsonl", "--json"))
-    page.goto("/#/bakeoffs")
-    page.locator("tbody a").click()
-    for arm in report["arms"]:
-        expect(card(page, "Arms").get_by_role("row", name=arm["name"])).to_contain_text(f"{arm['score']:.3f}")
-    card(page, "Arms").get_by_role("link", name="status-quo").click()
-    expect(page.locator(".tiles dd").first).to_have_text(str(len(report["questions"])))
 
 
 def test_the_theme_follows_the_system_until_one_is_chosen(page):

@@ -1,63 +1,44 @@
-//! What the page asks for, as JSON. These routes are private to the page, and change with it.
+//! The routes of the views Search and Map.
 
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::{Query as Arguments, State};
+use axum::extract::State;
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
 use quorum_experts::on_own_thread;
 use quorum_graph::query::{self, HubMeasure};
 use quorum_graph::{EdgeKind, Kind, Node};
-use quorum_receipts::{Receipts, Selection};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::json;
 
-use super::Site;
+use super::{Arguments, Refusal, Reply, Shared, Site, reply};
 use crate::map::{Map, Place};
 use crate::router::Door;
 use crate::{Error, Query};
 
-type Shared = State<Arc<Site>>;
-type Reply = Result<Response, Refusal>;
-
-pub(super) struct Refusal(StatusCode, String);
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Refusal {
-        let is_usage = matches!(error, Error::Usage(_));
-        Refusal(if is_usage { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR }, error.to_string())
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.0, self.1).into_response()
-    }
-}
-
-fn reply(data: impl Serialize) -> Reply {
-    Ok(Json(data).into_response())
+pub(super) fn routes() -> axum::Router<Arc<Site>> {
+    axum::Router::new()
+        .route("/api/about", get(about))
+        .route("/api/examples", get(examples))
+        .route("/api/search", post(search))
+        .route("/api/source", get(source))
+        .route("/api/map", get(map))
 }
 
 #[derive(Deserialize)]
-pub(super) struct ById {
-    id: String,
-}
-
-#[derive(Deserialize)]
-pub(super) struct ByPath {
+struct ByPath {
     path: String,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Asked {
+struct Asked {
     question: String,
     scope: Option<String>,
     limit: Option<usize>,
 }
 
-pub(super) async fn about(State(site): Shared) -> Reply {
+async fn about(State(site): Shared) -> Reply {
     let roots = site.router.index.repository.roots();
     reply(json!({
         "root": site.router.index.repository.root().display().to_string(),
@@ -67,7 +48,7 @@ pub(super) async fn about(State(site): Shared) -> Reply {
 }
 
 /// Questions about this very code, for a page that has none yet.
-pub(super) async fn examples(State(site): Shared) -> Reply {
+async fn examples(State(site): Shared) -> Reply {
     let questions = site.router.with_index(Door::Web, |index| {
         let hubs = query::hubs(index.graph(), HubMeasure::Callers, &|| false);
         let callers = |node| std::iter::successors(Some(node), |&node| caller(node));
@@ -96,7 +77,7 @@ fn caller(node: Node<'_>) -> Option<Node<'_>> {
     callers.max_by_key(|it| it.incoming_count())
 }
 
-pub(super) async fn search(State(site): Shared, Json(Asked { question, scope, limit }): Json<Asked>) -> Reply {
+async fn search(State(site): Shared, Json(Asked { question, scope, limit }): Json<Asked>) -> Reply {
     let (query, cancel) = (Query { scope, limit, door: Door::Web, ..Query::new(question) }, site.stop.child_token());
     // A browser that leaves drops this future. The search must outlive it, to store its receipt.
     let _leaving = cancel.clone().drop_guard();
@@ -104,7 +85,7 @@ pub(super) async fn search(State(site): Shared, Json(Asked { question, scope, li
     reply(answer.map_err(|error| Error::Failed(format!("the search failed: {error}")))??.with_paths_from_top())
 }
 
-pub(super) async fn source(State(site): Shared, Arguments(ByPath { path }): Arguments<ByPath>) -> Reply {
+async fn source(State(site): Shared, Arguments(ByPath { path }): Arguments<ByPath>) -> Reply {
     let (root, missing) = (site.router.index.repository.root().to_owned(), format!("{path} is not an indexed file."));
     let source = site.router.with_index(Door::Web, move |index| {
         let of_file =
@@ -114,34 +95,6 @@ pub(super) async fn source(State(site): Shared, Arguments(ByPath { path }): Argu
     reply(source.await?.ok_or(Refusal(StatusCode::NOT_FOUND, missing))?)
 }
 
-pub(super) async fn map(State(site): Shared, Arguments(place): Arguments<Place>) -> Reply {
+async fn map(State(site): Shared, Arguments(place): Arguments<Place>) -> Reply {
     reply(site.router.with_index(Door::Web, move |index| Map::new(index.graph(), &|_| true, true).open(&place)).await?)
-}
-
-async fn with_receipts<T: Send + 'static>(
-    site: Arc<Site>,
-    work: impl FnOnce(Receipts) -> Result<T, quorum_receipts::Error> + Send + 'static,
-) -> Result<T, Error> {
-    let done = tokio::task::spawn_blocking(move || Receipts::open(&site.receipts).and_then(work)).await;
-    Ok(done.map_err(|error| Error::Failed(format!("reading the receipts failed: {error}")))??)
-}
-
-pub(super) async fn dashboard(State(site): Shared, Arguments(selection): Arguments<Selection>) -> Reply {
-    let figures =
-        move |receipts: Receipts| Ok(json!({"figures": receipts.dashboard(&selection)?, "repos": receipts.repos()?}));
-    reply(with_receipts(site, figures).await?)
-}
-
-pub(super) async fn receipt(State(site): Shared, Arguments(ById { id }): Arguments<ById>) -> Reply {
-    reply(with_receipts(site, move |receipts| receipts.find(&id)).await?)
-}
-
-pub(super) async fn bakeoffs(State(site): Shared) -> Reply {
-    reply(with_receipts(site, |receipts| receipts.bakeoff_arms()).await?)
-}
-
-pub(super) async fn bakeoff(State(site): Shared, Arguments(ById { id }): Arguments<ById>) -> Reply {
-    let missing = Refusal(StatusCode::NOT_FOUND, format!("no bakeoff has the id {id}. It may have been pruned."));
-    let report = with_receipts(site, move |receipts| receipts.bakeoff(&id)).await?;
-    reply(report.and_then(|report| serde_json::from_str::<Value>(&report).ok()).ok_or(missing)?)
 }
