@@ -1,6 +1,8 @@
-//! Notes on symbols, in their own SQLite file.
+//! Notes on symbols and the worklog, in their own SQLite file.
 
 mod store;
+pub mod work;
+mod work_store;
 
 use serde::{Deserialize, Serialize};
 pub use store::Store;

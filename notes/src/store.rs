@@ -11,15 +11,15 @@ use crate::{Anchor, Note};
 const SCHEMA: Schema = Schema {
     // "QRMn"
     application_id: 0x5152_4d6e,
-    migrations: &[include_str!("migrations/1.sql")],
+    migrations: &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")],
     writes_often: false,
 };
 const NOW: &str = "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')";
 
 /// An open file of notes, which many processes may use at once.
 pub struct Store {
-    database: Connection,
-    path: PathBuf,
+    pub(crate) database: Connection,
+    pub(crate) path: PathBuf,
 }
 
 impl Store {
@@ -38,15 +38,8 @@ impl Store {
     }
 
     fn select(&mut self) -> rusqlite::Result<Vec<Note>> {
-        let (database, mut anchors) = (self.database.transaction()?, HashMap::<String, Vec<Anchor>>::new());
-        let sql =
-            "SELECT note_id, folder, first_commit, path, symbol, fingerprint, was_unique FROM anchors ORDER BY rowid";
-        let mut statement = database.prepare(sql)?;
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
-            let (id, folder, first_commit, path, symbol, fingerprint, was_unique) = row.try_into()?;
-            anchors.entry(id).or_default().push(Anchor { folder, first_commit, path, symbol, fingerprint, was_unique });
-        }
+        let database = self.database.transaction()?;
+        let mut anchors = anchors_by_owner(&database, "anchors")?;
         let mut statement =
             database.prepare("SELECT id, text, author, tags, created, updated FROM notes ORDER BY created, id")?;
         let notes = statement.query_map([], |row| {
@@ -67,13 +60,30 @@ impl Store {
             let sql = format!("INSERT INTO notes VALUES (?1, ?2, ?3, ?4, coalesce(nullif(?5, ''), {NOW}), coalesce(nullif(?6, ''), {NOW}))");
             for Note { id, text, author, tags, created, updated, anchors } in notes {
                 transaction.execute(&sql, params![id, text, author, serde_json::json!(tags).to_string(), created, updated])?;
-                for Anchor { folder, first_commit, path, symbol, fingerprint, was_unique } in anchors {
-                    let values = params![id, folder, first_commit, path, symbol, fingerprint, was_unique];
-                    transaction.execute("INSERT INTO anchors VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", values)?;
+                for anchor in anchors {
+                    insert_anchor(&transaction, "anchors", id, anchor)?;
                 }
             }
             transaction.commit()
         });
         written.map_err(|cause| FileError::at(&self.path, cause))
     }
+}
+
+/// The tables of anchors have the same columns, of which the first is the id of a note or of an item.
+pub(crate) fn anchors_by_owner(database: &Connection, table: &str) -> rusqlite::Result<HashMap<String, Vec<Anchor>>> {
+    let mut anchors = HashMap::<String, Vec<Anchor>>::new();
+    let mut statement = database.prepare(&format!("SELECT * FROM {table} ORDER BY rowid"))?;
+    let mut rows = statement.query([])?;
+    while let Some(row) = rows.next()? {
+        let (owner, folder, first_commit, path, symbol, fingerprint, was_unique) = row.try_into()?;
+        anchors.entry(owner).or_default().push(Anchor { folder, first_commit, path, symbol, fingerprint, was_unique });
+    }
+    Ok(anchors)
+}
+
+pub(crate) fn insert_anchor(database: &Connection, table: &str, owner: &str, anchor: &Anchor) -> rusqlite::Result<()> {
+    let Anchor { folder, first_commit, path, symbol, fingerprint, was_unique } = anchor;
+    let values = params![owner, folder, first_commit, path, symbol, fingerprint, was_unique];
+    database.execute(&format!("INSERT INTO {table} VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"), values).map(drop)
 }
