@@ -4,6 +4,7 @@ mod admission;
 mod client;
 pub(crate) mod http;
 pub(crate) mod stdio;
+mod surrogates;
 mod tools;
 
 use std::sync::Arc;

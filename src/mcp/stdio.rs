@@ -2,11 +2,11 @@
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use tokio::io::AsyncRead;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWriteExt, BufReader, DuplexStream};
 use tokio_util::sync::CancellationToken;
 
-use super::Server;
 use super::admission::{Admission, WhenFull};
+use super::{Server, surrogates};
 use crate::{Error, Router};
 
 const CALLS_AT_ONCE: usize = 64;
@@ -31,12 +31,20 @@ pub(crate) async fn serve(router: Router, stop: CancellationToken) -> Result<(),
 
 /// Stdin. Its end stops the server, once the calls that were piped in before it have had time for an answer.
 fn input(stop: CancellationToken) -> impl AsyncRead + Send + Unpin {
-    let (mut sending, receiving) = tokio::io::duplex(64 << 10);
+    let (sending, receiving) = tokio::io::duplex(64 << 10);
     tokio::spawn(async move {
-        _ = tokio::io::copy(&mut tokio::io::stdin(), &mut sending).await;
-        drop(sending);
+        _ = forward(sending).await;
         tokio::time::sleep(LAST_ANSWERS).await;
         stop.cancel();
     });
     receiving
+}
+
+async fn forward(mut sending: DuplexStream) -> std::io::Result<()> {
+    let mut messages = BufReader::new(tokio::io::stdin()).split(b'\n');
+    while let Some(mut message) = messages.next_segment().await? {
+        message.push(b'\n');
+        sending.write_all(&surrogates::replaced(&message)).await?;
+    }
+    Ok(())
 }

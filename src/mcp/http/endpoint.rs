@@ -12,7 +12,7 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio_util::sync::CancellationToken;
 
 use super::refusal;
-use crate::mcp::{Server, client};
+use crate::mcp::{Server, client, surrogates};
 use crate::router::MAX_QUESTION_BYTES;
 
 /// Room for the longest question, with JSON's escapes.
@@ -36,7 +36,7 @@ pub(super) async fn post(State(endpoint): State<Endpoint>, request: Request) -> 
     let (parts, body) = request.into_parts();
     let upload = Bytes::from_request(Request::from_parts(parts.clone(), body), &());
     let message = match tokio::time::timeout(MAX_UPLOAD_TIME, upload).await {
-        Ok(Ok(message)) => message,
+        Ok(Ok(message)) => surrogates::replaced(&message).into_owned(),
         Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
             let advice =
                 format!("The request is over the limit of {} MB. Ask a shorter question.", MAX_REQUEST_BYTES >> 20);
