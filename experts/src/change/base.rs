@@ -1,9 +1,10 @@
 //! What the changed files held at the commit that they are compared with.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
-use quorum_graph::Language;
+use quorum_graph::{Graph, Language};
 use quorum_index::Overlay;
 use tokio::time::Instant;
 
@@ -77,8 +78,25 @@ impl Base {
         Ok(base)
     }
 
+    /// The most of a file that is read.
+    pub(crate) fn most_bytes(path: &str) -> u64 {
+        if is_source(path) { MAX_SOURCE_BYTES } else { MAX_OTHER_BYTES }
+    }
+
+    /// A file that is there and is not indexed would seem to have been deleted.
+    pub(crate) fn set_aside_unindexed(&mut self, now: &Graph, root: &Path) {
+        let is_unindexed = |path: &str| now.file_at(path).is_none() && root.join(path).is_file();
+        let unindexed = self.files.extract_if(.., |path, old| old.is_some() && is_unindexed(path));
+        self.unread.extend(unindexed.map(|(path, _)| path));
+    }
+
     /// With no commit, every file is new.
-    async fn add(&mut self, checkout: &Checkout<'_>, commit: Option<&str>, prefix: &str) -> Result<(), ExpertError> {
+    pub(crate) async fn add(
+        &mut self,
+        checkout: &Checkout<'_>,
+        commit: Option<&str>,
+        prefix: &str,
+    ) -> Result<(), ExpertError> {
         let keys = checkout.line(&["config", "--name-only", "--list"]).await?;
         let filters = keys.lines().filter(|key| key.starts_with("filter.")).map(str::to_owned).collect();
         let tree = Tree { checkout, filters };
@@ -153,13 +171,16 @@ impl Base {
                 _ => {}
             }
         }
+        // The commit has these, so none is new, even if git doesn't track it now.
+        for suspect in &suspects {
+            self.files.remove(&format!("{prefix}{}", suspect.path));
+        }
         let suspects = tree.without_merely_touched(suspects).await?;
 
         let mut batch: Vec<&Suspect> = Vec::new();
         let mut batch_bytes = 0;
         for (suspect, size) in suspects.iter().zip(tree.old_sizes(&suspects).await?) {
-            let most = if is_source(&suspect.path) { MAX_SOURCE_BYTES } else { MAX_OTHER_BYTES };
-            let Some(size) = size.filter(|&size| size <= most) else {
+            let Some(size) = size.filter(|&size| size <= Base::most_bytes(&suspect.path)) else {
                 if size.is_none() && is_source(&suspect.path) {
                     return Err(ExpertError::new(
                         "git",
@@ -250,7 +271,7 @@ async fn commit(checkout: &Checkout<'_>, revision: Option<&str>) -> Result<(Stri
             ));
         }
     }
-    Err(bad(format!("git knows no commit, branch or tag named {revision}. `git branch --all` lists the branches.")))
+    Err(checkout.unknown_revision(revision).await)
 }
 
 /// Takes one answer of `cat-file --batch` from its output. None if there was no such file.

@@ -18,7 +18,7 @@ impl<'g> Diff<'g> {
         let changed: Vec<File> = manifests.filter(|&file| !self.importers_of_packages(file).is_empty()).collect();
         for file in changed {
             if self.symbols.iter().all(|known| known.node != file.node()) {
-                self.symbols.push(Changed { change: ChangeKind::Body, node: file.node(), gone: None });
+                self.symbols.push(Changed { change: ChangeKind::Body, node: file.node(), before: None, gone: None });
             }
         }
     }

@@ -8,4 +8,4 @@ mod symbols;
 
 pub(crate) use base::Base;
 pub(crate) use losses::Broken;
-pub(crate) use symbols::{Changed, Diff};
+pub(crate) use symbols::{Changed, Diff, FileVersion};

@@ -21,13 +21,23 @@ pub(crate) struct Changed<'g> {
     pub(crate) change: ChangeKind,
     /// As it is now or, if it was removed, as it was.
     pub(crate) node: Node<'g>,
-    /// As it was, if it is no longer there by that name.
+    /// As it was. None for what is new, and for a file that is not code.
+    pub(crate) before: Option<Node<'g>>,
+    /// The same, if it is no longer there by that name.
     pub(crate) gone: Option<Node<'g>>,
+}
+
+/// What the new side of a diff has at a path.
+pub(crate) enum FileVersion {
+    Read(Vec<u8>),
+    Absent,
+    /// It is there, and is not indexed.
+    Unread,
 }
 
 pub(crate) struct Diff<'g> {
     /// The old and the new.
-    pub(super) graphs: [&'g Graph; 2],
+    pub(crate) graphs: [&'g Graph; 2],
     /// The old and the new version of each file that differs.
     pub(crate) files: BTreeMap<&'g str, [Side; 2]>,
     pub(crate) symbols: Vec<Changed<'g>>,
@@ -36,16 +46,27 @@ pub(crate) struct Diff<'g> {
 }
 
 impl<'g> Diff<'g> {
+    /// The new side is what is on the disk.
     pub(crate) fn between(old: &'g Graph, new: &'g Graph, root: &Path, before: &'g Overlay) -> Diff<'g> {
+        let on_disk = |path: &str| match new.file_at(path).and_then(|_| quorum_index::read_inside(root, path)) {
+            Some(bytes) => FileVersion::Read(bytes),
+            None if root.join(path).symlink_metadata().is_ok() => FileVersion::Unread,
+            None => FileVersion::Absent,
+        };
+        Diff::of([old, new], before, &on_disk)
+    }
+
+    pub(crate) fn of([old, new]: [&'g Graph; 2], before: &'g Overlay, after: &dyn Fn(&str) -> FileVersion) -> Diff<'g> {
         let mut diff = Diff { graphs: [old, new], files: BTreeMap::new(), symbols: Vec::new(), reshaped: Vec::new() };
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for (path, bytes) in before {
-            let now = new.file_at(path).and_then(|_| quorum_index::read_inside(root, path));
-            let is_unread = now.is_none() && (bytes.is_none() || root.join(path).symlink_metadata().is_ok());
+            let now = match after(path) {
+                FileVersion::Read(bytes) => Some(bytes),
+                FileVersion::Absent if bytes.is_some() => None,
+                FileVersion::Absent | FileVersion::Unread => continue,
+            };
             let sides = lines::compare(bytes.as_deref().unwrap_or_default(), now.as_deref().unwrap_or_default());
-            if is_unread
-                || (bytes.is_some() == now.is_some() && sides.iter().all(|side| side.own_lines().next().is_none()))
-            {
+            if bytes.is_some() == now.is_some() && sides.iter().all(|side| side.own_lines().next().is_none()) {
                 continue;
             }
             let files = [old, new].map(|graph| graph.file_at(path).filter(|file| file.is_code()));
@@ -59,14 +80,19 @@ impl<'g> Diff<'g> {
                 diff.add_edited(&sides, [old_file, new_file], pairs.into_iter());
                 // Loading a module may be all that an import is for.
                 if count(&diff.symbols, [&removed, &added]) == earlier && loses_a_word(old_file.node(), &sides) {
-                    diff.symbols.push(Changed { change: ChangeKind::Body, node: new_file.node(), gone: None });
+                    diff.symbols.push(Changed {
+                        change: ChangeKind::Body,
+                        node: new_file.node(),
+                        before: Some(old_file.node()),
+                        gone: None,
+                    });
                 }
             }
             // Data, a template or a spec that code loads is a part of that code.
             let is_loaded =
                 |file: &File| file.node().incoming().any(|edge| edge.is_trusted() && edge.kind != EdgeKind::Cites);
             if let Some(file) = new.file_at(path).filter(|file| !file.is_code() && bytes.is_some() && is_loaded(file)) {
-                diff.symbols.push(Changed { change: ChangeKind::Body, node: file.node(), gone: None });
+                diff.symbols.push(Changed { change: ChangeKind::Body, node: file.node(), before: None, gone: None });
             }
             diff.files.insert(path, sides);
         }
@@ -74,6 +100,11 @@ impl<'g> Diff<'g> {
         diff.add_replaced(outermost(removed), outermost(added));
         diff.symbols.sort_by_key(|it| (it.change, it.node.is_test(), it.node.path(), it.node.line()));
         diff
+    }
+
+    /// The code of a changed definition, as it is on the new side.
+    pub(crate) fn new_code<'d>(&'d self, node: Node<'d>) -> Vec<&'d str> {
+        self.files.get(node.path()).map(|[_, new]| new.code(node).collect()).unwrap_or_default()
     }
 
     pub(crate) fn had_graph(&self, path: &str) -> bool {
@@ -90,10 +121,10 @@ impl<'g> Diff<'g> {
         for (then, now) in pairs.filter(|(then, now)| touched_before.contains(&then.id) || touched.contains(&now.id)) {
             let has_head = !now.is_file() && now.kind() != Kind::Route;
             if has_head && sides[0].signature(then) != sides[1].signature(now) {
-                self.symbols.push(Changed { change: ChangeKind::Signature, node: now, gone: None });
+                self.symbols.push(Changed { change: ChangeKind::Signature, node: now, before: Some(then), gone: None });
                 self.reshaped.push(then);
             } else if !sides[0].code(then).eq(sides[1].code(now)) {
-                self.symbols.push(Changed { change: ChangeKind::Body, node: now, gone: None });
+                self.symbols.push(Changed { change: ChangeKind::Body, node: now, before: Some(then), gone: None });
             }
         }
     }
@@ -115,9 +146,14 @@ impl<'g> Diff<'g> {
                 Some(now) => (ChangeKind::Renamed, now),
                 None => (ChangeKind::Removed, then),
             };
-            self.symbols.push(Changed { change, node, gone: Some(then) });
+            self.symbols.push(Changed { change, node, before: Some(then), gone: Some(then) });
         }
-        self.symbols.extend(added.into_iter().map(|node| Changed { change: ChangeKind::Added, node, gone: None }));
+        self.symbols.extend(added.into_iter().map(|node| Changed {
+            change: ChangeKind::Added,
+            node,
+            before: None,
+            gone: None,
+        }));
     }
 
     /// The share of their lines that are the same, but for their own names.

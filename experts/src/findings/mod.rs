@@ -10,6 +10,7 @@ mod doubts;
 mod history;
 mod labels;
 mod links;
+mod overlap;
 mod symbols;
 mod text;
 
@@ -25,6 +26,7 @@ pub use doubts::*;
 pub use history::*;
 pub use labels::*;
 pub use links::*;
+pub use overlap::*;
 pub use symbols::*;
 pub use text::*;
 

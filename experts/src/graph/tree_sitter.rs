@@ -44,10 +44,7 @@ fn compare(request: &Request, mut base: Base, cancelled: Cancelled) -> Result<Re
     };
     let with_ignored = (!base.ignored.is_empty()).then(|| with(&base.ignored)).transpose()?;
     let now = with_ignored.as_ref().unwrap_or(index).graph();
-    // A file that is there and is not indexed would seem to have been deleted.
-    let is_unindexed = |path: &str| now.file_at(path).is_none() && request.repo.join(path).is_file();
-    let unindexed = base.files.extract_if(.., |path, old| old.is_some() && is_unindexed(path));
-    base.unread.extend(unindexed.map(|(path, _)| path));
+    base.set_aside_unindexed(now, &request.repo);
 
     let mut old_files = base.ignored.clone();
     old_files.extend(base.files.clone());

@@ -37,6 +37,7 @@ const OVERRIDES: [&str; 21] = [
     "protocol.allow=never",
     "submodule.recurse=false",
 ];
+const NEAR_REVISIONS: usize = 3;
 /// No message or name can hold a NUL.
 const FORMAT: &str = "--format=%x00%H%x00%aN%x00%as%x00%s%x00%b%x00";
 
@@ -171,6 +172,20 @@ impl<'r> Checkout<'r> {
             [hash, "commit", size] if size.parse::<u64>().is_ok() => Some(hash.to_owned()),
             _ => None,
         })
+    }
+
+    /// The refusal of a name that means no commit, with the names that are most like it.
+    pub(crate) async fn unknown_revision(&self, name: &str) -> ExpertError {
+        let arguments = ["for-each-ref", "--format=%(refname:short)", "refs/heads", "refs/remotes", "refs/tags"];
+        let listed = self.line(&arguments).await.unwrap_or_default();
+        let mut known: Vec<(f64, &str)> = listed.lines().map(|it| (strsim::jaro_winkler(name, it), it)).collect();
+        known.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let near: Vec<&str> = known.iter().take(NEAR_REVISIONS).map(|(_, name)| *name).collect();
+        let mut message = format!("git knows no commit, branch or tag named {name}.");
+        if !near.is_empty() {
+            message += &format!(" The nearest: {}.", near.join(", "));
+        }
+        ExpertError::new(ExpertError::BAD_QUESTION, message + " `git branch --all` lists the branches.")
     }
 
     /// The commits, and whether they are all that git had.
