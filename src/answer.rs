@@ -160,6 +160,9 @@ pub struct Hit {
     /// What people and agents have noted on it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<HitNote>,
+    /// The open items of the worklog that concern it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub work: Vec<HitWork>,
     /// A commit's hash.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
@@ -212,6 +215,23 @@ pub struct HitNote {
     pub at: String,
     /// Whether the code has changed since.
     pub changed: bool,
+    /// The file that it is on, if it is on no symbol.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+}
+
+/// An open item of the worklog, as it appears with a hit.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct HitWork {
+    /// What `quorum work` knows it by.
+    pub id: String,
+    /// One line.
+    pub title: String,
+    /// `bug`, `feature`, `task`, `refactor`, `perf` or `docs`.
+    pub kind: String,
+    /// Its last status.
+    pub status: String,
     /// The file that it is on, if it is on no symbol.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,

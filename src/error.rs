@@ -1,6 +1,6 @@
 //! Why there is no answer.
 
-use crate::Answer;
+use crate::{Answer, ExpertError};
 
 /// Each message names the cause, and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +35,22 @@ impl From<quorum_receipts::Error> for Error {
         match error {
             Query(_) | NoSuchReceipt(_) | AmbiguousReceipt(_) => Error::Usage(error.to_string()),
             _ => Error::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<quorum_sqlite::FileError> for Error {
+    fn from(error: quorum_sqlite::FileError) -> Error {
+        Error::Failed(error.to_string())
+    }
+}
+
+impl From<ExpertError> for Error {
+    fn from(error: ExpertError) -> Error {
+        if error.class() == ExpertError::BAD_QUESTION {
+            Error::Usage(error.to_string())
+        } else {
+            Error::Failed(error.to_string())
         }
     }
 }

@@ -47,8 +47,9 @@ mod setup;
 mod sql;
 mod status;
 mod web;
+mod work;
 
-pub use answer::{Answer, ExpertReceipt, ExpertStatus, Hit, HitNote, Receipt, Verdict};
+pub use answer::{Answer, ExpertReceipt, ExpertStatus, Hit, HitNote, HitWork, Receipt, Verdict};
 pub use async_trait::async_trait;
 #[doc(hidden)]
 pub use cli::run_command_line;

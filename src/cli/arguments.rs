@@ -135,6 +135,9 @@ pub(super) enum Command {
     /// Keep notes on symbols and files, which then appear with their hits
     #[command(subcommand, after_help = super::notes::EXAMPLES)]
     Note(super::notes::Command),
+    /// Keep a worklog, whose open items appear with the symbols that they concern
+    #[command(subcommand, after_help = super::work::EXAMPLES)]
+    Work(super::work::Command),
     /// Build or update all that the experts need, to the end. Other commands update only the index
     Index,
     /// Say what is indexed, and what was skipped

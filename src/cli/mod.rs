@@ -14,6 +14,7 @@ mod rename;
 mod setup;
 mod sql;
 mod waiting;
+mod work;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -121,6 +122,10 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Note(command) => {
             let router = router()?;
             return with_progress(&router.progress, notes::run(command, &router, output)).await;
+        }
+        Command::Work(command) => {
+            let router = router()?;
+            return with_progress(&router.progress, work::run(command, &router, output)).await;
         }
         Command::Communities(size) => (shape("communities", Relation::Communities), size),
         Command::Cycles(size) => (shape("cycles", Relation::Cycles), size),

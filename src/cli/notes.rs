@@ -3,7 +3,6 @@
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::render::wording::counted;
 use clap::Subcommand;
 
 use super::output::{self, Output};
@@ -95,22 +94,18 @@ pub(super) async fn run(command: Command, router: &Router, output: Output) -> Re
             return output::write(|out| notes.iter().try_for_each(|note| writeln!(out, "{}", serde_json::json!(note))));
         }
         Command::Import { file } => {
-            let done = router.import_notes(&file.display().to_string(), &quorum_index::decode(&read(&file)?)).await?;
-            let text = format!(
-                "Added {}, updated {}, and had {} already.\n",
-                counted(done.added, "note"),
-                done.updated,
-                done.kept
-            );
-            return output.report(&done, |_| text);
+            let imported =
+                router.import_notes(&file.display().to_string(), &read_export(&file, "note export")?).await?;
+            return output.report(&imported, |_| imported.text("note"));
         }
     };
     output.report(&listing, |ink| listing.text(ink))
 }
 
-fn read(file: &Path) -> Result<Vec<u8>, Error> {
+/// The text of a file that `command` wrote, or of stdin.
+pub(super) fn read_export(file: &Path, command: &str) -> Result<String, Error> {
     let failed = |cause: &dyn std::fmt::Display| {
-        Error::Usage(format!("cannot read {}: {cause}. Give a file that `note export` wrote.", file.display()))
+        Error::Usage(format!("cannot read {}: {cause}. Give a file that `{command}` wrote.", file.display()))
     };
     let source: Box<dyn Read> = match file.to_str() {
         Some("-") => Box::new(std::io::stdin()),
@@ -118,5 +113,8 @@ fn read(file: &Path) -> Result<Vec<u8>, Error> {
     };
     let mut bytes = Vec::new();
     source.take(MAX_IMPORT_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| failed(&cause))?;
-    if bytes.len() as u64 > MAX_IMPORT_BYTES { Err(failed(&"it is over the limit of 64 MB")) } else { Ok(bytes) }
+    if bytes.len() as u64 > MAX_IMPORT_BYTES {
+        return Err(failed(&"it is over the limit of 64 MB"));
+    }
+    Ok(quorum_index::decode(&bytes).into_owned())
 }

@@ -1,23 +1,24 @@
 //! The MCP server. It holds no logic: it makes the same call as the command line.
 
 mod admission;
+mod arguments;
 mod client;
 pub(crate) mod http;
 pub(crate) mod stdio;
 mod surrogates;
 mod tools;
+mod work;
 
 use std::sync::Arc;
 
 use quorum_experts::on_own_thread;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::Serialize;
-use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use crate::notes::{Draft, Filter};
@@ -60,10 +61,11 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = ToolName::of(&request.name) else {
-            let message = format!("there is no tool `{}`. The tools are search, status, note and query.", request.name);
+            let message =
+                format!("there is no tool `{}`. The tools are search, status, note, work and query.", request.name);
             return Err(ErrorData::invalid_params(message, None));
         };
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        let arguments = request.arguments.unwrap_or_default();
         let outcome = self.call(tool, arguments, client::name(&context), context.ct).await;
         Ok(outcome
             .unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(render::plain(&error.to_string()))]))
@@ -87,7 +89,7 @@ impl Server {
     async fn call(
         &self,
         tool: ToolName,
-        arguments: Value,
+        arguments: JsonObject,
         client: Option<String>,
         cancel: CancellationToken,
     ) -> Result<CallToolResult, Error> {
@@ -98,6 +100,7 @@ impl Server {
                 ToolName::Search => server.search(arguments, client, cancel).await,
                 ToolName::Status => server.status().await,
                 ToolName::Note => server.note(arguments, client).await,
+                ToolName::Work => server.work(arguments, client).await,
                 ToolName::Query => server.query(arguments, cancel).await,
             }
         };
@@ -106,7 +109,7 @@ impl Server {
 
     async fn search(
         &self,
-        arguments: Value,
+        arguments: JsonObject,
         client: Option<String>,
         cancel: CancellationToken,
     ) -> Result<CallToolResult, Error> {
@@ -117,22 +120,13 @@ impl Server {
         both_forms(render::text(&answer, budget, Ink::NONE), &structured)
     }
 
-    async fn note(&self, arguments: Value, client: Option<String>) -> Result<CallToolResult, Error> {
-        let bad = |cause: &dyn std::fmt::Display| {
-            Error::Usage(format!(
-                r#"{cause}. Call again, such as with {{"action": "add", "on": ["Cart.total"], "text": "…"}}."#
-            ))
-        };
-        let NoteArguments { action, on, text, tags, author, id } =
-            serde_path_to_error::deserialize(arguments).map_err(|error| bad(&error))?;
+    async fn note(&self, arguments: JsonObject, client: Option<String>) -> Result<CallToolResult, Error> {
+        let NoteArguments { action, on, text, tags, author, id } = NoteArguments::read(arguments)?;
         let id = id.ok_or_else(|| Error::Usage("`id` is missing. The action `list` gives each note's.".to_owned()));
         let mut listing = match action {
             NoteAction::Add => {
                 self.router
-                    .add_note(
-                        Draft { on, text, tags, author: author.or(client).or(Some("agent".to_owned())) },
-                        Door::Mcp,
-                    )
+                    .add_note(Draft { on, text, tags, author: Some(self::author(author, client)) }, Door::Mcp)
                     .await?
             }
             NoteAction::Edit => self.router.edit_note(&id?, Draft { on, text, tags, author }, Door::Mcp).await?,
@@ -148,10 +142,8 @@ impl Server {
         both_forms(listing.text(Ink::NONE), &listing)
     }
 
-    async fn query(&self, arguments: Value, cancel: CancellationToken) -> Result<CallToolResult, Error> {
-        let QueryArguments { sql, params } = serde_path_to_error::deserialize(arguments).map_err(|error| {
-            Error::Usage(format!(r#"{error}. Call again, such as with {{"sql": "SELECT count(*) FROM symbols"}}."#))
-        })?;
+    async fn query(&self, arguments: JsonObject, cancel: CancellationToken) -> Result<CallToolResult, Error> {
+        let QueryArguments { sql, params } = QueryArguments::read(arguments)?;
         let parameters = params.into_iter().collect();
         let statement = Statement { text: sql, parameters, with_ambiguous: false, shown_bytes: Some(LISTED_BYTES) };
         let result = self.router.select(statement, Door::Mcp, cancel).await?;
@@ -174,6 +166,10 @@ impl Server {
         status.shorten();
         both_forms(status.text(Ink::NONE), &status)
     }
+}
+
+fn author(given: Option<String>, client: Option<String>) -> String {
+    given.or(client).unwrap_or_else(|| "agent".to_owned())
 }
 
 fn both_forms(text: String, data: &impl Serialize) -> Result<CallToolResult, Error> {

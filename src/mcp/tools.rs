@@ -9,6 +9,7 @@ use schemars::{JsonSchema, Schema};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::{arguments, work};
 use crate::render::{DEFAULT_TOKENS, MIN_TOKENS};
 use crate::router::{Door, MAX_QUESTION_BYTES};
 use crate::sql::VIEWS;
@@ -54,6 +55,7 @@ pub(super) enum ToolName {
     Search,
     Status,
     Note,
+    Work,
     Query,
 }
 
@@ -63,6 +65,7 @@ impl ToolName {
             "search" => Some(ToolName::Search),
             "status" => Some(ToolName::Status),
             "note" => Some(ToolName::Note),
+            "work" => Some(ToolName::Work),
             "query" => Some(ToolName::Query),
             _ => None,
         }
@@ -70,10 +73,8 @@ impl ToolName {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct SearchArguments {
     question: Option<String>,
-    query: Option<String>,
     class: Option<Class>,
     experts: Option<Vec<String>>,
     scope: Option<String>,
@@ -83,18 +84,20 @@ pub(super) struct SearchArguments {
 
 impl SearchArguments {
     /// The query, and the budget in tokens.
-    pub(super) fn read(arguments: Value) -> Result<(Query, usize), Error> {
-        let bad = |cause: &dyn std::fmt::Display| {
-            Error::Usage(format!(r#"{cause}. Call again, such as with {{"question": "who calls charge"}}."#))
-        };
-        let SearchArguments { question, query, class, experts, scope, limit, budget } =
-            serde_path_to_error::deserialize(arguments).map_err(|error| bad(&error))?;
+    pub(super) fn read(mut given: JsonObject) -> Result<(Query, usize), Error> {
+        let example = r#"{"question": "who calls charge"}"#;
+        let bad = |cause: &dyn std::fmt::Display| arguments::refusal(cause, example);
+        if let Some(alias) = given.remove("query").filter(|_| given.get("question").is_none_or(Value::is_null)) {
+            given.insert("question".to_owned(), alias);
+        }
+        let SearchArguments { question, class, experts, scope, limit, budget } =
+            arguments::read(given, &search_schema(&[]), example)?;
         for (name, value, range) in [("limit", limit, LIMITS), ("budget", budget, BUDGETS)] {
             if value.is_some_and(|value| !range.contains(&value)) {
                 return Err(bad(&format_args!("`{name}` must be from {} to {}", range.start(), range.end())));
             }
         }
-        let question = question.or(query).ok_or_else(|| bad(&"`question` is missing"))?;
+        let question = question.ok_or_else(|| bad(&"`question` is missing"))?;
         let experts = experts.filter(|experts| !experts.is_empty());
         Ok((
             Query { class, experts, scope, limit, door: Door::Mcp, ..Query::new(question) },
@@ -113,7 +116,6 @@ pub(super) enum NoteAction {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct NoteArguments {
     pub(super) action: NoteAction,
     #[serde(default)]
@@ -124,12 +126,23 @@ pub(super) struct NoteArguments {
     pub(super) id: Option<String>,
 }
 
+impl NoteArguments {
+    pub(super) fn read(given: JsonObject) -> Result<NoteArguments, Error> {
+        arguments::read(given, &note_schema(), r#"{"action": "add", "on": ["Cart.total"], "text": "…"}"#)
+    }
+}
+
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct QueryArguments {
     pub(super) sql: String,
     #[serde(default)]
     pub(super) params: serde_json::Map<String, Value>,
+}
+
+impl QueryArguments {
+    pub(super) fn read(given: JsonObject) -> Result<QueryArguments, Error> {
+        arguments::read(given, &query_schema(), r#"{"sql": "SELECT count(*) FROM symbols"}"#)
+    }
 }
 
 fn query_description(router: &Router) -> String {
@@ -143,9 +156,8 @@ fn query_description(router: &Router) -> String {
     )
 }
 
-pub(super) fn all(router: &Router) -> Vec<Tool> {
-    let slots: Vec<&str> = router.slots.iter().map(|slot| slot.id.as_str()).collect();
-    let search = json!({
+fn search_schema(slots: &[&str]) -> Value {
+    json!({
         "type": "object",
         "properties": {
             "question": {"type": "string", "minLength": 1, "maxLength": MAX_QUESTION_BYTES, "description": "Plain words, a name, a regex, a path, a pasted error or a bug report."},
@@ -156,8 +168,11 @@ pub(super) fn all(router: &Router) -> Vec<Tool> {
             "experts": {"type": "array", "items": {"type": "string", "enum": slots}, "description": "Only to call just these."},
         },
         "required": ["question"],
-    });
-    let note = json!({
+    })
+}
+
+fn note_schema() -> Value {
+    json!({
         "type": "object",
         "properties": {
             "action": {"type": "string", "enum": ["add", "list", "edit", "remove"]},
@@ -168,28 +183,48 @@ pub(super) fn all(router: &Router) -> Vec<Tool> {
             "id": {"type": "string", "description": "For edit and remove."},
         },
         "required": ["action"],
-    });
-    let query = json!({
+    })
+}
+
+fn query_schema() -> Value {
+    json!({
         "type": "object",
         "properties": {
             "sql": {"type": "string"},
             "params": {"type": "object", "description": "A value for each :name in it."},
         },
         "required": ["sql"],
+    })
+}
+
+pub(super) fn all(router: &Router) -> Vec<Tool> {
+    let slots: Vec<&str> = router.slots.iter().map(|slot| slot.id.as_str()).collect();
+    let no_arguments = json!({"type": "object", "properties": {}});
+    let rows = json!({
+        "type": "object",
+        "properties": {"columns": {"type": "array"}, "rows": {"type": "array"}, "omitted": {"type": "integer"}},
     });
-    let writes = ToolAnnotations::with_title("Notes on code").read_only(false).destructive(true).open_world(false);
+    let notes = json!({
+        "type": "object",
+        "properties": {"summary": {"type": "string"}, "notes": {"type": "array"}, "omitted": {"type": "integer"}},
+    });
     vec![
-        tool::<Answer>("search", "Search the code base", SEARCH, search),
-        tool::<Status>("status", "Index status", STATUS, json!({"type": "object", "properties": {}})),
-        Tool::new("note", NOTE, object(note)).with_annotations(writes),
-        Tool::new("query", query_description(router), object(query)).with_annotations(reads("SQL on the graph")),
+        tool("search", SEARCH, search_schema(&slots), output_schema::<Answer>(), reads("Search the code base")),
+        tool("status", STATUS, no_arguments, output_schema::<Status>(), reads("Index status")),
+        tool("note", NOTE, note_schema(), notes, writes("Notes on code").destructive(true)),
+        tool("query", &query_description(router), query_schema(), rows, reads("SQL on the graph")),
+        tool("work", work::DESCRIPTION, work::input_schema(), work::output_schema(), writes("The worklog")),
     ]
 }
 
-fn tool<Output: JsonSchema>(name: &'static str, title: &str, description: &'static str, input: Value) -> Tool {
-    Tool::new(name, description, object(input))
-        .with_raw_output_schema(object(output_schema::<Output>()))
-        .with_annotations(reads(title))
+fn tool(name: &'static str, description: &str, input: Value, output: Value, annotations: ToolAnnotations) -> Tool {
+    Tool::new(name, description.to_owned(), object(input))
+        .with_raw_output_schema(object(output))
+        .with_annotations(annotations)
+}
+
+fn writes(title: &str) -> ToolAnnotations {
+    ToolAnnotations::with_title(title).read_only(false).destructive(false).open_world(false)
 }
 
 fn reads(title: &str) -> ToolAnnotations {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use quorum_experts::notes::Placed;
-use quorum_notes::{Anchor, Note, Store};
+use quorum_notes::{Note, Store};
 use serde::Serialize;
 
-use super::{checked, elsewhere, failed, fresh_id};
+use super::{checked, elsewhere, exported, fresh_id};
+use crate::render::wording::counted;
 use crate::router::Door;
 use crate::{Error, Router};
 
@@ -18,18 +19,18 @@ pub(crate) struct Imported {
     pub(crate) kept: usize,
 }
 
+impl Imported {
+    pub(crate) fn text(&self, noun: &str) -> String {
+        format!("Added {}, updated {}, and had {} already.\n", counted(self.added, noun), self.updated, self.kept)
+    }
+}
+
 impl Router {
     /// Each anchor has the path where its symbol is now.
     pub(crate) async fn export_notes(&self) -> Result<Vec<Note>, Error> {
         let index = self.index_for(Door::Cli).await?;
-        let exported = |Placed { note, spots }| {
-            let anchor = |spot: &quorum_experts::notes::Spot| Anchor {
-                path: spot.node.map_or(&*spot.path, |node| node.path()).to_owned(),
-                ..note.anchors[spot.anchor].clone()
-            };
-            Note { anchors: spots.iter().map(anchor).collect(), ..note }
-        };
-        Ok(self.notebook(&index).notes(|_| true).await.map_err(failed)?.into_iter().map(exported).collect())
+        let for_export = |Placed { note, spots }| Note { anchors: exported(&note.anchors, &spots), ..note };
+        Ok(self.notebook(&index).notes(|_| true).await?.into_iter().map(for_export).collect())
     }
 
     /// They become this repository's. One bad line stops all of them.
@@ -51,8 +52,8 @@ impl Router {
         }
         let index = self.index_for(Door::Cli).await?;
         let notebook = self.notebook(&index);
-        let ours = notebook.notes(|_| true).await.map_err(failed)?;
-        let all = Store::read(&self.notes).map_err(|error| Error::Failed(error.to_string()))?;
+        let ours = notebook.notes(|_| true).await?;
+        let all = Store::read(&self.notes)?;
         let (mut imported, mut written) = (Imported::default(), Vec::new());
         for mut note in notes.into_values() {
             let is_copy =
@@ -63,7 +64,7 @@ impl Router {
                     continue;
                 }
                 Some(own) => {
-                    note.anchors.extend(elsewhere(&own.note, &own.spots));
+                    note.anchors.extend(elsewhere(&own.note.anchors, &own.spots));
                     (note.id, imported.updated) = (own.note.id.clone(), imported.updated + 1);
                 }
                 // Another repository keeps its own copy.
@@ -74,7 +75,7 @@ impl Router {
             }
             written.push(note);
         }
-        notebook.settle(written.iter_mut().flat_map(|note| &mut note.anchors)).await.map_err(failed)?;
+        notebook.settle(written.iter_mut().flat_map(|note| &mut note.anchors)).await?;
         self.write_notes(&[], &written).map(|()| imported)
     }
 }

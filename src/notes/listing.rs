@@ -1,10 +1,11 @@
 //! Notes, as commands show them.
 
-use crate::render::wording::counted;
 use quorum_experts::notes::{Placed, State};
 use serde::Serialize;
 
+use super::Place;
 use crate::render::Ink;
+use crate::render::wording::{counted, day};
 
 #[derive(Serialize)]
 pub(crate) struct Listing {
@@ -27,28 +28,11 @@ struct Shown {
     on: Vec<Place>,
 }
 
-#[derive(Serialize)]
-struct Place {
-    path: String,
-    qualified: Option<String>,
-    line: Option<u32>,
-    state: State,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moved_from: Option<String>,
-}
-
 impl Listing {
     pub(super) fn of(summary: String, notes: Vec<Placed>) -> Listing {
         let shown = |Placed { note, spots }| {
-            let place = |spot: &quorum_experts::notes::Spot| Place {
-                path: spot.node.map_or(&*spot.path, |node| node.path()).to_owned(),
-                qualified: note.anchors[spot.anchor].symbol.clone(),
-                line: spot.node.map(|node| node.line()),
-                state: spot.state,
-                moved_from: spot.node.filter(|node| node.path() != spot.path).map(|_| spot.path.clone()),
-            };
-            let (on, state) =
-                (spots.iter().map(place).collect(), spots.iter().map(|it| it.state).max().unwrap_or(State::Orphaned));
+            let on = spots.iter().map(|spot| Place::of(&note.anchors, spot)).collect();
+            let state = spots.iter().map(|spot| spot.state).max().unwrap_or(State::Orphaned);
             Shown {
                 id: note.id,
                 text: note.text,
@@ -87,23 +71,10 @@ impl Listing {
         let mut out = vec![ink.strong(&self.summary)];
         for note in &self.notes {
             let tags: String = note.tags.iter().map(|tag| format!(" #{tag}")).collect();
-            let by = format!("{}, {}{tags}", note.author, note.updated.get(..10).unwrap_or_default());
+            let by = format!("{}, {}{tags}", note.author, day(&note.updated));
             out.push(format!("\n{}  {}", ink.number(&note.id), ink.faint(by)));
             out.extend(note.text.lines().map(|line| ink.plain(format_args!("  {line}"))));
-            for place in &note.on {
-                let at = place
-                    .line
-                    .filter(|_| place.qualified.is_some())
-                    .map_or(place.path.clone(), |line| format!("{}:{line}", place.path));
-                let state = match place.state {
-                    State::Current => "",
-                    State::Changed => "  [changed since]",
-                    State::Orphaned => "  [orphaned: it is gone]",
-                };
-                let name = place.qualified.as_ref().map(|name| format!("  {}", ink.name(name))).unwrap_or_default();
-                let moved = place.moved_from.as_ref().map(|from| format!("  [moved from {from}]")).unwrap_or_default();
-                out.push(format!("  on {}{name}{}", ink.place(at), ink.warning(moved + state)));
-            }
+            out.extend(note.on.iter().map(|place| format!("  on {}", place.text(ink))));
         }
         out.extend(
             (self.omitted > 0).then(|| format!("… and {} older. Give words or a tag to narrow them.", self.omitted)),

@@ -177,7 +177,9 @@ fn keep_prose(answer: &mut Answer, bytes: usize) {
         answer.report = Some(serde_json::json!({"cut": "by the budget"}));
     }
     let of_hits = answer.hits.iter_mut().flat_map(|hit| {
-        [&mut hit.text, &mut hit.signature].into_iter().flatten().chain(hit.notes.iter_mut().map(|note| &mut note.text))
+        let notes = hit.notes.iter_mut().map(|note| &mut note.text);
+        let work = hit.work.iter_mut().flat_map(|item| [&mut item.title, &mut item.status]);
+        [&mut hit.text, &mut hit.signature].into_iter().flatten().chain(notes).chain(work)
     });
     let of_experts = answer.receipt.experts.iter_mut().filter_map(|expert| expert.error.as_mut());
     let of_subjects = answer.subjects.iter_mut().map(|subject| &mut subject.asked).chain(&mut answer.receipt.subjects);

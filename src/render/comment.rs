@@ -52,5 +52,7 @@ fn point_for(hit: &Hit) -> String {
     ];
     let notes =
         hit.notes.iter().map(|note| format!("  - Note by {}: {}\n", escaped(&note.author), escaped(&note.text)));
-    format!("- {}\n{}", parts.into_iter().flatten().collect::<Vec<_>>().join(" "), notes.collect::<String>())
+    let work = hit.work.iter().map(|item| format!("  - Open {}: {}\n", item.kind, escaped(&item.title)));
+    let below: String = notes.chain(work).collect();
+    format!("- {}\n{below}", parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
 }

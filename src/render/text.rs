@@ -35,6 +35,7 @@ pub(super) fn render(answer: &Answer, ink: Ink) -> String {
     let hits: Vec<&Hit> = answer.hits.iter().filter(|hit| !is_on_path(hit)).collect();
     add_sections(&mut out, answer, hits, ink);
     add_notes(&mut out, answer, ink);
+    add_work(&mut out, answer, ink);
     // Repeats are counted beside the hit that stands for them.
     let cut = answer.omitted.saturating_sub(answer.repeated);
     if cut > 0 {
@@ -77,13 +78,27 @@ fn add_notes(out: &mut Vec<String>, answer: &Answer, ink: Ink) {
             let name = note.file.as_deref().or(hit.qualified.as_deref()).unwrap_or_default();
             format!("{name}{}", if note.changed { " (changed since)" } else { "" })
         });
-        let by = format!("({}, {}, {})", note.author, note.at.get(..10).unwrap_or_default(), note.id);
+        let by = format!("({}, {}, {})", note.author, super::wording::day(&note.at), note.id);
         out.push(format!(
             "{} {} {}",
             ink.strong(format_args!("Note on {}:", listed(on, 6))),
             ink.plain(&note.text),
             ink.faint(by)
         ));
+    }
+}
+
+/// So does an item of the worklog.
+fn add_work(out: &mut Vec<String>, answer: &Answer, ink: Ink) {
+    let mut seen = HashSet::new();
+    for item in answer.hits.iter().flat_map(|hit| &hit.work).filter(|item| seen.insert(&item.id)) {
+        let on = answer.hits.iter().filter_map(|hit| {
+            let same = hit.work.iter().find(|it| it.id == item.id)?;
+            same.file.as_deref().or(hit.qualified.as_deref())
+        });
+        let lead = ink.strong(format_args!("Open {} on {}:", item.kind, listed(on, 6)));
+        let state = ink.faint(format_args!("({}, {})", item.status, item.id));
+        out.push(format!("{lead} {} {state}", ink.plain(&item.title)));
     }
 }
 

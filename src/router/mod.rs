@@ -10,6 +10,7 @@ mod hit;
 mod ledger;
 mod locate;
 pub(crate) mod masking;
+mod memory;
 mod poll;
 mod progress;
 mod query;
@@ -142,7 +143,7 @@ impl Router {
         let chosen = readings::choose(&session, best, others, of_links).await?;
         let mut answer = compose::compose(&session, &chosen, self.k, receipt)?;
         if let Some(index) = &session.context.index {
-            self.attach_notes(&mut answer, index).await;
+            memory::attach(&mut answer, &self.notebook(index)).await;
         }
         answer.warnings.extend(self.missing());
         group::split(&mut answer, &self.index.repository);

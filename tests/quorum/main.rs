@@ -47,3 +47,4 @@ mod unnamed_uses;
 mod vendors;
 mod verdicts;
 mod web;
+mod work;

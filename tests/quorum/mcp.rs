@@ -60,11 +60,53 @@ async fn both_doors_give_the_same_answer() {
 }
 
 #[tokio::test]
-async fn the_tools_are_few_and_small_and_only_note_writes() {
-    let tools = Client::of(&Project::fixture("lending")).await.0.list_all_tools().await.unwrap();
-    assert_eq!(tools.iter().map(|tool| &*tool.name).collect::<Vec<_>>(), ["search", "status", "note", "query"]);
-    assert!(tools[..2].iter().all(|tool| tool.output_schema.is_some() && tool.annotations.as_ref().unwrap().read_only_hint == Some(true)));
-    assert!(serde_json::to_string(&tools).unwrap().len() < 12_000);
+async fn the_tools_are_few_and_small_and_only_note_and_work_write() {
+    let project = Project::fixture("lending");
+    project.configure(json!({"queries": {"long": {"sql": "SELECT 1", "description": "Long. ".repeat(500)}}}));
+    let tools = Client::of(&project).await.0.list_all_tools().await.unwrap();
+    let only_reads = |tool: &rmcp::model::Tool| json!([tool.name, tool.annotations.as_ref().unwrap().read_only_hint]);
+    assert_eq!(
+        tools.iter().map(only_reads).collect::<Value>(),
+        json!([["search", true], ["status", true], ["note", false], ["query", true], ["work", false]])
+    );
+    assert!(tools.iter().all(|tool| tool.output_schema.is_some()));
+    assert!(serde_json::to_string(&tools).unwrap().len() < 16_000);
+}
+
+#[tokio::test]
+async fn what_a_client_adds_to_a_call_is_ignored() {
+    let project = Project::fixture("lending");
+    let client = Client::ready(&project).await;
+    let calls = [
+        ("search", json!({"question": "fine_for", "limit": 10.0, "scope": null})),
+        ("status", json!({})),
+        ("note", json!({"action": "list", "on": null})),
+        ("query", json!({"sql": "SELECT 1"})),
+        ("work", json!({"action": "list"})),
+    ];
+    for (tool, mut arguments) in calls {
+        arguments["wait_for_previous"] = json!(true);
+        let result = client.call(tool, arguments).await;
+        assert_ne!(result.is_error, Some(true), "{}", text(&result));
+    }
+}
+
+#[tokio::test]
+async fn an_agent_keeps_a_worklog_through_one_tool() {
+    let project = Project::fixture("lending");
+    let client = Client::ready(&project).await;
+    let item = json!({"action": "add", "title": "Counts weekends", "kind": "bug", "on": ["days_late"]});
+    let id = client.data("work", item).await["items"][0]["id"].clone();
+    says(&client.data("search", json!({"question": "days_late"})).await["hits"][0]["work"], "Counts weekends");
+    client.data("work", json!({"action": "status", "id": id, "status": "done", "text": "By a calendar."})).await;
+    assert_eq!(client.data("work", json!({"action": "list", "status": "open"})).await["items"], json!([]));
+    assert!(text(&client.call("work", json!({"action": "report"})).await).contains("By a calendar."));
+    assert!(text(&client.call("work", json!({"action": "comment", "text": "x"})).await).contains("`id` is missing"));
+
+    let export = client.data("work", json!({"action": "export"})).await["text"].clone();
+    let elsewhere = Project::fixture("lending");
+    Client::ready(&elsewhere).await.data("work", json!({"action": "import", "text": export})).await;
+    assert_eq!(elsewhere.json(&["work", "list"]), project.json(&["work", "list"]));
 }
 
 #[tokio::test]
@@ -120,6 +162,9 @@ async fn a_mistake_says_what_to_do_next() {
         (json!({}), "`question` is missing. Call again"),
         (json!({"question": ""}), "the question is empty"),
         (json!({"question": "x", "limit": 0}), "from 1 to 500"),
+        (json!({"question": "x", "limit": 1.5}), "limit: invalid type"),
+        (json!({"question": "x", "limt": 5}), "no argument `limt`. The nearest is `limit`"),
+        (json!({"Question": "x"}), "The nearest is `question`"),
         (json!({"question": "x", "class": "vague"}), "`typed-symbol`"),
         (json!({"question": "/(/"}), "double quotes"),
     ];
@@ -205,6 +250,16 @@ impl Raw {
         assert_eq!(self.server.wait().unwrap().code(), Some(0));
         std::io::read_to_string(self.replies).unwrap()
     }
+}
+
+#[test]
+fn half_an_emoji_is_replaced_and_other_escapes_are_kept() {
+    let mut raw = Raw::of(&Project::fixture("lending"));
+    let arguments = r#"{"question": "fine_for \ud83d \uD83D\uDE00 \\ud83d \udc00"}"#;
+    let call = format!(r#""method": "tools/call", "params": {{"name": "search", "arguments": {arguments}}}"#);
+    writeln!(raw.server.stdin.as_ref().unwrap(), r#"{{"jsonrpc": "2.0", "id": 1, {call}}}"#).unwrap();
+    assert_eq!(raw.receive()["result"]["structuredContent"]["question"], "fine_for \u{fffd} 😀 \\ud83d \u{fffd}");
+    raw.hang_up();
 }
 
 #[test]

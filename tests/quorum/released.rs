@@ -44,6 +44,16 @@ fn notes_of_version_1() {
     // The note was made in another folder, and the test's has no commit in common with it.
     let database = rusqlite::Connection::open(project.home.join("notes.db")).unwrap();
     database.execute("UPDATE anchors SET folder = ?, first_commit = NULL", [project.repo.to_str()]).unwrap();
+    let rows = |table: &str| {
+        let mut statement = database.prepare(&format!("SELECT * FROM {table}")).unwrap();
+        let columns = statement.column_count();
+        let cells = |row: &rusqlite::Row| (0..columns).map(|column| row.get(column)).collect();
+        statement.query_map([], cells).unwrap().map(Result::unwrap).collect::<Vec<Vec<rusqlite::types::Value>>>()
+    };
+    let before = [rows("notes"), rows("anchors")];
+    project.text(&["work", "add", "Cap for each member", "--on", "total_owed"]);
+    assert_eq!([rows("notes"), rows("anchors")], before);
+    assert_eq!(hits(&project.ask("total_owed"))[0]["work"][0]["title"], "Cap for each member");
     has_the_note(&project);
 }
 

@@ -64,11 +64,15 @@ impl<'g> Notebook<'g> {
         let commits = notes.iter().flat_map(|note| &note.anchors).filter_map(|anchor| anchor.first_commit.as_deref());
         let homes = Home::all(self.repository, &commits.collect()).await?;
         let placed = |note: Note| {
-            let spot = |(at, anchor)| homes.iter().rev().find_map(|home| self.spot(home, at, anchor));
-            let spots: Vec<Spot> = note.anchors.iter().enumerate().filter_map(spot).collect();
+            let spots = self.spots(&homes, &note.anchors);
             (!spots.is_empty()).then_some(Placed { note, spots })
         };
         Ok(notes.into_iter().filter_map(placed).collect())
+    }
+
+    pub(super) fn spots(&self, homes: &[Home], anchors: &[Anchor]) -> Vec<Spot<'g>> {
+        let spot = |(at, anchor)| homes.iter().rev().find_map(|home| self.spot(home, at, anchor));
+        anchors.iter().enumerate().filter_map(spot).collect()
     }
 
     fn spot(&self, home: &Home, at: usize, anchor: &Anchor) -> Option<Spot<'g>> {
@@ -178,8 +182,16 @@ impl<'g> Notebook<'g> {
         Ok(())
     }
 
+    /// The one that is given, or else the user.
+    pub async fn author(&self, given: Option<String>) -> String {
+        match given {
+            Some(given) => given,
+            None => self.user().await.or(std::env::var("USER").ok()).unwrap_or("unknown".to_owned()),
+        }
+    }
+
     /// The name that git has for the user.
-    pub async fn user(&self) -> Option<String> {
+    async fn user(&self) -> Option<String> {
         Home::all(self.repository, &BTreeSet::new()).await.ok()?.first()?.user().await
     }
 }

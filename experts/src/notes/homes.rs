@@ -65,6 +65,15 @@ impl Home {
         anchor.first_commit.as_ref().map_or(self.is_at(anchor), |commit| self.commits.contains(commit))
     }
 
+    /// Whether an anchor on a folder is of this repository, and at or under this root.
+    pub(super) fn holds(&self, anchor: &Anchor) -> bool {
+        (self.owns(anchor) || self.is_at(anchor)) && self.path_of(anchor).is_some()
+    }
+
+    pub(super) async fn root_anchor(&self) -> Anchor {
+        self.anchor(&self.prefix, self.first_commit().await).unwrap_or_default()
+    }
+
     /// An anchor with just its place. None if that path of the index is not under this root.
     pub(super) fn anchor(&self, path: &str, first_commit: Option<String>) -> Option<Anchor> {
         let (folder, from) = if first_commit.is_some() { (self.top(), &*self.from_top) } else { (&*self.root, "") };

@@ -3,7 +3,9 @@
 mod anchoring;
 mod homes;
 mod search;
+mod work;
 
 pub use anchoring::{Notebook, Placed, Spot, State};
 pub(crate) use search::Notes;
-pub use search::share_of_words;
+pub use search::{share_of_words, share_of_words_in};
+pub use work::PlacedItem;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use async_trait::async_trait;
 use quorum_graph::words::parts;
 use quorum_index::terms::stem;
-use quorum_notes::Note;
+use quorum_notes::{Anchor, Note};
 use rustc_hash::FxHashSet;
 use tokio_util::sync::CancellationToken;
 
@@ -22,9 +22,17 @@ pub(crate) struct Notes(pub(crate) PathBuf);
 
 /// How many of the words are in a note's text, its tags or the names that it is on.
 pub fn share_of_words(note: &Note, words: &[String]) -> f64 {
-    let names = note.anchors.iter().map(|anchor| anchor.symbol.as_ref().unwrap_or(&anchor.path));
-    let known: FxHashSet<String> =
-        [&note.text].into_iter().chain(&note.tags).chain(names).flat_map(|it| parts(it)).map(stem).collect();
+    share_of_words_in([&note.text].into_iter().chain(&note.tags), &note.anchors, words)
+}
+
+/// How many of the words are in some texts, or in the names of some anchors.
+pub fn share_of_words_in<'a>(
+    texts: impl IntoIterator<Item = &'a String>,
+    anchors: &'a [Anchor],
+    words: &[String],
+) -> f64 {
+    let names = anchors.iter().map(|anchor| anchor.symbol.as_ref().unwrap_or(&anchor.path));
+    let known: FxHashSet<String> = texts.into_iter().chain(names).flat_map(|it| parts(it)).map(stem).collect();
     let wanted: Vec<String> = words.iter().flat_map(|word| parts(word)).map(stem).collect();
     wanted.iter().filter(|word| known.contains(*word)).count() as f64 / wanted.len().max(1) as f64
 }

@@ -18,7 +18,7 @@ use quorum_experts::findings::{Finding, InMember, Statement, Tests, Unanswerable
 pub(crate) use change::run_lines;
 pub(crate) use doubts::{caution, doubt};
 pub(crate) use labels::{heading, hop_remark, remark};
-pub(crate) use phrases::{counted, listed};
+pub(crate) use phrases::{counted, day, first_line, listed};
 pub(crate) use summary::{Notice, Summary, notice};
 
 /// How the names were read, and then what was found. The first line stands alone.

@@ -18,6 +18,18 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, most: usize)
     }
 }
 
+/// The first line, cut to so many bytes. An ellipsis says that there is more.
+pub(crate) fn first_line(text: &str, bytes: usize) -> String {
+    let line = text.lines().next().unwrap_or_default();
+    let kept = &line[..line.floor_char_boundary(bytes)];
+    if kept.len() < text.len() { format!("{kept}…") } else { kept.to_owned() }
+}
+
+/// The day of a stored time, as 2025-01-31.
+pub(crate) fn day(time: &str) -> &str {
+    time.get(..10).unwrap_or_default()
+}
+
 /// "Called at a, b.", unless there is no item. One that follows its like is said once.
 pub(super) fn list_line(lead: &str, items: &[impl Display], most: usize) -> Option<String> {
     let mut items: Vec<String> = items.iter().map(ToString::to_string).collect();
