@@ -138,6 +138,9 @@ pub(super) enum Command {
     /// Keep a worklog, whose open items appear with the symbols that they concern
     #[command(subcommand, after_help = super::work::EXAMPLES)]
     Work(super::work::Command),
+    /// Show where branches or worktrees collide. Nothing is checked out
+    #[command(after_help = super::overlap::EXAMPLES)]
+    Overlap(super::overlap::Arguments),
     /// Build or update all that the experts need, to the end. Other commands update only the index
     Index,
     /// Say what is indexed, and what was skipped

@@ -8,6 +8,7 @@ mod manual;
 mod mcp;
 mod notes;
 mod output;
+mod overlap;
 mod question;
 mod receipts;
 mod rename;
@@ -126,6 +127,10 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Work(command) => {
             let router = router()?;
             return with_progress(&router.progress, work::run(command, &router, output)).await;
+        }
+        Command::Overlap(overlap) => {
+            only()?;
+            return overlap::run(overlap, &router()?, output).await;
         }
         Command::Communities(size) => (shape("communities", Relation::Communities), size),
         Command::Cycles(size) => (shape("cycles", Relation::Cycles), size),

@@ -32,6 +32,7 @@ mod mcp;
 mod mcp_http;
 mod messages;
 mod notes;
+mod overlap;
 mod patches;
 mod reading;
 mod receipts;

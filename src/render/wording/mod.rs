@@ -6,6 +6,7 @@ mod doubts;
 mod history;
 mod labels;
 mod links;
+pub(crate) mod overlap;
 pub(crate) mod patch;
 mod phrases;
 mod rename;

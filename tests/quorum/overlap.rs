@@ -1,0 +1,148 @@
+//! Branches and worktrees that collide.
+
+use serde_json::{Value, json};
+
+use crate::support::Project;
+
+const PAY: &str = "def charge(card):\n    return card.limit\n\n\ndef refund(card):\n    return 0\n";
+const CART: &str = "class Cart:\n    def add(self):\n        return 1\n\n    def clear(self):\n        return 2\n";
+const SHOP: &str = "from cart import Cart\n\ndef a():\n    Cart()\n\ndef b():\n    Cart()\n\ndef c():\n    Cart()\n";
+const GIFTS: &str = "from pay import charge\n\n\ndef buy_gift(card):\n    return charge(card)\n";
+
+fn shop() -> Project {
+    let project = Project::with(&[("pay.py", PAY), ("cart.py", CART), ("shop.py", SHOP), ("README.md", "Shop\n")]);
+    project.commit("Author", "2024-01-01", "Start");
+    project.tool(&["git", "branch", "--move", "main"]);
+    project
+}
+
+/// A branch from main. An empty text deletes its file.
+fn branch(project: &Project, name: &str, files: &[(&str, &str)]) {
+    project.tool(&["git", "switch", "--quiet", "--create", name, "main"]);
+    for (path, text) in files {
+        match *text {
+            "" => std::fs::remove_file(project.repo.join(path)).unwrap(),
+            text => project.write(path, text),
+        }
+    }
+    project.commit("Author", "2024-01-02", name);
+    project.tool(&["git", "switch", "--quiet", "main"]);
+}
+
+/// The kind and the name of each collision of the worst pair.
+fn collisions(project: &Project, revisions: &[&str]) -> Value {
+    let found = project.json(&[&["overlap"], revisions].concat());
+    found["pairs"][0]["collisions"].as_array().unwrap().iter().map(|it| json!([it["kind"], it["qualified"]])).collect()
+}
+
+#[test]
+fn pairs_are_ranked_and_nothing_is_checked_out() {
+    let project = shop();
+    branch(&project, "currency", &[("pay.py", &PAY.replace("charge(card)", "charge(card, currency)"))]);
+    branch(&project, "gifts", &[("gifts.py", GIFTS), ("cart.py", &CART.replace('1', "10"))]);
+    branch(&project, "limits", &[("pay.py", &PAY.replace("limit", "balance")), ("README.md", "Limits\n")]);
+    branch(&project, "clearing", &[("cart.py", &CART.replace('2', "20")), ("README.md", "Clearing\n")]);
+    project.write("pay.py", "def unrelated(): ...\n");
+    let state = || project.tool(&["git", "status", "--short", "--branch"]) + &project.tool(&["git", "reflog"]);
+    let before = state();
+
+    let text = project.text(&["overlap", "clearing", "gifts", "currency", "limits"]);
+    let base = project.tool(&["git", "rev-parse", "--short=8", "main"]);
+    expect_test::expect![[r#"
+        4 of 6 pairs collide.
+
+        currency (1 file) and limits (2 files), since BASE: 1 collision.
+          Same definition: charge (pay.py:1)
+            currency changes its signature, and limits changes its body.
+
+        gifts (2 files) and currency (1 file), since BASE: 1 collision.
+          New use: charge (pay.py:1)
+            currency changes its signature, and gifts newly uses it in buy_gift (gifts.py:5).
+
+        gifts (2 files) and limits (2 files), since BASE: 1 collision.
+          New use: charge (pay.py:1)
+            limits changes its body, and gifts newly uses it in buy_gift (gifts.py:5).
+
+        clearing (2 files) and gifts (2 files), since BASE: 1 collision.
+          Same hub: Cart (cart.py:1)
+            3 definitions use it. clearing changes Cart.clear, and gifts changes Cart.add.
+          Both change cart.py.
+
+        clearing (2 files) and limits (2 files), since BASE: 0 collisions.
+          Both change README.md.
+
+        clearing (2 files) and currency (1 file), since BASE: 0 collisions.
+    "#]]
+    .assert_eq(&text.replace(base.trim(), "BASE"));
+    assert_eq!(state(), before);
+}
+
+#[test]
+fn a_new_use_of_what_is_removed_or_renamed_collides_whichever_side_is_checked_out() {
+    let project = shop();
+    branch(&project, "gifts", &[("gifts.py", GIFTS)]);
+    branch(&project, "removal", &[("pay.py", "")]);
+    branch(&project, "rename", &[("pay.py", &PAY.replace("charge", "bill"))]);
+    for checked_out in ["main", "gifts", "removal", "rename"] {
+        project.tool(&["git", "switch", "--quiet", checked_out]);
+        for other in ["removal", "rename"] {
+            assert_eq!(collisions(&project, &["gifts", other]), json!([["new-use", "charge"]]), "{checked_out}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_inside_what_is_removed_and_two_new_namesakes_are_the_same_definition() {
+    let project = shop();
+    branch(
+        &project,
+        "one",
+        &[("cart.py", "class Bag: ...\n"), ("pay.py", &format!("{PAY}\ndef tip():\n    return 1\n"))],
+    );
+    branch(
+        &project,
+        "two",
+        &[("cart.py", &CART.replace('2', "20")), ("pay.py", &format!("def tip():\n    return 2\n\n{PAY}"))],
+    );
+    assert_eq!(
+        collisions(&project, &["one", "two"]),
+        json!([["same-definition", "Cart.clear"], ["same-definition", "tip"]])
+    );
+}
+
+#[test]
+fn separate_work_a_cherry_pick_and_an_ancestor_do_not_collide() {
+    let project = shop();
+    let limits = PAY.replace("limit", "balance");
+    branch(&project, "limits", &[("pay.py", &limits)]);
+    branch(&project, "picked", &[("pay.py", &limits), ("new.py", "def new(): ...\n")]);
+    branch(&project, "clearing", &[("cart.py", &CART.replace('2', "20"))]);
+    let text = project.text(&["overlap", "main", "limits", "picked", "clearing"]);
+    assert!(text.starts_with("No collision was found") && text.contains("main changes nothing since"), "{text}");
+}
+
+#[test]
+fn a_worktree_counts_with_what_is_not_committed() {
+    let project = shop();
+    let worktree = project.repo.with_file_name("gifts");
+    project.tool(&["git", "worktree", "add", "--quiet", "-b", "gifts", worktree.to_str().unwrap()]);
+    std::fs::write(worktree.join("gifts.py"), GIFTS).unwrap();
+    project.write("pay.py", PAY.replace("charge(card)", "charge(card, currency)"));
+    let folders = [project.repo.to_str().unwrap(), worktree.to_str().unwrap()];
+    assert_eq!(collisions(&project, &folders), json!([["new-use", "charge"]]));
+    assert_eq!(collisions(&project, &["main", "gifts"]), json!([]));
+}
+
+#[test]
+fn what_cannot_be_compared_is_refused_with_the_near_names() {
+    let project = shop();
+    branch(&project, "currency", &[("new.py", "x = 1\n")]);
+    project.run(&["overlap", "main", "curency"]).refuses(2, &["named curency", "The nearest: currency"]);
+    project.run(&["overlap", "main", "main"]).refuses(2, &["different revisions"]);
+    project.run(&["overlap", "main", project.scratch.path().to_str().unwrap()]).refuses(2, &["not a worktree"]);
+    project.tool(&["git", "switch", "--quiet", "--orphan", "apart"]);
+    project.write("apart.py", "");
+    project.commit("Author", "2024-01-03", "Apart");
+    project.run(&["overlap", "main", "apart"]).refuses(2, &["share no commit"]);
+    Project::with(&[]).run(&["overlap", "a", "b"]).refuses(2, &["not in a git repository"]);
+}
