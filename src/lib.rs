@@ -30,6 +30,7 @@
 
 mod answer;
 mod bakeoff;
+mod brief;
 mod cli;
 mod config;
 mod doctor;

@@ -31,5 +31,6 @@ pub use overlap::overlap;
 pub use reply::{Candidate, CodePath, Evidence, Hop, Item, PathKind, Place, Reply, Subject};
 pub use request::{Context, Request, Scope, request};
 pub use semantic::fitting;
+pub use structure::briefing;
 pub use threads::on_own_thread;
 pub use vendors::{Options, Setting, Vendors, construct, option_schemas, options};

@@ -138,6 +138,13 @@ pub(super) enum Command {
     /// Keep a worklog, whose open items appear with the symbols that they concern
     #[command(subcommand, after_help = super::work::EXAMPLES)]
     Work(super::work::Command),
+    /// Print what an agent should know before it starts a task
+    #[command(after_help = "Examples:\n  quorum brief\n  quorum brief \"add refunds to the checkout\"")]
+    Brief {
+        /// The task, or - for stdin. Its class decides how much is printed. With none, it is the most
+        #[arg(value_name = "TASK")]
+        words: Vec<String>,
+    },
     /// Show where branches or worktrees collide. Nothing is checked out
     #[command(after_help = super::overlap::EXAMPLES)]
     Overlap(super::overlap::Arguments),

@@ -128,6 +128,12 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
             let router = router()?;
             return with_progress(&router.progress, work::run(command, &router, output)).await;
         }
+        Command::Brief { words } => {
+            let task = if words.is_empty() { String::new() } else { question::read(&words)? };
+            let router = router()?;
+            let brief = with_progress(&router.progress, router.brief(&task)).await?;
+            return output.report(&brief, |_| brief.text.clone());
+        }
         Command::Overlap(overlap) => {
             only()?;
             return overlap::run(overlap, &router()?, output).await;

@@ -4,6 +4,7 @@ mod answers;
 mod architecture;
 mod bad_input;
 mod bakeoff;
+mod brief;
 mod budget;
 mod cache;
 mod changes;

@@ -170,3 +170,13 @@ pub struct CommunitySize {
     pub name: String,
     pub size: usize,
 }
+
+/// What a newcomer needs first.
+#[derive(Debug)]
+pub struct Briefing {
+    pub overview: Overview,
+    pub entry_points: EntryPoints,
+    pub tables: Vec<String>,
+    /// Each with how many definitions use it.
+    pub hubs: Vec<(Named, usize)>,
+}

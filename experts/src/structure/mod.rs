@@ -2,6 +2,7 @@
 
 mod architecture;
 mod blast;
+mod briefing;
 mod change;
 mod dead_code;
 mod definitions;
@@ -28,6 +29,7 @@ use rustc_hash::FxHashMap;
 
 use crate::findings::{Finding, Site, Unanswerable};
 use crate::{Candidate, Item, Reply, Request};
+pub use briefing::briefing;
 pub use links::TraceSignals;
 pub(crate) use loose_ends::{is_distinctive, is_generated, reads_in_templates};
 use subjects::Subjects;

@@ -133,10 +133,11 @@ pub(super) fn diagnosis(found: &Diagnosis) -> Vec<String> {
     lines
 }
 
-pub(super) fn overview(found: &Overview) -> Vec<String> {
+/// How much code there is, and in which languages.
+pub(super) fn size(found: &Overview) -> String {
     let mut languages: Vec<(&&str, &usize)> = found.languages.iter().collect();
     languages.sort_by_key(|(_, files)| Reverse(**files));
-    let mut lines = vec![match found.files {
+    match found.files {
         0 => "No file here is in a language that has a graph.".to_owned(),
         files => format!(
             "{} of code ({}) and {}, with {}.",
@@ -145,7 +146,11 @@ pub(super) fn overview(found: &Overview) -> Vec<String> {
             counted(found.lines, "line"),
             counted(found.test_files, "test file")
         ),
-    }];
+    }
+}
+
+pub(super) fn overview(found: &Overview) -> Vec<String> {
+    let mut lines = vec![size(found)];
     lines.extend(found.description.iter().map(|text| format!("Its {} says: {text}", found.described_in)));
     let as_code = |commands: &[String]| commands.iter().map(|command| format!("`{command}`")).collect::<Vec<_>>();
     lines.extend(list_line("To run it:", &as_code(&found.run), 4));
@@ -165,7 +170,7 @@ pub(super) fn overview(found: &Overview) -> Vec<String> {
 }
 
 /// "src/cart, 7 files (Cart, total); uses src/money".
-fn part(part: &Part) -> String {
+pub(super) fn part(part: &Part) -> String {
     let mut line = format!("  {}, {}", part.name, counted(part.size, "file"));
     if !part.leaders.is_empty() {
         line += &format!(" ({})", part.leaders.join(", "));

@@ -1,6 +1,7 @@
 //! All the English of an answer. Experts find facts, and only this module words them.
 
 mod architecture;
+pub(crate) mod brief;
 mod change;
 mod doubts;
 mod history;

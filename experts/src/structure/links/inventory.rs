@@ -68,7 +68,7 @@ impl<'a> Asked<'a> {
         of_text(&format!("{} {} {} {} {line}", link.name, link.label, link.node.path(), link.node.name()))
     }
 
-    fn all_of(&self, sort: Inventory) -> Vec<Link<'a>> {
+    pub(in crate::structure) fn all_of(&self, sort: Inventory) -> Vec<Link<'a>> {
         let of = |space| self.graph.links(space).filter(|link| self.is_of_application(link));
         let listening = |labels: &[&str]| {
             of(Space::Message)
