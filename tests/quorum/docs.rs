@@ -14,6 +14,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const NOT_RUN: [&str; 2] = ["examples/", "quorum ui"];
 /// The id that the manual gives a note.
 const NOTE: &str = r#"{"id": "3f2a", "text": "Rounds.", "anchors": [{"path": "README.md"}]}"#;
+/// And an item of the worklog.
+const ITEM: &str = r#"{"id": "7c1e", "title": "Round", "kind": "bug", "updated": "2024-01-01T00:00:00Z", "statuses": [{"id": "1", "text": "open", "created": "2024-01-01T00:00:00Z"}]}"#;
 
 fn pages() -> Vec<PathBuf> {
     let manual = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -47,6 +49,8 @@ fn workplace() -> Project {
     project.tool(&["ln", "-s", &format!("{ROOT}/fixtures"), "fixtures"]);
     project.write("note.jsonl", NOTE);
     project.text(&["note", "import", project.repo.join("note.jsonl").to_str().unwrap()]);
+    project.write("item.jsonl", ITEM);
+    project.text(&["work", "import", project.repo.join("item.jsonl").to_str().unwrap()]);
     project.ask("Desk");
     project
 }
