@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use quorum_graph::{Kind, Node};
+use quorum_graph::{File, Kind, Node};
 use quorum_index::{Repository, Snapshot};
 use quorum_notes::{Anchor, Note, Store};
 use serde::Serialize;
@@ -94,17 +94,19 @@ impl<'g> Notebook<'g> {
     }
 
     fn namesakes(&self, path: &str, symbol: Option<&str>) -> Vec<Node<'g>> {
-        let (graph, member) = (self.index.graph(), |path| self.repository.member_of(path).map(|(member, _)| member));
-        let is_named = |node: &Node| match symbol {
+        let graph = self.index.graph();
+        let mut found: Vec<Node> = match symbol {
             Some(symbol) => {
-                !node.is_file()
-                    && symbol.ends_with(node.name())
-                    && node.kind() != Kind::Extension
-                    && node.qualified() == symbol
+                // A name may itself hold dots, so any end of the full name may be it.
+                let ends = symbol.match_indices('.').map(|(dot, _)| &symbol[dot + 1..]).chain([symbol]);
+                let named = ends.flat_map(|name| graph.named(name));
+                named.filter(|node| node.kind() != Kind::Extension && node.qualified() == symbol).collect()
             }
-            None => node.is_file() && node.path().rsplit('/').next() == path.rsplit('/').next(),
+            None => graph.files_called(path.rsplit('/').next().unwrap_or(path)).into_iter().map(File::node).collect(),
         };
-        graph.nodes().filter(is_named).filter(|node| member(node.path()) == member(path)).collect()
+        let member = |path| self.repository.member_of(path).map(|(member, _)| member);
+        found.retain(|node| member(node.path()) == member(path));
+        found
     }
 
     fn find(&self, path: &str, anchor: &Anchor) -> Option<Node<'g>> {
