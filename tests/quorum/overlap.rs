@@ -71,7 +71,7 @@ fn pairs_are_ranked_and_nothing_is_checked_out() {
         clearing (2 files) and limits (2 files), since BASE: 0 collisions.
           Both change README.md.
 
-        clearing (2 files) and currency (1 file), since BASE: 0 collisions.
+        Nothing was found between 1 other pair.
     "#]]
     .assert_eq(&text.replace(base.trim(), "BASE"));
     assert_eq!(state(), before);
@@ -118,7 +118,8 @@ fn separate_work_a_cherry_pick_and_an_ancestor_do_not_collide() {
     branch(&project, "picked", &[("pay.py", &limits), ("new.py", "def new(): ...\n")]);
     branch(&project, "clearing", &[("cart.py", &CART.replace('2', "20"))]);
     let text = project.text(&["overlap", "main", "limits", "picked", "clearing"]);
-    assert!(text.starts_with("No collision was found") && text.contains("main changes nothing since"), "{text}");
+    assert_eq!(text, "No collision was found, and no file is changed in two ways.\n");
+    assert!(project.text(&["overlap", "main", "limits"]).contains("main changes nothing since"));
 }
 
 #[test]

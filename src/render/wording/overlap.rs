@@ -6,11 +6,16 @@ use super::phrases::{agreeing, counted, listed};
 use crate::render::Ink;
 
 const LISTED_NAMES: usize = 4;
+/// Among more, the pairs that have nothing in common are only counted.
+const MAX_PAIRS_ALL_SHOWN: usize = 3;
 
 /// With at most so many collisions for each pair.
 pub(crate) fn text(overlap: &Overlap, limit: usize, ink: Ink) -> String {
     let mut lines = vec![ink.strong(verdict(overlap))];
-    for pair in &overlap.pairs {
+    let (shown, quiet): (Vec<&Pair>, Vec<&Pair>) = overlap.pairs.iter().partition(|pair| {
+        overlap.pairs.len() <= MAX_PAIRS_ALL_SHOWN || !pair.collisions.is_empty() || !pair.shared_files.is_empty()
+    });
+    for pair in &shown {
         lines.push(String::new());
         lines.push(ink.strong(heading(pair)));
         for collision in pair.collisions.iter().take(limit) {
@@ -25,6 +30,9 @@ pub(crate) fn text(overlap: &Overlap, limit: usize, ink: Ink) -> String {
         if !pair.shared_files.is_empty() {
             lines.push(ink.plain(format_args!("  Both change {}.", listed(&pair.shared_files, 2 * LISTED_NAMES))));
         }
+    }
+    if !shown.is_empty() && !quiet.is_empty() {
+        lines.push(format!("\nNothing was found between {}.", counted(quiet.len(), "other pair")));
     }
     if !overlap.unread.is_empty() {
         let unread = listed(&overlap.unread, LISTED_NAMES);
