@@ -18,6 +18,7 @@ mod question;
 mod report;
 mod sub_query;
 mod subjects;
+mod task;
 mod tokens;
 mod vocabulary;
 mod wanted;
@@ -30,6 +31,7 @@ pub use period::{Period, Point};
 pub use question::Question;
 pub use report::Report;
 pub use sub_query::{Kinds, Relation, SubQuery, Text};
+pub use task::is_order_to_build;
 pub use wanted::{Direction, Facet, View, Wanted};
 
 /// One way to read a question.

@@ -5,7 +5,8 @@ use crate::support::Project;
 #[test]
 fn a_broad_task_gets_the_code_base_with_its_open_work_and_notes() {
     let project = Project::copy_of("lending");
-    project.write("schema.sql", "CREATE TABLE loans (id INTEGER);\n");
+    project.write("schema.sql", "CREATE TABLE loans (id INTEGER);\nCREATE TABLE books (id INTEGER);\n");
+    project.write("src/lending/report.py", "def overdue(cursor):\n    cursor.execute(\"SELECT id FROM loans\")\n");
     project.write("Makefile", "test:\n\tpytest\n");
     project.text(&["note", "add", "total_owed", "Capped for each loan."]);
     project.text(&["work", "add", "Remind by text message", "--kind", "feature", "--on", "Desk.remind"]);
@@ -18,8 +19,8 @@ fn a_broad_task_gets_the_code_base_with_its_open_work_and_notes() {
     let wanted = [
         "Parts:\n  src/lending",
         "To test it: `make test`",
-        "Tables, the most used first: loans.",
-        "Hubs, with how many definitions use each: ",
+        "Tables, the most used first: loans, books.",
+        "The top hubs, with how many definitions use each: ",
         "on Desk.remind: Remind by text message [feature, open]",
         "on total_owed: Capped for each loan.",
     ];
@@ -28,6 +29,7 @@ fn a_broad_task_gets_the_code_base_with_its_open_work_and_notes() {
     }
     assert!(!text.contains("Long finished"));
     assert_eq!(project.text(&["brief"]), text);
+    assert_eq!(project.text(&["brief", "Please, add dark mode"]), text);
 }
 
 #[test]

@@ -176,6 +176,7 @@ pub struct CommunitySize {
 pub struct Briefing {
     pub overview: Overview,
     pub entry_points: EntryPoints,
+    /// The most used first.
     pub tables: Vec<String>,
     /// Each with how many definitions use it.
     pub hubs: Vec<(Named, usize)>,

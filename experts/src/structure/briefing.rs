@@ -1,7 +1,11 @@
 //! What a newcomer to the code base needs first.
 
+use std::cmp::Reverse;
+
 use quorum_classifier::Inventory;
+use quorum_graph::Space;
 use quorum_graph::query::{self, HubMeasure};
+use rustc_hash::FxHashMap;
 
 use super::Asked;
 use crate::findings::{Briefing, Finding, Named};
@@ -19,11 +23,13 @@ pub fn briefing(request: &Request) -> Result<Briefing, ExpertError> {
         return Err(ExpertError::new("index", "the graph gave no overview"));
     };
 
+    let mut uses = FxHashMap::<&str, usize>::default();
+    for link in graph.links(Space::Table) {
+        *uses.entry(link.key).or_default() += 1;
+    }
     let mut tables = asked.all_of(Inventory::Tables);
-    // The most used first, as few are shown.
-    tables.sort_by_cached_key(|table| (std::cmp::Reverse(table.node.incoming_count()), table.key));
-    let mut seen = std::collections::BTreeSet::new();
-    tables.retain(|table| seen.insert(table.key));
+    tables.sort_by_key(|table| (Reverse(uses.get(table.key)), table.key));
+    tables.dedup_by_key(|table| table.key);
 
     let hubs = query::hubs(graph, HubMeasure::Dependents, &|| false).into_iter();
     let hubs = hubs.filter(|hub| !hub.node.file().is_auxiliary()).take(MAX_HUBS);

@@ -18,9 +18,10 @@ Ask Quorum's `search` before you grep or read files. One question gives numbered
 const HOW_TO_ASK: &str = "Ask Quorum's `search` in plain words before you grep or read files. \
     After an edit, ask `what do my changes break`.";
 
+const BRIEF_BYTES: usize = 3_500;
 const DESCRIPTION_BYTES: usize = 240;
 const COMMANDS_BYTES: usize = 130;
-const PARTS_BYTES: usize = 950;
+const LEAST_PARTS_BYTES: usize = 700;
 const PROGRAMS_BYTES: usize = 160;
 const ROUTES_BYTES: usize = 300;
 const TABLES_BYTES: usize = 260;
@@ -41,14 +42,20 @@ pub(crate) fn broad(briefing: &Briefing, work: &[Memo], notes: &[Memo]) -> Strin
     let mut lines = vec![architecture::size(overview)];
     lines.extend(overview.description.iter().map(|text| first_line(text, DESCRIPTION_BYTES)));
     lines.extend(commands(overview));
-    lines.extend(rows("Parts:", overview.parts.iter().map(architecture::part).collect(), PARTS_BYTES, "overview"));
+    let place_of_parts = lines.len();
     lines.extend(entries(entry_points));
     lines.extend(list("Tables, the most used first:", tables.clone(), TABLES_BYTES));
-    let hubs = hubs.iter().map(|(hub, dependents)| format!("{hub} {dependents}")).collect();
-    lines.extend(list("Hubs, with how many definitions use each:", hubs, HUBS_BYTES));
+    let mut hubs: Vec<String> = hubs.iter().map(|(hub, dependents)| format!("{hub} {dependents}")).collect();
+    hubs.truncate(count_fitting(&hubs, HUBS_BYTES));
+    lines.extend(list("The top hubs, with how many definitions use each:", hubs, HUBS_BYTES));
     lines.extend(rows("Open work:", work.iter().map(memo).collect(), MEMOS_BYTES, "work list"));
     lines.extend(rows("Notes:", notes.iter().map(memo).collect(), MEMOS_BYTES, "note list"));
     lines.push(HOW_TO_ASK.to_owned());
+
+    // The parts get all the room that is left.
+    let room = BRIEF_BYTES.saturating_sub(lines.iter().map(String::len).sum()).max(LEAST_PARTS_BYTES);
+    let parts = rows("Parts:", overview.parts.iter().map(architecture::part).collect(), room, "overview --json");
+    lines.splice(place_of_parts..place_of_parts, parts);
     lines.iter().map(|line| plain(line).replace('\n', " ") + "\n").collect()
 }
 
@@ -59,11 +66,12 @@ fn commands(overview: &Overview) -> impl Iterator<Item = String> {
 }
 
 fn entries(found: &EntryPoints) -> impl Iterator<Item = String> {
-    let programs = found.entry_points.iter().map(|site| site.path.clone());
+    let mut programs: Vec<String> = found.entry_points.iter().map(|site| site.path.clone()).collect();
+    programs.sort_by_key(|path| path.matches('/').count());
     let commands = found.commands.iter().map(|command| command.name.clone());
     let lead = format!("{}, in", counted(found.routes.len(), "route"));
     let lines = [
-        list("Entry points:", programs.collect(), PROGRAMS_BYTES),
+        list("Entry points:", programs, PROGRAMS_BYTES),
         list("Commands:", commands.collect(), PROGRAMS_BYTES),
         list(&lead, files_of(&found.routes), ROUTES_BYTES),
     ];
