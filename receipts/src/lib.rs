@@ -1,10 +1,12 @@
 //! The SQLite record of every search: its schema, its writer, and the queries of the dashboards.
 
+mod aside;
 mod bakeoffs;
 mod dashboard;
 mod receipt;
 mod store;
 
+pub use aside::Aside;
 pub use dashboard::{Dashboard, Selection};
 pub use receipt::{ExpertCall, Receipt, TopHit, Vote};
 pub use store::Receipts;
@@ -21,4 +23,11 @@ pub enum Error {
     NoSuchReceipt(String),
     #[error("several receipts' ids start with {0}. Give more of the id.")]
     AmbiguousReceipt(String),
+}
+
+impl Error {
+    /// Whether another process held the file for longer than we waited.
+    pub fn is_locked(&self) -> bool {
+        matches!(self, Error::File(error) if error.is_locked())
+    }
 }

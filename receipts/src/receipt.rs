@@ -1,14 +1,14 @@
 //! What is recorded of one run, and how it is written and read back.
 
 use rusqlite::{Connection, Row, params};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// One run.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Receipt {
     /// Unique among all runs.
     pub id: String,
-    /// When it was stored, in UTC. The database sets it.
+    /// When it ended, in UTC. If this is empty, the database sets it.
     pub at: String,
     /// `cli`, `mcp`, `web`, `library`, `bakeoff` or `doctor`.
     pub door: String,
@@ -55,7 +55,7 @@ pub struct Receipt {
 }
 
 /// One expert's part in a run.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ExpertCall {
     /// Its slot.
     pub expert: String,
@@ -82,7 +82,7 @@ pub struct ExpertCall {
 }
 
 /// One of the first hits of an answer.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TopHit {
     /// The repository that it is in.
     pub repo: String,
@@ -99,7 +99,7 @@ pub struct TopHit {
 }
 
 /// An expert's vote for a hit.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Vote {
     /// Its slot.
     pub expert: String,
@@ -111,6 +111,7 @@ impl Receipt {
     pub(crate) fn insert(&self, database: &Connection) -> rusqlite::Result<()> {
         let Receipt {
             id,
+            at,
             door,
             client,
             repo,
@@ -135,10 +136,11 @@ impl Receipt {
         let subjects = serde_json::json!(subjects).to_string();
         database.execute(
             "INSERT INTO runs (id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
-                               confidence, relation, subjects, verdict, client)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                               confidence, relation, subjects, verdict, client, at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+                     coalesce(nullif(?, ''), strftime('%Y-%m-%dT%H:%M:%fZ', 'now')))",
             params![id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
-                    confidence, relation, subjects, verdict, client],
+                    confidence, relation, subjects, verdict, client, at],
         )?;
         let mut insert_call = database.prepare_cached(
             "INSERT INTO expert_calls

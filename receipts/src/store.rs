@@ -1,12 +1,16 @@
 //! The receipts file, which many processes may use at once.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use quorum_sqlite::{FileError, QueryError, Schema, Table};
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
 use crate::receipt::rows;
-use crate::{Error, Receipt};
+use crate::{Aside, Error, Receipt};
+
+/// How long a write with no deadline waits for a locked file.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 const SCHEMA: Schema = Schema {
     // "QRMr"
@@ -27,9 +31,19 @@ pub struct Receipts {
 }
 
 impl Receipts {
-    /// Opens the file, which is made or migrated if need be.
+    /// Opens the file, which is made or migrated if need be, and stores what was kept aside.
     pub fn open(path: &Path) -> Result<Receipts, Error> {
+        if Aside::of(path).count() > 0 {
+            // A file that can't be written now can still be read, and those receipts go on waiting.
+            let deadline = Instant::now() + PATIENCE;
+            _ = Receipts::open_by(path, deadline).and_then(|mut receipts| receipts.catch_up_by(deadline));
+        }
         Ok(Receipts { database: SCHEMA.open(path)?, path: path.to_owned() })
+    }
+
+    /// Opens the file for writes with deadlines, and waits for other processes only until this one.
+    pub fn open_by(path: &Path, deadline: Instant) -> Result<Receipts, Error> {
+        Ok(Receipts { database: SCHEMA.open_by(path, deadline)?, path: path.to_owned() })
     }
 
     pub(crate) fn failed(&self, cause: rusqlite::Error) -> Error {
@@ -46,13 +60,45 @@ impl Receipts {
         })
     }
 
-    /// Stores a run, whole or not at all.
+    /// Stores a run, whole or not at all, after those that were kept aside.
     pub fn write(&mut self, receipt: &Receipt) -> Result<(), Error> {
-        let written = self.database.transaction_with_behavior(TransactionBehavior::Immediate).and_then(|transaction| {
+        self.write_by(receipt, Instant::now() + PATIENCE)
+    }
+
+    /// The same, but it waits for a locked file until the deadline.
+    pub fn write_by(&mut self, receipt: &Receipt, deadline: Instant) -> Result<(), Error> {
+        self.store(Some(receipt), deadline).map_err(|cause| self.failed(cause))
+    }
+
+    /// Stores only the runs that were kept aside.
+    pub fn catch_up_by(&mut self, deadline: Instant) -> Result<(), Error> {
+        self.store(None, deadline).map_err(|cause| self.failed(cause))
+    }
+
+    fn store(&mut self, new: Option<&Receipt>, deadline: Instant) -> rusqlite::Result<()> {
+        quorum_sqlite::wait_until(&self.database, deadline)?;
+        let mut transaction = self.database.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let mut stored_files = Vec::new();
+        for (file, receipt) in Aside::of(&self.path).read() {
+            // One that the tables refuse must not cost the others.
+            let attempt = transaction.savepoint()?;
+            // Another process may have stored it, and not yet removed its file.
+            let is_stored = attempt.prepare_cached("SELECT 1 FROM runs WHERE id = ?")?.exists([&receipt.id])?;
+            match if is_stored { Ok(()) } else { receipt.insert(&attempt) } {
+                Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => continue,
+                inserted => inserted?,
+            }
+            attempt.commit()?;
+            stored_files.push(file);
+        }
+        if let Some(receipt) = new {
             receipt.insert(&transaction)?;
-            transaction.commit()
-        });
-        written.map_err(|cause| self.failed(cause))
+        }
+        transaction.commit()?;
+        for file in stored_files {
+            _ = std::fs::remove_file(file);
+        }
+        Ok(())
     }
 
     /// Deletes the runs that are older than so many days, of one repository or of all. Returns how many.

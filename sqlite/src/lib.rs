@@ -3,5 +3,5 @@
 mod opening;
 mod reading;
 
-pub use opening::{FileError, Schema};
+pub use opening::{FileError, Schema, wait_until};
 pub use reading::{Cancelled, QueryError, Table, read_only};

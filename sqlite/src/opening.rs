@@ -34,13 +34,25 @@ impl FileError {
     pub fn at(path: &Path, cause: impl std::error::Error + Send + Sync + 'static) -> FileError {
         FileError::Unusable { path: path.to_owned(), cause: cause.into() }
     }
+
+    /// Whether another process held the file for longer than we waited.
+    pub fn is_locked(&self) -> bool {
+        matches!(self, FileError::Unusable { cause, .. } if cause.downcast_ref().is_some_and(is_busy))
+    }
 }
 
 impl Schema {
     /// Opens a file, which is made or migrated if need be.
     pub fn open(&self, path: &Path) -> Result<Connection, FileError> {
+        let database = self.open_by(path, Instant::now() + BUSY_TIMEOUT)?;
+        database.busy_timeout(BUSY_TIMEOUT).map_err(|cause| FileError::at(path, cause))?;
+        Ok(database)
+    }
+
+    /// The same, but it waits for other processes only until the deadline. [`wait_until`] sets a later one.
+    pub fn open_by(&self, path: &Path, deadline: Instant) -> Result<Connection, FileError> {
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|cause| FileError::at(path, cause))?;
-        match self.connect(path).map_err(|cause| FileError::at(path, cause))? {
+        match self.connect(path, deadline).map_err(|cause| FileError::at(path, cause))? {
             (_, None) => Err(FileError::Foreign { path: path.to_owned() }),
             (_, Some(version)) if version > self.migrations.len() => {
                 Err(FileError::Newer { path: path.to_owned(), version })
@@ -49,17 +61,18 @@ impl Schema {
         }
     }
 
-    fn connect(&self, path: &Path) -> rusqlite::Result<(Connection, Option<usize>)> {
+    fn connect(&self, path: &Path, deadline: Instant) -> rusqlite::Result<(Connection, Option<usize>)> {
         let mut database = Connection::open(path)?;
-        database.busy_timeout(BUSY_TIMEOUT)?;
+        wait_until(&database, deadline)?;
         let mut version = self.version(&database)?;
         if self.writes_often {
             database.pragma_update(None, "synchronous", "NORMAL")?;
         }
         if version.is_some_and(|done| done < self.migrations.len()) {
             if self.writes_often {
-                use_write_ahead_log(&database)?;
+                use_write_ahead_log(&database, deadline)?;
             }
+            wait_until(&database, deadline)?;
             version = self.migrate(&mut database)?;
         }
         Ok((database, version))
@@ -92,16 +105,21 @@ impl Schema {
     }
 }
 
+/// Makes the next statement give up on a locked file at the deadline.
+pub fn wait_until(database: &Connection, deadline: Instant) -> rusqlite::Result<()> {
+    database.busy_timeout(deadline.saturating_duration_since(Instant::now()))
+}
+
+fn is_busy(error: &rusqlite::Error) -> bool {
+    error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
+}
+
 /// Unlike other statements, this one fails at once when another process is doing the same.
-fn use_write_ahead_log(database: &Connection) -> rusqlite::Result<()> {
-    let started = Instant::now();
+fn use_write_ahead_log(database: &Connection, deadline: Instant) -> rusqlite::Result<()> {
     loop {
+        wait_until(database, deadline)?;
         match database.pragma_update(None, "journal_mode", "WAL") {
-            Err(error)
-                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < BUSY_TIMEOUT =>
-            {
-                std::thread::sleep(Duration::from_millis(5));
-            }
+            Err(error) if is_busy(&error) && Instant::now() < deadline => std::thread::sleep(Duration::from_millis(5)),
             result => return result,
         }
     }

@@ -1,9 +1,9 @@
 //! `quorum receipts`.
 
 use crate::render::wording::counted;
-use quorum_receipts::{Dashboard, Receipt, Receipts, Selection};
+use quorum_receipts::{Aside, Dashboard, Receipt, Receipts, Selection};
 
-use super::output::Output;
+use super::output::{self, Output};
 use crate::render::{Ink, result_table, table};
 use crate::{Error, Home};
 
@@ -31,6 +31,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments, repo: Option<String>, home: &Home, output: Output) -> Result<(), Error> {
     let Arguments { id, sql, bakeoff, arm, prune } = arguments;
     let receipts = Receipts::open(&home.receipts())?;
+    mention_those_aside(&Aside::of(&home.receipts()));
     if let Some(days) = prune {
         let deleted = receipts.prune(days, repo.as_deref())?;
         output
@@ -44,6 +45,17 @@ pub(super) fn run(arguments: Arguments, repo: Option<String>, home: &Home, outpu
     } else {
         let dashboard = receipts.dashboard(&Selection { repo, bakeoff, arm, ..Selection::default() })?;
         output.report(&dashboard, |ink| all(&dashboard, home, ink))
+    }
+}
+
+fn mention_those_aside(aside: &Aside) {
+    let waiting = aside.count();
+    if waiting > 0 {
+        output::complain(&format!(
+            "this leaves out {} kept aside in {}. They are stored once the receipts file is unlocked, unless they are damaged.",
+            counted(waiting, "receipt"),
+            aside.folder().display()
+        ));
     }
 }
 

@@ -1,11 +1,10 @@
-//! Fills in a run's receipt, and stores it.
+//! Fills in a run's receipt.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::Path;
 use std::time::Instant;
 
 use quorum_classifier::Classification;
-use quorum_receipts::{ExpertCall, Receipt, Receipts, TopHit, Vote};
+use quorum_receipts::{ExpertCall, Receipt, TopHit, Vote};
 
 use super::compose::{Voter, hit_count};
 use super::fan_out::Call;
@@ -16,41 +15,6 @@ use crate::{Answer, Error, Hit, Query, Verdict};
 
 /// How many of an answer's hits are recorded, with the experts behind them.
 const TOP_HITS: usize = 10;
-
-pub(super) struct Ledger {
-    path: PathBuf,
-    open: Mutex<Option<Receipts>>,
-}
-
-impl Ledger {
-    pub(super) fn new(path: PathBuf) -> Ledger {
-        Ledger { path, open: Mutex::new(None) }
-    }
-
-    /// A file that failed, or that the user has since deleted, is opened afresh the next time.
-    fn with(
-        &self,
-        work: impl FnOnce(&mut Receipts) -> Result<(), quorum_receipts::Error>,
-    ) -> Result<(), quorum_receipts::Error> {
-        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut receipts = open.take().filter(|_| self.path.exists()).map_or_else(|| Receipts::open(&self.path), Ok)?;
-        work(&mut receipts).map(|()| *open = Some(receipts))
-    }
-
-    /// Opens the file while the experts work. If that fails, so will the write, which says why.
-    pub(super) fn open_early(self: &Arc<Self>) {
-        if self.open.try_lock().is_ok_and(|open| open.is_none()) {
-            let ledger = Arc::clone(self);
-            tokio::task::spawn_blocking(move || ledger.with(|_| Ok(())));
-        }
-    }
-
-    pub(super) async fn write(self: &Arc<Self>, receipt: Receipt) -> Result<(), String> {
-        let (ledger, _span) = (Arc::clone(self), tracing::debug_span!("receipt"));
-        let written = tokio::task::spawn_blocking(move || ledger.with(|receipts| receipts.write(&receipt))).await;
-        written.map_err(|error| error.to_string())?.map_err(|error| error.to_string())
-    }
-}
 
 /// What is known of any run, however it ends.
 pub(super) fn opening(id: String, query: &Query, root: &Path) -> Receipt {

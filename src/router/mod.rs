@@ -15,6 +15,7 @@ mod poll;
 mod progress;
 mod query;
 mod readings;
+mod recorder;
 mod repeats;
 mod summary;
 mod verdict;
@@ -34,12 +35,12 @@ use crate::config::SavedQuery;
 use crate::{Answer, Class, Config, Error, Home, Vendors};
 pub(crate) use fan_out::Slot;
 pub(crate) use freshness::{Freshness, IndexState};
-use ledger::Ledger;
 use poll::Session;
 pub(crate) use progress::{Progress, Step};
 pub use query::Query;
 pub(crate) use query::{Door, MAX_QUESTION_BYTES};
 pub(crate) use readings::Names;
+use recorder::Recorder;
 
 /// Answers questions about a repository. It can serve many at once.
 pub struct Router {
@@ -49,7 +50,7 @@ pub struct Router {
     pub(crate) masks_secrets: bool,
     pub(crate) index: Arc<Freshness>,
     pub(crate) progress: Progress,
-    ledger: Arc<Ledger>,
+    recorder: Recorder,
     /// The file of notes.
     pub(crate) notes: PathBuf,
     pub(crate) queries: BTreeMap<String, SavedQuery>,
@@ -87,7 +88,7 @@ impl Router {
             notes: home.notes(),
             queries: config.queries.clone(),
             missing,
-            ledger: Arc::new(Ledger::new(home.receipts())),
+            recorder: Recorder::new(home.receipts()),
         })
     }
 
@@ -95,11 +96,12 @@ impl Router {
         Router { progress, ..self }
     }
 
-    /// Answers a question. Its receipt is stored by the time this returns, whatever the outcome.
+    /// Answers a question. Whatever the outcome, its receipt is stored by the time this returns, or kept aside if the
+    /// file is locked.
     pub async fn search(&self, query: Query, cancel: CancellationToken) -> Result<Answer, Error> {
         let started = Instant::now();
         let query = query.without_colours();
-        self.ledger.open_early();
+        self.recorder.open_early();
         let mut receipt = ledger::opening(new_id(), &query, self.index.repository.root());
         let span = tracing::info_span!("run", id = receipt.id, class = tracing::field::Empty);
         let mut outcome = self.answer(&query, &cancel, &mut receipt).instrument(span.clone()).await;
@@ -108,7 +110,7 @@ impl Router {
             outcome = Err(Error::Cancelled);
         }
         ledger::close(&mut receipt, &outcome, started);
-        if let Err(error) = self.ledger.write(receipt).instrument(span).await {
+        if let Err(error) = self.recorder.write(receipt).instrument(span).await {
             match outcome
                 .as_mut()
                 .or_else(|error| if let Error::NoAnswer(answer) = error { Ok(&mut **answer) } else { Err(()) })

@@ -1,5 +1,7 @@
 //! Every run leaves a receipt.
 
+use std::fs;
+use std::path::PathBuf;
 use std::process::Stdio;
 
 use serde_json::json;
@@ -85,7 +87,7 @@ fn many_processes_can_start_on_an_empty_home() {
 fn a_file_that_is_damaged_foreign_or_newer_is_left_alone_and_the_answer_says_so() {
     type Spoil = fn(&std::path::Path);
     let spoilers: [(Spoil, &str); 3] = [
-        (|path| std::fs::write(path, "not a database, and long enough to have a header").unwrap(), "not a database"),
+        (|path| fs::write(path, "not a database, and long enough to have a header").unwrap(), "not a database"),
         (
             |path| rusqlite::Connection::open(path).unwrap().execute_batch("PRAGMA application_id = 5").unwrap(),
             "another program's",
@@ -100,12 +102,12 @@ fn a_file_that_is_damaged_foreign_or_newer_is_left_alone_and_the_answer_says_so(
         project.ask("Desk");
         let path = project.home.join("receipts.db");
         spoil(&path);
-        let before = std::fs::read(&path).unwrap();
+        let before = fs::read(&path).unwrap();
         let answer = project.ask("Desk");
         assert_eq!(hits(&answer)[0]["name"], "Desk");
         says(&answer["warnings"], cause);
         project.run(&["receipts"]).refuses(1, &[cause]);
-        assert_eq!(std::fs::read(&path).unwrap(), before);
+        assert_eq!(fs::read(&path).unwrap(), before);
     }
 }
 
@@ -124,7 +126,7 @@ fn the_file_s_own_views_give_the_dashboard_s_figures() {
 #[test]
 fn a_file_of_the_first_schema_is_migrated_whole() {
     let project = Project::fixture("lending");
-    std::fs::create_dir_all(&project.home).unwrap();
+    fs::create_dir_all(&project.home).unwrap();
     let database = rusqlite::Connection::open(project.home.join("receipts.db")).unwrap();
     database.execute_batch(include_str!("../../receipts/src/migrations/1.sql")).unwrap();
     let run = "INSERT INTO runs VALUES ('old', '2024-01-01T00:00:00.000Z', 'cli', '/r', 'Desk', 'identifier', '', 'answered', NULL, 2, 1, 1, 4, 0, NULL, NULL)";
@@ -136,4 +138,72 @@ fn a_file_of_the_first_schema_is_migrated_whole() {
         json!([{"question": "Desk"}, {"question": "Loan"}])
     );
     assert_eq!(project.json(&["receipts", "old"])["hits"], 4);
+}
+
+/// Holds the receipts file's write lock until it is dropped.
+fn lock(project: &Project) -> rusqlite::Connection {
+    let database = rusqlite::Connection::open(project.home.join("receipts.db")).unwrap();
+    database.execute_batch("BEGIN IMMEDIATE").unwrap();
+    database
+}
+
+fn kept_aside(project: &Project) -> Vec<PathBuf> {
+    fs::read_dir(project.home.join("receipts.aside")).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+#[test]
+fn a_receipt_that_meets_a_locked_file_is_stored_whole_by_the_next_command() {
+    let project = Project::fixture("lending");
+    project.ask("Desk");
+    let held = lock(&project);
+    let answer = project.ask("who calls total_owed");
+    assert_eq!(answer.get("warnings"), None);
+    assert!(project.run(&["receipts"]).stderr.contains("leaves out 1 receipt kept aside"));
+    let kept: serde_json::Value = serde_json::from_slice(&fs::read(&kept_aside(&project)[0]).unwrap()).unwrap();
+    drop(held);
+
+    project.text(&["status"]);
+    assert_eq!(kept_aside(&project).len(), 0);
+    let stored = project.json(&["receipts", "last"]);
+    assert_eq!([&stored["id"], &stored["at"]], [&answer["receipt"]["id"], &kept["at"]]);
+    assert_eq!(stored["top_hits"][0]["votes"].as_array().unwrap().len(), 2);
+    assert_eq!(project.sql("SELECT DISTINCT length(at) AS bytes FROM runs"), json!([{"bytes": 24}]));
+}
+
+#[test]
+fn many_processes_neither_lose_nor_double_what_was_kept_aside() {
+    let project = Project::fixture("lending");
+    let search_at_once = || {
+        let search = |_| project.command(&["search", "Desk", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
+        for search in (0..8).map(search).collect::<Vec<_>>() {
+            let answer: serde_json::Value = serde_json::from_slice(&search.wait_with_output().unwrap().stdout).unwrap();
+            assert_eq!(answer.get("warnings"), None);
+        }
+    };
+    project.ask("Desk");
+    let held = lock(&project);
+    search_at_once();
+    assert_eq!(kept_aside(&project).len(), 8);
+    drop(held);
+    search_at_once();
+    let counts = "SELECT count(*) AS runs, (SELECT count(DISTINCT run_id) FROM votes) AS with_votes FROM runs";
+    assert_eq!(project.sql(counts), json!([{"runs": 17, "with_votes": 17}]));
+    assert_eq!(kept_aside(&project).len(), 0);
+}
+
+#[test]
+fn what_a_killed_process_left_aside_is_not_stored_twice_and_a_damaged_file_stops_nothing() {
+    let project = Project::fixture("lending");
+    project.ask("Desk");
+    let (stored, folder) = (project.json(&["receipts", "last"]), project.home.join("receipts.aside"));
+    let mut refused = stored.clone();
+    refused["id"] = json!("refused");
+    refused["experts"] = json!([stored["experts"][0], stored["experts"][0]]);
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("stored.json"), stored.to_string()).unwrap();
+    fs::write(folder.join("refused.json"), refused.to_string()).unwrap();
+    fs::write(folder.join("cut.json"), "{").unwrap();
+    project.ask("Loan");
+    assert_eq!(project.sql("SELECT question FROM runs"), json!([{"question": "Desk"}, {"question": "Loan"}]));
+    assert!(project.run(&["receipts"]).stderr.contains("leaves out 2 receipts"));
 }
