@@ -10,7 +10,7 @@ pub(crate) fn replace(file: &Path, content: impl FnOnce(&mut dyn Write) -> io::R
     if file.metadata().is_ok_and(|found| !found.is_file()) {
         return buffered(&mut File::options().write(true).open(file)?, content);
     }
-    let file = file.canonicalize().or_else(|_| std::path::absolute(file))?;
+    let file = dunce::canonicalize(file).or_else(|_| std::path::absolute(file))?;
     let folder = file.parent().unwrap_or(&file);
     std::fs::create_dir_all(folder)?;
     // Unlike a temporary file's usual permissions, these are those of any new file.

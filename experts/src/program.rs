@@ -36,7 +36,7 @@ impl Program {
     }
 
     pub(crate) fn spawn(&self, secrets: &mut Secrets) -> Result<Running, ExpertError> {
-        let mut command = tokio::process::Command::new(&self.path);
+        let mut command = tokio::process::Command::new(self.executable(secrets)?);
         for (name, value) in &self.environment {
             command.env(name, secrets.fill(value)?);
         }
@@ -44,6 +44,25 @@ impl Program {
         Running::start(command).map_err(|error| {
             self.failed("spawn", format_args!("cannot be run: {error}. Install it, or mend `command` in the config."))
         })
+    }
+
+    #[cfg(not(windows))]
+    fn executable(&self, _: &mut Secrets) -> Result<&Path, ExpertError> {
+        Ok(&self.path)
+    }
+
+    /// Windows itself tries only `.exe`, and `npx` is `npx.cmd`.
+    #[cfg(windows)]
+    fn executable(&self, secrets: &mut Secrets) -> Result<PathBuf, ExpertError> {
+        let search_path = match self.environment.iter().find(|(name, _)| name.eq_ignore_ascii_case("PATH")) {
+            Some((_, configured)) => secrets.fill(configured)?.into(),
+            None => std::env::var_os("PATH").unwrap_or_default(),
+        };
+        // A relative entry would be looked up in the working directory, which may be the searched repository.
+        let folders = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute());
+        let found = which::which_in(&self.path, std::env::join_paths(folders).ok(), &self.folder);
+        // Starting a program that was not found gives the system's own error.
+        Ok(found.unwrap_or_else(|_| self.path.clone()))
     }
 
     pub(crate) fn failed(&self, class: &'static str, what: impl std::fmt::Display) -> ExpertError {

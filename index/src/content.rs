@@ -30,6 +30,8 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// A file's bytes, if it is a plain file under the root, with no link on the way, and of a size that is indexed.
 pub fn read_inside(root: &Path, path: &str) -> Option<Vec<u8>> {
+    // On Windows a long path keeps its `\\?\`, so the root must have it too. Neither path leaves this function.
+    let root = if cfg!(windows) { &root.canonicalize().ok()? } else { root };
     let file = root.join(path);
     let is_inside = file.canonicalize().ok()? == file && file.starts_with(root);
     let metadata = file.metadata().ok().filter(|_| is_inside)?;

@@ -117,7 +117,7 @@ impl Repository {
     pub fn open(root: &Path, cache: &Path, settings: Settings) -> Result<Repository, Error> {
         let root = root
             .read_dir()
-            .and_then(|_| root.canonicalize())
+            .and_then(|_| dunce::canonicalize(root))
             .map_err(|cause| Error::Root { path: root.to_owned(), cause })?;
         Ok(Repository {
             store: Store::new(cache, &root, &settings),
@@ -174,7 +174,8 @@ impl Repository {
 
     /// Its files that are not ignored, for when there is no index yet.
     pub fn list_files(&self) -> Vec<String> {
-        let mut files = scan::scan(&self.root, &self.cache.canonicalize().unwrap_or_default(), &self.settings).files;
+        let mut files =
+            scan::scan(&self.root, &dunce::canonicalize(&self.cache).unwrap_or_default(), &self.settings).files;
         files.sort_unstable();
         files
     }

@@ -74,7 +74,7 @@ impl<'a> Surveyor<'a> {
             .map_init(|| Stamper::new(self.root), |stamper, file| self.has_changed(*file, stamper).then(|| path(file)));
         survey.files = files.flatten_iter().map(|path| (path.to_owned(), true)).collect();
 
-        let home = || self.cache.canonicalize().unwrap_or_default();
+        let home = || dunce::canonicalize(self.cache).unwrap_or_default();
         if survey.outer_rules != self.snapshot.outer_rules || self.snapshot.folders.end() == 0 {
             self.replace("", scan::scan(self.root, &home(), self.settings), &mut survey);
             return survey;

@@ -239,7 +239,7 @@ fn clean(home: &Home, output: Output) -> Result<(), Error> {
 }
 
 fn canonical(folder: PathBuf) -> Result<PathBuf, Error> {
-    folder.canonicalize().map_err(|cause| quorum_index::Error::Root { path: folder, cause }.into())
+    dunce::canonicalize(&folder).map_err(|cause| quorum_index::Error::Root { path: folder, cause }.into())
 }
 
 /// The folder to search. Some clients start a server in the home folder, which nobody means to index.

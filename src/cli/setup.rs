@@ -102,10 +102,10 @@ fn program() -> Result<String, Error> {
     // A virtual environment, such as that of uvx, is on the path only for now.
     let first = std::env::split_paths(&folders)
         .filter(|folder| !folder.with_file_name("pyvenv.cfg").exists())
-        .find_map(|folder| folder.join(&name).canonicalize().ok());
-    Ok(if first.is_some() && first == own.canonicalize().ok() {
+        .find_map(|folder| dunce::canonicalize(folder.join(&name)).ok());
+    Ok(if first.is_some() && first == dunce::canonicalize(&own).ok() {
         "quorum".to_owned()
     } else {
-        own.display().to_string()
+        dunce::simplified(&own).display().to_string()
     })
 }

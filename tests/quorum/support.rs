@@ -26,7 +26,7 @@ impl Project {
 
     pub(crate) fn with(files: &[(&str, &str)]) -> Project {
         let scratch = tempfile::tempdir().unwrap();
-        let root = scratch.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(scratch.path()).unwrap();
         let project = Project { repo: root.join("repo"), home: root.join("home"), scratch };
         fs::create_dir(&project.repo).unwrap();
         files.iter().for_each(|(path, text)| project.write(path, text));

@@ -138,7 +138,7 @@ impl Base {
         prefix: &str,
     ) -> Result<(), ExpertError> {
         let root = outer.root().join(path);
-        if !root.join(".git").exists() || root.canonicalize().ok().as_ref() != Some(&root) {
+        if !root.join(".git").exists() || dunce::canonicalize(&root).ok().as_ref() != Some(&root) {
             return Ok(());
         }
         let Some(inner) = outer.open_inner(&root).await? else { return Ok(()) };

@@ -66,7 +66,7 @@ pub(crate) struct Foreign {
 
 impl Foreign {
     pub(super) fn new(format: &'static Format, file: PathBuf, root: PathBuf, options: &Options) -> Foreign {
-        let root = root.canonicalize().unwrap_or(root);
+        let root = dunce::canonicalize(&root).unwrap_or(root);
         let origin = Arc::new(Origin { file, root, repo: options.setting.repo.clone() });
         Foreign { format, origin, is_one_hop: options.setting.slot == "symbol", loaded: Mutex::new(None) }
     }

@@ -31,7 +31,7 @@ pub(crate) fn graphify(Settings { graph, root }: Settings, options: &Options) ->
     let file =
         graph.map_or_else(|| repo.join(OUTPUT_FOLDER).join("graph.json"), |graph| options.folder("graph").join(graph));
     let holder = file.parent().filter(|folder| folder.ends_with(OUTPUT_FOLDER)).and_then(|folder| folder.parent());
-    let holder = holder.and_then(|holder| holder.canonicalize().ok()).filter(|holder| holder.starts_with(repo));
+    let holder = holder.and_then(|holder| dunce::canonicalize(holder).ok()).filter(|holder| holder.starts_with(repo));
     let root = root.map(|root| options.folder("root").join(root)).or(holder).unwrap_or_else(|| repo.clone());
     Ok(Foreign::new(&FORMAT, file, root, options))
 }

@@ -1,7 +1,7 @@
 //! What the names of branches and worktrees stand for.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::ExpertError;
 use crate::change::Base;
@@ -20,7 +20,7 @@ impl Revision {
         if let Some(commit) = checkout.commit_named(name).await? {
             return Ok(Revision { name: name.to_owned(), commit, folder: None });
         }
-        let Some(folder) = Path::new(name).canonicalize().ok().filter(|folder| folder.is_dir()) else {
+        let Some(folder) = dunce::canonicalize(name).ok().filter(|folder| folder.is_dir()) else {
             return Err(checkout.unknown_revision(name).await);
         };
         let foreign = || {
