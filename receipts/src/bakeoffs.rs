@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::receipt::rows;
 use crate::{Error, Receipts};
 
-/// A row of the view `bakeoff_arms`.
+/// A row of the view `bakeoff_arms`, with what the bakeoff ran on.
 #[derive(Debug, Serialize)]
 pub struct BakeoffArm {
     bakeoff: String,
@@ -14,6 +14,9 @@ pub struct BakeoffArm {
     arm: String,
     questions: u32,
     score: f64,
+    /// The bakeoff's fixtures and repositories. A report from before it named them has none.
+    files: Vec<String>,
+    repos: Vec<String>,
 }
 
 impl Receipts {
@@ -32,10 +35,12 @@ impl Receipts {
 
     /// The arms of all bakeoffs, the newest first.
     pub fn bakeoff_arms(&self) -> Result<Vec<BakeoffArm>, Error> {
-        let sql = "SELECT bakeoff, at, arm, questions, score FROM bakeoff_arms ORDER BY at DESC";
+        let sql = "SELECT bakeoff, arms.at, arm, questions, score, report -> '$.files', report -> '$.repos'
+            FROM bakeoff_arms AS arms JOIN bakeoffs ON id = bakeoff ORDER BY arms.at DESC";
+        let list = |json: Option<String>| json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
         let arms = rows(&self.database, sql, [], |row| {
-            let (bakeoff, at, arm, questions, score) = row.try_into()?;
-            Ok(BakeoffArm { bakeoff, at, arm, questions, score })
+            let (bakeoff, at, arm, questions, score, files, repos) = row.try_into()?;
+            Ok(BakeoffArm { bakeoff, at, arm, questions, score, files: list(files), repos: list(repos) })
         });
         arms.map_err(|cause| self.failed(cause))
     }

@@ -15,6 +15,7 @@ pub(super) const LIST_LIMIT: usize = 500;
 const MAX_FAULTS: usize = 20;
 
 pub(crate) struct Fixtures {
+    pub(super) files: Vec<PathBuf>,
     pub(super) scored: Vec<Fixture>,
     /// The questions of the lines that nobody has confirmed yet.
     pub(super) drafts: Vec<String>,
@@ -117,7 +118,8 @@ impl Fixtures {
         files: &[PathBuf],
         default_repo: &dyn Fn() -> Result<PathBuf, Error>,
     ) -> Result<Fixtures, Error> {
-        let (mut fixtures, mut faults) = (Fixtures { scored: Vec::new(), drafts: Vec::new() }, Vec::new());
+        let (mut fixtures, mut faults) =
+            (Fixtures { files: files.to_vec(), scored: Vec::new(), drafts: Vec::new() }, Vec::new());
         let mut ids = std::collections::HashSet::new();
         for file in files {
             for (text, number) in text_of(file)?.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty()) {

@@ -4,6 +4,7 @@ mod fixtures;
 mod harvest;
 mod report;
 mod score;
+mod standing;
 mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};

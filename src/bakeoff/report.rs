@@ -1,11 +1,13 @@
 //! The figures of a bakeoff. Like an answer's, these fields may be added to, and are never renamed or removed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use serde::Serialize;
 
 use super::fixtures::{Expect, Fixture, Fixtures};
 use super::score::Mark;
+use super::standing::standing;
 use super::{Arm, DEFAULT, STATUS_QUO};
 use crate::{Class, Error};
 
@@ -13,18 +15,24 @@ use crate::{Class, Error};
 const NEEDED_WIN_RATE: f64 = 0.4;
 const NEEDED_QUESTIONS: usize = 50;
 const RESAMPLES: usize = 10_000;
-const TIE: f64 = 1e-9;
+pub(super) const TIE: f64 = 1e-9;
 
 #[derive(Serialize)]
 pub(crate) struct Report {
     /// What its receipts are tagged with.
     pub(super) id: String,
+    /// The fixtures.
+    pub(super) files: Vec<String>,
+    /// The folders that were searched.
+    pub(super) repos: BTreeSet<String>,
     pub(super) arms: Vec<ArmReport>,
     pub(super) comparisons: Vec<Comparison>,
     /// None without graph questions, or without both built-in arms.
     pub(super) graph_win_rate: Option<f64>,
     pub(super) graph_questions: usize,
     pub(super) graph_is_proven: bool,
+    /// Which arm won, and on what. None with only one.
+    pub(super) standing: Option<String>,
     pub(super) verdict: String,
     pub(super) drafts: usize,
     pub(super) questions: Vec<Question>,
@@ -96,6 +104,10 @@ pub(super) struct Outcome {
     /// Why the search, or one of its experts, failed.
     pub(super) error: Option<String>,
     pub(super) receipt: Option<String>,
+}
+
+fn whole_path(path: &Path) -> String {
+    std::path::absolute(path).as_deref().unwrap_or(path).display().to_string()
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -213,10 +225,15 @@ impl Report {
         } else {
             verdict(of_graph.len(), graph_win_rate)
         };
+        let arms: Vec<ArmReport> = arms.iter().enumerate().map(arm).collect();
+        let comparisons: Vec<Comparison> = pairs.map(comparison).collect();
         Report {
             id,
-            arms: arms.iter().enumerate().map(arm).collect(),
-            comparisons: pairs.map(comparison).collect(),
+            files: fixtures.files.iter().map(|file| whole_path(file)).collect(),
+            repos: fixtures.scored.iter().map(|fixture| whole_path(&fixture.repo)).collect(),
+            standing: standing(&arms, &comparisons),
+            arms,
+            comparisons,
             graph_win_rate,
             graph_questions: of_graph.len(),
             graph_is_proven: of_graph.len() >= NEEDED_QUESTIONS && graph_win_rate > Some(NEEDED_WIN_RATE),

@@ -1,11 +1,11 @@
 //! A report for people: the same tables for a terminal and in Markdown.
 
-use crate::render::wording::counted;
+use crate::render::wording::{counted, first_line};
 
 use super::report::{Contest, Figures, Outcome, Question, Report};
 use crate::render::{Ink, markdown, table};
 
-const QUESTION_CHARS: usize = 60;
+const QUESTION_BYTES: usize = 60;
 
 struct Table {
     headings: Vec<String>,
@@ -64,14 +64,8 @@ impl Report {
             .flat_map(|class| self.arms.iter().map(move |arm| figures_row(&arm.name, class, &arm.by_class[class])));
         let overall = self.arms.iter().map(|arm| figures_row(&arm.name, "all", &arm.overall));
         let question = |question: &Question| {
-            let asked = question
-                .question
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-                .chars()
-                .take(QUESTION_CHARS)
-                .collect();
+            let words: Vec<&str> = question.question.split_whitespace().collect();
+            let asked = first_line(&words.join(" "), QUESTION_BYTES);
             let scores = question.results.iter().map(|result| format!("{:.2}", result.mark.score));
             [question.id.clone(), asked].into_iter().chain(scores).chain([note(question)]).collect()
         };
@@ -98,14 +92,16 @@ impl Report {
     fn remarks(&self) -> Vec<String> {
         let drafts = (self.drafts > 0).then(|| format!("Not scored: {}.", counted(self.drafts, "draft")));
         let receipts = format!("Its receipts: quorum receipts --bakeoff {}", self.id);
-        self.warnings.iter().map(|warning| format!("! {warning}")).chain(drafts).chain([receipts]).collect()
+        let warnings = self.warnings.iter().map(|warning| format!("! {warning}"));
+        warnings.chain(drafts).chain([receipts]).collect()
     }
 
     /// A terminal shows the end, so the verdict comes last.
     pub(crate) fn text(&self, ink: Ink) -> String {
         let tables = self.tables().into_iter().map(|Table { headings, rows }| table(ink, &headings, rows.into_iter()));
         let remarks: String = self.remarks().iter().map(|remark| ink.plain(remark) + "\n").collect();
-        tables.chain([remarks + &ink.strong(&self.verdict) + "\n"]).collect::<Vec<_>>().join("\n")
+        let standing = self.standing.as_ref().map(|standing| ink.strong(standing) + "\n").unwrap_or_default();
+        tables.chain([remarks + &standing + &ink.strong(&self.verdict) + "\n"]).collect::<Vec<_>>().join("\n")
     }
 
     /// A page is read from the top, so the verdict comes first.
@@ -116,6 +112,13 @@ impl Report {
         tables.rotate_left(details);
         let tables = tables.iter().map(|Table { headings, rows }| markdown::table(headings, rows));
         let remarks = self.remarks().into_iter().map(|remark| markdown::escaped(&remark) + "\n");
-        [format!("**{}**\n", self.verdict)].into_iter().chain(tables).chain(remarks).collect::<Vec<_>>().join("\n")
+        let standing = self.standing.iter().map(|standing| markdown::escaped(standing) + "\n");
+        [format!("**{}**\n", self.verdict)]
+            .into_iter()
+            .chain(standing)
+            .chain(tables)
+            .chain(remarks)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

@@ -63,6 +63,7 @@ fn a_path_is_held_to_its_route_and_says_when_only_its_ends_were_checked() {
         json!([2, 3, 0, 0.4])
     );
     says(&report["verdict"], "too few questions");
+    says(&report["standing"], "may be chance");
 }
 
 #[test]
@@ -92,6 +93,11 @@ fn arms_differ_by_config_and_a_broken_one_counts_its_errors() {
         json!([report["arms"][0]["errors"], report["comparisons"][0]["losses"], report["graph_win_rate"]]),
         json!([1, 1, null])
     );
+    assert_eq!(
+        report["standing"],
+        "default wins, with 1.000 against 0.000 for a|<b>: better on 1 and worse on 0 of the questions. default leads in path-query."
+    );
+    assert_eq!(json!([report["files"], report["repos"]]), json!([[questions], [project.repo]]));
     let gated = project.run(&["bakeoff", &questions, "--arm", &arm, "--fail-under=0.5", "--format=markdown"]);
     gated.refuses(1, &["scored 0.000, which is under 0.5"]);
     assert!(gated.stdout.contains(r"| a\|\<b\> | all | 1 | 0.000 |"), "{}", gated.stdout);
