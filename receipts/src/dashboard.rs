@@ -1,39 +1,14 @@
 //! The figures that `quorum receipts` and the web page show: the file's own views, over a selection of runs.
 
-use rusqlite::params;
-use serde::{Deserialize, Serialize};
+use rusqlite::Connection;
+use serde::Serialize;
 
+use crate::listing::{self, Recent};
 use crate::receipt::rows;
-use crate::{Error, Receipts};
+use crate::{Error, Receipts, Selection};
 
-const FIGURES: &str = include_str!("migrations/2-figures.sql");
-const LATEST_RUNS: u16 = 5;
-const LISTED_ROWS: u32 = 20;
-
-/// Which runs to sum up. The default is all real use, without bakeoffs and check-ups.
-#[derive(Default, Deserialize)]
-pub struct Selection {
-    /// Only those in this root, or in a group with a top hit in it.
-    pub repo: Option<String>,
-    /// Only those through this door.
-    pub door: Option<String>,
-    /// Only those of the last so many hours.
-    pub hours: Option<u32>,
-    /// Those of the bakeoff whose id starts so, instead. `last` is the newest.
-    pub bakeoff: Option<String>,
-    /// Only those of this arm.
-    pub arm: Option<String>,
-    /// How many of the latest to list.
-    pub latest: Option<u16>,
-}
-
-const SELECT: &str = "CREATE TEMP TABLE real_runs AS SELECT rowid AS number, * FROM runs
-    WHERE (?1 IS NULL OR repo = ?1 OR id IN (SELECT run_id FROM top_hits WHERE repo = ?1))
-        AND coalesce(arm = ?3, ?3 IS NULL) AND coalesce(door = ?4, true)
-        AND coalesce(at >= strftime('%Y-%m-%dT%H:%M:%fZ', 'now', -?5 || ' hours'), true) AND CASE
-            WHEN ?2 IS NULL THEN ?4 IS NOT NULL OR door NOT IN ('bakeoff', 'doctor')
-            WHEN ?2 = 'last' THEN bakeoff = (SELECT bakeoff FROM runs WHERE door = 'bakeoff' ORDER BY rowid DESC)
-            ELSE substr(bakeoff, 1, length(?2)) = ?2 END";
+const FIGURES: &str = include_str!("migrations/5-figures.sql");
+const LISTED_QUESTIONS: u32 = 20;
 
 /// The finest grain that gives a chart of a readable number of bars.
 const GRAIN: &str = "SELECT CASE WHEN days < 0.1 THEN 'minute' WHEN days < 5 THEN 'hour' ELSE 'day' END
@@ -59,11 +34,11 @@ macro_rules! row {
 
 row! {
     /// Of the view `run_totals`.
-    Totals { runs: u32, failed: u32, empty: u32, p50_ms: Option<f64>, p95_ms: Option<f64> }
+    Totals { runs: u32, failed: u32, empty: u32, p50_ms: Option<f64>, p95_ms: Option<f64>, cancelled: u32 }
 }
 row! {
     /// Of `runs_over_time`.
-    Period { grain: String, start: String, runs: u32, failed: u32, p50_ms: f64, p95_ms: f64 }
+    Period { grain: String, start: String, runs: u32, failed: u32, p50_ms: f64, p95_ms: f64, cancelled: u32 }
 }
 row! {
     /// Of `expert_figures`.
@@ -90,10 +65,6 @@ row! {
     /// Of `unanswered`.
     Unanswered { question: String, class: String, runs: u32, last_error: Option<String>, last_run: String }
 }
-row! {
-    /// One of the latest runs.
-    Recent { id: String, at: String, door: String, class: String, outcome: String, verdict: Option<String>, question: String, latency_ms: f64, hits: u32 }
-}
 
 /// Some runs, summed up.
 #[derive(Debug, Serialize)]
@@ -101,6 +72,8 @@ pub struct Dashboard {
     /// Of them all.
     #[serde(flatten)]
     pub totals: Totals,
+    /// How many older runs fit the selection too, and are in no figure.
+    pub older_runs: u32,
     /// The oldest first. A period with no run is left out.
     pub periods: Vec<Period>,
     /// Each slot and vendor that was called.
@@ -113,8 +86,12 @@ pub struct Dashboard {
     pub verdicts: Vec<VerdictShare>,
     /// The questions that most often got no hit.
     pub unanswered: Vec<Unanswered>,
+    /// How many such questions there are.
+    pub unanswered_count: u32,
     /// The newest first.
     pub recent: Vec<Recent>,
+    /// How many runs that list would have, if it were whole.
+    pub recent_count: u32,
 }
 
 impl Receipts {
@@ -125,8 +102,11 @@ impl Receipts {
 
     /// Every root that was really searched.
     pub fn repos(&self) -> Result<Vec<String>, Error> {
-        rows(&self.database, "SELECT DISTINCT repo FROM real_runs ORDER BY 1", [], |row| row.get(0))
-            .map_err(|cause| self.failed(cause))
+        let repos = rows(&self.database, "SELECT DISTINCT repo FROM real_runs", [], |row| row.get(0));
+        let mut repos: Vec<String> = repos.map_err(|cause| self.failed(cause))?;
+        // With ORDER BY, SQLite would sort every run.
+        repos.sort();
+        Ok(repos)
     }
 
     /// The questions that were really asked about a root, the commonest first: the last receipt's id, the text, and how often.
@@ -138,32 +118,39 @@ impl Receipts {
         rows(&self.database, sql, [repo], |row| row.try_into()).map_err(|cause| self.failed(cause))
     }
 
-    fn figures(
-        &self,
-        Selection { repo, door, hours, bakeoff, arm, latest }: &Selection,
-    ) -> rusqlite::Result<Dashboard> {
-        self.database.pragma_update(None, "temp_store", "MEMORY")?;
+    fn figures(&self, selection: &Selection) -> rusqlite::Result<Dashboard> {
+        // The sorts of all runs may not fit in memory.
+        self.database.pragma_update(None, "temp_store", if selection.all { "FILE" } else { "MEMORY" })?;
         // Temporary objects hide those of the same name, until this is rolled back.
         let database = self.database.unchecked_transaction()?;
-        database.execute(SELECT, params![repo, bakeoff, arm, door, hours])?;
+        let older_runs = selection.apply(&database)?;
         database.execute_batch(&FIGURES.replace("CREATE VIEW", "CREATE TEMP VIEW"))?;
-        let grain: String = database.query_row(GRAIN, [], |row| row.get(0))?;
+        let (recent, recent_count) = listing::latest(&database, selection)?;
         let unanswered = "SELECT * FROM unanswered ORDER BY runs DESC, last_at DESC LIMIT ?";
-        let recent = "SELECT * FROM real_runs ORDER BY number DESC LIMIT ?";
         Ok(Dashboard {
             totals: database.query_row("SELECT * FROM run_totals", [], Totals::read)?,
-            periods: rows(
-                &database,
-                "SELECT * FROM runs_over_time WHERE grain = ? ORDER BY start",
-                [grain],
-                Period::read,
-            )?,
+            older_runs,
             experts: rows(&database, "SELECT * FROM expert_figures ORDER BY expert, vendor", [], ExpertFigures::read)?,
             errors: rows(&database, "SELECT * FROM expert_errors ORDER BY calls DESC", [], ExpertErrors::read)?,
             classes: rows(&database, "SELECT * FROM class_mix ORDER BY runs DESC, class", [], ClassShare::read)?,
             verdicts: rows(&database, VERDICTS, [], VerdictShare::read)?,
-            unanswered: rows(&database, unanswered, [LISTED_ROWS], Unanswered::read)?,
-            recent: rows(&database, recent, [latest.unwrap_or(LATEST_RUNS)], Recent::read)?,
+            unanswered: rows(
+                &database,
+                unanswered,
+                [selection.questions.unwrap_or(LISTED_QUESTIONS)],
+                Unanswered::read,
+            )?,
+            unanswered_count: database.query_row("SELECT count(*) FROM unanswered", [], |row| row.get(0))?,
+            recent,
+            recent_count,
+            periods: periods(&database, selection)?,
         })
     }
+}
+
+/// It shifts the runs' times, so it comes after all else.
+fn periods(database: &Connection, selection: &Selection) -> rusqlite::Result<Vec<Period>> {
+    let grain: String = database.query_row(GRAIN, [], |row| row.get(0))?;
+    selection.use_local_time(database)?;
+    rows(database, "SELECT * FROM runs_over_time WHERE grain = ? ORDER BY start", [grain], Period::read)
 }

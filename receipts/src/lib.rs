@@ -3,12 +3,15 @@
 mod aside;
 mod bakeoffs;
 mod dashboard;
+mod listing;
 mod receipt;
+mod selection;
 mod store;
 
 pub use aside::Aside;
-pub use dashboard::{Dashboard, Selection};
+pub use dashboard::Dashboard;
 pub use receipt::{ExpertCall, Receipt, TopHit, Vote};
+pub use selection::Selection;
 pub use store::Receipts;
 
 /// Why receipts could not be written or read.

@@ -22,6 +22,12 @@ pub struct Receipt {
     pub repo: String,
     /// As it was asked.
     pub question: String,
+    /// The glob that its hits had to be in. Like the next two, it is not in receipts before version 5.
+    pub scope: Option<String>,
+    /// The most hits that were asked for, if that was said.
+    pub hit_limit: Option<u32>,
+    /// The slots that were asked for, in place of the gate's.
+    pub chosen_experts: Option<Vec<String>>,
     /// The question's class.
     pub class: String,
     /// Why it has that class.
@@ -42,6 +48,8 @@ pub struct Receipt {
     pub latency_ms: f64,
     /// Checking and updating the index.
     pub refresh_ms: f64,
+    /// How far into the run the last expert of any reading had ended. Receipts before version 5 have none.
+    pub gathered_ms: Option<f64>,
     /// Whether the index matched the disk.
     pub fresh: bool,
     /// How many hits the answer had.
@@ -67,8 +75,10 @@ pub struct ExpertCall {
     pub status: String,
     /// The time of its call.
     pub latency_ms: f64,
-    /// The time that it took to start, which is outside its deadline.
+    /// How long the run waited for it to start, which is outside its deadline.
     pub prepare_ms: f64,
+    /// How far into the run that wait ended. None if it was not called, and before version 5.
+    pub asked_ms: Option<f64>,
     /// The time that it was allowed.
     pub deadline_ms: f64,
     /// How many hits it gave.
@@ -131,21 +141,26 @@ impl Receipt {
             omitted,
             bakeoff,
             arm,
+            scope,
+            hit_limit,
+            chosen_experts,
+            gathered_ms,
             ..
         } = self;
         let subjects = serde_json::json!(subjects).to_string();
+        let chosen_experts = chosen_experts.as_ref().map(|slots| serde_json::json!(slots).to_string());
         database.execute(
             "INSERT INTO runs (id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
-                               confidence, relation, subjects, verdict, client, at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+                               confidence, relation, subjects, verdict, client, scope, hit_limit, chosen_experts, gathered_ms, at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
                      coalesce(nullif(?, ''), strftime('%Y-%m-%dT%H:%M:%fZ', 'now')))",
             params![id, door, repo, question, class, reason, outcome, error, latency_ms, refresh_ms, fresh, hits, omitted, bakeoff, arm,
-                    confidence, relation, subjects, verdict, client, at],
+                    confidence, relation, subjects, verdict, client, scope, hit_limit, chosen_experts, gathered_ms, at],
         )?;
         let mut insert_call = database.prepare_cached(
             "INSERT INTO expert_calls
-             (run_id, expert, vendor, weight, status, latency_ms, prepare_ms, deadline_ms, hits, dropped, error_class, error)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+             (run_id, expert, vendor, weight, status, latency_ms, prepare_ms, deadline_ms, hits, dropped, error_class, error, asked_ms)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
         for call in &self.experts {
             let ExpertCall {
@@ -160,6 +175,7 @@ impl Receipt {
                 dropped,
                 error_class,
                 error,
+                asked_ms,
             } = call;
             insert_call.execute(params![
                 id,
@@ -173,7 +189,8 @@ impl Receipt {
                 hits,
                 dropped,
                 error_class,
-                error
+                error,
+                asked_ms
             ])?;
         }
         let mut insert_hit = database.prepare_cached(
@@ -199,6 +216,7 @@ impl Receipt {
                 status: row.get("status")?,
                 latency_ms: row.get("latency_ms")?,
                 prepare_ms: row.get("prepare_ms")?,
+                asked_ms: row.get("asked_ms")?,
                 deadline_ms: row.get("deadline_ms")?,
                 hits: row.get("hits")?,
                 dropped: row.get("dropped")?,
@@ -233,6 +251,11 @@ impl Receipt {
                 arm: row.get("arm")?,
                 repo: row.get("repo")?,
                 question: row.get("question")?,
+                scope: row.get("scope")?,
+                hit_limit: row.get("hit_limit")?,
+                chosen_experts: row
+                    .get::<_, Option<String>>("chosen_experts")?
+                    .and_then(|json| serde_json::from_str(&json).ok()),
                 class: row.get("class")?,
                 reason: row.get("reason")?,
                 confidence: row.get("confidence")?,
@@ -243,6 +266,7 @@ impl Receipt {
                 error: row.get("error")?,
                 latency_ms: row.get("latency_ms")?,
                 refresh_ms: row.get("refresh_ms")?,
+                gathered_ms: row.get("gathered_ms")?,
                 fresh: row.get("fresh")?,
                 hits: row.get("hits")?,
                 omitted: row.get("omitted")?,

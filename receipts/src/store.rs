@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use quorum_sqlite::{FileError, QueryError, Schema, Table};
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior};
 
 use crate::receipt::rows;
 use crate::{Aside, Error, Receipt};
@@ -20,6 +20,7 @@ const SCHEMA: Schema = Schema {
         concat!(include_str!("migrations/2.sql"), include_str!("migrations/2-figures.sql")),
         include_str!("migrations/3.sql"),
         include_str!("migrations/4.sql"),
+        concat!(include_str!("migrations/5.sql"), include_str!("migrations/5-figures.sql")),
     ],
     writes_often: true,
 };
@@ -48,6 +49,17 @@ impl Receipts {
 
     pub(crate) fn failed(&self, cause: rusqlite::Error) -> Error {
         FileError::at(&self.path, cause).into()
+    }
+
+    /// Makes any long read fail soon after the caller has given up.
+    pub fn stop_when(&mut self, is_abandoned: impl FnMut() -> bool + Send + 'static) -> Result<(), Error> {
+        self.database.progress_handler(1_000, Some(is_abandoned)).map_err(|cause| self.failed(cause))
+    }
+
+    /// The id of the run that was stored last.
+    pub fn newest(&self) -> Result<Option<String>, Error> {
+        let newest = self.database.query_row("SELECT id FROM runs ORDER BY rowid DESC LIMIT 1", [], |row| row.get(0));
+        newest.optional().map_err(|cause| self.failed(cause))
     }
 
     /// Runs one statement that reads. It takes the connection, which can never write again.
@@ -116,9 +128,13 @@ impl Receipts {
 
     /// The receipt whose id starts with `prefix`. `last` is the newest.
     pub fn find(&self, prefix: &str) -> Result<Receipt, Error> {
-        let sql = "SELECT id FROM runs WHERE (?1 = 'last' AND rowid = (SELECT max(rowid) FROM runs)) OR substr(id, 1, length(?1)) = ?1 LIMIT 2";
-        match &rows(&self.database, sql, [prefix], |row| row.get::<_, String>(0)).map_err(|cause| self.failed(cause))?[..]
-        {
+        let ids = if prefix == "last" {
+            Vec::from_iter(self.newest()?)
+        } else {
+            let sql = "SELECT id FROM runs WHERE id >= ?1 AND id < ?1 || char(0x10FFFF) LIMIT 2";
+            rows(&self.database, sql, [prefix], |row| row.get(0)).map_err(|cause| self.failed(cause))?
+        };
+        match &ids[..] {
             [] => Err(Error::NoSuchReceipt(prefix.to_owned())),
             [id] => Receipt::select(&self.database, id).map_err(|cause| self.failed(cause)),
             _ => Err(Error::AmbiguousReceipt(prefix.to_owned())),

@@ -1,6 +1,6 @@
 //! The arithmetic of the dashboard, on a real file.
 
-use quorum_receipts::{ExpertCall, Receipt, Receipts, TopHit, Vote};
+use quorum_receipts::{ExpertCall, Receipt, Receipts, Selection, TopHit, Vote};
 
 #[test]
 fn percentiles_and_shares_leave_gated_calls_out() {
@@ -41,4 +41,30 @@ fn percentiles_and_shares_leave_gated_calls_out() {
         dashboard.classes.iter().map(|class| (&*class.class, class.share)).collect::<Vec<_>>(),
         [("identifier", 0.75), ("docs", 0.25)]
     );
+}
+
+#[test]
+fn days_start_by_the_reader_s_clock_on_both_sides_of_its_change() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut receipts = Receipts::open(&folder.path().join("receipts.db")).unwrap();
+    for at in ["2025-03-01T07:30:00.000Z", "2025-03-20T07:30:00.000Z"] {
+        receipts.write(&Receipt { id: at.into(), at: at.into(), ..Receipt::default() }).unwrap();
+    }
+    let los_angeles = vec![(0, -480), (1_741_514_400, -420)];
+    let dashboard = receipts.dashboard(&Selection { utc_offsets: los_angeles, ..Selection::default() }).unwrap();
+    let days: Vec<&str> = dashboard.periods.iter().map(|period| &period.start[..10]).collect();
+    assert_eq!(days, ["2025-02-28", "2025-03-20"]);
+    assert_eq!(dashboard.recent[0].at, "2025-03-20T07:30:00.000Z");
+}
+
+#[test]
+fn an_abandoned_dashboard_stops() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut receipts = Receipts::open(&folder.path().join("receipts.db")).unwrap();
+    for run in 0..200 {
+        receipts.write(&Receipt { id: run.to_string(), ..Receipt::default() }).unwrap();
+    }
+    receipts.stop_when(|| true).unwrap();
+    let error = receipts.dashboard(&Selection::default()).unwrap_err();
+    assert!(error.to_string().contains("interrupted"), "{error}");
 }

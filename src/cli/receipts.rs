@@ -1,13 +1,13 @@
 //! `quorum receipts`.
 
-use crate::render::wording::counted;
+use crate::render::wording::{counted, first_line};
 use quorum_receipts::{Aside, Dashboard, Receipt, Receipts, Selection};
 
 use super::output::{self, Output};
 use crate::render::{Ink, result_table, table};
 use crate::{Error, Home};
 
-const QUESTION_CHARS: usize = 70;
+const QUESTION_BYTES: usize = 70;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -22,6 +22,9 @@ pub(super) struct Arguments {
     /// Sum up only this arm of it
     #[arg(long, value_name = "NAME", requires = "bakeoff")]
     arm: Option<String>,
+    /// Sum up every run, not only the latest 5000; slow for a large file
+    #[arg(long, conflicts_with_all = ["id", "sql", "prune"])]
+    all: bool,
     /// Delete the receipts that are older than this; with --repo, only that repository's
     #[arg(long, value_name = "DAYS", conflicts_with_all = ["id", "sql", "bakeoff"], value_parser = clap::value_parser!(u32).range(..=100_000))]
     prune: Option<u32>,
@@ -29,7 +32,7 @@ pub(super) struct Arguments {
 
 /// `repo` narrows the dashboard.
 pub(super) fn run(arguments: Arguments, repo: Option<String>, home: &Home, output: Output) -> Result<(), Error> {
-    let Arguments { id, sql, bakeoff, arm, prune } = arguments;
+    let Arguments { id, sql, bakeoff, arm, all, prune } = arguments;
     let receipts = Receipts::open(&home.receipts())?;
     mention_those_aside(&Aside::of(&home.receipts()));
     if let Some(days) = prune {
@@ -43,8 +46,8 @@ pub(super) fn run(arguments: Arguments, repo: Option<String>, home: &Home, outpu
         let receipt = receipts.find(&id)?;
         output.report(&receipt, |ink| one(&receipt, ink))
     } else {
-        let dashboard = receipts.dashboard(&Selection { repo, bakeoff, arm, ..Selection::default() })?;
-        output.report(&dashboard, |ink| all(&dashboard, home, ink))
+        let dashboard = receipts.dashboard(&Selection { repo, bakeoff, arm, all, ..Selection::default() })?;
+        output.report(&dashboard, |ink| summed_up(&dashboard, home, ink))
     }
 }
 
@@ -67,7 +70,7 @@ fn percent(share: f64) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
-fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
+fn summed_up(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
     if dashboard.totals.runs == 0 {
         return "There are no such receipts yet. Every search leaves one, and a bakeoff's are shown by --bakeoff.\n"
             .to_owned();
@@ -94,16 +97,11 @@ fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
             run.id.clone(),
             run.at.clone(),
             run.verdict.clone().unwrap_or(run.outcome.clone()),
-            run.question.chars().take(QUESTION_CHARS).collect(),
+            first_line(run.question.trim(), QUESTION_BYTES),
         ]
     });
     [
-        ink.strong(format_args!(
-            "{}, {} failed, in {}",
-            counted(dashboard.totals.runs as usize, "run"),
-            dashboard.totals.failed,
-            home.receipts().display()
-        )) + "\n",
+        heading(dashboard, home, ink),
         table(
             ink,
             &["expert", "vendor", "calls", "p50 ms", "p95 ms", "timeouts", "errors", "share of top hits"],
@@ -114,6 +112,18 @@ fn all(dashboard: &Dashboard, home: &Home, ink: Ink) -> String {
         table(ink, &["latest receipts", "at", "verdict", "question"], recent),
     ]
     .join("\n")
+}
+
+fn heading(Dashboard { totals, older_runs, .. }: &Dashboard, home: &Home, ink: Ink) -> String {
+    let runs = counted(totals.runs as usize, "run");
+    let cancelled = if totals.cancelled > 0 { format!(", {} cancelled", totals.cancelled) } else { String::new() };
+    let heading =
+        ink.strong(format_args!("{runs}, {} failed{cancelled}, in {}", totals.failed, home.receipts().display()));
+    if *older_runs == 0 {
+        return heading + "\n";
+    }
+    let older = counted(*older_runs as usize, "older run");
+    format!("{heading}\nThese are the latest. Every figure leaves out {older}; --all sums up those too.\n")
 }
 
 /// "; callers of Cart.total, at a confidence of 0.98".
@@ -144,6 +154,7 @@ fn one(receipt: &Receipt, ink: Ink) -> String {
     head.extend(
         receipt.bakeoff.iter().zip(&receipt.arm).map(|(id, arm)| ink.plain(format_args!("Bakeoff {id}, arm {arm}"))),
     );
+    head.extend(receipt.scope.as_ref().map(|scope| ink.plain(format_args!("Scope: {scope}"))));
     head.extend(receipt.error.as_ref().map(|error| ink.warning(error)));
     let experts = receipt.experts.iter().map(|call| {
         let error = call.error_class.iter().zip(&call.error).map(|(class, text)| format!("{class}: {text}")).collect();
@@ -153,6 +164,7 @@ fn one(receipt: &Receipt, ink: Ink) -> String {
             call.vendor.clone(),
             call.status.clone(),
             weight,
+            ms(call.prepare_ms),
             ms(call.latency_ms),
             call.deadline_ms.to_string(),
             call.hits.to_string(),
@@ -165,10 +177,9 @@ fn one(receipt: &Receipt, ink: Ink) -> String {
         vec![place, hit.name.clone().unwrap_or_default(), format!("{:.5}", hit.score), votes.join(", ")]
     });
     let mut parts = vec![head.join("\n") + "\n"];
-    parts
-        .extend((!receipt.experts.is_empty()).then(|| {
-            table(ink, &["expert", "vendor", "status", "weight", "ms", "deadline", "hits", "error"], experts)
-        }));
+    parts.extend((!receipt.experts.is_empty()).then(|| {
+        table(ink, &["expert", "vendor", "status", "weight", "start-up", "ms", "deadline", "hits", "error"], experts)
+    }));
     parts.extend((!receipt.top_hits.is_empty()).then(|| table(ink, &["top hits", "name", "score", "votes"], hits)));
     parts.join("\n")
 }

@@ -30,7 +30,7 @@ pub(super) struct Voter<'a> {
 }
 
 pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut Receipt) -> Result<Answer, Error> {
-    let Session { context, index, refresh_ms, .. } = session;
+    let Session { context, index, .. } = session;
     let Polled { reading, request, calls } = &chosen.polled;
     ledger::record_reading(receipt, reading);
     let mut locator = Locator::new(context);
@@ -109,8 +109,7 @@ pub(super) fn compose(session: &Session, chosen: &Chosen, k: f64, receipt: &mut 
             experts: of_slots.iter().map(|call| told(call, &voters)).collect(),
         },
     };
-    receipt.refresh_ms = *refresh_ms;
-    ledger::record(receipt, &answer, &context.repository, &of_slots, &voters, &fused);
+    ledger::record(receipt, &answer, session, &of_slots, &voters, &fused);
 
     match chosen.polled.refusal().filter(|_| answer.hits.is_empty()) {
         Some(cause) => Err(Error::Usage(cause)),

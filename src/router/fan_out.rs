@@ -102,12 +102,14 @@ pub(super) struct Call {
     pub(super) weight: Option<f64>,
     pub(super) ending: Ending,
     pub(super) prepare_ms: f64,
+    /// When the wait for its start-up ended.
+    pub(super) asked_at: Option<Instant>,
     pub(super) latency_ms: f64,
 }
 
 impl Call {
     pub(super) fn unasked(slot: &Arc<Slot>, weight: Option<f64>) -> Call {
-        Call { slot: Arc::clone(slot), weight, ending: Ending::Gated, prepare_ms: 0.0, latency_ms: 0.0 }
+        Call { slot: Arc::clone(slot), weight, ending: Ending::Gated, prepare_ms: 0.0, asked_at: None, latency_ms: 0.0 }
     }
 
     pub(super) async fn run(
@@ -124,6 +126,7 @@ impl Call {
         let give_up = give_up.map(|time| time.max(tokio::time::Instant::now() + CLEAN_UP));
         let started = cancel.run_until_cancelled(until(give_up, starting)).await;
         self.prepare_ms = milliseconds(waiting);
+        self.asked_at = Some(Instant::now());
         self.ending = match started {
             None => Ending::failed("cancelled", "the search was cancelled"),
             Some(None) => Ending::NotReady,

@@ -10,6 +10,7 @@ use super::compose::{Voter, hit_count};
 use super::fan_out::Call;
 use super::locate::Key;
 use super::milliseconds;
+use super::poll::Session;
 use crate::fusion::Fused;
 use crate::{Answer, Error, Hit, Query, Verdict};
 
@@ -27,6 +28,9 @@ pub(super) fn opening(id: String, query: &Query, root: &Path) -> Receipt {
         client: query.client.clone(),
         repo: root.display().to_string(),
         question: query.clipped().to_owned(),
+        scope: query.scope.clone(),
+        hit_limit: query.limit.map(|limit| u32::try_from(limit).unwrap_or(u32::MAX)),
+        chosen_experts: query.experts.clone(),
         ..Receipt::default()
     }
 }
@@ -42,12 +46,13 @@ pub(super) fn record_reading(receipt: &mut Receipt, reading: &Classification) {
 pub(super) fn record(
     receipt: &mut Receipt,
     answer: &Answer,
-    group: &quorum_index::Repository,
+    session: &Session,
     calls: &[&Call],
     voters: &[Voter],
     fused: &[Fused<Key>],
 ) {
-    let expert_call = |call: &Call| {
+    let group = &session.context.repository;
+    let expert_call = |(call, prepare_ms): (&Call, f64)| {
         let voter = voters.iter().find(|voter| voter.call.slot.id == call.slot.id);
         let (error_class, error) = call.failure().map(|(class, text)| (class.to_owned(), text)).unzip();
         ExpertCall {
@@ -56,7 +61,8 @@ pub(super) fn record(
             weight: call.weight,
             status: call.status().as_str().to_owned(),
             latency_ms: call.latency_ms,
-            prepare_ms: call.prepare_ms,
+            prepare_ms,
+            asked_ms: call.asked_at.map(|asked| (asked - session.started).as_secs_f64() * 1e3),
             deadline_ms: call.slot.deadline.as_secs_f64() * 1e3,
             hits: hit_count(call, voters) as u32,
             dropped: voter.map_or(0, |voter| voter.dropped as u32),
@@ -87,7 +93,8 @@ pub(super) fn record(
             .map(|&(voter, index)| Vote { expert: voters[voter].call.slot.id.clone(), rank: index as u32 + 1 })
             .collect(),
     };
-    receipt.experts = calls.iter().copied().map(expert_call).collect();
+    receipt.refresh_ms = session.refresh_ms;
+    receipt.experts = calls.iter().copied().zip(session.waits_ms()).map(expert_call).collect();
     receipt.top_hits = answer.hits.iter().zip(fused).take(TOP_HITS).map(top_hit).collect();
     (receipt.fresh, receipt.hits, receipt.omitted) = (answer.fresh, answer.hits.len() as u32, answer.omitted as u32);
 }

@@ -104,7 +104,7 @@ impl Router {
         self.recorder.open_early();
         let mut receipt = ledger::opening(new_id(), &query, self.index.repository.root());
         let span = tracing::info_span!("run", id = receipt.id, class = tracing::field::Empty);
-        let mut outcome = self.answer(&query, &cancel, &mut receipt).instrument(span.clone()).await;
+        let mut outcome = self.answer(&query, &cancel, started, &mut receipt).instrument(span.clone()).await;
         span.record("class", tracing::field::display(&receipt.class));
         if cancel.is_cancelled() {
             outcome = Err(Error::Cancelled);
@@ -127,10 +127,16 @@ impl Router {
         self.missing.iter().cloned().chain(group::gone(&self.index.repository)).collect()
     }
 
-    async fn answer(&self, query: &Query, cancel: &CancellationToken, receipt: &mut Receipt) -> Result<Answer, Error> {
+    async fn answer(
+        &self,
+        query: &Query,
+        cancel: &CancellationToken,
+        started: Instant,
+        receipt: &mut Receipt,
+    ) -> Result<Answer, Error> {
         let question = Question::new(query.clipped());
         let likeliest = query.class.unwrap_or(question.class());
-        let session = match Session::open(self, query, likeliest, cancel).await {
+        let session = match Session::open(self, query, likeliest, cancel, started).await {
             Ok(session) => session,
             Err(error) => {
                 ledger::record_reading(receipt, &query.readings(&question, None).0);
@@ -143,6 +149,7 @@ impl Router {
         let may_be_links = query.class.is_none() && index.is_some();
         let of_links = if may_be_links { question.link_readings(&best) } else { Vec::new() };
         let chosen = readings::choose(&session, best, others, of_links).await?;
+        receipt.gathered_ms = Some(milliseconds(started));
         let mut answer = compose::compose(&session, &chosen, self.k, receipt)?;
         if let Some(index) = &session.context.index {
             memory::attach(&mut answer, &self.notebook(index)).await;

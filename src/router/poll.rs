@@ -20,9 +20,13 @@ pub(super) struct Session<'a> {
     give_up: Option<tokio::time::Instant>,
     /// For each slot, its start-up, if that was begun early and no call has taken it over.
     starting: Mutex<Vec<Option<Starting>>>,
+    /// For each slot, the longest that any reading has waited for its start-up.
+    waits_ms: Mutex<Vec<f64>>,
     pub(super) context: Context,
     pub(super) index: IndexState,
     pub(super) refresh_ms: f64,
+    /// When the run began.
+    pub(super) started: Instant,
 }
 
 /// What the experts said of one reading.
@@ -66,6 +70,7 @@ impl<'a> Session<'a> {
         query: &'a Query,
         likeliest: Class,
         cancel: &'a CancellationToken,
+        started: Instant,
     ) -> Result<Session<'a>, Error> {
         query.check()?;
         let weights = router.weights(query, likeliest)?;
@@ -86,7 +91,8 @@ impl<'a> Session<'a> {
 
         let repository = Arc::clone(&router.index.repository);
         let context = Context { repository, index: index.snapshot(), scope: scope.map(Arc::new) };
-        Ok(Session { router, query, cancel, give_up, starting: Mutex::new(starting), context, index, refresh_ms })
+        let (starting, waits_ms) = (Mutex::new(starting), Mutex::new(vec![0.0; router.slots.len()]));
+        Ok(Session { router, query, cancel, give_up, starting, waits_ms, context, index, refresh_ms, started })
     }
 
     /// The gate's weights are scaled by `share`, which is how likely the reading is beside the best.
@@ -115,7 +121,15 @@ impl<'a> Session<'a> {
                 Err(unasked) => unasked,
             });
         }
+        for (longest, call) in self.waits_ms.lock().unwrap_or_else(PoisonError::into_inner).iter_mut().zip(&calls) {
+            *longest = longest.max(call.prepare_ms);
+        }
         Ok(Polled { reading, request, calls })
+    }
+
+    /// For each slot. The reading that waited may not be the one that answers.
+    pub(super) fn waits_ms(&self) -> Vec<f64> {
+        self.waits_ms.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub(super) fn masks_secrets(&self) -> bool {

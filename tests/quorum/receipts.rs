@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{Project, hits, says};
+use crate::support::{Project, hits, ran, says};
 
 #[test]
 fn a_receipt_says_who_did_what() {
@@ -138,6 +138,25 @@ fn a_file_of_the_first_schema_is_migrated_whole() {
         json!([{"question": "Desk"}, {"question": "Loan"}])
     );
     assert_eq!(project.json(&["receipts", "old"])["hits"], 4);
+}
+
+#[test]
+fn a_large_file_is_summed_up_by_its_latest_runs_and_says_so() {
+    let project = Project::fixture("lending");
+    project.ask("Desk");
+    let copies = "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 5001)
+        INSERT INTO runs (id, door, repo, question, class, reason, outcome, latency_ms, refresh_ms, fresh, hits, omitted)
+        SELECT n, 'cli', '/r', 'q', 'docs', '', iif(n = 1, 'failed', 'answered'), n, 0, 1, 1, 0 FROM numbers";
+    rusqlite::Connection::open(project.home.join("receipts.db")).unwrap().execute_batch(copies).unwrap();
+    let receipts = |flags: &[&str]| ran(project.bare_command().arg("receipts").args(flags)).stdout;
+    let counts = |flags: &[&str]| {
+        let figures: serde_json::Value = serde_json::from_str(&receipts(flags)).unwrap();
+        json!([figures["runs"], figures["older_runs"], figures["failed"]])
+    };
+    assert_eq!(counts(&["--json"]), json!([5000, 2, 0]));
+    assert_eq!(counts(&["--json", "--all"]), json!([5002, 0, 1]));
+    assert!(receipts(&[]).contains("leaves out 2 older runs; --all"));
+    assert_eq!(project.json(&["receipts"])["runs"], 1, "the filter comes before the cut");
 }
 
 /// Holds the receipts file's write lock until it is dropped.

@@ -36,6 +36,26 @@ fn receipts_of_version_2() {
     assert_eq!(receipt.get("client"), Some(&Value::Null));
     assert_eq!(receipt["experts"].as_array().unwrap().len(), 6);
     assert_eq!(receipt["top_hits"][0]["name"], "Desk.take_back");
+    assert_eq!([&receipt["scope"], &receipt["gathered_ms"], &receipt["experts"][0]["asked_ms"]], [&Value::Null; 3]);
+}
+
+#[test]
+fn receipts_of_version_2_keep_every_row_and_figure() {
+    let project = with_file("receipts-2.db", "receipts.db");
+    let copy = rusqlite::Connection::open(project.home.join("receipts.db")).unwrap();
+    let texts = |sql: &str| -> Vec<String> {
+        copy.prepare(sql).unwrap().query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+    };
+    let of_old_columns = |table: &String| {
+        let columns = texts(&format!("SELECT name FROM pragma_table_info('{table}')")).join(", ");
+        format!("SELECT json_array({columns}) FROM {table} ORDER BY 1")
+    };
+    let tables = texts("SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')");
+    let queries: Vec<String> = tables.iter().map(of_old_columns).collect();
+    let contents = || queries.iter().map(|query| texts(query)).collect::<Vec<_>>();
+    let before = contents();
+    assert_eq!(project.sql("SELECT cancelled FROM run_totals"), json!([{"cancelled": 0}]));
+    assert_eq!(contents(), before);
 }
 
 #[test]
