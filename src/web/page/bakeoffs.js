@@ -3,7 +3,10 @@
 import { get, lazy } from "./api.js";
 import { NO_GRID, chart, series } from "./charts.js";
 import { card, empty, faint, h, link, stop, table, tag, warning } from "./dom.js";
-import { clipped, counted, duration, moment, number } from "./format.js";
+import { clipped, counted, duration, lastName, moment, number } from "./format.js";
+
+const QUESTION_CHARS = 140;
+const OPEN_WARNINGS = 5;
 
 /** @type {View} */
 export function bakeoffs() {
@@ -12,6 +15,9 @@ export function bakeoffs() {
     const all = await get("bakeoffs");
     const rows = [...Map.groupBy(all, (arm) => arm.bakeoff)].map(([id, arms]) => [
       stop("bakeoff", { id }, moment(arms[0]?.at ?? "")),
+      h("span", { class: "mono faint" }, id),
+      lastNames(arms[0]?.repos ?? []),
+      lastNames(arms[0]?.files ?? []),
       h(
         "span",
         { class: "byline" },
@@ -19,7 +25,8 @@ export function bakeoffs() {
       ),
       number(arms[0]?.questions ?? 0),
     ]);
-    if (rows.length) return h("div", { class: "card" }, table(["When", "Scores", "#Questions"], rows));
+    if (rows.length)
+      return h("div", { class: "card" }, table(["When", "Id", "Repository", "Fixtures", "Scores", "#Questions"], rows));
     const command = h("code", {}, "quorum bakeoff questions.jsonl");
     return empty(
       "No bakeoffs yet",
@@ -31,11 +38,14 @@ export function bakeoffs() {
   return { title: "Bakeoffs", content: [h("h1", {}, "Bakeoffs"), content] };
 }
 
+/** @param {string[]} paths */
+const lastNames = (paths) => h("span", { class: "wrapping", title: paths.join("\n") }, paths.map(lastName).join(", "));
+
 /** @type {View} */
 export function bakeoff(params) {
   const content = lazy(async () => {
     /** @type {Bakeoff} */
-    const report = await get("bakeoff", { id: params.get("id") ?? "" });
+    const report = await get("bakeoff", { id: params.get("id") || "last" });
     const title = h(
       "h1",
       {},
@@ -47,15 +57,33 @@ export function bakeoff(params) {
         { class: "verdict" },
         h("nav", { class: "trail", "aria-label": "Trail" }, link("bakeoffs", {}, "Bakeoffs")),
         title,
+        report.standing && h("p", {}, h("b", {}, report.standing)),
         h("p", {}, report.verdict),
+        origin(report),
       ),
-      report.warnings.slice(0, 5).map(warning),
+      warnings(report),
       h("div", { class: "pair" }, card("Score by class", byClass(report)), card("Arms", arms(report))),
       report.comparisons.length > 0 && card("Head to head", comparisons(report)),
       questions(report, params.has("all")),
     ];
   });
   return { title: "Bakeoff", content };
+}
+
+/** An older report names no files or repositories. @param {Bakeoff} report */
+function origin({ id, files, repos }) {
+  const parts = [`Bakeoff ${id}`, files && `from ${files.join(", ")}`, repos && `on ${repos.join(", ")}`];
+  return h("p", { class: "faint" }, parts.filter(Boolean).join(", "));
+}
+
+/** @param {Bakeoff} report */
+function warnings({ warnings }) {
+  const rest = warnings.slice(OPEN_WARNINGS);
+  const summary = h("summary", {}, counted(rest.length, "more warning"));
+  return [
+    warnings.slice(0, OPEN_WARNINGS).map(warning),
+    rest.length > 0 && h("details", {}, summary, h("div", { class: "stack" }, rest.map(warning))),
+  ];
 }
 
 /** @param {Bakeoff} report */
@@ -107,19 +135,40 @@ function comparisons({ comparisons }) {
   return table(["Arm", "Against", "#Wins", "#Ties", "#Losses", "#Difference", "#95% interval"], rows);
 }
 
+/** An expert may fail and the answer still earn its score. @param {Outcome} outcome */
+function scoreCell({ score, note, error, receipt }) {
+  const tone = score === 0 ? "bad" : score < 1 ? "warn" : "good";
+  const marks = [
+    error && h("span", { class: "fault", role: "img", "aria-label": error, title: error }, "⚠"),
+    h("span", { class: `tag ${tone}`, title: note }, score.toFixed(2)),
+  ];
+  return receipt ? link("receipt", { id: receipt }, marks) : marks;
+}
+
+/** @param {string} question */
+function questionCell(question) {
+  const start = clipped(question, QUESTION_CHARS);
+  if (start === question) return h("span", { class: "wrapping" }, question);
+  const whole = h("pre", { class: "whole-question" }, question);
+  return h("details", { class: "wrapping" }, h("summary", {}, start), whole);
+}
+
 /** @param {Bakeoff} report @param {boolean} showsAll */
 function questions({ id, arms, questions }, showsAll) {
-  const shown = questions.filter(({ results }) => showsAll || results.some((it) => it.score !== results[0]?.score));
-  /** @param {Outcome} outcome */
-  function cell({ score, note, error, receipt }) {
-    const mark = tag(error ? "error" : score.toFixed(2), error || score === 0 ? "bad" : score < 1 ? "warn" : "good");
-    mark.title = error ?? note;
-    return receipt ? link("receipt", { id: receipt }, mark) : mark;
-  }
-  const rows = shown.map((it) => [clipped(it.question, 140), faint(it.class), ...it.results.map(cell)]);
+  /** @param {Outcome[]} results */
+  const isOfNote = (results) => results.some((it) => it.error || it.score !== results[0]?.score);
+  const shown = questions.filter(({ results }) => showsAll || arms.length === 1 || isOfNote(results));
+  const hasFaults = shown.some(({ results }) => results.some((it) => it.error));
+  const rows = shown.map((it) => [
+    [questionCell(it.question), h("div", { class: "faint wrapping" }, it.id)],
+    faint(it.class),
+    ...it.results.map(scoreCell),
+  ]);
+  const some = `${counted(shown.length, "question")} on which the arms differ${hasFaults ? " or an expert failed" : ""}`;
   return card(
-    showsAll ? "All questions" : `${counted(shown.length, "question")} on which the arms differ`,
+    shown.length === questions.length ? "All questions" : some,
+    hasFaults && faint("⚠ An expert failed or timed out. The score is that of what was still answered."),
     rows.length > 0 && table(["Question", "Class", ...arms.map((arm) => `#${arm.name}`)], rows),
-    shown.length < questions.length && link("bakeoff", { id, all: 1 }, `Show all ${questions.length}`),
+    shown.length < questions.length && link("bakeoff", { id, all: 1 }, `Show all ${number(questions.length)}`),
   );
 }

@@ -23,5 +23,15 @@ export function moment(at) {
 /** @param {string} path */
 export const lastName = (path) => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
-/** @param {string} text @param {number} most */
-export const clipped = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
+const CHARACTERS = new Intl.Segmenter();
+
+/** At most so many characters as a reader counts them, so that no emoji is split. @param {string} text @param {number} most */
+export function clipped(text, most) {
+  if (text.length <= most) return text;
+  const kept = [];
+  for (const { segment } of CHARACTERS.segment(text)) {
+    if (kept.length === most) return `${kept.slice(0, -1).join("")}…`;
+    kept.push(segment);
+  }
+  return text;
+}

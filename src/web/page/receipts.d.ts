@@ -1,5 +1,8 @@
 // What the server sends about receipts and bakeoffs.
 
+/** The dashboard's address. */
+type Chosen = Record<string, string>;
+
 interface Latency {
   p50_ms: number;
   p95_ms: number;
@@ -9,6 +12,7 @@ interface Period extends Latency {
   start: string;
   runs: number;
   failed: number;
+  cancelled: number;
 }
 interface ExpertFigures extends Latency {
   expert: string;
@@ -18,6 +22,10 @@ interface ExpertFigures extends Latency {
   timeouts: number;
   errors: number;
   top_hit_share: number;
+}
+interface Fault {
+  expert: string;
+  status: string;
 }
 interface Run {
   id: string;
@@ -33,12 +41,23 @@ interface Run {
 interface Dashboard extends Latency {
   runs: number;
   failed: number;
+  cancelled: number;
   empty: number;
+  older_runs: number;
   verdicts: { verdict: string; runs: number; share: number }[];
   periods: Period[];
   experts: ExpertFigures[];
-  recent: Run[];
-  errors: { expert: string; error_class: string | null; calls: number; last_error: string | null; last_run: string }[];
+  recent: (Run & { faults: Fault[] })[];
+  recent_count: number;
+  unanswered_count: number;
+  errors: {
+    expert: string;
+    vendor: string;
+    error_class: string | null;
+    calls: number;
+    last_error: string | null;
+    last_run: string;
+  }[];
   classes: (Latency & { class: string; runs: number; share: number })[];
   unanswered: { question: string; class: string; runs: number; last_error: string | null; last_run: string }[];
 }
@@ -50,6 +69,7 @@ interface ExpertCall {
   status: string;
   latency_ms: number;
   prepare_ms: number;
+  asked_ms: number | null;
   deadline_ms: number;
   hits: number;
   error_class: string | null;
@@ -58,6 +78,9 @@ interface ExpertCall {
 
 interface Receipt extends Run {
   repo: string;
+  scope: string | null;
+  hit_limit: number | null;
+  chosen_experts: string[] | null;
   reason: string;
   confidence: number | null;
   verdict: string | null;
@@ -65,6 +88,7 @@ interface Receipt extends Run {
   subjects: string[];
   error: string | null;
   refresh_ms: number;
+  gathered_ms: number | null;
   omitted: number;
   bakeoff: string | null;
   arm: string | null;
@@ -85,6 +109,8 @@ interface BakeoffArm {
   arm: string;
   questions: number;
   score: number;
+  files: string[];
+  repos: string[];
 }
 interface Outcome {
   score: number;
@@ -95,6 +121,9 @@ interface Outcome {
 
 interface Bakeoff {
   id: string;
+  files?: string[];
+  repos?: string[];
+  standing?: string | null;
   verdict: string;
   warnings: string[];
   arms: (Latency & {
@@ -114,5 +143,5 @@ interface Bakeoff {
     difference: number;
     interval: number[];
   }[];
-  questions: { question: string; class: string; results: Outcome[] }[];
+  questions: { id: string; question: string; class: string; results: Outcome[] }[];
 }
