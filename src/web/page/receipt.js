@@ -1,41 +1,31 @@
 // One search: how it was read, what each expert did, and who voted for each hit.
 
 import { about, get, lazy } from "./api.js";
-import { NO_GRID, TIME_TICKS, TIME_TOOLTIP, chart, heightOf, series } from "./charts.js";
 import { card, faint, h, link, stop, table, tag, tiles } from "./dom.js";
-import { clipped, duration, moment, number } from "./format.js";
-import { colour } from "./theme.js";
+import { clipped, counted, duration, moment, number } from "./format.js";
+import { wasCancelled, waterfall } from "./waterfall.js";
 
-/** @type {View} */
+const HEADING_CHARS = 200;
+
+/** The rest of its address is that of the dashboard from which it was opened. @type {View} */
 export function receipt(params) {
+  const { id, ...chosen } = Object.fromEntries(params);
   const content = lazy(async () => {
     /** @type {[Receipt, About]} */
-    const [run, served] = await Promise.all([get("receipt", { id: params.get("id") || "last" }), about()]);
+    const [run, served] = await Promise.all([get("receipt", { id: id || "last" }), about()]);
     const called = run.experts.filter((call) => call.status !== "gated");
-    const above = run.bakeoff
-      ? link("bakeoff", { id: run.bakeoff }, `Bakeoff, arm ${run.arm}`)
-      : link("receipts", {}, "Receipts");
-    const again =
-      run.repo === served.root &&
-      !run.reason.startsWith("given by") &&
-      link("search", { q: run.question }, "Ask again");
+    const [firstLine = ""] = run.question.trim().split("\n");
+    const heading = clipped(firstLine, HEADING_CHARS);
     return [
       h(
         "div",
         {},
-        h("nav", { class: "trail", "aria-label": "Trail" }, above),
-        h("div", { class: "heading" }, h("h1", {}, clipped(run.question, 600)), again),
+        trail(run, chosen),
+        h("div", { class: "heading" }, h("h1", {}, heading || "(empty)"), askAgain(run, served)),
       ),
-      h(
-        "div",
-        { class: "byline" },
-        tag(run.class, "accent"),
-        `Why: ${run.reason}`,
-        run.relation && tag([run.relation, run.subjects.join(", ")].filter(Boolean).join(": ")),
-        run.confidence !== null && faint(`confidence ${run.confidence.toFixed(2)}`),
-        faint(`${moment(run.at)}, through ${run.door}, in ${run.repo}`),
-      ),
-      run.error && h("p", { class: "notice bad" }, run.error),
+      heading !== run.question.trim() && wholeQuestion(run.question),
+      byline(run),
+      run.error && h("p", { class: `notice ${run.outcome === "cancelled" ? "warn" : "bad"}` }, run.error),
       tiles([
         ["Verdict", run.verdict ?? run.outcome],
         ["Time", duration(run.latency_ms)],
@@ -44,83 +34,85 @@ export function receipt(params) {
         ["Cut", number(run.omitted)],
       ]),
       called.length > 0 &&
-        h("div", { class: "pair" }, card("Waterfall", waterfall(run, called)), card("Experts", experts(run.experts))),
-      run.top_hits.length > 0 && card("Top hits, with each expert's rank", votes(run, called, served)),
+        h("div", { class: "pair" }, card("Waterfall", waterfall(run, called)), card("Experts", experts(run))),
+      run.top_hits.length > 0 &&
+        card(
+          "Top hits, with each expert's rank",
+          votes(run, called, served),
+          run.hits > run.top_hits.length &&
+            faint(`A receipt keeps the first ${run.top_hits.length} of its ${number(run.hits)} hits.`),
+        ),
     ];
   });
   return { title: "Receipt", content };
 }
 
-/** An expert is called once it has started and the index is checked. @param {Receipt} run @param {ExpertCall[]} called */
-function waterfall(run, called) {
-  /** @param {ExpertCall} call @returns {[number, number]} */
-  function span({ prepare_ms, latency_ms }) {
-    const start = Math.max(run.refresh_ms, prepare_ms);
-    return [start, start + latency_ms];
-  }
-  const gathered = Math.min(run.latency_ms, Math.max(...called.map((call) => span(call)[1])));
-  /** @param {string} label @param {string} tone @param {([number, number] | null)[]} data */
-  const bars = (label, tone, data) => ({
-    label,
-    data,
-    backgroundColor: tone,
-    grouped: false,
-    barThickness: 16,
-    minBarLength: 2,
-  });
-  /** @param {(call: ExpertCall) => [number, number] | null} bar */
-  const ofExperts = (bar) => [null, ...called.map(bar), null];
-  return chart("When each step ran", heightOf(called.length + 2), () => ({
-    type: "bar",
-    data: {
-      labels: ["index check", ...called.map((call) => call.expert), "fusion, source"],
-      datasets: [
-        bars("Router", colour("edge"), [[0, run.refresh_ms], ...called.map(() => null), [gathered, run.latency_ms]]),
-        bars(
-          "Start-up",
-          series(2),
-          ofExperts((call) => (call.prepare_ms >= 1 ? [0, call.prepare_ms] : null)),
-        ),
-        bars(
-          "Answered",
-          series(0),
-          ofExperts((call) => (call.status === "ok" ? span(call) : null)),
-        ),
-        bars(
-          "No answer",
-          colour("bad"),
-          ofExperts((call) => (call.status === "ok" ? null : span(call))),
-        ),
-      ].filter(({ data }) => data.some(Boolean)),
-    },
-    options: {
-      indexAxis: "y",
-      scales: { x: { min: 0, ticks: TIME_TICKS }, y: NO_GRID },
-      plugins: { tooltip: TIME_TOOLTIP },
-    },
-  }));
+/** @param {Receipt} run @param {Chosen} chosen */
+function trail(run, chosen) {
+  const isFromDashboard = Object.keys(chosen).length > 0;
+  return h(
+    "nav",
+    { class: "trail", "aria-label": "Trail" },
+    run.bakeoff && link("bakeoff", { id: run.bakeoff }, `Bakeoff, arm ${run.arm}`),
+    (isFromDashboard || !run.bakeoff) && link("receipts", chosen, "Receipts"),
+  );
 }
 
-/** @param {ExpertCall[]} calls */
-function experts(calls) {
-  const rows = calls
+/** The page can give a search its scope and limit, but not its class or experts. @param {Receipt} run @param {About} served */
+function askAgain(run, served) {
+  if (run.repo !== served.root || run.reason.startsWith("given by")) return null;
+  const text = run.chosen_experts ? "Ask again, of the usual experts" : "Ask again";
+  return link("search", { q: run.question, scope: run.scope, limit: run.hit_limit }, text);
+}
+
+/** @param {string} question */
+function wholeQuestion(question) {
+  const lines = counted(question.trimEnd().split("\n").length, "line");
+  return h(
+    "details",
+    {},
+    h("summary", {}, `The whole question, ${lines}`),
+    h("pre", { class: "card whole-question" }, question),
+  );
+}
+
+/** @param {Receipt} run */
+function byline(run) {
+  return h(
+    "div",
+    { class: "byline wrapping" },
+    tag(run.class, "accent"),
+    `Why: ${run.reason}`,
+    run.relation && tag([run.relation, run.subjects.join(", ")].filter(Boolean).join(": ")),
+    run.scope && tag(`scope: ${run.scope}`),
+    run.hit_limit !== null && tag(`limit: ${number(run.hit_limit)}`),
+    run.chosen_experts && tag(`experts: ${run.chosen_experts.join(", ")}`),
+    run.confidence !== null && faint(`confidence ${run.confidence.toFixed(2)}`),
+    faint(`${moment(run.at)}, through ${run.door}, in ${run.repo}`),
+  );
+}
+
+/** @param {Receipt} run */
+function experts(run) {
+  const rows = run.experts
     .toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0))
     .map((call) => {
       const name = [call.expert, " ", faint(call.vendor)];
-      if (call.status === "gated") return [name, faint("gated"), "", "", "", ""];
+      if (call.status === "gated") return [name, faint("gated"), "", "", "", "", ""];
       return [
         name,
-        tag(call.status, call.status === "ok" ? "good" : "bad"),
-        call.weight,
+        wasCancelled(run, call) ? tag("cancelled") : tag(call.status, call.status === "ok" ? "good" : "bad"),
+        Number(call.weight?.toFixed(2) ?? 0),
+        duration(call.prepare_ms),
         duration(call.latency_ms),
         duration(call.deadline_ms),
         number(call.hits),
       ];
     });
-  const failures = calls
-    .filter((call) => call.error)
+  const failures = run.experts
+    .filter((call) => call.error && !wasCancelled(run, call))
     .map((call) => h("p", { class: "notice bad" }, `${call.expert} (${call.error_class}): ${call.error}`));
-  return [table(["Expert", "Status", "#Weight", "#Time", "#Deadline", "#Hits"], rows), failures];
+  return [table(["Expert", "Status", "#Weight", "#Start-up", "#Time", "#Deadline", "#Hits"], rows), failures];
 }
 
 /** @param {Receipt} run @param {ExpertCall[]} called @param {About} served */
