@@ -2,6 +2,7 @@
 
 mod connection;
 mod reading;
+mod server;
 mod template;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -16,8 +17,9 @@ use tokio_util::sync::CancellationToken;
 use crate::findings::Caution;
 use crate::program::{Environment, Program};
 use crate::{Candidate, Expert, ExpertError, Options, Reply, Request};
-use connection::{Connection, Server};
+use connection::Connection;
 use reading::Reading;
+use server::Server;
 use template::Fields;
 
 /// What a question gives to templates. The last two only where it has them.
@@ -202,7 +204,7 @@ impl Call {
 impl Expert for Mcp {
     async fn prepare(&self) -> Result<(), ExpertError> {
         *self.connection() = None;
-        let connection = self.server.connect().await?;
+        let connection = Connection::open(&self.server).await?;
         for WarmUp { tool, arguments } in &self.warm_up {
             connection.call_tool(tool, arguments.clone()).await?;
         }
