@@ -83,7 +83,9 @@ impl Project {
         for name in ["XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
-        command.env_remove("QUORUM_TOKEN");
+        for name in ["CODEX_HOME", "GEMINI_CLI_HOME", "QUORUM_TOKEN", "HF_TOKEN"] {
+            command.env_remove(name);
+        }
         command
     }
 

@@ -5,6 +5,7 @@ mod embedding;
 mod evidence;
 mod fits;
 pub mod fitting;
+mod hub;
 mod lexical;
 mod matches;
 mod milvus;

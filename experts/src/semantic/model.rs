@@ -1,23 +1,19 @@
 //! A sentence-embedding model in ONNX form: getting it, and running it in process.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use rten::{RunOptions, ThreadPool, Value};
 use tokenizers::{Tokenizer, TruncationParams};
 
-use crate::expert::{off_thread, with_causes};
+use super::hub;
+use crate::expert::off_thread;
 use crate::{ExpertError, Options};
 
 const DEFAULT_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
 const DEFAULT_WEIGHTS: &str = "onnx/model_quantized.onnx";
 const TOKENIZER: &str = "tokenizer.json";
-const DEFAULT_HUB: &str = "https://huggingface.co";
 const MAX_TOKENS: usize = 128;
-const MAX_DOWNLOAD_BYTES: usize = 2 << 30;
-const SILENCE: Duration = Duration::from_secs(60);
 
 /// Where a model's two files are, or are to be put.
 #[derive(Clone)]
@@ -58,10 +54,11 @@ impl Source {
     /// Downloads what is missing first.
     pub(super) async fn load(&self) -> Result<Model, ExpertError> {
         for file in [TOKENIZER, &self.weights] {
-            if let Some(name) = self.hub_name.as_ref().filter(|_| !self.folder.join(file).is_file()) {
-                let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| DEFAULT_HUB.to_owned());
-                let url = format!("{}/{name}/resolve/main/{file}", hub.trim_end_matches('/'));
-                download(&url, &self.folder.join(file)).await.map_err(|cause| {
+            let path = self.folder.join(file);
+            if let Some(name) = &self.hub_name
+                && !hub::is_downloaded(&path)
+            {
+                hub::download(name, file, &path).await.map_err(|cause| {
                     let way_out = "Try again, or put the model's files in a folder and give that as `folder`";
                     ExpertError::new("download", format!("cannot download {file} of {name}: {cause}. {way_out}."))
                 })?;
@@ -70,26 +67,6 @@ impl Source {
         let source = self.clone();
         off_thread(move || Model::read(&source)).await
     }
-}
-
-/// The file appears whole or not at all.
-async fn download(url: &str, to: &Path) -> Result<(), String> {
-    let client = crate::http::client(|builder| builder.read_timeout(SILENCE)).map_err(|error| error.to_string())?;
-    let lost = |error: reqwest::Error| with_causes(&error.without_url());
-    let mut response = client.get(url).send().await.and_then(reqwest::Response::error_for_status).map_err(lost)?;
-    let folder = to.parent().unwrap_or(to);
-    let unwritable = |error: std::io::Error| format!("{}: {error}", folder.display());
-    let mut draft =
-        std::fs::create_dir_all(folder).and_then(|()| tempfile::NamedTempFile::new_in(folder)).map_err(unwritable)?;
-    let mut size = 0;
-    while let Some(bytes) = response.chunk().await.map_err(lost)? {
-        size += bytes.len();
-        if size > MAX_DOWNLOAD_BYTES {
-            return Err("it is over the limit of 2 GB".to_owned());
-        }
-        draft.write_all(&bytes).map_err(unwritable)?;
-    }
-    draft.persist(to).map(drop).map_err(|error| unwritable(error.error))
 }
 
 pub(super) struct Model {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, example, expert, hits, ran, says};
+use crate::support::{Project, example, expert, hits, says};
 
 /// It shares no word with its answer.
 pub(super) const REWORDED: &str = "where is the penalty for overdue items worked out";
@@ -15,14 +15,6 @@ fn a_model_that_is_not_there_is_an_error_and_words_do_not_stand_in() {
     assert_eq!(expert(&answer, "semantic")["status"], "error");
     says(&answer["warnings"], "Check `folder`");
     project.run(&["index"]).refuses(1, &["semantic (embedding)", "tokenizer.json"]);
-}
-
-#[test]
-fn a_failed_download_names_the_way_out() {
-    let project = Project::fixture("lending");
-    project.configure(example("embedding.json"));
-    let hub = super::stand_in::serve(|_| (404, String::new()));
-    ran(project.command(&["index"]).env("HF_ENDPOINT", hub)).refuses(1, &["404", "give that as `folder`"]);
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! Each vendor from its ready config, and what goes wrong with vendors.
 
+mod downloads;
 mod embedding;
 mod graphs;
 #[cfg(unix)]
 mod mcp;
+#[cfg(unix)]
+mod mcp_revisions;
 #[cfg(feature = "milvus")]
 mod milvus;
 mod stand_in;

@@ -9,8 +9,22 @@ pub(super) struct Asked {
     pub(super) body: String,
 }
 
+pub(super) struct Reply {
+    pub(super) status: u16,
+    /// Its one header, beside those that frame it.
+    pub(super) header: String,
+    pub(super) body: String,
+}
+
 /// Returns its address. It replies with a status and JSON, until the tests end.
 pub(super) fn serve(reply: impl Fn(Asked) -> (u16, String) + Send + 'static) -> String {
+    serve_with_header(move |asked| {
+        let (status, body) = reply(asked);
+        Reply { status, header: "content-type: application/json".to_owned(), body }
+    })
+}
+
+pub(super) fn serve_with_header(reply: impl Fn(Asked) -> Reply + Send + 'static) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
@@ -21,8 +35,8 @@ pub(super) fn serve(reply: impl Fn(Asked) -> (u16, String) + Send + 'static) -> 
             let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
             let mut body = String::new();
             _ = reader.take(length.unwrap_or(0)).read_to_string(&mut body);
-            let (status, body) = reply(Asked { head, body });
-            let head = format!("HTTP/1.1 {status} -\r\ncontent-type: application/json\r\nconnection: close");
+            let Reply { status, header, body } = reply(Asked { head, body });
+            let head = format!("HTTP/1.1 {status} -\r\n{header}\r\nconnection: close");
             _ = write!(stream, "{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len());
         }
     });
