@@ -60,7 +60,7 @@ pub(super) fn run(arguments: Arguments, passed: Passed, output: Output) -> Resul
     };
     let Applied { changed, replaced } =
         if write || remove { client.apply(&file, entry.as_ref())? } else { Applied::default() };
-    let text = match (remove, write, changed) {
+    let mut text = match (remove, write, changed) {
         (true, _, true) => format!("Removed Quorum from {}.\n", file.display()),
         (true, _, false) => format!("Quorum is not in {}.\n", file.display()),
         (_, true, true) if !replaced.is_empty() => {
@@ -73,9 +73,15 @@ pub(super) fn run(arguments: Arguments, passed: Passed, output: Output) -> Resul
             client.edited("", entry.as_ref()).map_err(Error::Failed)?.trim().to_owned() + "\n"
         }
     };
-    output.report(&json!({"file": file.display().to_string(), "entry": entry, "changed": changed}), |_| {
-        crate::render::plain(&text)
-    })
+    let approval = client.approval(!user).filter(|_| !remove);
+    match approval {
+        Some(approval) if write => text += &format!("{approval}\n"),
+        // The printed entry may be on its way to a file.
+        Some(approval) => output::complain(&approval),
+        None => {}
+    }
+    let report = json!({"file": file.display().to_string(), "entry": entry, "changed": changed, "approval": approval});
+    output.report(&report, |_| crate::render::plain(&text))
 }
 
 impl Passed<'_> {

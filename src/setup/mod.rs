@@ -79,10 +79,35 @@ impl Client {
         let (variable, file) = match self {
             Client::ClaudeCode => ("CLAUDE_CONFIG_DIR", ".claude.json"),
             Client::Codex => ("CODEX_HOME", "config.toml"),
+            Client::Gemini => ("GEMINI_CLI_HOME", ".gemini/settings.json"),
             Client::Opencode => ("XDG_CONFIG_HOME", "opencode/opencode.json"),
-            Client::Cursor | Client::Gemini | Client::Vscode => return None,
+            Client::Cursor | Client::Vscode => return None,
         };
         std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(|folder| Path::new(&folder).join(file))
+    }
+
+    /// What the user must allow in the client before it uses the entry.
+    pub(crate) fn approval(self, is_in_project: bool) -> Option<&'static str> {
+        match self {
+            Client::ClaudeCode if is_in_project => Some(
+                "Claude Code uses a project's server only once it is approved. \
+                 Run `claude` in the project, trust the folder, and approve quorum.",
+            ),
+            Client::ClaudeCode => {
+                Some("Claude Code asks about each new project. Run `claude` there, and trust the folder.")
+            }
+            Client::Codex if is_in_project => {
+                Some("Codex reads this file only in a trusted project. Run `codex` there, and trust the folder.")
+            }
+            Client::Gemini if is_in_project => Some(
+                "Gemini CLI reads this file only when it starts in the project's top folder, and trusts that. \
+                 Run `gemini` there, and trust the folder.",
+            ),
+            Client::Gemini => Some(
+                "Gemini CLI uses a server only in a trusted folder. Run `gemini` in the project, and trust the folder.",
+            ),
+            Client::Codex | Client::Cursor | Client::Opencode | Client::Vscode => None,
+        }
     }
 
     fn servers_key(self) -> &'static str {

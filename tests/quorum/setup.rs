@@ -46,6 +46,21 @@ fn each_entry_is_printed_then_written_then_removed() {
 }
 
 #[test]
+fn the_user_is_told_what_the_client_wants_approved() {
+    let project = Project::with(&[]);
+    for (client, in_project, of_user) in
+        [("claude-code", true, true), ("codex", true, false), ("gemini", true, true), ("opencode", false, false)]
+    {
+        let tells = |flags: &[&str]| setup(&project, &[&[client], flags].concat()).stdout.contains("trust the folder");
+        assert_eq!((tells(&["--write"]), tells(&["--user", "--write"])), (in_project, of_user), "{client}");
+        assert_eq!(tells(&["--write"]), in_project, "whoever runs it again is looking for the cause");
+        assert!(!tells(&["--remove"]));
+        assert_eq!(setup(&project, &[client]).stderr.contains("trust the folder"), in_project);
+        assert_eq!(project.json(&["setup", client])["approval"].is_string(), in_project);
+    }
+}
+
+#[test]
 fn the_rest_of_a_file_is_kept_to_the_byte() {
     let originals = [
         (
