@@ -1,8 +1,8 @@
 //! What is drawn at each level: everything at one grain, or the inside of one shape with its neighbours.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use quorum_graph::{Kind, Node};
+use quorum_graph::{Edge, EdgeKind, Kind, Node};
 use serde::Serialize;
 
 use super::{Diagram, Map, OTHER_FILES, Place, Shape, Spot};
@@ -72,10 +72,29 @@ impl<'g> Map<'g> {
         };
         let inside = file.file().definitions().filter(|&node| outermost(node) == node).map(|node| Spot::Node(node.id));
         let spot_of = |node: Node<'g>| match node.file().node() == file {
-            true => (!node.is_file()).then(|| Spot::Node(outermost(node).id)),
+            true if node.is_file() => Some(file_of(file)),
+            true => Some(Spot::Node(outermost(node).id)),
             false => (file.is_test() || !node.is_test()).then(|| file_of(node)),
         };
-        Opened { trail: self.trail(file), diagram: self.draw(inside.collect(), &spot_of) }
+        let file_at = |id| self.graph.node(id).file().node().id;
+        let touches_file = |edge: &Edge| [edge.from, edge.to].into_iter().any(|end| file_at(end) == file.id);
+        let ends = |edge: &Edge| [edge.from, edge.to].map(file_at);
+        // An import says nothing new of two files that a use joins. Of a barrel, it says all there is.
+        let joined: HashSet<_> =
+            self.edges().filter(|it| touches_file(it) && !is_import(it)).map(|it| ends(&it)).collect();
+        let is_wanted = |edge: &Edge| match edge.kind {
+            EdgeKind::Imports => !joined.contains(&ends(edge)),
+            EdgeKind::ImportsName => edge.from != file.id,
+            _ => true,
+        };
+        // The file's own shape stands for its top level, where that uses something or is used.
+        let is_drawn = |edge: &Edge| {
+            let is_shown = |end| spot_of(self.graph.node(end)).is_some();
+            edge.from != edge.to && is_wanted(edge) && is_shown(edge.from) && is_shown(edge.to)
+        };
+        let has_top_level = self.edges().any(|edge| [edge.from, edge.to].contains(&file.id) && is_drawn(&edge));
+        let inside = inside.chain(has_top_level.then(|| file_of(file))).collect();
+        Opened { trail: self.trail(file), diagram: self.draw_only(inside, &spot_of, &is_wanted) }
     }
 
     fn inside_symbol(&self, symbol: Node<'g>) -> Opened {
@@ -88,10 +107,12 @@ impl<'g> Map<'g> {
                 return None;
             }
             let holder = std::iter::once(node).chain(node.ancestors()).find_map(|it| spots.get(&it.extended().id));
-            let is_shown = !node.is_file() && (symbol.is_test() || !node.is_test());
+            let is_shown = symbol.is_test() || !node.is_test();
             holder.copied().or(is_shown.then(|| Spot::Node(symbol_of(node).id)))
         };
-        let diagram = self.draw(inside.iter().map(|node| Spot::Node(node.id)).collect(), &spot_of);
+        let inside = inside.iter().map(|node| Spot::Node(node.id)).collect();
+        // A file is a user by its top-level code, or as a barrel. One that imports has its own definitions to show.
+        let diagram = self.draw_only(inside, &spot_of, &|edge| !is_import(edge));
         Opened { trail: self.trail(symbol), diagram }
     }
 
@@ -101,6 +122,10 @@ impl<'g> Map<'g> {
         spots.extend([file_of(node)].into_iter().chain(self.part_of(node).map(Spot::Part)));
         spots.into_iter().rev().map(|spot| self.shape(spot)).collect()
     }
+}
+
+fn is_import(edge: &Edge) -> bool {
+    matches!(edge.kind, EdgeKind::Imports | EdgeKind::ImportsName)
 }
 
 fn file_of(node: Node) -> Spot {

@@ -5,7 +5,7 @@ mod levels;
 use std::collections::{BTreeMap, HashMap};
 
 use quorum_graph::query::{self, Community, HubMeasure};
-use quorum_graph::{EdgeKind, File, Graph, Node, NodeId};
+use quorum_graph::{Edge, EdgeKind, File, Graph, Node, NodeId};
 use serde::{Deserialize, Serialize};
 
 use crate::Provenance;
@@ -104,15 +104,27 @@ impl<'g> Map<'g> {
         self.part_of[node.file().id.0 as usize]
     }
 
+    fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.graph.edges().filter(|it| it.is_trusted() || (self.with_ambiguous && it.kind != EdgeKind::Cites))
+    }
+
     /// The shapes `inside`, those that an edge joins to them, and the arrows. `spot_of` says which shape holds a node.
     fn draw(&self, inside: Vec<Spot>, spot_of: &dyn Fn(Node<'g>) -> Option<Spot>) -> Diagram {
+        self.draw_only(inside, spot_of, &|_| true)
+    }
+
+    /// The same, from just some of the edges.
+    fn draw_only(
+        &self,
+        inside: Vec<Spot>,
+        spot_of: &dyn Fn(Node<'g>) -> Option<Spot>,
+        is_wanted: &dyn Fn(&Edge) -> bool,
+    ) -> Diagram {
         let (count, mut spots) = (inside.len(), inside);
         let mut index: HashMap<Spot, usize> = spots.iter().copied().zip(0..).collect();
         let holders: Vec<Option<Spot>> = self.graph.nodes().map(spot_of).collect();
         let mut arrows: BTreeMap<[usize; 2], (usize, Provenance)> = BTreeMap::new();
-        for edge in
-            self.graph.edges().filter(|it| it.is_trusted() || (self.with_ambiguous && it.kind != EdgeKind::Cites))
-        {
+        for edge in self.edges().filter(is_wanted) {
             let [Some(from), Some(to)] = [edge.from, edge.to].map(|node| holders[node.0 as usize]) else { continue };
             if from != to && [from, to].iter().any(|end| index.get(end).is_some_and(|&at| at < count)) {
                 let ends = [from, to].map(|spot| {
