@@ -188,6 +188,9 @@ pub struct Hit {
     pub(crate) is_exact: bool,
     #[serde(skip)]
     pub(crate) is_test: bool,
+    /// In a trace, whether no other step leads to it.
+    #[serde(skip)]
+    pub(crate) starts_flow: bool,
     /// Whether it is among the `other_locales` of another.
     #[serde(skip)]
     pub(crate) is_repeat: bool,

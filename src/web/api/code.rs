@@ -1,12 +1,10 @@
-//! The routes of the views Search and Map.
+//! The routes that read the index: suggestions, a file's source and the map.
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::routing::{get, post};
-use quorum_experts::on_own_thread;
+use axum::routing::get;
 use quorum_graph::query::{self, HubMeasure};
 use quorum_graph::{EdgeKind, Kind, Node};
 use serde::Deserialize;
@@ -15,13 +13,11 @@ use serde_json::json;
 use super::{Arguments, Refusal, Reply, Shared, Site, reply};
 use crate::map::{Map, Place};
 use crate::router::Door;
-use crate::{Error, Query};
 
 pub(super) fn routes() -> axum::Router<Arc<Site>> {
     axum::Router::new()
         .route("/api/about", get(about))
         .route("/api/examples", get(examples))
-        .route("/api/search", post(search))
         .route("/api/source", get(source))
         .route("/api/map", get(map))
 }
@@ -29,13 +25,6 @@ pub(super) fn routes() -> axum::Router<Arc<Site>> {
 #[derive(Deserialize)]
 struct ByPath {
     path: String,
-}
-
-#[derive(Deserialize)]
-struct Asked {
-    question: String,
-    scope: Option<String>,
-    limit: Option<usize>,
 }
 
 async fn about(State(site): Shared) -> Reply {
@@ -75,14 +64,6 @@ fn caller(node: Node<'_>) -> Option<Node<'_>> {
         node.incoming().filter(|edge| edge.kind == EdgeKind::Calls && edge.is_trusted() && edge.from != edge.to);
     let callers = calls.map(|edge| node.graph().node(edge.from)).filter(|&it| is_plain_function(it));
     callers.max_by_key(|it| it.incoming_count())
-}
-
-async fn search(State(site): Shared, Json(Asked { question, scope, limit }): Json<Asked>) -> Reply {
-    let (query, cancel) = (Query { scope, limit, door: Door::Web, ..Query::new(question) }, site.stop.child_token());
-    // A browser that leaves drops this future. The search must outlive it, to store its receipt.
-    let _leaving = cancel.clone().drop_guard();
-    let answer = tokio::spawn(on_own_thread(async move { site.router.search(query, cancel).await })).await.flatten();
-    reply(answer.map_err(|error| Error::Failed(format!("the search failed: {error}")))??.with_paths_from_top())
 }
 
 async fn source(State(site): Shared, Arguments(ByPath { path }): Arguments<ByPath>) -> Reply {

@@ -2,6 +2,7 @@
 
 mod code;
 mod receipts;
+mod search;
 
 use std::sync::Arc;
 
@@ -17,13 +18,20 @@ use super::Site;
 use crate::Error;
 
 pub(super) fn routes() -> axum::Router<Arc<Site>> {
-    code::routes().merge(receipts::routes())
+    code::routes().merge(search::routes()).merge(receipts::routes())
 }
 
 type Shared = State<Arc<Site>>;
 type Reply = Result<Response, Refusal>;
 
 struct Refusal(StatusCode, String);
+
+impl Refusal {
+    fn malformed() -> Refusal {
+        let message = "This address is malformed: a part of it is missing or not valid. Check the link, or start over.";
+        Refusal(StatusCode::BAD_REQUEST, message.to_owned())
+    }
+}
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
@@ -49,11 +57,9 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Arguments<T> {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Refusal> {
-        let malformed =
-            "This address is malformed: a part of it is missing or not valid. Check the link, or start over.";
         match Query::try_from_uri(&parts.uri) {
             Ok(Query(arguments)) => Ok(Arguments(arguments)),
-            Err(_) => Err(Refusal(StatusCode::BAD_REQUEST, malformed.to_owned())),
+            Err(_) => Err(Refusal::malformed()),
         }
     }
 }
