@@ -5,7 +5,7 @@ import { number } from "./format.js";
 
 const POLL_MS = 400;
 const KEPT_ANSWERS = 20;
-/** By entry of the history, so that going back asks nothing again. @type {Map<string, Answer>} */
+/** By entry of the history, so that going back asks again only if a file has changed. @type {Map<string, Answer>} */
 const answers = new Map();
 let view = new AbortController();
 
@@ -32,12 +32,15 @@ export const about = () => request("/api/about", {});
 
 /** @param {{question: string, scope?: string, limit?: number}} asked @returns {Promise<Answer>} */
 export async function search(asked) {
-  const [entry, headers] = [history.state, { "content-type": "application/json" }];
-  /** @type {Answer} */
-  const answer =
-    answers.get(entry) ??
-    (await request("/api/search", { method: "POST", headers, body: JSON.stringify(asked), signal: view.signal }));
-  answers.set(entry, answer);
+  const [entry, { signal }] = [history.state, view];
+  const kept = answers.get(entry);
+  if (kept?.edition && kept.edition === (await get("edition"))) return kept;
+
+  const headers = { "content-type": "application/json" };
+  /** @type {Answer & {standings: Standing[]}} */
+  const reply = await request("/api/search", { method: "POST", headers, body: JSON.stringify(asked), signal });
+  const answer = { ...reply, hits: reply.hits.map((hit, at) => ({ ...hit, ...reply.standings[at] })) };
+  if (answer.verdict !== "failed") answers.set(entry, answer);
   [...answers.keys()].slice(0, -KEPT_ANSWERS).forEach((old) => answers.delete(old));
   return answer;
 }

@@ -1,183 +1,160 @@
-// Boxes and arrows, laid out so that what is used lies after its users.
+// Boxes and arrows as SVG, which fits the width of the page at a size that can be read.
 
-import { h } from "./dom.js";
-import { colour, drawing } from "./theme.js";
+import { fill, h, svg } from "./dom.js";
+import { number } from "./format.js";
+import { column, layered } from "./layout.js";
+import { drawing } from "./theme.js";
 
 const FONT_SIZE = 13;
-const PADDING = 24;
-/** Smaller text can't be read, so the rest is reached by dragging. */
-const MIN_FIT_ZOOM = 0.6;
-const MAX_FIT_ZOOM = 1.15;
+const LINE_HEIGHT = 17;
+/** Text is then 11 px. */
+const MIN_SCALE = 0.85;
+const MAX_SCALE = 1.15;
+/** In characters. Narrower boxes are tried where wide ones don't fit. */
+const [WIDE_LABELS, NARROW_LABELS] = [28, 18];
+const ZOOM_STEP = 1.25;
+const MAX_ZOOM = 4;
 
-/** @typedef {{id: number, lines: string[], classes: string[]}} Box */
-
-/** @returns {cytoscape.StylesheetJson} */
-function style() {
-  const [text, accent, line] = [colour("text"), colour("accent"), colour("edge")];
-  const font = { "font-family": getComputedStyle(document.body).fontFamily, "font-size": FONT_SIZE };
-  return [
-    {
-      selector: "node",
-      style: {
-        ...font,
-        shape: "round-rectangle",
-        width: "data(width)",
-        height: "data(height)",
-        label: "data(label)",
-        color: text,
-        "text-wrap": "wrap",
-        "text-valign": "center",
-        "line-height": 1.3,
-        "background-color": colour("accent-soft"),
-        "border-width": 1,
-        "border-color": accent,
-      },
-    },
-    {
-      selector: "node.hub",
-      style: { "background-color": colour("warn-soft"), "border-color": colour("warn"), "border-width": 2.5 },
-    },
-    { selector: "node.neighbour", style: { "background-color": colour("card"), color: colour("faint") } },
-    { selector: "node.neighbour[!isHub]", style: { "border-color": line } },
-    {
-      selector: "edge",
-      style: {
-        width: "data(width)",
-        "curve-style": "bezier",
-        "line-color": line,
-        "target-arrow-color": line,
-        "target-arrow-shape": "triangle",
-        "arrow-scale": 0.9,
-      },
-    },
-    { selector: "edge.INFERRED", style: { "line-style": "dashed" } },
-    {
-      selector: "edge.AMBIGUOUS",
-      style: { "line-style": "dotted", "line-color": colour("bad"), "target-arrow-color": colour("bad") },
-    },
-    { selector: "edge.weak", style: { display: "none" } },
-    { selector: ".dim", style: { opacity: 0.2 } },
-    {
-      selector: "edge.lit",
-      style: {
-        ...font,
-        display: "element",
-        "line-color": accent,
-        "target-arrow-color": accent,
-        label: "data(count)",
-        color: text,
-        "text-background-color": colour("card"),
-        "text-background-opacity": 1,
-        "text-background-padding": "2px",
-      },
-    },
-  ];
-}
-
-/** @param {Box[]} boxes @param {Arrow[]} arrows @param {Set<Arrow>} strong @returns {cytoscape.ElementDefinition[]} */
-function elements(boxes, arrows, strong) {
-  const ruler = h("canvas").getContext("2d");
-  if (ruler) ruler.font = `${FONT_SIZE}px ${getComputedStyle(document.body).fontFamily}`;
-  const most = Math.max(10, ...arrows.map((arrow) => arrow.count));
-  const nodes = boxes.map(({ id, lines, classes }) => {
-    const width = Math.max(...lines.map((line) => ruler?.measureText(line).width ?? 0)) + 20;
-    return {
-      data: {
-        id: `${id}`,
-        label: lines.join("\n"),
-        width,
-        height: 14 + 17 * lines.length,
-        isHub: classes.includes("hub"),
-      },
-      classes,
-    };
-  });
-  const edges = arrows.map((arrow) => ({
-    data: {
-      source: `${arrow.from}`,
-      target: `${arrow.to}`,
-      count: arrow.count,
-      width: 1 + 2.5 * Math.sqrt(arrow.count / most),
-    },
-    classes: [arrow.provenance, strong.has(arrow) ? "strong" : "weak"],
-  }));
-  return [...nodes, ...edges];
-}
-
-/** Downwards or to the right, whichever leaves the text larger. @param {cytoscape.Core} graph */
-function layOut(graph) {
-  const strong = graph.edges(".strong");
-  const [joined, alone] = [strong.connectedNodes(), graph.nodes().not(strong.connectedNodes())];
-  /** @param {"TB" | "LR"} rankDir */
-  function zoomOf(rankDir) {
-    /** @type {import("cytoscape-dagre").DagreLayoutOptions} */
-    const options = {
-      name: "dagre",
-      rankDir,
-      nodeSep: 12,
-      edgeSep: 8,
-      rankSep: 40,
-      acyclicer: "greedy",
-      useDagreEdgeControlPoints: true,
-      automaticDagreEdgeStyle: false,
-    };
-    if (joined.length) joined.union(strong).layout(options).run();
-    // What has no arrow stands in rows below the rest.
-    const { x1, y2, w } = joined.boundingBox();
-    let [x, y] = [0, y2 + 50];
-    alone.forEach((node) => {
-      if (x > 0 && x + node.width() > Math.max(w, 700)) [x, y] = [0, y + 62];
-      node.position({ x: x1 + x + node.width() / 2, y });
-      x += node.width() + 18;
-    });
-    return graph.fit(graph.nodes().union(strong), PADDING).zoom();
-  }
-  if (zoomOf("TB") > zoomOf("LR")) zoomOf("TB");
-  // The layout says how each arrow gets around the boxes in its way.
-  strong.forEach((edge) => {
-    const [weights, distances] = [edge.scratch("controlPointWeights"), edge.scratch("controlPointDistances")];
-    if (!weights?.length) return;
-    edge.style({
-      "curve-style": "unbundled-bezier",
-      "control-point-weights": weights,
-      "control-point-distances": distances,
-    });
-  });
-  graph.zoom(Math.min(Math.max(graph.zoom(), MIN_FIT_ZOOM), MAX_FIT_ZOOM)).center(graph.nodes().union(strong));
-}
+/** @typedef {{id: number, label: import("./labels.js").Label, classes: string[], tooltip: string, href: string}} Box */
+/** @typedef {import("./layout.js").Layout} Layout */
 
 /**
  * Only the `strong` arrows are shown until one of their boxes is pointed at.
- * @param {Box[]} boxes @param {Arrow[]} arrows @param {Set<Arrow>} strong @param {(id: number) => void} open
+ * @param {(labelWidth: number) => Box[]} boxesAt @param {Arrow[]} arrows @param {Set<Arrow>} strong
  */
-export function diagram(boxes, arrows, strong, open) {
-  const container = h("div", { class: "diagram", role: "img", "aria-label": "A diagram of the list beside it" });
-  /** @type {cytoscape.Core | undefined} */
-  let graph;
+export function diagram(boxesAt, arrows, strong) {
+  const container = h("div", { class: "diagram", role: "group", "aria-label": "Diagram", tabindex: 0 });
+  let [room, fittedWidth, zoom] = [0, 0, 1];
+
   /** @param {number | null} id */
   function light(id) {
-    const node = graph?.$id(`${id}`);
-    graph?.elements().removeClass("dim lit");
-    if (!node?.length) return;
-    graph?.elements().not(node.closedNeighborhood()).addClass("dim");
-    node.connectedEdges().addClass("lit");
+    const near = arrows.filter(({ from, to }) => from === id || to === id).flatMap(({ from, to }) => [from, to]);
+    const isDrawn = container.querySelector(`[data-box="${id}"]`) !== null;
+    container.classList.toggle("pointed", isDrawn);
+    for (const it of container.querySelectorAll("[data-box]"))
+      it.classList.toggle("lit", [id, ...near].includes(Number(it.getAttribute("data-box"))));
+    for (const it of container.querySelectorAll("[data-ends]"))
+      it.classList.toggle("lit", it.matches(`[data-ends~="${id}"]`));
+  }
+  /** @param {number} wanted 1 is the size that fits. */
+  function zoomTo(wanted) {
+    zoom = Math.min(Math.max(wanted, 1), MAX_ZOOM);
+    container.querySelector("svg")?.setAttribute("width", `${Math.floor(fittedWidth * zoom)}`);
+  }
+  function draw() {
+    if (container.clientWidth === room) return;
+    room = container.clientWidth;
+    const { boxes, layout } = fitted(boxesAt, arrows, strong, room);
+    fittedWidth = layout.width * Math.max(MIN_SCALE, scaleOf(layout, room));
+    fill(container, picture(boxes, layout, strong, light));
+    zoomTo(zoom);
   }
   drawing(container, () => {
-    const drawn = cytoscape({
-      container,
-      elements: elements(boxes, arrows, strong),
-      style: style(),
-      minZoom: 0.2,
-      maxZoom: 3,
-      autounselectify: true,
-    });
-    layOut((graph = drawn));
-    drawn.on("tap", "node", (event) => open(Number(event.target.id())));
-    drawn.on("mouseover mouseout", "node", ({ type, target }) => {
-      light(type === "mouseover" ? Number(target.id()) : null);
-      container.classList.toggle("pointing", type === "mouseover");
-    });
-    return () => drawn.destroy();
+    draw();
+    // A tall diagram may have brought a scroll bar, which takes some of its room.
+    draw();
+    addEventListener("resize", draw);
+    return () => removeEventListener("resize", draw);
   });
+
+  /** @type {Map<string, () => void>} */
+  const keys = new Map([
+    ["+", () => zoomTo(zoom * ZOOM_STEP)],
+    ["=", () => zoomTo(zoom * ZOOM_STEP)],
+    ["-", () => zoomTo(zoom / ZOOM_STEP)],
+    ["0", () => zoomTo(1)],
+  ]);
+  // The arrow keys need no code, as the browser scrolls what has the focus.
+  container.onkeydown = (event) => void (event.ctrlKey || event.metaKey || keys.get(event.key)?.());
   return { container, light };
+}
+
+/** As wide as there is room, and smaller if that brings it all into the window. @param {Layout} layout @param {number} room */
+function scaleOf({ width, height }, room) {
+  return Math.min(MAX_SCALE, room / width, Math.max(MIN_SCALE, (innerHeight - 240) / height));
+}
+
+/** The layers that leave the text largest, or a column if none fit. @param {(labelWidth: number) => Box[]} boxesAt @param {Arrow[]} arrows @param {Set<Arrow>} strong @param {number} room */
+function fitted(boxesAt, arrows, strong, room) {
+  /** @param {Box[]} boxes @param {"TB" | "LR"} direction */
+  const inLayers = (boxes, direction) => layered(boxes.map(sizeOf), arrows, strong, direction, room);
+  for (const boxes of [boxesAt(WIDE_LABELS), boxesAt(NARROW_LABELS)]) {
+    const [layout] = [inLayers(boxes, "LR"), inLayers(boxes, "TB")]
+      .filter((it) => scaleOf(it, room) >= MIN_SCALE)
+      .sort((a, b) => scaleOf(b, room) - scaleOf(a, room) || a.height - b.height);
+    if (layout) return { boxes, layout };
+  }
+  const boxes = boxesAt(WIDE_LABELS);
+  const downwards = inLayers(boxes, "TB").frames.toSorted((a, b) => a.y - b.y || a.x - b.x);
+  return { boxes, layout: column(downwards, arrows, room) };
+}
+
+const ruler = h("canvas").getContext("2d");
+
+/** @param {Box} box */
+function sizeOf({ id, label }) {
+  const lines = [...label.name, ...label.detail];
+  if (ruler) ruler.font = `${FONT_SIZE}px ${getComputedStyle(document.body).fontFamily}`;
+  const width = Math.max(...lines.map((line) => ruler?.measureText(line).width ?? 0));
+  return { id, width: width + 20, height: LINE_HEIGHT * lines.length + 14 };
+}
+
+/** @param {Box[]} boxes @param {Layout} layout @param {Set<Arrow>} strong @param {(id: number | null) => void} light */
+function picture(boxes, { frames, ways, left, top, width, height }, strong, light) {
+  const most = Math.max(10, ...[...ways.keys()].map((arrow) => arrow.count));
+  return svg(
+    "svg",
+    { viewBox: `${left} ${top} ${width} ${height}`, "font-size": FONT_SIZE },
+    [...ways].map(([arrow, way]) => drawnArrow(arrow, way, strong.has(arrow), most)),
+    frames.map((frame) => boxes.filter((box) => box.id === frame.id).map((box) => drawnBox(box, frame, light))),
+  );
+}
+
+/** @param {Box} box @param {import("./layout.js").Frame} frame @param {(id: number | null) => void} light */
+function drawnBox({ id, label, classes, tooltip, href }, { x, y, width, height }, light) {
+  const lines = [...label.name, ...label.detail];
+  const firstLine = y - (LINE_HEIGHT * (lines.length - 1)) / 2;
+  const box = svg(
+    "a",
+    // The list has the same links, so the Tab key passes these by.
+    { href, class: ["box", ...classes].join(" "), "data-box": id, tabindex: -1 },
+    svg("title", {}, tooltip),
+    svg("rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 7 }),
+    lines.map((line, at) =>
+      svg("text", { x, y: firstLine + at * LINE_HEIGHT, class: at >= label.name.length && "detail" }, line),
+    ),
+  );
+  box.onmouseenter = () => light(id);
+  box.onmouseleave = () => light(null);
+  return box;
+}
+
+/** @param {Arrow} arrow @param {import("./layout.js").Point[]} way @param {boolean} isStrong @param {number} most */
+function drawnArrow({ from, to, count, provenance }, way, isStrong, most) {
+  const [start = { x: 0, y: 0 }, ...bends] = way;
+  const end = bends.pop() ?? start;
+  // The curve passes through the middle between each two bends.
+  const curves = bends.map((bend, at) => {
+    const next = bends[at + 1];
+    return `Q ${bend.x} ${bend.y} ${next ? `${(bend.x + next.x) / 2} ${(bend.y + next.y) / 2}` : `${end.x} ${end.y}`}`;
+  });
+  const line = svg("path", {
+    class: "shaft",
+    d: `M ${start.x} ${start.y} ${curves.join(" ") || `L ${end.x} ${end.y}`}`,
+    "stroke-width": 1 + 2.5 * Math.sqrt(count / most),
+  });
+  const last = bends.at(-1) ?? start;
+  const degrees = (Math.atan2(end.y - last.y, end.x - last.x) * 180) / Math.PI;
+  const middle = line.getPointAtLength(line.getTotalLength() / 2);
+  return svg(
+    "g",
+    { class: `arrow ${provenance.toLowerCase()} ${isStrong ? "strong" : "weak"}`, "data-ends": `${from} ${to}` },
+    line,
+    svg("path", {
+      class: "tip",
+      d: "M 0 0 l -9 -4.5 v 9 z",
+      transform: `translate(${end.x} ${end.y}) rotate(${degrees})`,
+    }),
+    svg("text", { x: middle.x, y: middle.y }, number(count)),
+  );
 }

@@ -3,15 +3,29 @@
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Record<string, string | number | boolean | null | undefined>} attributes
+ * @param {Attributes} attributes
  * @param {Child[]} children
  */
 export function h(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
+  return fill(withAttributes(document.createElement(tag), attributes), children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return fill(withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
+}
+
+/** @template {Element} Made @param {Made} element @param {Attributes} attributes */
+function withAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== false && value != null) element.setAttribute(name, value === true ? "" : String(value));
   }
-  return fill(element, children);
+  return element;
 }
 
 /**

@@ -31,7 +31,8 @@ const unknown = () => ({
 /** @param {string} selector @returns {HTMLElement[]} */
 const all = (selector) => [...document.querySelectorAll(selector)].filter((it) => it instanceof HTMLElement);
 
-/** Where the reader was in each entry of the history. @type {Map<string, {top: number, stop: number}>} */
+/** @typedef {{top: number, listTop: number, stop: number}} Position */
+/** Where the reader was in each entry of the history. @type {Map<string, Position>} */
 const positions = new Map();
 let shown = { entry: "", question: "" };
 
@@ -40,7 +41,11 @@ function show() {
   const [view, tab] = VIEWS.get(name || "search") ?? [unknown, ""];
   const params = new URLSearchParams(query);
   if (!history.state) history.replaceState(crypto.randomUUID(), "");
-  const left = { top: scrollY, stop: all(".stop").findIndex((it) => it === document.activeElement) };
+  const left = {
+    top: scrollY,
+    listTop: all(".rows")[0]?.scrollTop ?? 0,
+    stop: all(".stop").findIndex((it) => it === document.activeElement),
+  };
   const [filter, before] = [all("select:focus")[0]?.ariaLabel, shown];
   shown = { entry: history.state, question: `${name} ${params.get("q")} ${params.get("id")}` };
   // A longer list of the same view opens where the shorter one ended.
@@ -60,10 +65,23 @@ function show() {
     all("select")
       .find((it) => it.ariaLabel === filter)
       ?.focus();
-    if (!position) return;
-    all(".stop")[position.stop]?.focus({ preventScroll: true });
-    scrollTo(0, position.top);
+    // A drawing has its height only in the next frame.
+    if (position) requestAnimationFrame(() => returnTo(position));
   });
+}
+
+/** @param {Position} position */
+function returnTo({ top, listTop, stop }) {
+  all(".stop")[stop]?.focus({ preventScroll: true });
+  all(".rows")[0]?.scrollTo(0, listTop);
+  scrollTo(0, top);
+}
+
+/** Follows the view's own link upwards. A file has none, and leads back to where it was opened. */
+function goUp() {
+  const up = all("main a[rel~=up]")[0] ?? all(".trail a").at(-1);
+  if (up) up.click();
+  else if (all(".sticky").length) history.back();
 }
 
 /** @param {number} step */
@@ -78,7 +96,7 @@ const KEYS = new Map([
   ["/", () => (all("#question")[0] ? all("#question")[0]?.focus() : all(".brand")[0]?.click())],
   ["j", () => move(1)],
   ["k", () => move(-1)],
-  ["u", () => (all(".trail a").length ? all(".trail a").at(-1)?.click() : all(".sticky")[0] && history.back())],
+  ["u", goUp],
 ]);
 all("header nav a").forEach((tab) => KEYS.set(tab.ariaKeyShortcuts ?? "", () => tab.click()));
 

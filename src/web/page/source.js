@@ -2,7 +2,7 @@
 
 import { get, lazy } from "./api.js";
 import { code } from "./code.js";
-import { dependentsLink, faint, h, link } from "./dom.js";
+import { dependentsLink, faint, h, link, warning } from "./dom.js";
 import { counted, lastName, number } from "./format.js";
 
 /** A longer file is shown in parts of this many lines. */
@@ -10,7 +10,7 @@ const WINDOW = 4000;
 
 /** @type {View} */
 export function source(params) {
-  const [path, line] = [params.get("path") ?? "", Number(params.get("line")) || 0];
+  const [path, line] = [params.get("path") ?? "", Math.floor(Number(params.get("line"))) || 0];
   const end = Number(params.get("end")) || line;
   const content = lazy(async () => {
     /** @type {{text: string, is_code: boolean}} */
@@ -30,6 +30,8 @@ export function source(params) {
         faint(counted(lines.length, "line")),
         actions,
       ),
+      line > lines.length &&
+        warning(`This file has no line ${number(line)}. It may have changed since the link was made.`),
       skipped > 0 && link("source", { path, line: skipped }, `Show the lines before ${number(skipped + 1)}`),
       h("div", { class: "card flush" }, listing),
       last < lines.length && link("source", { path, line: last + 1 }, `Show the lines after ${number(last)}`),
