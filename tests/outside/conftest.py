@@ -17,6 +17,10 @@ class Quorum:
         self.environment = os.environ | {"QUORUM_HOME": str(scratch / "home")}
         shutil.copytree(ROOT / "fixtures/lending", self.repo)
 
+    def write(self, path, text):
+        (self.repo / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.repo / path).write_text(text)
+
     def command(self, *arguments):
         return [ROOT / "target/debug/quorum", "--repo", self.repo, *arguments]
 
