@@ -39,14 +39,14 @@ export function dashboard(params) {
   );
 
   async function load() {
-    // The figures don't wait for the repositories, and they report any failure.
+    const asked = { latest: LATEST, ...chosen, all: chosen.older && "true", utc_offsets: JSON.stringify(utcOffsets()) };
+    /** @type {Dashboard} */
+    const figures = await get("dashboard", asked);
+    // This reads every run, so the figures don't wait for it. If it fails, the filter keeps its choices.
     get("repos").then(
       (repos) => fill(repoFilter, options([ALL_REPOS, ...named(repos)], chosen.repo)),
       () => {},
     );
-    const asked = { latest: LATEST, ...chosen, all: chosen.older && "true", utc_offsets: JSON.stringify(utcOffsets()) };
-    /** @type {Dashboard} */
-    const figures = await get("dashboard", asked);
     return figures.runs ? panels(figures, chosen) : nothing(chosen);
   }
   const content = lazy(() => followReceipts(load, { asksFirst: Boolean(chosen.older) }));
@@ -136,12 +136,12 @@ function totals(figures, chosen) {
   return tiles([
     ["Searches", number(figures.runs)],
     ["Median time", duration(figures.p50_ms)],
-    ["95th percentile", duration(figures.p95_ms)],
+    ["p95 time", duration(figures.p95_ms)],
     ["With no hit", leading(figures.empty, { outcome: "empty" })],
     ["Unsure", leading(unsure, { verdict: "unsure" })],
     ["Failed", leading(figures.failed, { outcome: "failed" })],
     ["Cancelled", leading(figures.cancelled, { outcome: "cancelled" })],
-    ["Expert timeouts", leading(timeouts, { status: "timeout" })],
+    ["Timeouts", leading(timeouts, { status: "timeout" })],
     ["Expert errors", leading(errors, { status: "error" })],
   ]);
 }

@@ -26,7 +26,7 @@ function expertStep(run, call) {
   const ending = call.status === "ok" ? "Answered" : wasCancelled(run, call) ? "Cancelled" : "No answer";
   /** @type {Step["spans"]} */
   const spans = { [ending]: [asked, asked + call.latency_ms] };
-  if (call.prepare_ms >= LEAST_MS) spans["Start-up"] = [asked - call.prepare_ms, asked];
+  if (call.prepare_ms >= LEAST_MS) spans["Start-up"] = [Math.max(run.refresh_ms, asked - call.prepare_ms), asked];
   return { label: call.expert, spans };
 }
 
