@@ -16,3 +16,8 @@ def card(page, title):
 def has_drawing(page):
     painted = "(it) => it.width && it.getContext('2d').getImageData(0, 0, it.width, it.height).data.some(Boolean)"
     return page.wait_for_function(f"() => [...document.querySelectorAll('canvas')].some({painted})")
+
+
+def go_back(page):
+    """Playwright's own may wait for ever in Firefox."""
+    page.evaluate("history.back()")

@@ -1,4 +1,4 @@
-"""The binary that `cargo test` built, and a headless Chromium from PATH."""
+"""The binary that `cargo test` built, and a headless browser from PATH."""
 
 import os
 import shutil
@@ -9,6 +9,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
+PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
+# Firefox ESR needs Playwright 1.64: later ones send `emulation.setMediaFeaturesOverride`, which it lacks.
+BROWSERS = os.environ.get("QUORUM_TEST_BROWSERS", "chromium").split()
 
 
 class Quorum:
@@ -35,12 +38,16 @@ def quorum(tmp_path):
 
 
 # For each module, as Playwright holds the event loop that the SDK's tests need.
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "install Chromium, so that `chromium` is on PATH"
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
+    assert program, f"install {request.param}, so that one of {PROGRAMS[request.param]} is on PATH"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        if request.param == "firefox":
+            # This channel drives a stock Firefox, by WebDriver BiDi.
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+        else:
+            yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
@@ -57,8 +64,8 @@ def server(quorum):
 def page(browser, server):
     """Fails a test in which a script throws, or the page asks another host for anything."""
     page, faults = browser.new_page(base_url=server.url), []
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: faults.append(dialog))
     page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
     yield page
     page.close()

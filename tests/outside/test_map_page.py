@@ -4,6 +4,8 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
+from browsing import go_back
+
 LONG_NAME = "AnExceedinglyLongNameForTheServiceOfAllAccounts"
 
 # The arrows that can't be seen, or that run through a box.
@@ -136,7 +138,7 @@ def test_going_back_keeps_the_filter_and_the_place_in_the_list(page, quorum):
     row = page.locator("aside a", has_text="balance_39")
     row.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("balance_39")
-    page.go_back()
+    go_back(page)
     expect(page.get_by_label("Filter")).to_have_value("balance")
     expect(row).to_be_focused()
     expect(row).to_be_in_viewport()

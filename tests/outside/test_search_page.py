@@ -4,10 +4,12 @@ import json
 import re
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
-from browsing import MARKUP, ask, card
+from browsing import MARKUP, ask, card, go_back
 from conftest import ROOT
+from receipting import configure
 
 
 def add_shop(quorum):
@@ -22,7 +24,7 @@ def test_a_path_is_a_chain_whose_link_can_be_shared_and_leads_to_source(page):
     steps.last.click()
     expect(page.locator(".marked")).to_contain_text("def deliver_mail")
     expect(page.locator(".marked .hljs-keyword")).to_have_text("def")
-    page.go_back()
+    go_back(page)
     expect(steps).to_have_count(4)
 
 
@@ -42,7 +44,7 @@ def test_every_suggestion_is_answered_by_the_graph_or_the_symbols(page):
     for at in range(6):
         suggestions.nth(at).click()
         expect(page.locator(".verdict .byline")).to_contain_text(re.compile("graph|symbol"))
-        page.go_back()
+        go_back(page)
 
 
 def test_going_back_keeps_the_place_and_asks_nothing_again(page, quorum):
@@ -64,7 +66,7 @@ def test_going_back_after_an_edit_gives_a_fresh_answer(page, quorum):
     page.locator(".hit a").click()
     expect(page.locator(".marked").first).to_contain_text("def needle")
     quorum.write("a.py", "\n\ndef needle():\n    pass\n")
-    page.go_back()
+    go_back(page)
     expect(page.locator(".hit .head")).to_contain_text("a.py:3")
 
 
@@ -119,7 +121,7 @@ def test_a_summary_links_to_paths_with_brackets_and_spaces(page, quorum):
         page.locator(".verdict").get_by_role("link", name=f"{path}:2", exact=True).click()
         expect(page.locator(".marked")).to_contain_text("const Page")
         expect(page.get_by_role("heading", level=1)).to_have_text(path)
-        page.go_back()
+        go_back(page)
 
 
 def test_that_there_is_none_is_a_whole_answer(page):
@@ -184,3 +186,17 @@ def test_matching_lines_that_a_card_leaves_out_are_counted(page, quorum):
     rest = page.locator(".unshown a")
     expect(rest).to_be_visible()
     assert page.locator(".hit [data-line]").count() + int(rest.inner_text().split()[0]) == 300
+
+
+@pytest.fixture
+def broken_graph(quorum):
+    """Name it before `page`, whose server reads the config as it starts."""
+    slot = {"vendor": "command", "options": {"command": ["sh", "-c", "echo the graph is down >&2; exit 3"]}}
+    configure(quorum, {"experts": {"graph": slot}})
+
+
+def test_a_failed_verdict_has_its_cause_and_its_receipt(broken_graph, page):
+    ask(page, "how does Desk.remind reach deliver_mail")
+    expect(page.get_by_label("Verdict")).to_have_text("failed")
+    expect(page.get_by_role("alert")).to_contain_text("the graph is down")
+    expect(page.get_by_role("link", name="Receipt", exact=True)).to_be_visible()
