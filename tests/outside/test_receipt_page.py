@@ -32,10 +32,10 @@ def test_ask_again_keeps_the_scope_and_the_limit(page, quorum):
     quorum.run("search", "Desk", "--scope", "tests/**", "--limit", "1")
     page.goto("/#/receipt")
     expect(page.get_by_text("scope: tests/**")).to_be_visible()
-    with page.expect_response("**/api/search") as response:
+    with page.expect_response("**/api/search"):
         page.get_by_role("link", name="Ask again").click()
-    asked = response.value.request.post_data_json
-    assert (asked["question"], asked["scope"], asked["limit"]) == ("Desk", "tests/**", 1)
+    asked = json.loads(quorum.run("receipts", "last", "--json"))
+    assert [asked[it] for it in ["door", "question", "scope", "hit_limit"]] == ["web", "Desk", "tests/**", 1]
 
 
 def test_going_up_keeps_the_filters(page, quorum):
