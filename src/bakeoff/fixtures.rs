@@ -193,7 +193,7 @@ impl Fixture {
         if question.trim().is_empty() || question.len() > MAX_QUESTION_BYTES {
             return Err(format!("`question` is empty, or over {} KB", MAX_QUESTION_BYTES >> 10));
         }
-        let repo = repo.canonicalize().map_err(|error| format!("cannot search {}: {error}", repo.display()))?;
+        let repo = dunce::canonicalize(&repo).map_err(|error| format!("cannot search {}: {error}", repo.display()))?;
         let mut expect = expect.ok_or("it has no `expect`. Give one, or mark it \"draft\": true")?;
         let mut missing_files = Vec::new();
         check_entries(&mut expect, &mut missing_files)?;

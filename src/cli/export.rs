@@ -109,7 +109,7 @@ fn write_vault(folder: &Path, pages: Vec<(String, String)>, router: &Router) -> 
     output::complain(&format_args!("wrote {}. Open {} as a vault.", counted(pages.len(), "page"), folder.display()));
     let is_searched =
         |folder: PathBuf| router.index.repository.roots().iter().any(|(root, _)| folder.starts_with(root));
-    if folder.canonicalize().is_ok_and(is_searched) {
+    if dunce::canonicalize(folder).is_ok_and(is_searched) {
         output::complain(&"it is inside the repository. Add it to .gitignore, or searches will find its pages.");
     }
     Ok(())

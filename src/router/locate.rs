@@ -148,7 +148,7 @@ pub(super) fn inside(context: &Context, path: &str) -> Option<String> {
     let root = context.repository.root();
     let real = [path.to_owned(), path.replace('\\', "/")]
         .iter()
-        .find_map(|path| root.join(path).canonicalize().ok())
+        .find_map(|path| dunce::canonicalize(root.join(path)).ok())
         .filter(|real| real.is_file())?;
     let names = real
         .strip_prefix(root)
