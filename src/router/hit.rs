@@ -94,6 +94,7 @@ impl HitMaker<'_> {
             group: said().find_map(|said| said.group.clone().or_else(|| said.heading.as_ref().map(wording::heading))),
             detail: said().find_map(detail),
             is_ranked_by_figure: said().any(|said| matches!(said.remark, Some(Remark::Figure { .. }))),
+            starts_flow: said().any(|said| matches!(said.remark, Some(Remark::Traced { after: None, .. }))),
             provenance_of_heading: said()
                 .find(|said| matches!(said.heading, Some(Heading::Review(_))))
                 .and_then(|said| said.provenance),
