@@ -6,6 +6,9 @@ use serde_json::Value;
 
 use crate::Error;
 
+/// If one of these were ignored, the answer would pass for one about that place.
+const NAMES_OF_PLACES: [&str; 5] = ["directory", "folder", "glob", "path", "repo"];
+
 /// An argument that the tool's schema lacks is ignored, as clients add their own, unless it looks like a misspelling.
 pub(super) fn read<T: DeserializeOwned>(given: JsonObject, schema: &Value, example: &str) -> Result<T, Error> {
     let mut known = JsonObject::new();
@@ -16,12 +19,8 @@ pub(super) fn read<T: DeserializeOwned>(given: JsonObject, schema: &Value, examp
             Some(property) if property["type"] == "integer" => _ = known.insert(name.clone(), as_integer(value)),
             Some(_) => _ = known.insert(name.clone(), value.clone()),
             None => {
-                let names = schema["properties"].as_object().into_iter().flat_map(JsonObject::keys);
-                if let Some(meant) = names.into_iter().find(|meant| is_misspelling(name, meant)) {
-                    return Err(refusal(
-                        format_args!("there is no argument `{name}`. The nearest is `{meant}`"),
-                        example,
-                    ));
+                if let Some(meant) = argument_meant_by(name, schema) {
+                    return Err(refusal(format!("there is no argument `{name}`. The nearest is `{meant}`"), example));
                 }
             }
         }
@@ -39,6 +38,11 @@ fn as_integer(value: &Value) -> Value {
         Some(number) if value.is_f64() && number.fract() == 0.0 => Value::from(number as i64),
         _ => value.clone(),
     }
+}
+
+fn argument_meant_by<'s>(name: &str, schema: &'s Value) -> Option<&'s String> {
+    let mut names = schema["properties"].as_object()?.keys();
+    names.find(|meant| is_misspelling(name, meant) || (*meant == "scope" && NAMES_OF_PLACES.contains(&name)))
 }
 
 fn is_misspelling(given: &str, meant: &str) -> bool {

@@ -41,7 +41,7 @@ def test_a_session(mode, tmp_path):
             return tools, answers, await client.call_tool("search", {"question": " "})
 
     tools, answers, refusal = asyncio.run(session())
-    assert list(tools) == ["search", "status", "note", "query"]
+    assert list(tools) == ["search", "status", "note", "query", "work"]
     jsonschema.Draft202012Validator.check_schema(tools["search"].input_schema)
     for answer in answers:
         jsonschema.validate(answer.structured_content, tools["search"].output_schema)
@@ -65,6 +65,7 @@ def test_clients_share_a_server_over_http(mode, quorum):
                     "status",
                     "note",
                     "query",
+                    "work",
                 ]
                 while not (await client.call_tool("status", {})).structured_content["fresh"]:
                     pass

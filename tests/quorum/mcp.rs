@@ -164,6 +164,7 @@ async fn a_mistake_says_what_to_do_next() {
         (json!({"question": "x", "limit": 0}), "from 1 to 500"),
         (json!({"question": "x", "limit": 1.5}), "limit: invalid type"),
         (json!({"question": "x", "limt": 5}), "no argument `limt`. The nearest is `limit`"),
+        (json!({"question": "x", "path": "src"}), "The nearest is `scope`"),
         (json!({"Question": "x"}), "The nearest is `question`"),
         (json!({"question": "x", "class": "vague"}), "`typed-symbol`"),
         (json!({"question": "/(/"}), "double quotes"),
