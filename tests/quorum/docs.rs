@@ -59,8 +59,11 @@ fn run(project: &Project, line: &str) -> String {
     let programs = Path::new(env!("CARGO_BIN_EXE_quorum")).parent().unwrap().display();
     let mut shell = Command::new("sh");
     shell.args(["-c", line]).current_dir(&project.repo).env("PATH", format!("{programs}:{}", env!("PATH")));
-    let ran =
-        ran(shell.env("HOME", project.scratch.path()).env("QUORUM_HOME", &project.home).env_remove("XDG_CONFIG_HOME"));
+    // The manual's `setup --user` must not find the developer's own clients.
+    for name in ["XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"] {
+        shell.env_remove(name);
+    }
+    let ran = ran(shell.env("HOME", project.scratch.path()).env("QUORUM_HOME", &project.home));
     assert_eq!(ran.code, Some(0), "{line}: {}", ran.stderr);
     ran.stdout
 }
