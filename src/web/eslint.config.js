@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const bundles = { Chart: "readonly", cytoscape: "readonly", hljs: "readonly" };
+const bundles = { Chart: "readonly", dagre: "readonly", hljs: "readonly" };
 
 export default [
   { ignores: ["vendor"] },

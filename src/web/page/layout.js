@@ -64,55 +64,43 @@ export function column(sizes, arrows, room) {
 
 /** @param {Size[]} sizes @param {Arrow[]} arrows @param {"TB" | "LR"} rankDir */
 function byDagre(sizes, arrows, rankDir) {
-  const graph = cytoscape({
-    headless: true,
-    styleEnabled: true,
-    style: [{ selector: "node", style: { width: "data(width)", height: "data(height)" } }],
-    elements: [
-      ...sizes.map((size) => ({ data: { ...size, id: `${size.id}` } })),
-      ...arrows.map(({ from, to }) => ({ data: { id: `${from}>${to}`, source: `${from}`, target: `${to}` } })),
-    ],
+  const graph = new dagre.graphlib.Graph();
+  graph.setGraph({ rankdir: rankDir, nodesep: 12, edgesep: 8, ranksep: LAYER_GAP, acyclicer: "greedy" });
+  for (const { id, width, height } of sizes) graph.setNode(`${id}`, { width, height });
+  for (const { from, to } of arrows) graph.setEdge(`${from}`, `${to}`, {});
+  if (sizes.length > 0) dagre.layout(graph);
+
+  /** @type {Frame[]} */
+  const frames = sizes.map((size) => {
+    const { x, y } = graph.node(`${size.id}`);
+    return { ...size, x, y };
   });
-  /** @type {import("cytoscape-dagre").DagreLayoutOptions} */
-  const options = {
-    name: "dagre",
-    rankDir,
-    nodeSep: 12,
-    edgeSep: 8,
-    rankSep: LAYER_GAP,
-    acyclicer: "greedy",
-    useDagreEdgeControlPoints: true,
-    automaticDagreEdgeStyle: false,
-  };
-  if (sizes.length > 0) graph.layout(options).run();
-  const frames = sizes.map((size) => ({ ...size, ...graph.$id(`${size.id}`).position() }));
   /** @type {Ways} */
   const ways = new Map();
   for (const arrow of arrows) {
-    const offsets = graph.$id(`${arrow.from}>${arrow.to}`).scratch("controlPointDistances") ?? [];
-    ways.set(arrow, (rankDir === "LR" ? rightwards : downwards)(arrow, frames, offsets));
+    const { points } = graph.edge(`${arrow.from}`, `${arrow.to}`);
+    ways.set(arrow, (rankDir === "LR" ? rightwards : downwards)(arrow, frames, points));
   }
-  graph.destroy();
   return { frames, ways };
 }
 
 /**
  * An arrow crosses a layer in the lane that dagre kept for it, and turns only between layers, so it meets no box.
  * @param {Arrow} arrow @param {Frame[]} frames
- * @param {number[]} offsets How far it is from the straight line, in each gap and each layer in turn.
+ * @param {Point[]} lane Dagre's points for it: one in each layer and each gap in turn.
  */
-function rightwards(arrow, frames, offsets) {
+function rightwards(arrow, frames, lane) {
   const [from, to] = ends(arrow, frames);
   const sign = Math.sign(to.x - from.x);
   const layers = [...Map.groupBy(frames, (frame) => Math.round(frame.x))]
     .filter(([x]) => (x - Math.round(from.x)) * (x - Math.round(to.x)) <= 0)
     .sort(([a], [b]) => sign * (a - b));
-  const [slope, length] = [(to.y - from.y) / (to.x - from.x), Math.hypot(to.x - from.x, to.y - from.y)];
   // One that leads backwards keeps clear of those that leave the box at which it arrives.
   const shift = sign < 0 ? 8 : 0;
   const points = layers.flatMap(([x, members], at) => {
-    const aside = ((offsets[2 * at - 1] ?? 0) * length) / (to.x - from.x);
-    const y = from.y + slope * (x - from.x) + (at === 0 || at === layers.length - 1 ? shift : aside);
+    let y = lane[2 * at]?.y ?? to.y;
+    if (at === 0) y = from.y + shift;
+    if (at === layers.length - 1) y = to.y + shift;
     const half = Math.max(...members.map((frame) => frame.width)) / 2;
     const distances = [-half - LAYER_GAP * 0.4, -half - 2, half + 2, half + LAYER_GAP * 0.4];
     return distances.map((distance) => ({ x: x + sign * distance, y }));
@@ -123,10 +111,14 @@ function rightwards(arrow, frames, offsets) {
 }
 
 /** The same, mirrored in the diagonal. @type {typeof rightwards} */
-function downwards(arrow, frames, offsets) {
+function downwards(arrow, frames, lane) {
   const mirrored = frames.map(({ id, x, y, width, height }) => ({ id, x: y, y: x, width: height, height: width }));
-  const opposite = offsets.map((offset) => -offset);
-  return rightwards(arrow, mirrored, opposite).map(({ x, y }) => ({ x: y, y: x }));
+  return rightwards(arrow, mirrored, lane.map(mirror)).map(mirror);
+}
+
+/** @param {Point} point @returns {Point} */
+function mirror({ x, y }) {
+  return { x: y, y: x };
 }
 
 /** @param {Frame} from @param {Frame} to */

@@ -1,6 +1,7 @@
 // What the server sends, and what the bundles define.
 
 declare const Chart: typeof import("chart.js").Chart;
+declare const dagre: typeof import("@dagrejs/dagre");
 declare const hljs: import("highlight.js").HLJSApi;
 
 type Child = Node | string | number | false | null | undefined | Child[];
