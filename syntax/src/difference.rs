@@ -19,7 +19,8 @@ pub struct Difference {
 impl Difference {
     /// None if any name may now mean something else.
     pub fn between(old: &Facts, new: &Facts) -> Option<Difference> {
-        let (old_stars, new_stars) = (old.list(old.shapes.first()?.bases), new.list(new.shapes.first()?.bases));
+        let old_stars = old.list(old.shapes.first()?.bases);
+        let new_stars = new.list(new.shapes.first()?.bases);
         if old_stars.len() != new_stars.len() || old.star_exports.is_some() != new.star_exports.is_some() {
             return None;
         }
@@ -87,7 +88,8 @@ impl Pairing<'_> {
     }
 
     fn compare_all(&mut self) {
-        let (mut differing, mut place) = (Vec::new(), 0);
+        let mut differing = Vec::new();
+        let mut place = 0;
         while let Some(&Pair { old, new, .. }) = self.pairs.get(place) {
             let [old_parts, new_parts] = [(self.old, old), (self.new, new)].map(|(facts, part)| inside(facts, part));
             let is_alike = old_parts.len() == new_parts.len() && self.is_alike(old, new);
@@ -109,7 +111,8 @@ impl Pairing<'_> {
 
     /// Whether two things are the same but for their parts.
     fn is_alike(&self, old: Part, new: Part) -> bool {
-        let (before, after) = (self.old, self.new);
+        let before = self.old;
+        let after = self.new;
         match (old, new) {
             (Part::Expr(old), Part::Expr(new)) => {
                 let is_constant = old <= ExprId::PRIMITIVE || new <= ExprId::PRIMITIVE;
@@ -119,7 +122,8 @@ impl Pairing<'_> {
                 before.imports[old.0 as usize].specifier == after.imports[new.0 as usize].specifier
             }
             (Part::Def(old), Part::Def(new)) => {
-                let (old, new) = (before.definition(old), after.definition(new));
+                let old = before.definition(old);
+                let new = after.definition(new);
                 (&old.name, old.kind, old.optional, old.private) == (&new.name, new.kind, new.optional, new.private)
             }
             (Part::Function(old), Part::Function(new)) => {
@@ -132,7 +136,8 @@ impl Pairing<'_> {
             }
             (Part::Shape(old), Part::Shape(new)) => {
                 let [old, new] = [(before, old), (after, new)].map(|(facts, id)| {
-                    let (shape, members) = (facts.shape(id), facts.members(id).iter());
+                    let shape = facts.shape(id);
+                    let members = facts.members(id).iter();
                     let lengths = [shape.type_parameters, shape.bases, shape.interfaces].map(|list| list.len);
                     ((lengths, shape.whole_name), members.map(|it| (it.name, it.space, it.implicit)))
                 });

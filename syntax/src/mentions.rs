@@ -74,7 +74,8 @@ fn symbols(source: &str) -> impl Iterator<Item = (usize, Name, Option<Name>)> {
         let is_quoted =
             source[..at].trim_end_matches('~').ends_with('`') && source[at + word.len()..].starts_with(['`', '(']);
         let mut names = word.trim_matches('.').rsplit('.');
-        let (name, qualifier) = (names.next()?, names.next());
+        let name = names.next()?;
+        let qualifier = names.next();
         let has_hump = name.chars().skip(1).any(char::is_uppercase) && name.contains(char::is_lowercase);
         let is_code = is_quoted || has_hump || name.trim_matches('_').contains('_');
         is_code.then(|| (at, Name::of(name), qualifier.map(Name::of)))

@@ -57,7 +57,9 @@ pub fn tokens(language: Language, source: &str, name: &str) -> Vec<Token> {
     let signs = family.conventions().name_signs();
     let mut tokens = Vec::new();
     for (at, _) in source.match_indices(name) {
-        let (before, after, start) = (&source[..at], &source[at + name.len()..], at as u32);
+        let before = &source[..at];
+        let after = &source[at + name.len()..];
+        let start = at as u32;
         let is_within = |ranges: &[Range<u32>]| ranges.iter().any(|range| range.contains(&start));
         let form = match forms.get(&start) {
             Some(&form) => form,

@@ -132,7 +132,9 @@ impl<'s> Tree<'s> {
     pub(crate) fn query<'q>(grammar: &'static Grammar, source: &'s str, query: &'q Query) -> (Self, Vec<Match<'q>>) {
         let (mut tree, parsed) = Tree::with_original(grammar, source, source.as_bytes());
         let Some(parsed) = parsed else { return (tree, Vec::new()) };
-        let (mut cursor, deadline, mut found) = (QueryCursor::new(), tree.deadline, Vec::new());
+        let mut cursor = QueryCursor::new();
+        let deadline = tree.deadline;
+        let mut found = Vec::new();
         cursor.set_max_start_depth(Some(MAX_DEPTH as u32));
         let mut in_time =
             |_: &_| if Instant::now() > deadline { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
@@ -140,7 +142,8 @@ impl<'s> Tree<'s> {
         let mut matches = cursor.matches_with_options(query, parsed.root_node(), source.as_bytes(), options);
         while let Some(one) = matches.next() {
             let captures = one.captures().iter().map(|capture| {
-                let (name, node) = (query.capture_names()[capture.index as usize], capture.node);
+                let name = query.capture_names()[capture.index as usize];
+                let node = capture.node;
                 (name, node.start_byte() as u32..node.end_byte() as u32)
             });
             found.push(captures.collect());
@@ -212,7 +215,8 @@ impl<'s> Tree<'s> {
             } else if treatment != Treatment::Dropped {
                 let index = self.slots.len();
                 let field = if treatment == Treatment::Token { 0 } else { cursor.field_id().map_or(0, u16::from) };
-                let (start, end) = (place(node.start_byte()), place(node.end_byte()));
+                let start = place(node.start_byte());
+                let end = place(node.end_byte());
                 self.slots.push(Slot { kind, field, start, end, after: index as u32 + 1 });
                 if open.len() == if graft.is_some() { MAX_GRAFT_DEPTH } else { MAX_DEPTH } {
                     // With its own kind, it would be taken to have the children of that kind.
@@ -317,7 +321,8 @@ impl<'t> Node<'t> {
 
     /// Its children, tokens included.
     pub(crate) fn parts(self) -> impl Iterator<Item = Node<'t>> + Clone + use<'t> {
-        let (tree, after) = (self.tree, self.slot().after);
+        let tree = self.tree;
+        let after = self.slot().after;
         let within = move |index: u32| (index < after).then_some(Node { tree, index });
         std::iter::successors(within(self.index + 1), move |node| within(node.slot().after))
     }

@@ -17,7 +17,9 @@ impl Builder<'_> {
 
     /// Says more of a variable's type than its declaration did.
     pub(crate) fn refine_local(&mut self, name: &str, value: ExprId) {
-        self.scopes.local(Name::of(name)).into_iter().for_each(|id| self.refine(id, value));
+        if let Some(id) = self.scopes.local(Name::of(name)) {
+            self.refine(id, value);
+        }
     }
 
     /// Binds a type parameter in the current scope. Its bound is set later, as that may name it.

@@ -53,7 +53,8 @@ impl Builder<'_> {
     }
 
     pub(crate) fn leave(&mut self, outer: Outer) {
-        (self.owner, self.parent) = (outer.owner, outer.parent);
+        self.owner = outer.owner;
+        self.parent = outer.parent;
     }
 
     /// A new shape. The bindings of [`Builder::members_of`] become its members.

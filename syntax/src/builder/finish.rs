@@ -85,7 +85,9 @@ impl Builder<'_> {
             return value;
         }
         let binding = self.binding(id);
-        let (def, declared, merged) = (binding.def, binding.declared, std::mem::take(&mut binding.merged));
+        let def = binding.def;
+        let declared = binding.declared;
+        let merged = std::mem::take(&mut binding.merged);
         let assigned: Exprs = binding.current.into_iter().chain(binding.elsewhere.iter().copied()).collect();
         let mut value = if assigned.is_empty() { ExprId::UNKNOWN } else { self.union(&assigned) };
         if let Some(declared) = declared.filter(|&declared| declared != value) {
@@ -109,7 +111,8 @@ impl Builder<'_> {
         for id in (0..self.scopes.bindings.len() as u32).map(BindingId) {
             let binding = self.binding(id);
             let Some(&shape) = shape_of.get(&binding.scope) else { continue };
-            let (name, space) = (binding.name, binding.space);
+            let name = binding.name;
+            let space = binding.space;
             let implicit = binding.declared.is_none() && binding.current.is_none();
             let value = self.settled_value(id, settled);
             // An export names a thing in every space, but the file binds it in only some.
@@ -135,7 +138,8 @@ impl Builder<'_> {
     fn attach_comments(&mut self) {
         let mut run_start_by_end: FxHashMap<u32, u32> = FxHashMap::default();
         for comment in &self.tree.comments {
-            let (first, last) = (self.tree.lines.at(comment.start), self.tree.lines.at(comment.end - 1));
+            let first = self.tree.lines.at(comment.start);
+            let last = self.tree.lines.at(comment.end - 1);
             if self.tree.starts_its_line(comment.start) {
                 let start = run_start_by_end.remove(&(first - 1)).unwrap_or(first);
                 run_start_by_end.insert(last, start);

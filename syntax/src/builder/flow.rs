@@ -95,7 +95,9 @@ impl<'t> Builder<'t> {
     /// What a local variable holds now, and whether it is notable. None if only the whole scope can tell.
     pub(super) fn value_here(&mut self, id: BindingId) -> Option<(ExprId, bool)> {
         let binding = &self.scopes.bindings[id.0 as usize];
-        let (declared, def, notable) = (binding.declared, binding.def, binding.notable);
+        let declared = binding.declared;
+        let def = binding.def;
+        let notable = binding.notable;
         // A variable that holds nothing yet is filled by a later turn of a loop, or by a callback.
         let current = binding.current.filter(|&value| value != ExprId::NOTHING)?;
         if !binding.merged.is_empty() {

@@ -114,7 +114,8 @@ impl Builder<'_> {
             return self.define(kind, name, at, whole);
         };
         let definition = self.definition(def);
-        (definition.line, definition.end_line) = (at.line(), whole.end_line());
+        definition.line = at.line();
+        definition.end_line = whole.end_line();
         def
     }
 

@@ -213,7 +213,9 @@ impl<'t> Builder<'t> {
     fn add_reference(&mut self, role: Role, expr: ExprId, name: Option<Name>, line: u32, column: u32) {
         // A call of an unknown value is still a call, which an answer must be able to count.
         if expr > ExprId::PRIMITIVE || role == Role::Call {
-            let (owner, in_handler, is_deferred) = (self.owner, self.in_handler, self.types_only || self.in_function());
+            let owner = self.owner;
+            let in_handler = self.in_handler;
+            let is_deferred = self.types_only || self.in_function();
             self.facts.references.push(Reference { role, owner, expr, name, line, column, in_handler, is_deferred });
         }
     }

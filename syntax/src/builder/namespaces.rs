@@ -44,7 +44,8 @@ impl Builder<'_> {
     /// A name that no variable has.
     pub(crate) fn scoped(&mut self, name: Name, space: Space) -> ExprId {
         let Some(level) = self.levels.last_mut() else { return ExprId::UNKNOWN };
-        let (holders, next) = (level.holders, ExprId(self.facts.exprs.len() as u32));
+        let holders = level.holders;
+        let next = ExprId(self.facts.exprs.len() as u32);
         let expr = *level.known.entry((name, space)).or_insert(next);
         if expr == next { self.add(Expr::Scoped { holders, name, space }) } else { expr }
     }

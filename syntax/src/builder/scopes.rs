@@ -101,7 +101,8 @@ impl Scopes {
     pub(super) fn look_up(&self, from: ScopeId, name: Name, space: Space) -> Option<BindingId> {
         let body = self.get(from).body;
         std::iter::successors(Some(from), |&scope| self.get(scope).parent).find_map(|id| {
-            let (scope, binding) = (self.get(id), *self.by_name.get(&(id, name, space))?);
+            let scope = self.get(id);
+            let binding = *self.by_name.get(&(id, name, space))?;
             // A class's body sees what it has assigned, but not the fields that its methods set.
             let in_class_body = || scope.body == body && self.bindings[binding.0 as usize].current.is_some();
             (scope.kind != ScopeKind::Locals && (scope.kind != ScopeKind::Class || in_class_body())).then_some(binding)
@@ -170,8 +171,11 @@ impl Builder<'_> {
     pub(crate) fn declare(&mut self, scope: ScopeId, name: Name, space: Space) -> BindingId {
         let Scopes { by_name, bindings, .. } = &mut self.scopes;
         *by_name.entry((scope, name, space)).or_insert_with(|| {
-            let (elsewhere, merged) = (Exprs::new(), Exprs::new());
-            let (def, declared, current) = (None, None, None);
+            let elsewhere = Exprs::new();
+            let merged = Exprs::new();
+            let def = None;
+            let declared = None;
+            let current = None;
             bindings.push(Binding { scope, name, space, def, declared, current, elsewhere, merged, notable: false });
             BindingId(bindings.len() as u32 - 1)
         })
@@ -211,7 +215,8 @@ impl Builder<'_> {
 
     /// Gives one shape the values among the members of another, which was made last.
     pub(crate) fn copy_members(&mut self, from: ShapeId, to: ShapeId) {
-        let (scope, latest) = (self.members_of(from), self.scopes.bindings.iter().rev());
+        let scope = self.members_of(from);
+        let latest = self.scopes.bindings.iter().rev();
         let members =
             latest.take_while(|it| it.scope.0 >= scope.0).filter(|it| it.scope == scope && it.space == Space::Value);
         for (name, value) in members.filter_map(|it| Some((it.name, it.current?))).collect::<Vec<_>>() {

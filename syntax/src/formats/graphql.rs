@@ -20,7 +20,8 @@ pub(super) fn read(source: &str, facts: &mut Facts) {
             let def = define(facts, Kind::Operation, name, node, None);
             facts.wires.extend(asked_fields(node, 1, Some(def)).map(Claim::from));
         } else if node.kind().ends_with("_type_definition") || node.kind() == "object_type_extension" {
-            let (holder, is_root) = (define(facts, Kind::Schema, name, node, None), ROOTS.contains(&name.text()));
+            let holder = define(facts, Kind::Schema, name, node, None);
+            let is_root = ROOTS.contains(&name.text());
             for field in node.child("fields_definition").into_iter().flat_map(Node::children) {
                 let Some(name) = field.child("name") else { continue };
                 let def = define(facts, if is_root { Kind::Operation } else { Kind::Field }, name, field, Some(holder));

@@ -10,7 +10,8 @@ const STATEMENTS: [&str; 4] = ["select", "insert", "update", "delete"];
 
 pub(super) fn read(source: &str, facts: &mut Facts) {
     let lines = Lines::of(source);
-    let (mut element, mut class) = ("", "");
+    let mut element = "";
+    let mut class = "";
     // The statement that is being read, with its text so far. Its tags are blanked, and its lines kept.
     let mut open: Option<(crate::DefId, u32, String)> = None;
     for token in Tokenizer::from(source) {

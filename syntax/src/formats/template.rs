@@ -59,7 +59,8 @@ pub(super) fn read(source: &str, facts: &mut Facts) {
 
 /// Each `{{ … }}` and `{% … %}`, and where one starts that has no end.
 fn tags_of(source: &str) -> (Vec<Range<usize>>, Option<usize>) {
-    let (mut tags, mut from) = (Vec::new(), 0);
+    let mut tags = Vec::new();
+    let mut from = 0;
     while let Some(start) = source[from..].find('{').map(|at| from + at) {
         let closing = match source.as_bytes().get(start + 1) {
             Some(b'{') => "}}",
@@ -122,14 +123,17 @@ fn quoted(text: &str) -> impl Iterator<Item = &str> {
 
 /// The names that an expression starts its chains with, each with its offset and whether it is called.
 fn first_names(expression: &str) -> Vec<(usize, &str, bool)> {
-    let (mut names, mut start, mut in_string) = (Vec::new(), None, false);
+    let mut names = Vec::new();
+    let mut start = None;
+    let mut in_string = false;
     for (at, c) in expression.char_indices().chain([(expression.len(), ' ')]) {
         in_string ^= c == '\'';
         let is_in_name = (c.is_alphanumeric() || matches!(c, '_' | '$')) && !in_string;
         match (start, is_in_name) {
             (None, true) => start = Some(at),
             (Some(first), false) => {
-                let (before, name) = (expression[..first].trim_end_matches("this."), &expression[first..at]);
+                let before = expression[..first].trim_end_matches("this.");
+                let name = &expression[first..at];
                 let is_member =
                     before.ends_with('.') || (before.trim_end().ends_with('|') && !before.trim_end().ends_with("||"));
                 if !is_member && name.starts_with(char::is_alphabetic) && !NO_MEMBERS.split(' ').any(|it| it == name) {
@@ -153,16 +157,18 @@ impl<'a> Reader<'a> {
     }
 
     fn open_element(&mut self, name: Range<usize>, attributes: &[[Range<usize>; 2]]) {
-        let (tag, line) = (self.at(&name).to_lowercase(), self.line(name.start));
+        let tag = self.at(&name).to_lowercase();
+        let line = self.line(name.start);
         let value_of =
             |wanted: &str| attributes.iter().find(|[name, _]| self.at(name) == wanted).map(|[_, value]| self.at(value));
         let method = value_of("method").or(value_of("formmethod")).and_then(verb);
         let method = self.spoofed_method(&tag, name.end).or(method);
         let label = ["aria-label", "title", "value"].into_iter().find_map(value_of).filter(|_| tag != "form");
         // Razor names a controller's action.
-        let (controller, action) =
-            (value_of("asp-controller"), value_of("asp-action").filter(|it| !it.starts_with('@')));
-        let (def, first_wire) = (DefId(self.facts.definitions.len() as u32), self.facts.wires.len());
+        let controller = value_of("asp-controller");
+        let action = value_of("asp-action").filter(|it| !it.starts_with('@'));
+        let def = DefId(self.facts.definitions.len() as u32);
+        let first_wire = self.facts.wires.len();
         let mut acts = false;
         for [name, value] in attributes {
             acts |= self.attribute(self.at(name), value, method, def);
@@ -181,9 +187,12 @@ impl<'a> Reader<'a> {
         let around = self.open.last().map(|&(def, ..)| def);
         if !acts {
             for claim in &mut self.facts.wires[first_wire..] {
-                (claim.wire.holder.scope, claim.wire.target.scope) = (around, around);
+                claim.wire.holder.scope = around;
+                claim.wire.target.scope = around;
             }
-            self.open.iter_mut().filter(|(_, open, _)| *open == tag).for_each(|(.., depth)| *depth += 1);
+            for (.., depth) in self.open.iter_mut().filter(|(_, open, _)| *open == tag) {
+                *depth += 1;
+            }
             // A form goes by its button.
             if let Some(form) =
                 around.filter(|_| tag == "button").map(|def| &mut self.facts.definitions[def.0 as usize])
@@ -216,7 +225,8 @@ impl<'a> Reader<'a> {
     }
 
     fn text(&mut self, range: Range<usize>) {
-        let (text, line) = (self.at(&range), self.line(range.end));
+        let text = self.at(&range);
+        let line = self.line(range.end);
         self.open.retain(|(def, ..)| line <= self.facts.definitions[def.0 as usize].line + MAX_ELEMENT_LINES);
         for (def, ..) in self.open.clone() {
             let definition = &mut self.facts.definitions[def.0 as usize];
@@ -225,11 +235,13 @@ impl<'a> Reader<'a> {
         }
         // Angular's `@if (ready) {`.
         let has_component = self.has_component;
-        for (at, _) in text.match_indices('@').filter(|_| has_component) {
-            let head = text[at..].lines().next().unwrap_or_default();
-            if let (Some(open), Some(close)) = (head.find('('), head.rfind(')')) {
-                let owner = self.open.last().map(|it| it.0);
-                self.bind(range.start + at + open..range.start + at + close, "", owner);
+        if has_component {
+            for (at, _) in text.match_indices('@') {
+                let head = text[at..].lines().next().unwrap_or_default();
+                if let (Some(open), Some(close)) = (head.find('('), head.rfind(')')) {
+                    let owner = self.open.last().map(|it| it.0);
+                    self.bind(range.start + at + open..range.start + at + close, "", owner);
+                }
             }
         }
     }
@@ -237,7 +249,8 @@ impl<'a> Reader<'a> {
     /// Of a tag, only its strings are seen, as in `{% trans "Save" %}`.
     fn add_label(&mut self, def: DefId, text: &str) {
         let name = &mut self.facts.definitions[def.0 as usize].name;
-        let (mut seen, mut from) = (Vec::new(), 0);
+        let mut seen = Vec::new();
+        let mut from = 0;
         for tag in tags_of(text).0 {
             seen.push(&text[from..tag.start]);
             seen.extend(quoted(&text[tag.clone()]).next());
@@ -305,9 +318,8 @@ impl<'a> Reader<'a> {
             let Some((name, rest)) = self.source[at + 1..].lines().next().and_then(|line| line.split_once('(')) else {
                 continue;
             };
-            if let Some(view) = quoted(rest)
-                .next()
-                .filter(|_| matches!(name, "include" | "includeIf" | "extends" | "component" | "each"))
+            if let Some(view) = quoted(rest).next()
+                && matches!(name, "include" | "includeIf" | "extends" | "component" | "each")
             {
                 self.facts.add_wire(WireKind::Render, self.line(at), "view", view, None);
             }
@@ -315,7 +327,8 @@ impl<'a> Reader<'a> {
     }
 
     fn template_tag(&mut self, tag: Range<usize>) {
-        let (text, line) = (self.at(&tag), self.line(tag.start));
+        let text = self.at(&tag);
+        let line = self.line(tag.start);
         let inside = text.trim_matches(['{', '}', '%', '-', ' ', '~']);
         let name = quoted(inside).next().or(inside.strip_prefix('>').and_then(|rest| rest.split_whitespace().next()));
         match (inside.split(' ').next().unwrap_or_default(), name) {
@@ -342,7 +355,8 @@ fn address(value: &str) -> Option<(WireKind, String)> {
             _ => {}
         }
     }
-    let (mut path, mut from) = (String::new(), 0);
+    let mut path = String::new();
+    let mut from = 0;
     for tag in tags {
         path.extend([&value[from..tag.start], "{}"]);
         from = tag.end;

@@ -42,7 +42,8 @@ fn restructured_text(source: &str) -> Extraction {
     let mut marks: Vec<char> = Vec::new();
     let mut headings = Vec::new();
     for ((title, underline), line) in source.lines().zip(source.lines().skip(1)).zip(1..) {
-        let (title, underline) = (title.trim(), underline.trim_end());
+        let title = title.trim();
+        let underline = underline.trim_end();
         let Some(mark) = underline.chars().next().filter(char::is_ascii_punctuation) else { continue };
         let is_underline = underline.len() >= title.chars().count().max(2) && underline.chars().all(|c| c == mark);
         if is_underline && title.chars().any(char::is_alphanumeric) {

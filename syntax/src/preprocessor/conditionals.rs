@@ -34,7 +34,9 @@ pub(crate) struct Branches<'s> {
 }
 
 pub(crate) fn branches<'s>(tokens: &[Token<'s>]) -> Branches<'s> {
-    let (mut out, mut open, mut skipping) = (Branches::default(), Vec::<Open>::new(), 0);
+    let mut out = Branches::default();
+    let mut open = Vec::<Open>::new();
+    let mut skipping = 0;
     for &token in tokens {
         if token.sort != Sort::Directive {
             out.code.extend((skipping == 0).then_some(token));

@@ -49,7 +49,9 @@ fn is_in_word(byte: u8) -> bool {
 }
 
 fn scan(source: &str, has_directives: bool) -> Vec<Token<'_>> {
-    let (bytes, mut tokens, mut start) = (source.as_bytes(), Vec::with_capacity(source.len() / 6), 0);
+    let bytes = source.as_bytes();
+    let mut tokens = Vec::with_capacity(source.len() / 6);
+    let mut start = 0;
     while let Some(&byte) = bytes.get(start) {
         let rest = &bytes[start..];
         let (sort, length) = match byte {

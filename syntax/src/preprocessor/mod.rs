@@ -11,7 +11,9 @@ use crate::Damage;
 use crate::tree::{Grammar, Tree};
 
 pub(crate) fn blank(bytes: &mut [u8], range: Range<usize>) {
-    bytes[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    for byte in bytes[range].iter_mut().filter(|byte| **byte != b'\n') {
+        *byte = b' ';
+    }
 }
 
 /// `mask` may hide more from the grammar.
@@ -20,8 +22,11 @@ pub(crate) fn parse<'s>(
     source: &'s str,
     mask: impl FnOnce(&Branches<'s>, &mut [u8]),
 ) -> (Tree<'s>, Branches<'s>) {
-    let (branches, mut masked) = (conditionals::branches(&lexer::tokens(source)), source.as_bytes().to_vec());
-    branches.hidden.iter().for_each(|range| blank(&mut masked, range.clone()));
+    let branches = conditionals::branches(&lexer::tokens(source));
+    let mut masked = source.as_bytes().to_vec();
+    for range in &branches.hidden {
+        blank(&mut masked, range.clone());
+    }
     mask(&branches, &mut masked);
     let mut tree = Tree::parse(grammar, source, &masked);
     tree.damage = tree.damage.or(branches.first_cut.map(|at| Damage::OtherBranch(tree.lines.at(at as u32))));

@@ -22,7 +22,8 @@ impl<'t> Scan<'t, '_> {
 
         let mut value = add(self.facts, Expr::Object(ShapeId(shape as u32)));
         if !rule.label.is_empty() {
-            let (target, arguments) = (add(self.facts, Expr::Builtin(Name::of(&rule.label))), list(self.facts, value));
+            let target = add(self.facts, Expr::Builtin(Name::of(&rule.label)));
+            let arguments = list(self.facts, value);
             value = add(self.facts, Expr::Type { target, arguments });
         }
         self.accessors.push((Name::of(&accessor).accessor_of(Name::of(other)), value));

@@ -78,7 +78,11 @@ impl<'t> Scan<'t, '_> {
         match node.kind() {
             _ if depth == 0 || key.text.len() > MAX_BYTES => key.add_hole("", Operand::of(None)),
             _ if is_string(node) => self.spell_string(node, key, depth),
-            "concatenated_string" | "array_expression" => node.children().for_each(|it| self.spell(it, key, depth - 1)),
+            "concatenated_string" | "array_expression" => {
+                for it in node.children() {
+                    self.spell(it, key, depth - 1);
+                }
+            }
             "binary_expression" | "binary_operator" | "binary" | "additive_expression"
                 if let (Some(left), Some(right)) = (node.first(), node.children().nth(1)) =>
             {
@@ -101,7 +105,8 @@ impl<'t> Scan<'t, '_> {
     fn spell_string(&self, node: Node<'t>, key: &mut Key, depth: u8) {
         let text = content(node);
         let first = node.range().start + (text.as_ptr() as usize - node.text().as_ptr() as usize) as u32;
-        let (mut start, end) = (first, first + text.len() as u32);
+        let mut start = first;
+        let end = first + text.len() as u32;
         for part in node.children().filter(|&part| is_filled_in(part)) {
             key.add_text(
                 self.tree
@@ -122,7 +127,8 @@ impl<'t> Scan<'t, '_> {
     }
 
     fn spell_call(&self, call: Call<'t>, key: &mut Key, depth: u8) {
-        let (name, first) = (call.name.text(), call.positional().next());
+        let name = call.name.text();
+        let first = call.positional().next();
         let format = call.receiver.filter(|it| is_string(*it)).or(first);
         match (format, call.receiver.filter(|_| first.is_none()).or(first)) {
             (Some(format), _) if FORMATTERS.contains(&name) && is_string(format) => {

@@ -21,7 +21,8 @@ pub(super) struct Places {
 impl Places {
     pub(super) fn of(facts: &Facts) -> Places {
         let lines = facts.definitions.iter().map(|it| it.end_line as usize + 1).max().unwrap_or(0);
-        let (mut owners, mut definitions) = (vec![None; lines], Vec::new());
+        let mut owners = vec![None; lines];
+        let mut definitions = Vec::new();
         for (definition, id) in facts.definitions.iter().zip((0..).map(DefId)) {
             definitions.push((definition.line, definition.column, id));
             if !matches!(definition.kind, Kind::Field | Kind::Namespace) {

@@ -94,13 +94,15 @@ impl<'t> Scan<'t, '_> {
     }
 
     pub(super) fn make_router(&mut self, rule: &Rule, call: Call<'t>) -> Option<()> {
-        let (router, prefix) = (self.router(call.node), self.keys(rule, call).pop()?);
+        let router = self.router(call.node);
+        let prefix = self.keys(rule, call).pop()?;
         self.add_between(WireKind::Prefix, call, prefix, router, router);
         Some(())
     }
 
     pub(super) fn make_subrouter(&mut self, rule: &Rule, call: Call<'t>) -> Option<()> {
-        let (parent, prefix) = (self.router(call.positional().next()?), self.keys(rule, call).pop());
+        let parent = self.router(call.positional().next()?);
+        let prefix = self.keys(rule, call).pop();
         self.add_between(WireKind::Mount, call, prefix.unwrap_or_default(), parent, self.router(call.node));
         Some(())
     }
@@ -109,7 +111,8 @@ impl<'t> Scan<'t, '_> {
         if !self.makes_router(call) {
             return None;
         }
-        let (parent, child) = (self.router(call.receiver?), self.router(call.node));
+        let parent = self.router(call.receiver?);
+        let child = self.router(call.node);
         let closure = call.positional().last().filter(|it| is_function(*it));
         let prefix = self.keys(rule, call).pop().or(closure.map(|_| Key::default()))?;
         self.groups.extend(self.assigned.get(&call.node.range().start).map(|(variable, _)| variable.text()));

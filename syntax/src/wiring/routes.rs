@@ -103,7 +103,9 @@ impl<'t> Scan<'t, '_> {
             (Decorated::Alone, _) if paths.first().is_some_and(is_route) => Operand::of(Some(handler)),
             (Decorated::OnReceiver | Decorated::Alone, _) => return None,
             _ if self.habits.has_absolute_paths && paths.first().is_some_and(|it| it.text.starts_with(['/', '~'])) => {
-                paths.iter_mut().for_each(|path| path.text = path.text.replacen("~/", "/", 1));
+                for path in &mut paths {
+                    path.text = path.text.replacen("~/", "/", 1);
+                }
                 Operand::of(None)
             }
             _ => Operand::of(self.facts.definition(handler).parent),
@@ -117,7 +119,8 @@ impl<'t> Scan<'t, '_> {
 
     /// A decorated class serves each HTTP method that it has a method for.
     fn serve_resource(&mut self, rule: &Rule, call: Call<'t>, class: DefId) -> Option<()> {
-        let (paths, router) = (self.keys(rule, call), self.router(call.receiver?));
+        let paths = self.keys(rule, call);
+        let router = self.router(call.receiver?);
         let after = self.facts.definitions.iter().zip((0..).map(DefId)).skip(class.0 as usize);
         let inside = after.take_while(|(it, _)| it.line <= self.facts.definition(class).end_line);
         let methods = inside.filter(|(it, _)| it.parent == Some(class) && it.kind == Kind::Method);
@@ -129,7 +132,8 @@ impl<'t> Scan<'t, '_> {
     }
 
     pub(super) fn serve_by_method(&mut self, rule: &Rule, call: Call<'t>) -> Option<()> {
-        let (router, by_method) = (self.router(call.receiver?), Call::of(call.positional().last()?)?);
+        let router = self.router(call.receiver?);
+        let by_method = Call::of(call.positional().last()?)?;
         let path = if call.positional().nth(1).is_some() { self.keys(rule, call).pop()? } else { Key::default() };
         self.note_reassigned(call);
         let chain: Vec<Call> = by_method.chain().take(MAX_CHAIN).collect();
@@ -152,7 +156,8 @@ impl<'t> Scan<'t, '_> {
     }
 
     pub(super) fn list(&mut self, rule: &Rule, call: Call<'t>) -> Option<()> {
-        let (path, view) = (self.keys(rule, call).pop()?, call.positional().nth(1).or(call.keyword("view"))?);
+        let path = self.keys(rule, call).pop()?;
+        let view = call.positional().nth(1).or(call.keyword("view"))?;
         self.lists.retain(|(end, _)| call.node.range().start < *end);
         let list = self.lists.last().map_or(Operand::of(self.places().owner(call.name.line())), |&(_, list)| list);
         let include = Call::of(view).filter(|it| it.name.text() == "include");
@@ -183,7 +188,8 @@ impl<'t> Scan<'t, '_> {
 
     pub(super) fn serve_action(&mut self, call: Call<'t>) -> Option<()> {
         let handler = self.subject(call)?;
-        let (class, own_name) = (self.facts.definition(handler).parent?, &self.facts.definition(handler).name);
+        let class = self.facts.definition(handler).parent?;
+        let own_name = &self.facts.definition(handler).name;
         let name = call.keyword("url_path").filter(|it| is_string(*it)).map_or(own_name.as_str(), content);
         let row = if call.keyword("detail")?.text() == "True" { "<pk>/" } else { "" };
         let path = format!("{row}{name}/");

@@ -129,7 +129,8 @@ impl<'t, 'f> Scan<'t, 'f> {
             _ if let Some((left, right)) = calls::assignment(node) => self.visit_assignment(node, left, right),
             _ if let Some(mut call) = Call::of(node) => {
                 if self.decorated == Some(node.range().start) {
-                    (call.form, self.decorated) = (Form::Decorator, None);
+                    call.form = Form::Decorator;
+                    self.decorated = None;
                 }
                 if !self.apply_rows(call) {
                     self.passed_groups(call);
@@ -438,11 +439,13 @@ impl<'t, 'f> Scan<'t, 'f> {
 
     /// A framework may serve a file's exports by their names, whatever they are called inside it.
     fn add_exports(&mut self) {
-        for name in VERBS.into_iter().chain(["default"]).filter(|_| self.habits.serves_exports) {
-            if let Some(export) = self.facts.member(ShapeId::MODULE, Name::of(name), Space::Value) {
-                let wire =
-                    Wire { target: Operand::value(export.value), ..Wire::new(WireKind::Export, 1, "", name, None) };
-                self.facts.wires.push(wire.into());
+        if self.habits.serves_exports {
+            for name in VERBS.into_iter().chain(["default"]) {
+                if let Some(export) = self.facts.member(ShapeId::MODULE, Name::of(name), Space::Value) {
+                    let wire =
+                        Wire { target: Operand::value(export.value), ..Wire::new(WireKind::Export, 1, "", name, None) };
+                    self.facts.wires.push(wire.into());
+                }
             }
         }
     }

@@ -20,7 +20,8 @@ impl<'t> Unit<'t> {
         };
         let is_at_top = self.b.parent.is_none();
         let definition = self.b.definition(def);
-        (definition.private, definition.exported) = (is_private, is_at_top && !is_private);
+        definition.private = is_private;
+        definition.exported = is_at_top && !is_private;
         def
     }
 
@@ -29,14 +30,16 @@ impl<'t> Unit<'t> {
         let parameters = std::mem::take(&mut self.template);
         let named = node.field("name").map(|name| (name, node)).or(typedef);
         let (scopes, name) = named.map(|(name, _)| split_path(name)).unzip();
-        let (scopes, is_enum) = (scopes.unwrap_or_default(), node.kind() == "enum_specifier");
+        let scopes = scopes.unwrap_or_default();
+        let is_enum = node.kind() == "enum_specifier";
         let is_specialisation = name.is_some_and(|name| name.kind() == "template_type");
         let name = name.map(plain_name);
         let def = name.zip(named).map(|(name, (_, whole))| {
             self.define(if is_enum { Kind::Enum } else { Kind::Class }, name.text(), name, whole)
         });
         let shape = self.b.shape(def);
-        let (class, instance) = (self.b.add(Expr::Class(shape)), self.b.add(Expr::Object(shape)));
+        let class = self.b.add(Expr::Class(shape));
+        let instance = self.b.add(Expr::Object(shape));
         let around = self.place.whole_name.with_path(scopes.iter().map(|&scope| plain_name(scope).text()));
         match name.filter(|_| !is_specialisation) {
             // C puts the tag of a nested struct into the file's scope.
@@ -65,7 +68,8 @@ impl<'t> Unit<'t> {
 
     /// Looks names up in the classes that qualify a definition's name. Gives the mark to drop them by, and the last.
     pub(super) fn add_scopes(&mut self, scopes: &[Node<'t>]) -> (usize, Option<ExprId>) {
-        let (mark, mut holder) = (self.b.holders_mark(), None);
+        let mark = self.b.holders_mark();
+        let mut holder = None;
         for &scope in scopes {
             holder = Some(self.scope_in(holder, scope));
             self.b.add_holders(holder.as_slice());
@@ -86,8 +90,13 @@ impl<'t> Unit<'t> {
             self.b.add_holders(&[this]);
         }
         let outer = (self.place, self.this, self.is_private, self.fields, self.block.take());
-        (self.place, self.this, self.is_private, self.fields) = (place, this, node.has_token("class"), 0);
-        node.field("body").into_iter().for_each(|body| self.declarations(body));
+        self.place = place;
+        self.this = this;
+        self.is_private = node.has_token("class");
+        self.fields = 0;
+        if let Some(body) = node.field("body") {
+            self.declarations(body);
+        }
         (self.place, self.this, self.is_private, self.fields, self.block) = outer;
     }
 

@@ -25,8 +25,11 @@ impl<'t> Unit<'t> {
             "declaration" | "field_declaration" => self.variables(node),
             "type_definition" => self.type_definition(node),
             "alias_declaration" => {
-                let (parameters, body) = (std::mem::take(&mut self.template), self.type_of(node.field("type")));
-                node.field("name").into_iter().for_each(|name| self.alias(name, node, body, &parameters));
+                let parameters = std::mem::take(&mut self.template);
+                let body = self.type_of(node.field("type"));
+                if let Some(name) = node.field("name") {
+                    self.alias(name, node, body, &parameters);
+                }
             }
             "template_declaration" => self.template(node),
             "namespace_definition" => self.namespace(node),
@@ -37,7 +40,11 @@ impl<'t> Unit<'t> {
             }
             "using_declaration" => self.using(node),
             "access_specifier" => self.is_private = node.text() == "private",
-            "linkage_specification" => node.field("body").into_iter().for_each(|body| self.declaration(body)),
+            "linkage_specification" => {
+                if let Some(body) = node.field("body") {
+                    self.declaration(body);
+                }
+            }
             "friend_declaration" => self.friend(node),
             "declaration_list" | "ERROR" => self.declarations(node),
             kind if kind.ends_with("_specifier") => _ = self.type_of(Some(node)),
@@ -46,20 +53,29 @@ impl<'t> Unit<'t> {
     }
 
     fn namespace(&mut self, node: Node<'t>) {
-        let (outer, holders) = (self.place, self.b.holders_mark());
+        let outer = self.place;
+        let holders = self.b.holders_mark();
         let names =
             node.field("name").into_iter().flat_map(Node::descendants).filter(|it| it.kind() == "namespace_identifier");
         // What is in an inline namespace is in the one around it too.
-        for name in names.filter(|_| !node.text().starts_with("inline")) {
-            self.place =
-                Place { whole_name: self.place.whole_name.with_path([name.text()]), name: name.text(), ..self.place };
-            let namespace = self.b.open_namespace(self.place.whole_name);
-            self.b.add_holders(&[namespace]);
+        if !node.text().starts_with("inline") {
+            for name in names {
+                self.place = Place {
+                    whole_name: self.place.whole_name.with_path([name.text()]),
+                    name: name.text(),
+                    ..self.place
+                };
+                let namespace = self.b.open_namespace(self.place.whole_name);
+                self.b.add_holders(&[namespace]);
+            }
         }
         self.place.is_internal |= node.field("name").is_none();
-        node.field("body").into_iter().for_each(|body| self.declarations(body));
+        if let Some(body) = node.field("body") {
+            self.declarations(body);
+        }
         self.b.drop_holders(holders);
-        (self.place, self.block) = (outer, None);
+        self.place = outer;
+        self.block = None;
     }
 
     fn namespace_named(&mut self, path: Node<'t>) -> ExprId {
@@ -73,7 +89,9 @@ impl<'t> Unit<'t> {
             let namespace = self.namespace_named(path);
             self.b.add_holders(&[namespace]);
         } else if self.place.class.is_none() {
-            let (name, shape, original) = (split_path(path).1, self.b.shape(None), self.path(path, Space::Callable));
+            let name = split_path(path).1;
+            let shape = self.b.shape(None);
+            let original = self.path(path, Space::Callable);
             self.b.refer(Role::Mention, original, name);
             for space in [Space::Type, Space::Value] {
                 self.b.bind_member(shape, Name::of(name.text()), space, original);
@@ -112,7 +130,9 @@ impl<'t> Unit<'t> {
                 unit.b.set(bound, Expr::TypeParameter { bound: ExprId::UNKNOWN, default });
                 unit.template.push(bound);
             }
-            node.children().skip(1).for_each(|inner| unit.declaration(inner));
+            for inner in node.children().skip(1) {
+                unit.declaration(inner);
+            }
             unit.template.clear();
         });
     }
@@ -154,7 +174,8 @@ impl<'t> Unit<'t> {
 
     /// Those of a namespace or a class, and prototypes.
     fn variables(&mut self, node: Node<'t>) {
-        let (written, template) = (node.field("type"), self.template.clone());
+        let written = node.field("type");
+        let template = self.template.clone();
         let first_reference = self.b.facts.references.len();
         let base = self.type_of(written);
         let of_type = first_reference..self.b.facts.references.len();
@@ -173,7 +194,9 @@ impl<'t> Unit<'t> {
                 None => self.variable(node, declarator, name, declared.value),
             };
             if let Some(def) = def.filter(|&def| is_plain_type && self.b.definition(def).kind != Kind::Field) {
-                self.b.facts.references[of_type.clone()].iter_mut().for_each(|it| it.owner = Some(def));
+                for it in &mut self.b.facts.references[of_type.clone()] {
+                    it.owner = Some(def);
+                }
             }
         }
     }

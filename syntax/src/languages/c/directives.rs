@@ -20,7 +20,8 @@ impl Unit<'_> {
     fn include(&mut self, directive: &Token, rest: &str) {
         let quoted = rest.strip_prefix('"').and_then(|rest| rest.split('"').next());
         let Some(specifier) = quoted.or(rest.find('>').map(|end| &rest[..=end])) else { return };
-        let (range, line) = (directive.range(), self.b.line_at(directive.start as u32));
+        let range = directive.range();
+        let line = self.b.line_at(directive.start as u32);
         let header = self.b.imported_package(specifier, line);
         self.b.import_statements.push(range.start as u32..range.end as u32);
         self.b.refer_at(Role::Import, header, None, line);
@@ -56,8 +57,10 @@ impl Unit<'_> {
 
     fn macro_definition(&mut self, kind: Kind, name: &Token, directive: &Token) -> DefId {
         let lines = &self.b.tree.lines;
-        let (line, column) = (lines.at(name.start as u32), lines.column(name.start as u32));
-        let (start_line, end_line) = (lines.at(directive.start as u32), lines.at(directive.range().end as u32 - 1));
+        let line = lines.at(name.start as u32);
+        let column = lines.column(name.start as u32);
+        let start_line = lines.at(directive.start as u32);
+        let end_line = lines.at(directive.range().end as u32 - 1);
         self.b.facts.definitions.push(Definition {
             column,
             start_line,
@@ -75,7 +78,8 @@ impl Unit<'_> {
                 continue;
             }
             let is_member = before == "." || (before == ">" && at > 1 && body[at - 2].text == "-");
-            let (name, is_tag) = (Name::of(word.text), matches!(before, "struct" | "union" | "enum"));
+            let name = Name::of(word.text);
+            let is_tag = matches!(before, "struct" | "union" | "enum");
             let value = match is_member {
                 true => self.b.member(ExprId::UNKNOWN, word.text),
                 false => self.b.scoped(name, if is_tag { Space::Type } else { Space::Callable }),

@@ -17,7 +17,9 @@ impl<'t> Unit<'t> {
             "this" => self.pointer_to(self.this),
             "field_expression" => {
                 let (member, name) = self.field(node, Space::Value);
-                name.into_iter().for_each(|name| self.b.refer(Role::Read, member, name));
+                if let Some(name) = name {
+                    self.b.refer(Role::Read, member, name);
+                }
                 member
             }
             "call_expression" => self.call(node),
@@ -72,7 +74,9 @@ impl<'t> Unit<'t> {
             "type_descriptor" | "type_identifier" | "template_type" => self.type_of(Some(node)),
             _ => {
                 let is_statement = |it: Node| it.kind().ends_with("_statement") || it.kind() == "declaration";
-                node.children().for_each(|it| if is_statement(it) { self.statement(it) } else { _ = self.expr(it) });
+                for it in node.children() {
+                    if is_statement(it) { self.statement(it) } else { _ = self.expr(it) }
+                }
                 ExprId::UNKNOWN
             }
         }

@@ -19,7 +19,8 @@ type Variables<'t> = Vec<(Node<'t>, ExprId)>;
 
 impl<'t> Unit<'t> {
     pub(super) fn function_definition(&mut self, node: Node<'t>) {
-        let (head, body) = (node.field("declarator"), node.field("body"));
+        let head = node.field("declarator");
+        let body = node.field("body");
         let is_of_macro = |head: &Node| {
             node.field("type").is_none()
                 && head.first().is_some_and(|name| {
@@ -34,15 +35,25 @@ impl<'t> Unit<'t> {
         let of_result = first_reference..self.b.facts.references.len();
         let declared = self.declared(result, head);
         match declared.function.and_then(|_| self.function(node, &declared)) {
-            Some(def) => self.b.facts.references[of_result].iter_mut().for_each(|it| it.owner = Some(def)),
-            None => body.into_iter().for_each(|body| _ = self.run(body, Variables::new(), |_| {})),
+            Some(def) => {
+                for it in &mut self.b.facts.references[of_result] {
+                    it.owner = Some(def);
+                }
+            }
+            None => {
+                if let Some(body) = body {
+                    self.run(body, Variables::new(), |_| {});
+                }
+            }
         }
     }
 
     /// A definition or a prototype.
     pub(super) fn function(&mut self, node: Node<'t>, declared: &Declared<'t>) -> Option<DefId> {
-        let ((scopes, last), head) = (split_path(declared.name?), declared.function?);
-        let (at, outer_this) = (plain_name(last), self.this);
+        let (scopes, last) = split_path(declared.name?);
+        let head = declared.function?;
+        let at = plain_name(last);
+        let outer_this = self.this;
         let name = if last.kind() == "operator_cast" { last.text().split('(').next()?.trim_end() } else { at.text() };
         let holder_name = scopes.last().map_or(self.place.name, |&scope| plain_name(scope).text());
         // What has no type and is no constructor is a macro's call.
@@ -72,7 +83,9 @@ impl<'t> Unit<'t> {
             self.this = self.b.facts.shape(block).this;
             signature.receiver = self.this;
         }
-        if let Some(class) = at.first().filter(|_| at.kind() == "destructor_name") {
+        if let Some(class) = at.first()
+            && at.kind() == "destructor_name"
+        {
             self.type_of(Some(class));
         }
         let has_body = self.head_and_body(node, head, &mut signature);
@@ -112,7 +125,8 @@ impl<'t> Unit<'t> {
             return (def, shape);
         }
         let def = self.b.define(Kind::Extension, plain_name(scope).text(), plain_name(scope), node);
-        let (shape, outer) = (self.b.shape(Some(def)), self.b.enter(Some(def)));
+        let shape = self.b.shape(Some(def));
+        let outer = self.b.enter(Some(def));
         let (target, this) = match self.b.facts.expr(class) {
             Expr::Type { target, .. } => (target, class),
             _ => (class, self.b.instance(class, &[])),
@@ -145,7 +159,8 @@ impl<'t> Unit<'t> {
         for node in head.field("parameters").into_iter().flat_map(Node::parts).filter(|it| it.text() != "void") {
             let base = self.type_of(node.field("type"));
             let declared = self.declared(base, node.field("declarator"));
-            let (value, default) = (self.whole_type(&declared), node.field("default_value"));
+            let value = self.whole_type(&declared);
+            let default = node.field("default_value");
             self.optional(default);
             let rest = node.kind().starts_with("variadic") || node.kind() == "...";
             let required = Parameter::required(declared.name.map_or("", Node::text), value);
@@ -166,7 +181,9 @@ impl<'t> Unit<'t> {
         let class = self.place.class.take();
         self.b.open_function();
         self.in_scope(ScopeKind::Locals, |unit| {
-            variables.into_iter().for_each(|(name, value)| unit.b.declare_local(name.text(), value));
+            for (name, value) in variables {
+                unit.b.declare_local(name.text(), value);
+            }
             first(unit);
             unit.statement(body);
         });
@@ -178,7 +195,8 @@ impl<'t> Unit<'t> {
     fn initialise_member(&mut self, node: Node<'t>) {
         let (Some(name), Some(arguments)) = (node.first(), node.children().last()) else { return };
         let target = self.path(name, Space::Callable);
-        let (call, name) = (self.apply(target, arguments, &[]), plain_name(split_path(name).1));
+        let call = self.apply(target, arguments, &[]);
+        let name = plain_name(split_path(name).1);
         match name.text().starts_with(char::is_uppercase) {
             true => self.b.refer(Role::Call, call, name),
             false => self.b.refer(Role::Mention, target, name),
@@ -191,7 +209,9 @@ impl<'t> Unit<'t> {
         let captures = node.items("captures").filter(|it| it.kind() == "lambda_capture_initializer");
         let capture = |unit: &mut Self, it: Node<'t>| {
             let value = unit.optional(it.field("right"));
-            it.field("left").into_iter().for_each(|name| unit.b.declare_local(name.text(), value));
+            if let Some(name) = it.field("left") {
+                unit.b.declare_local(name.text(), value);
+            }
         };
         if let Some(body) = node.field("body") {
             signature.returns = self.run(body, variables, |unit| captures.for_each(|it| capture(unit, it)));
@@ -222,7 +242,9 @@ impl<'t> Unit<'t> {
         let has_fixture = suite.is_some() || callee.text().ends_with("_METHOD") || callee.text().ends_with("_FIXTURE");
         let (holders, fixture) = self.add_scopes(&arguments[..usize::from(has_fixture).min(arguments.len())]);
         let block = fixture.zip(suite).map(|(class, suite)| self.block_for(class, suite, head).0);
-        block.into_iter().for_each(|def| self.b.definition(def).end_line = body.end_line());
+        if let Some(def) = block {
+            self.b.definition(def).end_line = body.end_line();
+        }
         let around = self.b.enter(block);
         let def = self.b.define(
             if block.is_some() { Kind::Method } else { Kind::Function },
@@ -231,7 +253,8 @@ impl<'t> Unit<'t> {
             head,
         );
         let definition = self.b.definition(def);
-        (definition.end_line, definition.decorated) = (body.end_line(), true);
+        definition.end_line = body.end_line();
+        definition.decorated = true;
         definition.test = suite.is_some() || lists(NAMED_TESTS, callee.text());
         let outer = self.b.enter(Some(def));
         self.run(body, Variables::new(), |_| {});

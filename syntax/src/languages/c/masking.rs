@@ -142,7 +142,8 @@ impl<'s> Masker<'_, 's> {
     fn keep(&mut self, token: Token<'s>) {
         match token.text {
             "(" => {
-                let (name, before) = (self.back(1), self.back(2));
+                let name = self.back(1);
+                let before = self.back(2);
                 let is_after_type = (before.sort == Sort::Word && !leads_expression(before.text))
                     || matches!(before.text, "*" | "&" | "~" | "::")
                     || (before.text == ">" && self.back(3).text != "-");
@@ -167,7 +168,8 @@ impl<'s> Masker<'_, 's> {
     }
 
     fn end_of_attribute(&self, at: usize) -> Option<usize> {
-        let (end, word) = (self.after_arguments(at), self.text(at));
+        let end = self.after_arguments(at);
+        let word = self.text(at);
         let is_bare = end == at + 1;
         let is_attribute = word == "__attribute__"
             || (!is_bare && self.is_part_of_string(end))
@@ -209,7 +211,8 @@ impl<'s> Masker<'_, 's> {
 
     /// `int count GUARDED_BY(lock);` and `void stop() const NOEXCEPT {`.
     fn is_after_declarator(&self, end: usize) -> bool {
-        let (last, before) = (self.back(1), self.back(2));
+        let last = self.back(1);
+        let before = self.back(2);
         let is_declarator = match last.text {
             ")" => self.has_closed_parameters,
             "const" | "override" | "noexcept" | "final" => matches!(before.text, ")" | "const" | "noexcept"),
@@ -237,7 +240,8 @@ impl<'s> Masker<'_, 's> {
         while matches!(self.text(at), "const" | "volatile") {
             at += 1;
         }
-        let (word, next) = (self.text(at), self.text(at + 1));
+        let word = self.text(at);
+        let next = self.text(at + 1);
         let is_declaring =
             (self.is_word(at + 1) && !is_reserved_attribute(next)) || matches!(next, "*" | "&" | "::" | "<");
         self.is_word(at)

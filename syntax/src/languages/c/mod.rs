@@ -87,8 +87,12 @@ fn read<'s>(grammar: &'static Grammar, source: &'s str, is_cpp: bool) -> (Tree<'
         };
         let root = unit.b.add(Expr::Namespace(Name::ROOT));
         unit.b.add_holders(&[root]);
-        tree.root().into_iter().for_each(|root| unit.declarations(root));
-        branches.directives.iter().for_each(|directive| unit.directive(directive));
+        if let Some(root) = tree.root() {
+            unit.declarations(root);
+        }
+        for directive in &branches.directives {
+            unit.directive(directive);
+        }
         unit.b.finish()
     })
 }

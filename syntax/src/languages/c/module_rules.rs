@@ -48,7 +48,8 @@ impl ModuleRules for Rules<'_> {
     }
 
     fn link(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Linked {
-        let (path, is_quoted) = (specifier.trim_matches(['<', '>']), !specifier.starts_with('<'));
+        let path = specifier.trim_matches(['<', '>']);
+        let is_quoted = !specifier.starts_with('<');
         reads.push(ReadKey::named(places::split(path).1));
         let beside =
             places::join(places::split(from).0, path).filter(|_| is_quoted).and_then(|it| self.layout.file(&it));
@@ -68,7 +69,8 @@ impl Rules<'_> {
             let path = self.layout.sources[file.0 as usize].path;
             let root =
                 path.strip_suffix(ending).filter(|root| (root.is_empty() || root.ends_with('/')) && path != from)?;
-            let (is_listed, project) = (self.search_path.contains(root), root.strip_suffix("include/"));
+            let is_listed = self.search_path.contains(root);
+            let project = root.strip_suffix("include/");
             // `<string.h>` is the system's, unless a folder that is made for such headers has one.
             let may_be_meant = is_quoted || is_listed || project.is_some() || ending.contains('/');
             let is_around = from.starts_with(project.unwrap_or(root));

@@ -13,11 +13,16 @@ impl<'t> Unit<'t> {
         match node.kind() {
             "declaration" | "parameter_declaration" => self.locals(node),
             "for_range_loop" => self.in_scope(ScopeKind::Locals, |unit| {
-                let (base, range) = (unit.type_of(node.field("type")), unit.optional(node.field("right")));
+                let base = unit.type_of(node.field("type"));
+                let range = unit.optional(node.field("right"));
                 let declared = unit.declared(base, node.field("declarator"));
                 let value = if base == ExprId::UNKNOWN { unit.b.wrap(range, Expr::Element) } else { declared.value };
-                declared.name.into_iter().for_each(|name| unit.declare_names(name, value));
-                node.field("body").into_iter().for_each(|body| unit.statement(body));
+                if let Some(name) = declared.name {
+                    unit.declare_names(name, value);
+                }
+                if let Some(body) = node.field("body") {
+                    unit.statement(body);
+                }
             }),
             "return_statement" => {
                 let value = self.optional(node.first());
@@ -40,13 +45,17 @@ impl<'t> Unit<'t> {
             | "enum_specifier" => self.declaration(node),
             // A loop that a macro makes may be taken for a function.
             "function_definition" if self.b.in_function() => {
-                node.field("body").into_iter().for_each(|body| self.statement(body))
+                if let Some(body) = node.field("body") {
+                    self.statement(body);
+                }
             }
             "function_definition" => self.declaration(node),
             kind if kind.ends_with("_statement")
                 || matches!(kind, "else_clause" | "condition_clause" | "parameter_list" | "ERROR") =>
             {
-                node.children().for_each(|inner| self.statement(inner));
+                for inner in node.children() {
+                    self.statement(inner);
+                }
             }
             _ => _ = self.expr(node),
         }
@@ -72,7 +81,9 @@ impl<'t> Unit<'t> {
                 Some(_) => continue,
                 None => self.initialise(node, declarator.field("value").or(node.field("value")), declared.value),
             };
-            declared.name.into_iter().for_each(|name| self.declare_names(name, value));
+            if let Some(name) = declared.name {
+                self.declare_names(name, value);
+            }
         }
     }
 
@@ -182,7 +193,8 @@ impl<'t> Unit<'t> {
         let value = self.expr(written);
         let name = written.field("argument").unwrap_or(written);
         if may_be_function(written) && field > ExprId::PRIMITIVE && self.b.local(name.text()).is_none() {
-            let (holder, target) = (Operand::value(field), Operand::value(self.path(name, Space::Value)));
+            let holder = Operand::value(field);
+            let target = Operand::value(self.path(name, Space::Value));
             self.b
                 .facts
                 .wires

@@ -18,7 +18,9 @@ pub(super) struct Declared<'t> {
 /// The scopes of `a::b::name`, and its last name.
 pub(super) fn split_path(mut node: Node<'_>) -> (Vec<Node<'_>>, Node<'_>) {
     let mut scopes = Vec::new();
-    while let Some(inner) = node.field("name").filter(|_| node.kind() == "qualified_identifier") {
+    while let Some(inner) = node.field("name")
+        && node.kind() == "qualified_identifier"
+    {
         scopes.extend(node.field("scope"));
         node = inner;
     }
@@ -39,7 +41,8 @@ impl<'t> Unit<'t> {
     pub(super) fn named_type(&mut self, node: Node<'t>, role: Role) -> ExprId {
         match node.kind() {
             "type_identifier" | "qualified_identifier" | "template_type" | "identifier" => {
-                let (class, arguments) = (self.path(node, Space::Type), self.template_arguments(node));
+                let class = self.path(node, Space::Type);
+                let arguments = self.template_arguments(node);
                 self.b.refer(role, class, plain_name(split_path(node).1));
                 self.b.instance(class, &arguments)
             }
@@ -114,7 +117,8 @@ impl<'t> Unit<'t> {
     }
 
     pub(super) fn declared(&mut self, base: ExprId, declarator: Option<Node<'t>>) -> Declared<'t> {
-        let (mut declared, mut next) = (Declared { name: None, value: base, function: None }, declarator);
+        let mut declared = Declared { name: None, value: base, function: None };
+        let mut next = declarator;
         while let Some(node) = next {
             let kind = node.kind().trim_start_matches("abstract_");
             next = node.field("declarator");

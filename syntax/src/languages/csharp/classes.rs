@@ -63,14 +63,15 @@ impl<'t> Sharp<'t> {
     pub(super) fn type_declaration(&mut self, node: Node<'t>, kind: Kind) {
         let Some(name) = node.field("name") else { return };
         let def = self.define(kind, name.text(), name, node);
-        let (shape, count) =
-            (self.b.shape(Some(def)), node.child("type_parameter_list").map_or(0, |it| it.children().count()));
+        let shape = self.b.shape(Some(def));
+        let count = node.child("type_parameter_list").map_or(0, |it| it.children().count());
         self.bind_type(
             type_name(name.text(), if name.text() == "DbSet" { 0 } else { count }),
             shape,
             has_modifier(node, "partial"),
         );
-        let (outer, outer_class) = (self.b.enter(Some(def)), self.class.replace(shape));
+        let outer = self.b.enter(Some(def));
+        let outer_class = self.class.replace(shape);
         self.attributes(node);
         self.b.end_header(Some(def), node.field("body").map_or(node.end_line(), Node::line));
         self.in_scope(ScopeKind::Block, |sharp| {
@@ -80,7 +81,9 @@ impl<'t> Sharp<'t> {
             let holders = sharp.b.add_holders(&[sharp.this()]);
             sharp.namespaces.push(type_name(name.text(), count).within(sharp.innermost()));
             sharp.head(node, shape);
-            node.field("body").into_iter().flat_map(Node::children).for_each(|member| sharp.member(shape, member));
+            for member in node.field("body").into_iter().flat_map(Node::children) {
+                sharp.member(shape, member);
+            }
             sharp.namespaces.pop();
             sharp.b.drop_holders(holders);
         });
@@ -89,7 +92,8 @@ impl<'t> Sharp<'t> {
     }
 
     fn bind_type(&mut self, name: Name, shape: ShapeId, is_partial: bool) {
-        let (class, whole_name) = (self.b.add(Expr::Class(shape)), name.within(self.innermost()));
+        let class = self.b.add(Expr::Class(shape));
+        let whole_name = name.within(self.innermost());
         match self.class {
             Some(outer) => _ = self.b.bind_member(outer, name, Space::Type, class),
             None if self.innermost() == Name::ROOT => _ = self.b.bind_member(ShapeId::MODULE, name, Space::Type, class),

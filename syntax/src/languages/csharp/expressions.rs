@@ -54,7 +54,9 @@ impl<'t> Sharp<'t> {
             }
             "is_pattern_expression" | "is_expression" => {
                 let subject = self.optional(node.first());
-                node.field("pattern").into_iter().for_each(|pattern| self.pattern(pattern, subject));
+                if let Some(pattern) = node.field("pattern") {
+                    self.pattern(pattern, subject);
+                }
                 self.type_of(node.field("right"));
                 self.b.foreign("boolean")
             }
@@ -80,7 +82,9 @@ impl<'t> Sharp<'t> {
             | "ref_expression" => self.each(node, expected).first().copied().unwrap_or(ExprId::UNKNOWN),
             "with_expression" => {
                 let original = self.optional(node.first());
-                node.children().skip(1).for_each(|it| self.set_member(original, it.first(), it.children().nth(1)));
+                for it in node.children().skip(1) {
+                    self.set_member(original, it.first(), it.children().nth(1));
+                }
                 original
             }
             "tuple_expression" | "anonymous_object_creation_expression" => self.record(node),
@@ -116,7 +120,8 @@ impl<'t> Sharp<'t> {
         if let Some(local) = self.b.local(node.text()).or_else(|| self.b.lexical_type(node.text())) {
             return local;
         }
-        let (holder, name) = (self.holder(node, Space::Static), last_name(node));
+        let holder = self.holder(node, Space::Static);
+        let name = last_name(node);
         let arguments = self.type_arguments(node);
         let value = match holder {
             _ if !arguments.is_empty() => self.type_in(holder, node),
@@ -151,9 +156,11 @@ impl<'t> Sharp<'t> {
             return self.b.foreign("String");
         }
         let outer = self.tested;
-        while let Some(rest) = function.children().nth(1).filter(|_| function.kind() == "conditional_access_expression")
+        while let Some(rest) = function.children().nth(1)
+            && function.kind() == "conditional_access_expression"
         {
-            (self.tested, function) = (self.optional(function.field("condition")), rest);
+            self.tested = self.optional(function.field("condition"));
+            function = rest;
         }
         self.add_raising(function);
         let name = last_name(function);
@@ -170,7 +177,8 @@ impl<'t> Sharp<'t> {
     }
 
     pub(super) fn apply(&mut self, callee: ExprId, list: Option<Node<'t>>, types: &[ExprId], result: ExprId) -> ExprId {
-        let (call, mut arguments) = (self.b.add(Expr::Unknown), Exprs::new());
+        let call = self.b.add(Expr::Unknown);
+        let mut arguments = Exprs::new();
         for (argument, position) in list.into_iter().flat_map(Node::children).zip(0..) {
             let written = argument.children().last();
             let takes_hint = written.is_some_and(|it| {
@@ -199,7 +207,9 @@ impl<'t> Sharp<'t> {
     fn creation(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
         let (class, types) = match node.field("type") {
             Some(written) if written.kind().ends_with("_type") => {
-                node.children().skip(1).for_each(|part| _ = self.optional(Some(part)));
+                for part in node.children().skip(1) {
+                    self.optional(Some(part));
+                }
                 return self.type_of(Some(written));
             }
             Some(written) => (self.class_named(written, Role::Call), self.type_arguments(written)),
@@ -263,7 +273,8 @@ impl<'t> Sharp<'t> {
 
     /// `(total, name: title)` or `new { order.Total, Name = title }`.
     fn record(&mut self, node: Node<'t>) -> ExprId {
-        let (mut items, mut key) = (Vec::new(), None);
+        let mut items = Vec::new();
+        let mut key = None;
         for part in node.children() {
             let rest = &self.b.tree.source.as_bytes()[part.range().end as usize..];
             if part.kind() == "identifier" && rest.trim_ascii_start().starts_with(b"=") {
@@ -279,10 +290,13 @@ impl<'t> Sharp<'t> {
     }
 
     fn switch(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
-        let (subject, mut values) = (self.optional(node.first()), Exprs::new());
+        let subject = self.optional(node.first());
+        let mut values = Exprs::new();
         for arm in node.children().skip(1) {
             self.in_scope(ScopeKind::Locals, |sharp| {
-                arm.first().into_iter().for_each(|pattern| sharp.pattern(pattern, subject));
+                if let Some(pattern) = arm.first() {
+                    sharp.pattern(pattern, subject);
+                }
                 values.extend(arm.children().skip(1).fold(None, |_, part| Some(sharp.expr(part, expected))));
             });
         }

@@ -24,7 +24,11 @@ impl<'t> Sharp<'t> {
             "destructor_declaration" | "operator_declaration" | "conversion_operator_declaration" => {
                 self.special_method(node)
             }
-            "ERROR" => node.children().for_each(|inner| self.member(shape, inner)),
+            "ERROR" => {
+                for inner in node.children() {
+                    self.member(shape, inner);
+                }
+            }
             _ => self.in_scope(ScopeKind::Locals, |sharp| sharp.statement(node)),
         }
     }
@@ -63,7 +67,9 @@ impl<'t> Sharp<'t> {
         let variables = node.field("parameters").map_or(Variables::new(), |list| self.parameters(list, &mut signature));
         self.in_scope(ScopeKind::Locals, |sharp| {
             sharp.b.declare_local("value", signature.returns);
-            bodies.into_iter().for_each(|body| _ = sharp.run(Some(body), &variables, signature.returns));
+            for body in bodies {
+                sharp.run(Some(body), &variables, signature.returns);
+            }
             sharp.hinted(node.field("value").filter(|_| arrow.is_none()), signature.returns);
         });
         self.b.leave(outer);
@@ -72,7 +78,8 @@ impl<'t> Sharp<'t> {
             return self.b.add_method(shape, Name::INDEX, function);
         }
         self.add_table(name, signature.returns);
-        let (key, value) = (Name::of(name.text()), self.b.named(def, signature.returns));
+        let key = Name::of(name.text());
+        let value = self.b.named(def, signature.returns);
         // What is only for an interface must not hide the class's own member of that name.
         if node.child("explicit_interface_specifier").is_none()
             || self.b.find_in(self.b.members_of(shape), key, Space::Value).is_none()
@@ -117,12 +124,15 @@ impl<'t> Sharp<'t> {
         let head = self.b.tree.text(node.range().start..list.range().start);
         let name = head.rfind("operator").or(head.rfind('~')).map_or(head, |at| &head[at..]);
         let signature = self.function(node, Kind::Method, name.trim(), list);
-        signature.def.into_iter().for_each(|def| self.b.definition(def).column = 0);
+        if let Some(def) = signature.def {
+            self.b.definition(def).column = 0;
+        }
     }
 
     pub(super) fn function(&mut self, node: Node<'t>, kind: Kind, name: &str, at: Node<'t>) -> Signature {
         let def = self.define(kind, name, at, node);
-        let (outer, mut signature) = (self.b.enter(Some(def)), Signature::new(Some(def)));
+        let outer = self.b.enter(Some(def));
+        let mut signature = Signature::new(Some(def));
         self.attributes(node);
         self.b.end_header(Some(def), node.field("parameters").map_or(at.line(), Node::end_line));
         self.in_scope(ScopeKind::Locals, |sharp| {
@@ -131,8 +141,12 @@ impl<'t> Sharp<'t> {
             sharp.type_of(node.child("explicit_interface_specifier").and_then(Node::first));
             let variables =
                 node.field("parameters").map_or(Variables::new(), |it| sharp.parameters(it, &mut signature));
-            variables.iter().for_each(|&(name, value)| sharp.b.declare_local(name.text(), value));
-            node.child("constructor_initializer").into_iter().for_each(|other| sharp.other_constructor(other));
+            for &(name, value) in &variables {
+                sharp.b.declare_local(name.text(), value);
+            }
+            if let Some(other) = node.child("constructor_initializer") {
+                sharp.other_constructor(other);
+            }
             let result = if has_modifier(node, "async") {
                 sharp.b.wrap(signature.returns, Expr::Await)
             } else {
@@ -162,8 +176,8 @@ impl<'t> Sharp<'t> {
         for node in list.children().filter(|it| it.kind() == "parameter").chain(list.field("name").map(|_| list)) {
             let Some(name) = node.field("name") else { continue };
             self.attributes(node);
-            let (value, rest) =
-                (self.type_of(node.field("type")), node.has_token("params") || has_modifier(node, "params"));
+            let value = self.type_of(node.field("type"));
+            let rest = node.has_token("params") || has_modifier(node, "params");
             let default = node.children().last().filter(|_| node.has_token("="));
             self.optional(default);
             let declared = if rest { self.b.wrap(value, Expr::Element) } else { value };
@@ -202,7 +216,9 @@ impl<'t> Sharp<'t> {
         let outer = std::mem::replace(&mut self.result, result);
         self.b.open_function();
         self.in_scope(ScopeKind::Locals, |sharp| {
-            variables.iter().for_each(|&(name, value)| sharp.b.declare_local(name.text(), value));
+            for &(name, value) in variables {
+                sharp.b.declare_local(name.text(), value);
+            }
             match body {
                 Some(block) if block.kind() == "block" => sharp.statement(block),
                 value => {

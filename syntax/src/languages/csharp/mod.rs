@@ -95,7 +95,8 @@ impl<'t> Sharp<'t> {
 
     /// One with no braces holds to the end of the file.
     fn namespace(&mut self, node: Node<'t>) {
-        let (depth, holders) = (self.namespaces.len(), self.b.holders_mark());
+        let depth = self.namespaces.len();
+        let holders = self.b.holders_mark();
         for name in node.field("name").map_or("", Node::text).split('.') {
             let whole_name = self.innermost().with_path([name]);
             let namespace = self.b.open_namespace(whole_name);
@@ -120,7 +121,8 @@ impl<'t> Sharp<'t> {
             let Some(path) = node.children().last() else { continue };
             let first = holders.len();
             if let Some(alias) = node.field("name").filter(|alias| alias.range() != path.range()) {
-                let (original, shape) = (self.class_named(path, Role::Import), self.b.shape(None));
+                let original = self.class_named(path, Role::Import);
+                let shape = self.b.shape(None);
                 let original = match &self.type_arguments(path)[..] {
                     [] => original,
                     arguments => {

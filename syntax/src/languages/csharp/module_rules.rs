@@ -21,7 +21,8 @@ pub(super) fn read<'a>(layout: Arc<Layout<'a>>, loader: &dyn Loader) -> Box<dyn 
 }
 
 fn usings(project: &str) -> Vec<Name> {
-    let (mut element, mut all) = ("", Vec::new());
+    let mut element = "";
+    let mut all = Vec::new();
     for token in xmlparser::Tokenizer::from(project).map_while(Result::ok) {
         match token {
             xmlparser::Token::ElementStart { local, .. } => element = local.as_str(),

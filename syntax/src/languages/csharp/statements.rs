@@ -8,7 +8,9 @@ use crate::{Expr, ExprId, Kind, Role};
 
 impl<'t> Sharp<'t> {
     fn statements(&mut self, parent: Node<'t>) {
-        parent.children().for_each(|node| self.statement(node));
+        for node in parent.children() {
+            self.statement(node);
+        }
     }
 
     /// They may be called before they are written.
@@ -23,17 +25,22 @@ impl<'t> Sharp<'t> {
         match node.kind() {
             "variable_declaration" => {
                 let declared = self.type_of(node.field("type"));
-                node.children()
-                    .filter(|it| it.kind() == "variable_declarator")
-                    .for_each(|it| self.variable(it, declared));
+                for it in node.children().filter(|it| it.kind() == "variable_declarator") {
+                    self.variable(it, declared);
+                }
             }
             "local_function_statement" => self.local_function(node),
             "foreach_statement" => self.in_scope(ScopeKind::Locals, |sharp| {
-                let (declared, collection) = (sharp.type_of(node.field("type")), sharp.optional(node.field("right")));
+                let declared = sharp.type_of(node.field("type"));
+                let collection = sharp.optional(node.field("right"));
                 let value =
                     if declared == ExprId::UNKNOWN { sharp.b.wrap(collection, Expr::Element) } else { declared };
-                node.field("left").into_iter().for_each(|names| sharp.declare(names, value));
-                node.field("body").into_iter().for_each(|body| sharp.statement(body));
+                if let Some(names) = node.field("left") {
+                    sharp.declare(names, value);
+                }
+                if let Some(body) = node.field("body") {
+                    sharp.statement(body);
+                }
             }),
             "catch_clause" => {
                 let was_in_handler = std::mem::replace(&mut self.b.in_handler, true);
@@ -56,7 +63,11 @@ impl<'t> Sharp<'t> {
                 sharp.statements(node);
             }),
             "goto_statement" => {}
-            "labeled_statement" => node.children().skip(1).for_each(|inner| self.statement(inner)),
+            "labeled_statement" => {
+                for inner in node.children().skip(1) {
+                    self.statement(inner);
+                }
+            }
             kind if kind.ends_with("_statement") || matches!(kind, "finally_clause" | "ERROR") => self.statements(node),
             _ => _ = self.optional(Some(node)),
         }
@@ -77,14 +88,20 @@ impl<'t> Sharp<'t> {
     fn variable(&mut self, declarator: Node<'t>, declared: ExprId) {
         let given = self.hinted(declarator.children().last().filter(|_| declarator.has_token("=")), declared);
         let value = if declared == ExprId::UNKNOWN { given } else { declared };
-        declarator.first().into_iter().for_each(|names| self.declare(names, value));
+        if let Some(names) = declarator.first() {
+            self.declare(names, value);
+        }
     }
 
     /// One name, or those that a value is taken apart into.
     pub(super) fn declare(&mut self, node: Node<'t>, value: ExprId) {
         match node.kind() {
             "identifier" => self.b.declare_local(node.text(), value),
-            "argument" => node.children().last().into_iter().for_each(|inner| self.declare(inner, value)),
+            "argument" => {
+                if let Some(inner) = node.children().last() {
+                    self.declare(inner, value);
+                }
+            }
             "declaration_expression" => self.pattern(node, value),
             _ => {
                 for (position, part) in node.children().enumerate() {
@@ -123,7 +140,8 @@ impl<'t> Sharp<'t> {
                 let parts: Vec<Node> = clause.children().filter(|it| it.role() != "type").collect();
                 let rest = match (clause.kind(), &parts[..]) {
                     (kind @ ("from_clause" | "join_clause" | "let_clause"), [name, source, rest @ ..]) => {
-                        let (declared, source) = (sharp.type_of(clause.field("type")), sharp.optional(Some(*source)));
+                        let declared = sharp.type_of(clause.field("type"));
+                        let source = sharp.optional(Some(*source));
                         let value = if kind == "let_clause" { source } else { sharp.b.wrap(source, Expr::Element) };
                         let value = sharp.b.either(declared, value);
                         sharp.b.declare_local(name.text(), value);
@@ -131,7 +149,9 @@ impl<'t> Sharp<'t> {
                     }
                     (_, all) => all,
                 };
-                rest.iter().for_each(|&part| selected = sharp.optional(Some(part)));
+                for &part in rest {
+                    selected = sharp.optional(Some(part));
+                }
             }
         });
         self.builtin("IEnumerable", &[selected])

@@ -29,7 +29,8 @@ impl<'t> Sharp<'t> {
         match node.kind() {
             "identifier" if matches!(node.text(), "var" | "dynamic") => ExprId::UNKNOWN,
             "identifier" | "generic_name" | "qualified_name" | "alias_qualified_name" => {
-                let (class, arguments) = (self.class_named(node, role), self.type_arguments(node));
+                let class = self.class_named(node, role);
+                let arguments = self.type_arguments(node);
                 match (last_name(node).text(), &arguments[..]) {
                     // A lambda is written the same, be it run or translated.
                     ("Expression" | "Nullable", &[inner]) => inner,
@@ -45,7 +46,9 @@ impl<'t> Sharp<'t> {
                 other => other,
             }),
             "array_type" => {
-                node.items("rank").for_each(|size| _ = self.optional(Some(size)));
+                for size in node.items("rank") {
+                    self.optional(Some(size));
+                }
                 let element = self.type_of(node.field("type"));
                 self.builtin("Array", &[element])
             }

@@ -9,8 +9,10 @@ use crate::{DefId, Expr, ExprId, Kind, Name, Parameter, Role, ShapeId, Space};
 impl<'t> Go<'t> {
     pub(super) fn define(&mut self, kind: Kind, name: Node<'t>, whole: Node<'t>) -> DefId {
         let def = self.b.define(kind, name.text(), name, whole);
-        let (is_public, definition) = (name.text().starts_with(char::is_uppercase), self.b.definition(def));
-        (definition.exported, definition.private) = (is_public && definition.parent.is_none(), !is_public);
+        let is_public = name.text().starts_with(char::is_uppercase);
+        let definition = self.b.definition(def);
+        definition.exported = is_public && definition.parent.is_none();
+        definition.private = !is_public;
         def
     }
 
@@ -65,7 +67,8 @@ impl<'t> Go<'t> {
 
     /// Any node with parameters.
     pub(super) fn function(&mut self, node: Node<'t>, def: Option<DefId>, this: Option<(Node<'t>, ExprId)>) -> ExprId {
-        let (outer, mut signature) = (self.b.enter(def), Signature::new(def));
+        let outer = self.b.enter(def);
+        let mut signature = Signature::new(def);
         self.b.open_scope(ScopeKind::Block);
         signature.type_parameters = self.type_parameters(node);
         let mut variables = Vec::from_iter(this);
@@ -80,8 +83,12 @@ impl<'t> Go<'t> {
         };
         self.b.end_header(def, node.field("body").map_or(node.end_line(), Node::line));
         self.in_block(|go| {
-            variables.into_iter().for_each(|(name, value)| go.b.declare_local(name.text(), value));
-            node.field("body").into_iter().for_each(|body| go.statement(body));
+            for (name, value) in variables {
+                go.b.declare_local(name.text(), value);
+            }
+            if let Some(body) = node.field("body") {
+                go.statement(body);
+            }
         });
         self.b.close_scope();
         self.b.leave(outer);
@@ -91,7 +98,8 @@ impl<'t> Go<'t> {
     fn parameters(&mut self, list: Option<Node<'t>>, variables: &mut Vec<(Node<'t>, ExprId)>) -> Vec<Parameter> {
         let mut parameters = Vec::new();
         for node in list.into_iter().flat_map(Node::children) {
-            let (declared, rest) = (self.type_of(node.field("type")), node.kind() == "variadic_parameter_declaration");
+            let declared = self.type_of(node.field("type"));
+            let rest = node.kind() == "variadic_parameter_declaration";
             let value = if rest { self.b.builtin("Slice", &[declared]) } else { declared };
             variables.extend(node.fields("name").map(|name| (name, value)));
             let parameter = Parameter { optional: rest, rest, ..Parameter::required("", declared) };

@@ -8,7 +8,9 @@ use crate::{Expr, ExprId, Role, WireKind};
 impl<'t> Go<'t> {
     /// Walks a node's children for their references alone.
     pub(super) fn walk(&mut self, node: Node<'t>) {
-        node.children().for_each(|child| _ = self.expr(child));
+        for child in node.children() {
+            self.expr(child);
+        }
     }
 
     fn optional(&mut self, node: Option<Node<'t>>) -> ExprId {
@@ -24,7 +26,9 @@ impl<'t> Go<'t> {
             "composite_literal" => {
                 let value = node.field("type").map_or(ExprId::UNKNOWN, |written| self.named_type(written, Role::Call));
                 let is_map = node.field("type").is_some_and(|written| written.kind() == "map_type");
-                node.field("body").into_iter().for_each(|body| self.literal(body, value, is_map));
+                if let Some(body) = node.field("body") {
+                    self.literal(body, value, is_map);
+                }
                 value
             }
             "type_conversion_expression" if let Some(generic) = node.child("generic_type") => {
@@ -94,7 +98,9 @@ impl<'t> Go<'t> {
     fn call(&mut self, node: Node<'t>) -> ExprId {
         let Some(mut function) = node.field("function") else { return ExprId::UNKNOWN };
         if matches!(function.text(), "make" | "new") && self.b.local(function.text()).is_none() {
-            node.items("arguments").skip(1).for_each(|size| _ = self.expr(size));
+            for size in node.items("arguments").skip(1) {
+                self.expr(size);
+            }
             return self.type_of(node.items("arguments").next());
         }
         let mut types: Exprs = node.items("type_arguments").map(|written| self.type_of(Some(written))).collect();
@@ -104,7 +110,8 @@ impl<'t> Go<'t> {
             && self.b.local(index.field("operand").unwrap_or(index).text()).is_none()
             && matches!(index.kind(), "identifier" | "selector_expression" | "unary_expression")
         {
-            (function, types) = (operand, [self.type_of(Some(index))].into_iter().collect());
+            function = operand;
+            types = [self.type_of(Some(index))].into_iter().collect();
         }
         self.apply(function, types, node.items("arguments"))
     }

@@ -31,8 +31,11 @@ fn extract<'t>(tree: &'t Tree<'t>) -> Extraction {
     let mut go =
         Go { b: Builder::new(tree, false), package: Name::PACKAGE, methods: None, unnamed_imports: Exprs::new() };
     go.b.expose_scope_as(ShapeId::MODULE);
-    tree.root().into_iter().flat_map(Node::children).for_each(|node| go.top_level(node));
-    let (package, imports) = (go.b.add(Expr::Foreign(go.package)), go.b.several(&go.unnamed_imports, Expr::Tuple));
+    for node in tree.root().into_iter().flat_map(Node::children) {
+        go.top_level(node);
+    }
+    let package = go.b.add(Expr::Foreign(go.package));
+    let imports = go.b.several(&go.unnamed_imports, Expr::Tuple);
     go.b.bind_member(ShapeId::MODULE, Name::PACKAGE, Space::Value, package);
     go.b.bind_member(ShapeId::MODULE, Name::IMPORTS, Space::Value, imports);
     go.b.finish()
@@ -56,12 +59,18 @@ impl<'t> Go<'t> {
             "package_clause" => self.package_clause(node.first().map_or("", Node::text)),
             "import_declaration" => {
                 self.b.import_statements.push(node.range());
-                node.descendants().filter(|spec| spec.kind() == "import_spec").for_each(|spec| self.import(spec));
+                for spec in node.descendants().filter(|spec| spec.kind() == "import_spec") {
+                    self.import(spec);
+                }
             }
             "function_declaration" => self.function_declaration(node),
             "method_declaration" => self.method_declaration(node),
             "var_declaration" | "const_declaration" => self.globals(node),
-            "ERROR" => node.children().for_each(|inner| self.top_level(inner)),
+            "ERROR" => {
+                for inner in node.children() {
+                    self.top_level(inner);
+                }
+            }
             _ => self.statement(node),
         }
     }

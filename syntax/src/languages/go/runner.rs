@@ -23,7 +23,9 @@ pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
             arguments.extend(["-tags".to_owned(), Vec::from_iter(tags).join(",")]);
         }
         let starters: Option<Vec<Vec<&str>>> = tests.iter().map(|&test| starters(test)).collect();
-        if let Some(starters) = starters.filter(|_| !project.runs_whole) {
+        if let Some(starters) = starters
+            && !project.runs_whole
+        {
             let mut names = starters.concat();
             let mut seen = BTreeSet::new();
             names.retain(|name| seen.insert(*name));

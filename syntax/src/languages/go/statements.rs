@@ -18,7 +18,9 @@ fn tests_for_error(condition: Node) -> bool {
 
 impl<'t> Go<'t> {
     fn statements(&mut self, parent: Node<'t>) {
-        parent.children().for_each(|node| self.statement(node));
+        for node in parent.children() {
+            self.statement(node);
+        }
     }
 
     pub(super) fn statement(&mut self, node: Node<'t>) {
@@ -27,7 +29,9 @@ impl<'t> Go<'t> {
             "var_declaration" | "const_declaration" => {
                 for spec in specs(node) {
                     let values = self.declared_values(spec);
-                    spec.fields("name").zip(values).for_each(|(name, value)| self.b.declare_local(name.text(), value));
+                    for (name, value) in spec.fields("name").zip(values) {
+                        self.b.declare_local(name.text(), value);
+                    }
                 }
             }
             "short_var_declaration" => self.short_declaration(node),
@@ -35,8 +39,8 @@ impl<'t> Go<'t> {
             "range_clause" => self.range(node),
             "type_switch_statement" => self.in_block(|go| go.type_switch(node)),
             "if_statement" => self.in_block(|go| {
-                let (was_in_handler, is_handler) =
-                    (go.b.in_handler, node.field("condition").is_some_and(tests_for_error));
+                let was_in_handler = go.b.in_handler;
+                let is_handler = node.field("condition").is_some_and(tests_for_error);
                 for part in node.children() {
                     go.b.in_handler = was_in_handler || (is_handler && part.role() == "consequence");
                     go.statement(part);
@@ -105,22 +109,30 @@ impl<'t> Go<'t> {
         }
         let parts = [self.b.member(collection, "__key__"), self.b.wrap(collection, Expr::Element)];
         let yielding = self.b.parameter_of(collection, 0);
-        for (position, (name, part)) in node.items("left").zip(parts).enumerate().filter(|_| node.has_token(":=")) {
-            let yielded = self.b.parameter_of(yielding, position);
-            let value = self.b.either(yielded, part);
-            self.b.declare_local(name.text(), value);
+        if node.has_token(":=") {
+            for (position, (name, part)) in node.items("left").zip(parts).enumerate() {
+                let yielded = self.b.parameter_of(yielding, position);
+                let value = self.b.either(yielded, part);
+                self.b.declare_local(name.text(), value);
+            }
         }
     }
 
     fn type_switch(&mut self, node: Node<'t>) {
-        node.field("initializer").into_iter().for_each(|first| self.statement(first));
+        if let Some(first) = node.field("initializer") {
+            self.statement(first);
+        }
         let subject = node.field("value").map_or(ExprId::UNKNOWN, |value| self.expr(value));
         for case in node.children().filter(|part| matches!(part.kind(), "type_case" | "default_case")) {
             let types: Exprs = case.fields("type").map(|written| self.type_of(Some(written))).collect();
             self.in_block(|go| {
                 let value = if let [only] = types[..] { only } else { subject };
-                node.items("alias").for_each(|alias| go.b.declare_local(alias.text(), value));
-                case.child("statement_list").into_iter().for_each(|body| go.statements(body));
+                for alias in node.items("alias") {
+                    go.b.declare_local(alias.text(), value);
+                }
+                if let Some(body) = case.child("statement_list") {
+                    go.statements(body);
+                }
             });
         }
     }

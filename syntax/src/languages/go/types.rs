@@ -83,7 +83,8 @@ impl<'t> Go<'t> {
 
     /// Those of a struct or an interface. They are definitions if it has a name.
     pub(super) fn members(&mut self, shape: ShapeId, node: Node<'t>) {
-        let (is_named, mut embedded) = (self.b.facts.shape(shape).def.is_some(), Exprs::new());
+        let is_named = self.b.facts.shape(shape).def.is_some();
+        let mut embedded = Exprs::new();
         for member in node.child("field_declaration_list").unwrap_or(node).children() {
             match (member.kind(), member.field("name")) {
                 ("method_elem", Some(name)) => {

@@ -46,7 +46,9 @@ impl<'t> Java<'t> {
     }
 
     pub(super) fn annotations(&mut self, node: Node<'t>) {
-        node.child("modifiers").into_iter().for_each(|modifiers| self.walk(modifiers));
+        if let Some(modifiers) = node.child("modifiers") {
+            self.walk(modifiers);
+        }
     }
 
     /// `bind` is given the class before its body is walked, which may name it.
@@ -88,7 +90,9 @@ impl<'t> Java<'t> {
         let generated = self.generated(class, shape, &mut methods);
         let mut body = Body { shape, methods, generated };
         let members: Vec<Node> = node.into_iter().flat_map(Node::children).collect();
-        members.iter().for_each(|&member| self.member(&mut body, member));
+        for &member in &members {
+            self.member(&mut body, member);
+        }
         match class.kind() {
             "record_declaration" => self.components(&mut body, class),
             "enum_declaration" => self.enum_methods(&mut body),
@@ -114,7 +118,11 @@ impl<'t> Java<'t> {
             "constructor_declaration" | "compact_constructor_declaration" => self.method(body, node, Kind::Constructor),
             "field_declaration" | "constant_declaration" => self.fields(body, node),
             "enum_constant" => self.constant(shape, node),
-            "enum_body_declarations" | "ERROR" => node.children().for_each(|inner| self.member(body, inner)),
+            "enum_body_declarations" | "ERROR" => {
+                for inner in node.children() {
+                    self.member(body, inner);
+                }
+            }
             _ => self.in_scope(ScopeKind::Locals, |java| java.statement(node)),
         }
     }
@@ -124,8 +132,8 @@ impl<'t> Java<'t> {
         let declared = self.type_of(node.field("type"));
         for declarator in node.fields("declarator") {
             let Some(name) = declarator.field("name") else { continue };
-            let (def, declared) =
-                (self.define(Kind::Field, name, node), self.array_of(declared, declarator.field("dimensions")));
+            let def = self.define(Kind::Field, name, node);
+            let declared = self.array_of(declared, declarator.field("dimensions"));
             let outer = self.b.enter(Some(def));
             self.in_scope(ScopeKind::Locals, |java| java.hinted(declarator.field("value"), declared));
             self.b.leave(outer);
@@ -137,8 +145,10 @@ impl<'t> Java<'t> {
 
     fn constant(&mut self, shape: ShapeId, node: Node<'t>) {
         let Some(name) = node.field("name") else { return };
-        let (def, class) = (self.define(Kind::Field, name, node), self.b.add(Expr::Class(shape)));
-        let (outer, instance) = (self.b.enter(Some(def)), self.b.add(Expr::Object(shape)));
+        let def = self.define(Kind::Field, name, node);
+        let class = self.b.add(Expr::Class(shape));
+        let outer = self.b.enter(Some(def));
+        let instance = self.b.add(Expr::Object(shape));
         self.apply(class, node, &[], ExprId::UNKNOWN);
         node.field("body").map(|body| self.anonymous_class(instance, body));
         self.b.leave(outer);
@@ -162,7 +172,8 @@ impl<'t> Java<'t> {
 
     fn enum_methods(&mut self, body: &mut Body) {
         let constant = self.b.add(Expr::Object(body.shape));
-        let (all, text) = (self.b.builtin("Array", &[constant]), Parameter::required("name", self.b.foreign("String")));
+        let all = self.b.builtin("Array", &[constant]);
+        let text = Parameter::required("name", self.b.foreign("String"));
         body.methods.push((Name::of("values"), self.b.implied_function(&[], all)));
         body.methods.push((Name::of("valueOf"), self.b.implied_function(&[text], constant)));
     }

@@ -8,7 +8,9 @@ use crate::{Expr, ExprId, Role, Space};
 impl<'t> Java<'t> {
     /// Walks a node's children for their references alone.
     pub(super) fn walk(&mut self, node: Node<'t>) {
-        node.children().for_each(|child| _ = self.expr(child, ExprId::UNKNOWN));
+        for child in node.children() {
+            self.expr(child, ExprId::UNKNOWN);
+        }
     }
 
     pub(super) fn optional(&mut self, node: Option<Node<'t>>) -> ExprId {
@@ -51,7 +53,9 @@ impl<'t> Java<'t> {
                 self.b.index(array, None)
             }
             "array_creation_expression" => {
-                node.children().skip(1).for_each(|part| _ = self.optional(Some(part)));
+                for part in node.children().skip(1) {
+                    self.optional(Some(part));
+                }
                 let element = self.type_of(node.field("type"));
                 node.fields("dimensions").fold(element, |inner, dimensions| self.array_of(inner, Some(dimensions)))
             }
@@ -71,9 +75,9 @@ impl<'t> Java<'t> {
             }
             "annotation" | "marker_annotation" => {
                 node.field("name").map(|name| self.class_named(name, Role::Mention));
-                node.items("arguments").for_each(|it| {
-                    _ = self.optional(it.field("value").filter(|_| it.field("key").is_some()).or(Some(it)))
-                });
+                for it in node.items("arguments") {
+                    _ = self.optional(it.field("value").filter(|_| it.field("key").is_some()).or(Some(it)));
+                }
                 ExprId::UNKNOWN
             }
             "binary_expression" | "unary_expression" | "update_expression" => self.operation(node),

@@ -10,13 +10,16 @@ impl<'t> Java<'t> {
     pub(super) fn method(&mut self, body: &mut Body, node: Node<'t>, kind: Kind) {
         let Some(name) = node.field("name") else { return };
         let def = self.define(kind, name, node);
-        let (outer, mut signature) = (self.b.enter(Some(def)), Signature::new(Some(def)));
+        let outer = self.b.enter(Some(def));
+        let mut signature = Signature::new(Some(def));
         self.annotations(node);
         self.b.end_header(Some(def), node.field("body").map_or(node.end_line(), Node::line));
         self.in_scope(ScopeKind::Block, |java| {
             signature.type_parameters = java.type_parameters(node);
             signature.returns = java.type_of(node.field("type"));
-            node.child("throws").into_iter().for_each(|throws| java.walk(throws));
+            if let Some(throws) = node.child("throws") {
+                java.walk(throws);
+            }
             let parameters = java.parameters(node);
             signature.parameters.extend(parameters.iter().map(|&(.., parameter)| parameter));
             java.run(node, parameters.into_iter().map(|(name, value, _)| (name, value)), signature.returns);
@@ -82,7 +85,9 @@ impl<'t> Java<'t> {
     fn run(&mut self, node: Node<'t>, variables: impl Iterator<Item = (Node<'t>, ExprId)>, result: ExprId) -> ExprId {
         let outer = (std::mem::replace(&mut self.result, result), std::mem::take(&mut self.returned));
         self.in_scope(ScopeKind::Locals, |java| {
-            variables.for_each(|(name, value)| java.b.declare_local(name.text(), value));
+            for (name, value) in variables {
+                java.b.declare_local(name.text(), value);
+            }
             match node.field("body") {
                 Some(block) if matches!(block.kind(), "block" | "constructor_body") => java.statement(block),
                 value => {

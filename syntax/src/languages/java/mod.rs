@@ -69,7 +69,9 @@ impl<'t> Java<'t> {
         self.b.add_holders(&holders);
         let is_head =
             |node: &Node| matches!(node.kind(), "import_declaration" | "package_declaration" | "module_declaration");
-        root.children().filter(|node| !is_head(node)).for_each(|node| self.statement(node));
+        for node in root.children().filter(|node| !is_head(node)) {
+            self.statement(node);
+        }
     }
 
     /// The class that `a.b.Outer.Inner` names. By custom, the first name with a capital is the first class.
@@ -78,7 +80,8 @@ impl<'t> Java<'t> {
             text.match_indices('.').map(|(at, _)| at).find(|at| text[at + 1..].starts_with(char::is_uppercase));
         let (package, classes) = text.split_at(capital.or(text.rfind('.'))?);
         let mut names = classes[1..].split('.').map(str::trim);
-        let (holder, name) = (self.b.imported_package(package, line), names.next()?);
+        let holder = self.b.imported_package(package, line);
+        let name = names.next()?;
         let outermost = self.b.scoped_in(holder, Name::of(name), Space::Type);
         let outermost = self.or_file_class(outermost, name, package);
         Some(names.fold(outermost, |outer, name| self.b.member_in(outer, name, Space::Type)))
@@ -89,14 +92,16 @@ impl<'t> Java<'t> {
         if !name.ends_with("Kt") {
             return class;
         }
-        let (ours, functions) = (self.b.add(Expr::Ours(class)), self.b.add(Expr::Namespace(file_classes(package))));
+        let ours = self.b.add(Expr::Ours(class));
+        let functions = self.b.add(Expr::Namespace(file_classes(package)));
         self.b.either(ours, functions)
     }
 
     /// Returns what a wildcard imports from.
     fn import(&mut self, node: Node<'t>) -> Option<ExprId> {
         self.b.import_statements.push(node.range());
-        let (path, line) = (node.first()?, node.line());
+        let path = node.first()?;
+        let line = node.line();
         if node.child("asterisk").is_some() {
             if !path.text().contains(char::is_uppercase) {
                 return Some(self.b.imported_package(path.text(), line));

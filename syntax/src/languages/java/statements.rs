@@ -8,7 +8,9 @@ use crate::{Expr, ExprId, Name, Role, Space};
 
 impl<'t> Java<'t> {
     fn statements(&mut self, parent: Node<'t>) {
-        parent.children().for_each(|node| self.statement(node));
+        for node in parent.children() {
+            self.statement(node);
+        }
     }
 
     pub(super) fn statement(&mut self, node: Node<'t>) {
@@ -21,17 +23,24 @@ impl<'t> Java<'t> {
             }),
             "local_variable_declaration" => {
                 let declared = self.type_of(node.field("type"));
-                node.fields("declarator").for_each(|declarator| self.variable(declarator, declared));
+                for declarator in node.fields("declarator") {
+                    self.variable(declarator, declared);
+                }
             }
             "resource" if node.field("name").is_some() => {
                 let declared = self.type_of(node.field("type"));
                 self.variable(node, declared);
             }
             "enhanced_for_statement" => self.in_scope(ScopeKind::Locals, |java| {
-                let (declared, collection) = (java.type_of(node.field("type")), java.optional(node.field("value")));
+                let declared = java.type_of(node.field("type"));
+                let collection = java.optional(node.field("value"));
                 let value = if declared == ExprId::UNKNOWN { java.b.wrap(collection, Expr::Element) } else { declared };
-                node.field("name").into_iter().for_each(|name| java.b.declare_local(name.text(), value));
-                node.field("body").into_iter().for_each(|body| java.statement(body));
+                if let Some(name) = node.field("name") {
+                    java.b.declare_local(name.text(), value);
+                }
+                if let Some(body) = node.field("body") {
+                    java.statement(body);
+                }
             }),
             "catch_clause" => {
                 let was_in_handler = std::mem::replace(&mut self.b.in_handler, true);
@@ -42,7 +51,9 @@ impl<'t> Java<'t> {
                 let written = node.child("catch_type").into_iter().flat_map(Node::children);
                 let types: Exprs = written.map(|written| self.type_of(Some(written))).collect();
                 let value = self.b.union(&types);
-                node.field("name").into_iter().for_each(|name| self.b.declare_local(name.text(), value));
+                if let Some(name) = node.field("name") {
+                    self.b.declare_local(name.text(), value);
+                }
             }
             "return_statement" => {
                 let value = self.hinted(node.first(), self.result);
@@ -57,7 +68,11 @@ impl<'t> Java<'t> {
                 });
             }
             "break_statement" | "continue_statement" => {}
-            "labeled_statement" => node.children().skip(1).for_each(|inner| self.statement(inner)),
+            "labeled_statement" => {
+                for inner in node.children().skip(1) {
+                    self.statement(inner);
+                }
+            }
             kind if kind.ends_with("_statement")
                 || matches!(kind, "finally_clause" | "resource_specification" | "static_initializer" | "ERROR") =>
             {
@@ -83,7 +98,9 @@ impl<'t> Java<'t> {
         let declared = self.array_of(declared, declarator.field("dimensions"));
         let value = self.hinted(declarator.field("value"), declared);
         let value = if declared == ExprId::UNKNOWN { value } else { declared };
-        declarator.field("name").into_iter().for_each(|name| self.b.declare_local(name.text(), value));
+        if let Some(name) = declarator.field("name") {
+            self.b.declare_local(name.text(), value);
+        }
     }
 
     /// `this(…)` or `super(…)`.
@@ -100,11 +117,16 @@ impl<'t> Java<'t> {
 
     /// Gives what its arms do.
     pub(super) fn switch(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
-        let (subject, mut values) = (self.optional(node.field("condition")), Exprs::new());
+        let subject = self.optional(node.field("condition"));
+        let mut values = Exprs::new();
         self.in_scope(ScopeKind::Locals, |java| {
             for part in node.items("body").flat_map(Node::children) {
                 match part.kind() {
-                    "switch_label" => part.children().for_each(|label| java.label(label, subject)),
+                    "switch_label" => {
+                        for label in part.children() {
+                            java.label(label, subject);
+                        }
+                    }
                     "expression_statement" | "yield_statement" => values.push(java.hinted(part.first(), expected)),
                     _ => java.statement(part),
                 }
@@ -127,6 +149,8 @@ impl<'t> Java<'t> {
     /// `Type name`, in a test or a label.
     pub(super) fn type_pattern(&mut self, written: Option<Node<'t>>, name: Option<Node<'t>>) {
         let value = self.type_of(written);
-        name.into_iter().for_each(|name| self.b.declare_local(name.text(), value));
+        if let Some(name) = name {
+            self.b.declare_local(name.text(), value);
+        }
     }
 }

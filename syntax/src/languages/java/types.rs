@@ -14,7 +14,8 @@ impl<'t> Java<'t> {
         match node.kind() {
             "type_identifier" if node.text() == "var" => ExprId::UNKNOWN,
             "type_identifier" | "identifier" | "scoped_type_identifier" | "scoped_identifier" | "generic_type" => {
-                let (class, arguments) = (self.class_named(node, role), self.type_arguments(node));
+                let class = self.class_named(node, role);
+                let arguments = self.type_arguments(node);
                 self.b.instance(class, &arguments)
             }
             "array_type" => {

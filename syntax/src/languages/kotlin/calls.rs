@@ -18,7 +18,8 @@ pub(super) struct Parts<'t> {
 /// The grammar may have `run(x) { … }` as a call of the call `run(x)`.
 pub(super) fn parts_of<'t>(node: Node<'t>) -> Option<Parts<'t>> {
     let lambda_of = |suffix: Node<'t>| suffix.child("annotated_lambda")?.child("lambda_literal");
-    let (first, suffix) = (node.first()?, node.child("call_suffix")?);
+    let first = node.first()?;
+    let suffix = node.child("call_suffix")?;
     let earlier = first.child("call_suffix").filter(|&it| first.kind() == "call_expression" && lambda_of(it).is_none());
     match earlier.filter(|_| suffix.child("value_arguments").is_none()) {
         Some(inner) => Some(Parts { callee: first.first()?, inner, lambda: lambda_of(suffix) }),
@@ -73,7 +74,8 @@ impl<'t> Kotlin<'t> {
     pub(super) fn infix(&mut self, node: Node<'t>) -> ExprId {
         let [left, Some(name), right] = [0, 1, 2].map(|at| node.children().nth(at)) else { return ExprId::UNKNOWN };
         let object = self.optional(left);
-        let (function, call) = (self.b.member(object, name.text()), self.b.add(Expr::Unknown));
+        let function = self.b.member(object, name.text());
+        let call = self.b.add(Expr::Unknown);
         let argument = self.argument(call, 0, right, name.text());
         self.b.set_call(call, function, &[argument], &[]);
         self.b.refer(Role::Call, call, name);
@@ -88,7 +90,8 @@ impl<'t> Kotlin<'t> {
         lambda: Option<(Node<'t>, &'t str)>,
         types: &[ExprId],
     ) -> ExprId {
-        let (call, mut arguments) = (self.b.add(Expr::Unknown), Exprs::new());
+        let call = self.b.add(Expr::Unknown);
+        let mut arguments = Exprs::new();
         for written in node.child("value_arguments").into_iter().flat_map(Node::children) {
             let named = value_after_sign(written);
             let value = self.argument(call, arguments.len(), named.or(written.children().last()), "");

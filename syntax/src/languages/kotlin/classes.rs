@@ -22,8 +22,8 @@ fn annotation_names(node: Node<'_>) -> impl Iterator<Item = &str> {
 
 impl<'t> Kotlin<'t> {
     pub(super) fn define(&mut self, kind: Kind, name: Node<'t>, whole: Node<'t>) -> DefId {
-        let (def, is_at_top) =
-            (self.b.define(kind, name.text().trim_matches('`'), name, whole), self.b.parent.is_none());
+        let def = self.b.define(kind, name.text().trim_matches('`'), name, whole);
+        let is_at_top = self.b.parent.is_none();
         let definition = self.b.definition(def);
         definition.private = has_modifier(whole, "private");
         definition.exported = is_at_top && !definition.private && !has_modifier(whole, "internal");
@@ -59,7 +59,8 @@ impl<'t> Kotlin<'t> {
         let class = self.b.add(Expr::Class(shape));
         self.bind_type(node, name, class);
         if node.kind() == "object_declaration" {
-            let (instance, key) = (self.b.add(Expr::Object(shape)), Name::of(name.text()));
+            let instance = self.b.add(Expr::Object(shape));
+            let key = Name::of(name.text());
             self.bind(node, key, Space::Field, instance);
             self.b.bind_member(shape, Name::of("INSTANCE"), Space::Field, instance);
         }
@@ -110,7 +111,8 @@ impl<'t> Kotlin<'t> {
 
     /// Returns each call of a constructor with its class, and each delegation.
     fn supertypes(&mut self, node: Node<'t>, shape: ShapeId, is_anonymous: bool) -> Vec<(Option<ExprId>, Node<'t>)> {
-        let (mut bases, mut calls) = (Exprs::new(), Vec::new());
+        let mut bases = Exprs::new();
+        let mut calls = Vec::new();
         for written in delegation_specifiers(node).filter_map(|it| it.children().last()) {
             let has_code = matches!(written.kind(), "constructor_invocation" | "explicit_delegation");
             let Some(base) = (if has_code { type_in(written) } else { Some(written) }) else { continue };
@@ -135,7 +137,9 @@ impl<'t> Kotlin<'t> {
         let class = self.class.take();
         self.b.open_function();
         let result = self.in_scope(ScopeKind::Locals, |kotlin| {
-            variables.iter().for_each(|&(name, value)| kotlin.b.declare_local(name.text(), value));
+            for &(name, value) in variables {
+                kotlin.b.declare_local(name.text(), value);
+            }
             walk(kotlin)
         });
         self.b.close_function();
@@ -147,7 +151,8 @@ impl<'t> Kotlin<'t> {
         let Some(list) = node.child("primary_constructor") else {
             return Variables::new();
         };
-        let (mut signature, mut variables) = (Signature::new(None), Variables::new());
+        let mut signature = Signature::new(None);
+        let mut variables = Variables::new();
         for (position, written) in list.children().filter(|it| it.kind() == "class_parameter").enumerate() {
             let Some((name, value)) =
                 self.initialiser(&variables, |kotlin| kotlin.parameter(written, None, &mut signature))
@@ -167,7 +172,9 @@ impl<'t> Kotlin<'t> {
         let constructor = self.b.function(signature.clone());
         self.b.add_method(shape, PACK.semantics.constructor, constructor);
         if has_modifier(node, "data") {
-            signature.parameters.iter_mut().for_each(|parameter| parameter.optional = true);
+            for parameter in &mut signature.parameters {
+                parameter.optional = true;
+            }
             let copy = self.b.function(Signature { returns: self.b.facts.shape(shape).this, ..signature });
             self.b.add_method(shape, Name::of("copy"), copy);
         }
@@ -187,7 +194,9 @@ impl<'t> Kotlin<'t> {
                             class,
                         );
                     }
-                    delegation_specifiers(member).for_each(|it| _ = self.optional(Some(it)));
+                    for it in delegation_specifiers(member) {
+                        self.optional(Some(it));
+                    }
                     self.members(member, shape, &Variables::new());
                 }
                 "enum_entry" => self.constant(member, shape),
@@ -199,7 +208,9 @@ impl<'t> Kotlin<'t> {
                     let is_only = self.b.tree.source[..node.range().start as usize].ends_with("fun ")
                         || node.text().split('{').next().is_some_and(|head| head.contains("fun interface "));
                     let is_only = is_only && member.child("function_body").is_none();
-                    function.into_iter().filter(|_| is_only).for_each(|it| self.b.add_method(shape, Name::CALL, it));
+                    if is_only && let Some(function) = function {
+                        self.b.add_method(shape, Name::CALL, function);
+                    }
                 }
                 _ => _ = self.statement(member),
             }
@@ -211,7 +222,8 @@ impl<'t> Kotlin<'t> {
 
     fn constant(&mut self, node: Node<'t>, shape: ShapeId) {
         let Some(name) = name_of(node) else { return };
-        let (def, instance) = (self.define(Kind::Field, name, node), self.b.add(Expr::Object(shape)));
+        let def = self.define(Kind::Field, name, node);
+        let instance = self.b.add(Expr::Object(shape));
         let outer = self.b.enter(Some(def));
         self.apply(ExprId::UNKNOWN, node, None, &[]);
         body_of(node).map(|_| self.anonymous_object(node, Some(instance)));
@@ -222,7 +234,8 @@ impl<'t> Kotlin<'t> {
 
     fn enum_members(&mut self, shape: ShapeId) {
         let constant = self.b.add(Expr::Object(shape));
-        let (all, text) = (self.b.builtin("Array", &[constant]), crate::Parameter::required("name", ExprId::UNKNOWN));
+        let all = self.b.builtin("Array", &[constant]);
+        let text = crate::Parameter::required("name", ExprId::UNKNOWN);
         self.b.bind_member(shape, Name::of("entries"), Space::Field, all);
         for (name, function) in
             [("values", self.b.implied_function(&[], all)), ("valueOf", self.b.implied_function(&[text], constant))]
@@ -237,7 +250,8 @@ impl<'t> Kotlin<'t> {
         let outer = self.b.enter(Some(def));
         let alias = self.in_scope(ScopeKind::Locals, |kotlin| {
             let parameters = kotlin.type_parameters(node);
-            let (parameters, body) = (kotlin.b.list(&parameters), kotlin.type_of(type_in(node)));
+            let parameters = kotlin.b.list(&parameters);
+            let body = kotlin.type_of(type_in(node));
             kotlin.b.add(Expr::Alias { parameters, body })
         });
         self.b.leave(outer);

@@ -89,7 +89,9 @@ impl<'t> Kotlin<'t> {
             }
             _ if is_type(node) => self.type_of(Some(node)),
             kind => {
-                node.children().for_each(|part| _ = self.statement(part));
+                for part in node.children() {
+                    self.statement(part);
+                }
                 type_of_literal(kind, node.text()).map_or(ExprId::UNKNOWN, |name| self.b.foreign(name))
             }
         }
@@ -143,7 +145,8 @@ impl<'t> Kotlin<'t> {
     /// A variable, a property, an object or a class.
     pub(super) fn read(&mut self, node: Node<'t>, role: Role) -> ExprId {
         let (object, name) = navigation(node).map_or((None, node), |(object, name)| (Some(object), name));
-        let (key, is_capital) = (Name::of(name.text()), name.text().starts_with(char::is_uppercase));
+        let key = Name::of(name.text());
+        let is_capital = name.text().starts_with(char::is_uppercase);
         let value = match object.map(|object| self.receiver(Some(object))) {
             Some(class) if name.text() == "::class" => return self.class_literal(class),
             Some(object) if node.children().last().is_some_and(|suffix| suffix.has_token("::")) => {

@@ -17,7 +17,8 @@ pub(super) fn local_function_key(name: &str) -> String {
 impl<'t> Kotlin<'t> {
     pub(super) fn function(&mut self, node: Node<'t>) -> Option<ExprId> {
         let name = name_of(node)?;
-        let (is_local, key) = (self.class.is_none() && self.b.in_function(), Name::of(name.text()));
+        let is_local = self.class.is_none() && self.b.in_function();
+        let key = Name::of(name.text());
         let def = self.define(if self.class.is_some() { Kind::Method } else { Kind::Function }, name, node);
         let outer = self.b.enter(Some(def));
         self.annotations(node);
@@ -31,8 +32,11 @@ impl<'t> Kotlin<'t> {
         self.b.leave(outer);
         // An override has the defaults of what it overrides.
         let is_override = has_modifier(node, "override");
-        signature.parameters.iter_mut().for_each(|parameter| parameter.optional |= is_override);
-        let (receiver, function) = (signature.receiver, self.b.function(signature.clone()));
+        for parameter in &mut signature.parameters {
+            parameter.optional |= is_override;
+        }
+        let receiver = signature.receiver;
+        let function = self.b.function(signature.clone());
         self.b.set(itself, Expr::Same(function));
         let operator = [("invoke", Name::CALL), ("get", Name::INDEX)].into_iter().find(|(it, _)| *it == name.text());
         if receiver != ExprId::UNKNOWN {
@@ -40,7 +44,9 @@ impl<'t> Kotlin<'t> {
             signature.parameters.insert(0, Parameter::required("this", receiver));
         } else if !is_local {
             self.bind(node, key, Space::Value, function);
-            operator.zip(self.class).into_iter().for_each(|((_, key), shape)| self.b.add_method(shape, key, function));
+            if let Some(((_, key), shape)) = operator.zip(self.class) {
+                self.b.add_method(shape, key, function);
+            }
         }
         if self.class.is_none() && !is_local && !has_modifier(node, "private") {
             let for_java = self.b.function(signature);
@@ -50,7 +56,8 @@ impl<'t> Kotlin<'t> {
     }
 
     pub(super) fn head_and_body(&mut self, node: Node<'t>, label: &'t str, mut signature: Signature) -> Signature {
-        let (list, class) = (node.child("function_value_parameters"), self.class.take());
+        let list = node.child("function_value_parameters");
+        let class = self.class.take();
         let is_before_list = |it: &Node| list.is_some_and(|list| it.range().start < list.range().start);
         self.in_scope(ScopeKind::Locals, |kotlin| {
             signature.type_parameters = kotlin.type_parameters(node);
@@ -75,7 +82,9 @@ impl<'t> Kotlin<'t> {
                 ("parameter_modifiers", _) => modifiers = Some(part),
                 ("parameter", _) => {
                     let declared = self.parameter(part, modifiers.take(), signature);
-                    declared.into_iter().for_each(|(name, value)| self.b.declare_local(name.text(), value));
+                    if let Some((name, value)) = declared {
+                        self.b.declare_local(name.text(), value);
+                    }
                 }
                 (_, Some(last)) => {
                     last.optional = true;
@@ -93,10 +102,14 @@ impl<'t> Kotlin<'t> {
         modifiers: Option<Node<'t>>,
         signature: &mut Signature,
     ) -> Option<(Node<'t>, ExprId)> {
-        let (name, declared) = (name_of(node)?, self.type_of(type_in(node)));
+        let name = name_of(node)?;
+        let declared = self.type_of(type_in(node));
         let modifiers = modifiers.or(node.child("modifiers")).into_iter().flat_map(Node::children);
-        modifiers.clone().filter(|it| it.kind() == "annotation").for_each(|it| self.annotation(it));
-        let (rest, default) = (modifiers.clone().any(|it| it.text() == "vararg"), value_after_sign(node));
+        for it in modifiers.clone().filter(|it| it.kind() == "annotation") {
+            self.annotation(it);
+        }
+        let rest = modifiers.clone().any(|it| it.text() == "vararg");
+        let default = value_after_sign(node);
         self.hinted(default, declared);
         signature.parameters.push(Parameter {
             optional: rest || default.is_some(),
@@ -110,7 +123,8 @@ impl<'t> Kotlin<'t> {
         let Some(list) = node.child("function_value_parameters") else { return };
         let def = self.b.define(Kind::Constructor, "constructor", list, node);
         self.b.definition(def).column = 0;
-        let (outer, mut signature) = (self.b.enter(Some(def)), Signature::new(Some(def)));
+        let outer = self.b.enter(Some(def));
+        let mut signature = Signature::new(Some(def));
         self.initialiser(&Variables::new(), |kotlin| {
             kotlin.parameters(Some(list), &mut signature);
             if let Some(other) = node.child("constructor_delegation_call") {
@@ -141,8 +155,10 @@ impl<'t> Kotlin<'t> {
 
     /// `label` is the name of the function that it is handed to.
     pub(super) fn lambda(&mut self, node: Node<'t>, label: &'t str, expected: ExprId) -> ExprId {
-        let (mut signature, list) = (Signature::new(None), node.child("lambda_parameters"));
-        let (receiver, class) = (self.b.parameter_of(expected, Function::RECEIVER as usize), self.class.take());
+        let mut signature = Signature::new(None);
+        let list = node.child("lambda_parameters");
+        let receiver = self.b.parameter_of(expected, Function::RECEIVER as usize);
+        let class = self.class.take();
         self.b.open_function();
         signature.returns = self.in_scope(ScopeKind::Locals, |kotlin| {
             if list.is_none() {
@@ -156,8 +172,8 @@ impl<'t> Kotlin<'t> {
                 signature.parameters.push(Parameter { optional: true, ..Parameter::required("it", ExprId::UNKNOWN) });
             }
             for (position, declaration) in list.into_iter().flat_map(Node::children).enumerate() {
-                let (declared, given) =
-                    (kotlin.type_of(type_in(declaration)), kotlin.b.parameter_of(expected, position));
+                let declared = kotlin.type_of(type_in(declaration));
+                let given = kotlin.b.parameter_of(expected, position);
                 kotlin.declare(declaration, if declared == ExprId::UNKNOWN { given } else { declared });
                 signature.parameters.push(Parameter::required("", declared));
             }

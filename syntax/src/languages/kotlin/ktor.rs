@@ -29,7 +29,8 @@ impl<'t> Kotlin<'t> {
         let route = verb(name).map(|method| {
             self.b.route(parts.callee, node, &Route { methods: &[method], path: &path, name: "", is_tentative: false })
         });
-        let (outer, prefix) = (self.b.enter(route), std::mem::replace(&mut self.route_prefix, path));
+        let outer = self.b.enter(route);
+        let prefix = std::mem::replace(&mut self.route_prefix, path);
         self.apply(ExprId::PRIMITIVE, parts.inner, Some((lambda, name)), &[]);
         self.route_prefix = prefix;
         self.b.leave(outer);

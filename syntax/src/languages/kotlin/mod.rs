@@ -36,7 +36,9 @@ fn read(source: &str) -> (Tree<'_>, Extraction) {
             route_prefix: String::new(),
             result: ExprId::UNKNOWN,
         };
-        tree.root().into_iter().for_each(|root| kotlin.file(root));
+        if let Some(root) = tree.root() {
+            kotlin.file(root);
+        }
         kotlin.b.finish()
     })
 }
@@ -84,7 +86,8 @@ fn has_modifier(node: Node, modifier: &str) -> bool {
 impl<'t> Kotlin<'t> {
     fn file(&mut self, root: Node<'t>) {
         self.package = root.child("package_header").and_then(Node::first).map_or("", Node::text);
-        let (named, own) = (self.b.shape(None), self.b.open_namespace(Name::of(self.package)));
+        let named = self.b.shape(None);
+        let own = self.b.open_namespace(Name::of(self.package));
         let mut holders = vec![self.b.add(Expr::Object(named)), own];
         let mut sources = Vec::new();
         for import in root.children().filter(|it| it.kind() == "import_list").flat_map(Node::children) {
@@ -112,9 +115,11 @@ impl<'t> Kotlin<'t> {
         if node.child("wildcard_import").is_some() {
             return Some((path.text(), self.qualified(path.text(), node.line())));
         }
-        let (last, alias) = (path.children().last()?, node.child("import_alias").and_then(Node::first));
+        let last = path.children().last()?;
+        let alias = node.child("import_alias").and_then(Node::first);
         let source = path.text().rsplit_once('.').map_or("", |(source, _)| source);
-        let (holder, name) = (self.qualified(source, node.line()), Name::of(last.text()));
+        let holder = self.qualified(source, node.line());
+        let name = Name::of(last.text());
         let [callable, class, field] =
             [Space::Callable, Space::Type, Space::Field].map(|space| self.b.scoped_in(holder, name, space));
         self.b.refer(Role::Import, callable, last);

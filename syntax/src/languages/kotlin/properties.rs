@@ -15,8 +15,8 @@ pub(super) fn value_after_sign(node: Node<'_>) -> Option<Node<'_>> {
 
 /// The declarations in a file or a class, each with its accessors, which the grammar may put beside it.
 pub(super) fn with_accessors(parent: Node<'_>) -> Vec<(Node<'_>, Vec<Node<'_>>)> {
-    let (is_accessor, mut all) =
-        (|it: &Node| matches!(it.kind(), "getter" | "setter"), Vec::<(Node, Vec<Node>)>::new());
+    let is_accessor = |it: &Node| matches!(it.kind(), "getter" | "setter");
+    let mut all = Vec::<(Node, Vec<Node>)>::new();
     for node in parent.children() {
         match all.last_mut() {
             Some((_, accessors)) if is_accessor(&node) => accessors.push(node),
@@ -85,11 +85,9 @@ impl<'t> Kotlin<'t> {
         for accessor in accessors {
             let returned = self.in_scope(ScopeKind::Locals, |kotlin| {
                 kotlin.b.declare_local("field", value);
-                accessor
-                    .child("parameter_with_optional_type")
-                    .and_then(name_of)
-                    .into_iter()
-                    .for_each(|name| kotlin.b.declare_local(name.text(), value));
+                if let Some(name) = accessor.child("parameter_with_optional_type").and_then(name_of) {
+                    kotlin.b.declare_local(name.text(), value);
+                }
                 kotlin.run(accessor.child("function_body"), value)
             });
             value = if value == ExprId::UNKNOWN { returned } else { value };
@@ -99,7 +97,8 @@ impl<'t> Kotlin<'t> {
 
     /// Java calls its getter and its setter.
     pub(super) fn bind_property(&mut self, node: Node<'t>, def: DefId, value: ExprId) {
-        let (name, named) = (self.b.definition(def).name.clone(), self.b.named(def, value));
+        let name = self.b.definition(def).name.clone();
+        let named = self.b.named(def, value);
         self.bind(node, Name::of(&name), Space::Field, named);
         if has_modifier(node, "private") {
             return;
@@ -116,7 +115,8 @@ impl<'t> Kotlin<'t> {
             .into_iter()
             .take(if node.child("binding_pattern_kind").is_some_and(|it| it.text() == "var") { 2 } else { 1 })
         {
-            let (key, function) = (Name::of(&format!("{prefix}{stem}")), self.b.function(signature));
+            let key = Name::of(&format!("{prefix}{stem}"));
+            let function = self.b.function(signature);
             match self.class {
                 Some(shape) => self.b.add_method(shape, key, function),
                 None => self.b.offer(key.in_namespace(java::file_classes(self.package), Space::Value), function),
@@ -138,7 +138,8 @@ impl<'t> Kotlin<'t> {
         }
         for (position, part) in declaration.children().enumerate() {
             let getter = self.b.member(value, &format!("component{}", position + 1));
-            let (declared, component) = (self.type_of(type_in(part)), self.b.result_of(getter));
+            let declared = self.type_of(type_in(part));
+            let component = self.b.result_of(getter);
             let value = self.b.either(declared, component);
             self.declare(part, value);
         }

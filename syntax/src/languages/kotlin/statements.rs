@@ -23,7 +23,9 @@ impl<'t> Kotlin<'t> {
     pub(super) fn statements(&mut self, parent: Node<'t>, expected: ExprId) -> ExprId {
         let nodes: Vec<Node> = parent.children().collect();
         let Some((&last, others)) = nodes.split_last() else { return ExprId::PRIMITIVE };
-        others.iter().for_each(|&node| _ = self.statement(node));
+        for &node in others {
+            self.statement(node);
+        }
         self.statement_with(last, expected)
     }
 
@@ -49,10 +51,15 @@ impl<'t> Kotlin<'t> {
             }
             "for_statement" => self.in_scope(ScopeKind::Locals, |kotlin| {
                 let mut parts = node.children().skip_while(|it| !it.kind().ends_with("variable_declaration"));
-                let (declaration, collection) = (parts.next(), kotlin.optional(parts.next()));
+                let declaration = parts.next();
+                let collection = kotlin.optional(parts.next());
                 let element = kotlin.b.wrap(collection, Expr::Element);
-                declaration.into_iter().for_each(|it| kotlin.declare(it, element));
-                parts.for_each(|body| _ = kotlin.statement(body));
+                if let Some(it) = declaration {
+                    kotlin.declare(it, element);
+                }
+                for body in parts {
+                    kotlin.statement(body);
+                }
             }),
             "while_statement" => {
                 let proven = node.first().map(|it| self.condition(it).1).unwrap_or_default();
@@ -70,7 +77,9 @@ impl<'t> Kotlin<'t> {
         // A cast of `this` gives its members to bare names.
         let this = proven.iter().find(|it| it.subject == "this").and_then(|it| it.to);
         let holders = self.b.holders_mark();
-        this.into_iter().for_each(|this| _ = self.b.add_holders(&[this]));
+        if let Some(this) = this {
+            self.b.add_holders(&[this]);
+        }
         let value = node.map_or(ExprId::NOTHING, |node| self.statement_with(node, expected));
         self.b.drop_holders(holders);
         self.b.stop_assuming(mark);
@@ -94,7 +103,8 @@ impl<'t> Kotlin<'t> {
 
     fn alternatives(&mut self, node: Node<'t>, expected: ExprId) -> Exprs {
         let proven = node.field("condition").map(|it| self.condition(it).1).unwrap_or_default();
-        let (then, otherwise) = (node.field("consequence"), node.field("alternative"));
+        let then = node.field("consequence");
+        let otherwise = node.field("alternative");
         let values = [self.branch(then, &proven.if_true, expected), self.branch(otherwise, &proven.if_false, expected)];
         if then.is_some_and(jumps) {
             self.b.assume(&proven.if_false);
@@ -109,9 +119,12 @@ impl<'t> Kotlin<'t> {
         let declaration = head.and_then(|it| it.child("variable_declaration"));
         let written = head.and_then(|it| value_after_sign(it).or(it.children().last()));
         let value = self.optional(written);
-        declaration.into_iter().for_each(|it| self.declare(it, value));
+        if let Some(it) = declaration {
+            self.declare(it, value);
+        }
         let subject = declaration.and_then(name_of).or(written).map(Node::text);
-        let (mark, mut values) = (self.b.mark(), Exprs::new());
+        let mark = self.b.mark();
+        let mut values = Exprs::new();
         for entry in node.children().filter(|it| it.kind() == "when_entry") {
             let tests = entry.children().filter(|it| it.kind() == "when_condition").filter_map(Node::first).map(
                 |test| match (subject, test.kind()) {
@@ -158,16 +171,22 @@ impl<'t> Kotlin<'t> {
                 self.type_test(first.text(), node, Some(last))
             }
             "check_expression" => {
-                node.children().for_each(|part| _ = self.statement(part));
+                for part in node.children() {
+                    self.statement(part);
+                }
                 Narrowings::default()
             }
             "prefix_expression" if node.text().starts_with('!') => self.condition(last).1.negated(),
             "prefix_expression" | "parenthesized_expression" => {
-                node.child("annotation").into_iter().for_each(|it| self.annotation(it));
+                if let Some(it) = node.child("annotation") {
+                    self.annotation(it);
+                }
                 return self.condition(last);
             }
             kind @ ("conjunction_expression" | "disjunction_expression") => {
-                let (is_and, left, mark) = (kind == "conjunction_expression", self.condition(first).1, self.b.mark());
+                let is_and = kind == "conjunction_expression";
+                let left = self.condition(first).1;
+                let mark = self.b.mark();
                 self.b.assume(if is_and { &left.if_true } else { &left.if_false });
                 let right = self.condition(last).1;
                 self.b.stop_assuming(mark);

@@ -80,7 +80,8 @@ impl<'t> Kotlin<'t> {
 
     /// `Receiver.(Parameter) -> Result`.
     fn function_type(&mut self, node: Node<'t>) -> ExprId {
-        let (mut signature, mut is_after_parameters) = (Signature::new(None), false);
+        let mut signature = Signature::new(None);
+        let mut is_after_parameters = false;
         for part in node.children() {
             if part.kind() == "function_type_parameters" {
                 signature.parameters =

@@ -48,7 +48,8 @@ impl Tags {
         let mut open: Vec<(DefId, u32)> = Vec::new();
         for tag in tags {
             open.retain(|&(_, end)| tag.whole.start < end);
-            let (around, name) = (open.last().map(|&(id, _)| id), tree.text(tag.name.clone()));
+            let around = open.last().map(|&(id, _)| id);
+            let name = tree.text(tag.name.clone());
             match tag.kind {
                 Some(kind) => open.push((define(&mut builder, kind, &tag, around), tag.whole.end)),
                 None => {

@@ -31,7 +31,8 @@ fn facade_service<'t>(class: Node<'t>, tags: &[Tag<'t>]) -> Option<&'t str> {
 
 impl<'t> Php<'t> {
     pub(super) fn define(&mut self, kind: Kind, name: Node<'t>, whole: Node<'t>) -> DefId {
-        let (def, text) = (self.b.define(kind, name.text().trim_start_matches('$'), name, whole), name.text());
+        let def = self.b.define(kind, name.text().trim_start_matches('$'), name, whole);
+        let text = name.text();
         let is_at_top = self.b.parent.is_none();
         let has_test_tag = self.b.comment_above(whole.line()).is_some_and(|(comment, _)| comment.contains("@test"));
         let definition = self.b.definition(def);
@@ -71,7 +72,8 @@ impl<'t> Php<'t> {
     }
 
     fn class_body(&mut self, node: Node<'t>, shape: ShapeId, role: Role) {
-        let (outer, tags) = (self.class.replace(shape), self.tags_above(node));
+        let outer = self.class.replace(shape);
+        let tags = self.tags_above(node);
         self.b.open_scope(ScopeKind::Block);
         let parameters = self.templates(&tags);
         let bases = self.bases(node, &tags, role);
@@ -87,7 +89,8 @@ impl<'t> Php<'t> {
                 "property_declaration" => self.properties(member, shape),
                 "const_declaration" => self.constants(member),
                 "enum_case" if let Some(name) = member.field("name") => {
-                    let (def, case) = (self.define(Kind::Field, name, member), self.b.add(Expr::Object(shape)));
+                    let def = self.define(Kind::Field, name, member);
+                    let case = self.b.add(Expr::Object(shape));
                     let value = self.b.named(def, case);
                     self.b.bind_member(shape, Name::of(name.text()), Space::Field, value);
                 }
@@ -132,14 +135,19 @@ impl<'t> Php<'t> {
     fn properties(&mut self, node: Node<'t>, shape: ShapeId) {
         self.attributes(node);
         let tags = self.tags_above(node);
-        let (documented, declared) = (self.tagged(&tags, "var", None), self.type_of(node.field("type")));
+        let documented = self.tagged(&tags, "var", None);
+        let declared = self.type_of(node.field("type"));
         let declared = self.b.either(documented, declared);
         for element in node.children().filter(|it| it.kind() == "property_element") {
             let default = self.optional(element.field("default_value"));
-            if let Some(list) = element.field("default_value").filter(|_| element.text().starts_with("$listen ")) {
+            if let Some(list) = element.field("default_value")
+                && element.text().starts_with("$listen ")
+            {
                 self.add_listed_listeners(list);
             }
-            element.field("name").into_iter().for_each(|name| self.property(name, node, shape, declared, default));
+            if let Some(name) = element.field("name") {
+                self.property(name, node, shape, declared, default);
+            }
         }
     }
 
@@ -157,7 +165,8 @@ impl<'t> Php<'t> {
         let value = if declared == ExprId::UNKNOWN && default != ExprId::UNKNOWN { default } else { ExprId::NOTHING };
         let binding = self.b.bind_member(shape, Name::of(name.text().trim_start_matches('$')), Space::Field, value);
         let binding = self.b.binding(binding);
-        (binding.def, binding.declared) = (Some(def), Some(declared).filter(|&it| it != ExprId::UNKNOWN));
+        binding.def = Some(def);
+        binding.declared = Some(declared).filter(|&it| it != ExprId::UNKNOWN);
     }
 
     pub(super) fn constants(&mut self, node: Node<'t>) {

@@ -83,7 +83,8 @@ impl<'t> Php<'t> {
     pub(super) fn magic_members(&mut self, tags: &[Tag<'t>], shape: ShapeId) {
         for tag in tags {
             if tag.name.starts_with("property") {
-                let (name, value) = (Name::of(tag.subject), self.type_of_tag(tag));
+                let name = Name::of(tag.subject);
+                let value = self.type_of_tag(tag);
                 self.b.bind_member(shape, name, if name == Name::ELEMENT { Space::Value } else { Space::Field }, value);
             } else if let ("method", Some((name, _))) = (tag.name, tag.subject.split_once('(')) {
                 let returns = self.type_of_tag(tag);
@@ -131,8 +132,8 @@ impl<'t> Php<'t> {
             ("array" | "list" | "iterable" | "non-empty-array" | "non-empty-list", [_]) => self.b.builtin("Arr", last),
             _ if let Some(parameter) = self.b.lexical_type(name) => parameter,
             _ if name == "self" || name.starts_with(|c: char| c.is_uppercase() || c == '\\') => {
-                let (class, own_name) =
-                    (self.resolved(name, Space::Type, line), name.rsplit('\\').next().unwrap_or(name));
+                let class = self.resolved(name, Space::Type, line);
+                let own_name = name.rsplit('\\').next().unwrap_or(name);
                 self.b.refer_at(Role::Mention, class, Some(Name::of(own_name)), line);
                 // The prelude's containers have no parameter for their keys.
                 let is_keyed = arguments.len() == 2 && self.b.facts.expr(arguments[0]) == Expr::Primitive;

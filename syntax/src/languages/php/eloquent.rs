@@ -57,7 +57,10 @@ impl<'t> Php<'t> {
             .first()
             .map(|it| it.declared)
             .filter(|&it| matches!(self.b.facts.expr(it), Expr::Type { .. } | Expr::Union(_)));
-        if let Some(event) = event.filter(|_| is_among_listeners && hears) {
+        if let Some(event) = event
+            && is_among_listeners
+            && hears
+        {
             let wire = Wire::new(WireKind::Listen, name.line(), "event", "", signature.def);
             self.b.facts.wires.push(Wire { types: vec![Operand::value(event)], ..wire }.into());
         }

@@ -98,7 +98,9 @@ impl<'t> Php<'t> {
             }
             "null" => ExprId::NOTHING,
             kind => {
-                node.children().for_each(|part| _ = self.optional(Some(part)));
+                for part in node.children() {
+                    self.optional(Some(part));
+                }
                 match kind {
                     "throw_expression" => ExprId::NOTHING,
                     "string" | "encapsed_string" | "heredoc" | "integer" | "float" | "boolean" => ExprId::PRIMITIVE,
@@ -171,7 +173,8 @@ impl<'t> Php<'t> {
     }
 
     pub(super) fn apply(&mut self, callee: ExprId, list: Option<Node<'t>>) -> ExprId {
-        let (call, mut arguments) = (self.b.add(Expr::Unknown), Exprs::new());
+        let call = self.b.add(Expr::Unknown);
+        let mut arguments = Exprs::new();
         for (argument, position) in list.into_iter().flat_map(Node::children).zip(0..) {
             let Some(written) = argument.children().last() else { continue };
             let takes_hint = written.kind().ends_with("_function");
@@ -199,7 +202,10 @@ impl<'t> Php<'t> {
             .collect();
         let written: Vec<Node> = values(Some(node)).take(3).collect();
         match (&written[..], &items[..]) {
-            (&[_, string], &[holder, _]) if let Some(name) = literal(string).filter(|_| holder > ExprId::PRIMITIVE) => {
+            (&[_, string], &[holder, _])
+                if let Some(name) = literal(string)
+                    && holder > ExprId::PRIMITIVE =>
+            {
                 let method = self.b.member(holder, name);
                 self.b.refer_to_byte(Role::Mention, method, Name::of(name), string.range().start + 1);
                 method

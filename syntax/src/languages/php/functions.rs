@@ -33,7 +33,8 @@ impl<'t> Php<'t> {
 
     /// `expected` is the type of function that a closure is handed over as.
     pub(super) fn head_and_body(&mut self, node: Node<'t>, def: Option<DefId>, expected: ExprId) -> Signature {
-        let (outer, mut signature) = (self.b.enter(def), Signature::new(def));
+        let outer = self.b.enter(def);
+        let mut signature = Signature::new(def);
         let tags = if def.is_some() { self.tags_above(node) } else { Vec::new() };
         self.attributes(node);
         self.b.end_header(def, node.field("return_type").or(node.field("parameters")).map_or(0, Node::end_line));
@@ -43,7 +44,8 @@ impl<'t> Php<'t> {
             let given = self.b.parameter_of(expected, position);
             signature.parameters.extend(self.parameter(parameter, &tags, given));
         }
-        let (documented, declared) = (self.tagged(&tags, "return", None), self.type_of(node.field("return_type")));
+        let documented = self.tagged(&tags, "return", None);
+        let declared = self.type_of(node.field("return_type"));
         // A fluent method gives its receiver, whatever its heir is.
         let is_fluent =
             node.field("return_type").is_some_and(|it| it.text() == "self") && node.text().contains("return $this;");
@@ -65,12 +67,17 @@ impl<'t> Php<'t> {
     fn parameter(&mut self, node: Node<'t>, tags: &[Tag<'t>], given: ExprId) -> Option<Parameter> {
         let name = node.field("name")?;
         let name = name.first().filter(|_| name.kind() == "by_ref").unwrap_or(name);
-        let (key, rest) = (name.text().trim_start_matches('$'), node.kind() == "variadic_parameter");
+        let key = name.text().trim_start_matches('$');
+        let rest = node.kind() == "variadic_parameter";
         self.attributes(node);
-        let (documented, declared) = (self.tagged(tags, "param", Some(key)), self.type_of(node.field("type")));
-        let (declared, default) = (self.b.either(documented, declared), node.field("default_value"));
+        let documented = self.tagged(tags, "param", Some(key));
+        let declared = self.type_of(node.field("type"));
+        let declared = self.b.either(documented, declared);
+        let default = node.field("default_value");
         self.optional(default);
-        if let Some(shape) = self.class.filter(|_| node.kind() == "property_promotion_parameter") {
+        if let Some(shape) = self.class
+            && node.kind() == "property_promotion_parameter"
+        {
             self.property(name, node, shape, declared, ExprId::UNKNOWN);
         }
         let value = match () {

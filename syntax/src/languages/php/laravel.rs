@@ -151,7 +151,9 @@ impl<'t> Php<'t> {
         let name = if group.name == self.group.name { "" } else { &group.name };
         let def = self.b.route(at, whole, &Route { methods: &methods, path: &path, name, is_tentative: false });
         let outer = self.b.enter(Some(def));
-        if let Some(handler) = handler.filter(|_| at.text() != "view") {
+        if let Some(handler) = handler
+            && at.text() != "view"
+        {
             self.handler(handler, group);
         }
         self.b.leave(outer);
@@ -193,7 +195,8 @@ impl<'t> Php<'t> {
             let chained = links.iter().find(|(name, _)| name.text() == key).map(|(_, arguments)| strings(arguments));
             chained.or_else(|| Some(strings(&[links.iter().find_map(|(_, all)| option(*all.get(2)?, key))?])))
         };
-        let (only, except) = (listed("only"), listed("except").unwrap_or_default());
+        let only = listed("only");
+        let except = listed("except").unwrap_or_default();
         let row = |plural: &str| {
             format!("{{{}}}", words::singular(plural.rsplit('/').next().unwrap_or(plural)).replace('-', "_"))
         };
@@ -210,7 +213,8 @@ impl<'t> Php<'t> {
             let name = format!("{}{}.{action}", self.group.name, name.rsplit('/').next().unwrap_or(name));
             let def =
                 self.b.route(at, whole, &Route { methods: &[method], path: &path, name: &name, is_tentative: true });
-            let (outer, handler) = (self.b.enter(Some(def)), self.b.member(class, action));
+            let outer = self.b.enter(Some(def));
+            let handler = self.b.member(class, action);
             self.b.refer_at(Role::Handle, handler, None, at.line());
             self.b.leave(outer);
         }

@@ -33,9 +33,12 @@ impl<'t> Php<'t> {
             }
             "break_statement" | "continue_statement" => return false,
             "catch_clause" => {
-                let (was_in_handler, mark) = (std::mem::replace(&mut self.b.in_handler, true), self.b.mark());
+                let was_in_handler = std::mem::replace(&mut self.b.in_handler, true);
+                let mark = self.b.mark();
                 let caught = self.type_of(node.field("type"));
-                node.field("name").into_iter().for_each(|name| self.assign(name, caught));
+                if let Some(name) = node.field("name") {
+                    self.assign(name, caught);
+                }
                 node.field("body").map(|body| self.statements(body));
                 self.b.end_optional(mark);
                 self.b.in_handler = was_in_handler;
@@ -59,7 +62,8 @@ impl<'t> Php<'t> {
     /// `/** @var Order $order */` holds before its statement, and after it.
     fn declare_documented(&mut self, statement: Node<'t>) {
         for tag in self.tags_above(statement).iter().filter(|tag| tag.name == "var" && !tag.subject.is_empty()) {
-            let (value, name) = (self.type_of_tag(tag), Name::of(&format!("${}", tag.subject)));
+            let value = self.type_of_tag(tag);
+            let name = Name::of(&format!("${}", tag.subject));
             if value != ExprId::UNKNOWN {
                 let binding = self.b.declare(self.b.body_scope(), name, Space::Value);
                 self.b.assign(binding, value);
@@ -68,22 +72,30 @@ impl<'t> Php<'t> {
     }
 
     fn each(&mut self, node: Node<'t>) {
-        let (mut parts, mark) = (node.children(), self.b.mark());
+        let mut parts = node.children();
+        let mark = self.b.mark();
         let collection = self.optional(parts.next());
         let element = self.b.wrap(collection, Expr::Element);
         if let Some(target) = parts.next() {
             let (key, value) =
                 if target.kind() == "pair" { (target.first(), target.children().last()) } else { (None, Some(target)) };
-            key.into_iter().for_each(|key| self.assign(key, ExprId::PRIMITIVE));
-            value.into_iter().for_each(|value| self.assign(value, element));
+            if let Some(key) = key {
+                self.assign(key, ExprId::PRIMITIVE);
+            }
+            if let Some(value) = value {
+                self.assign(value, element);
+            }
         }
         self.declare_documented(node);
-        parts.for_each(|body| _ = self.statement(body));
+        for body in parts {
+            self.statement(body);
+        }
         self.b.end_optional(mark);
     }
 
     fn alternatives(&mut self, node: Node<'t>) {
-        let (mut branches, mut has_else) = (Vec::new(), false);
+        let mut branches = Vec::new();
+        let mut has_else = false;
         let mut start = None;
         for clause in std::iter::once(node).chain(node.fields("alternative")) {
             let proven = clause.field("condition").map(|it| self.condition(it)).unwrap_or_default();
@@ -97,7 +109,9 @@ impl<'t> Php<'t> {
             start = start.or(goes_on.then_some(mark));
             self.b.assume(&proven.if_false);
         }
-        start.into_iter().for_each(|mark| self.b.stop_assuming(mark));
+        if let Some(mark) = start {
+            self.b.stop_assuming(mark);
+        }
         branches.extend((!has_else).then(Branch::default));
         self.b.join(&branches);
     }
@@ -113,14 +127,18 @@ impl<'t> Php<'t> {
                 self.b.instance_test(subject.text(), instance)
             }
             ("binary_expression", Some(left), Some(right)) if node.has_token("&&") || node.has_token("||") => {
-                let (is_and, first, mark) = (node.has_token("&&"), self.condition(left), self.b.mark());
+                let is_and = node.has_token("&&");
+                let first = self.condition(left);
+                let mark = self.b.mark();
                 self.b.assume(if is_and { &first.if_true } else { &first.if_false });
                 let second = self.condition(right);
                 self.b.stop_assuming(mark);
                 if is_and { first.and(second) } else { first.or(second) }
             }
             ("binary_expression" | "unary_op_expression" | "parenthesized_expression", ..) => {
-                node.children().for_each(|operand| _ = self.optional(Some(operand)));
+                for operand in node.children() {
+                    self.optional(Some(operand));
+                }
                 Narrowings::default()
             }
             _ => {
@@ -137,16 +155,24 @@ impl<'t> Php<'t> {
                 let binding = self.b.declare(self.b.body_scope(), Name::of(target.text()), Space::Value);
                 self.b.assign(binding, value);
             }
-            "by_ref" => target.first().into_iter().for_each(|inner| self.assign(inner, value)),
+            "by_ref" => {
+                if let Some(inner) = target.first() {
+                    self.assign(inner, value);
+                }
+            }
             "list_literal" => {
                 for (position, part) in target.children().enumerate() {
                     let item = self.b.index(value, Some(position));
                     self.assign(part, item);
                 }
             }
-            "subscript_expression" if let Some(array) = target.first().filter(|_| value > ExprId::PRIMITIVE) => {
+            "subscript_expression"
+                if let Some(array) = target.first()
+                    && value > ExprId::PRIMITIVE =>
+            {
                 self.optional(target.children().nth(1));
-                let (before, holding) = (self.optional(Some(array)), self.b.builtin("Arr", &[value]));
+                let before = self.optional(Some(array));
+                let holding = self.b.builtin("Arr", &[value]);
                 let holding = self.b.inferred(holding);
                 if array.kind() == "variable_name" {
                     let after = self.b.either(before, holding);

@@ -21,7 +21,11 @@ impl<'t> Python<'t> {
     fn calls_in(&mut self, node: Node<'t>) {
         match node.kind() {
             "call" => _ = self.expr(node),
-            _ => node.children().for_each(|child| self.calls_in(child)),
+            _ => {
+                for child in node.children() {
+                    self.calls_in(child);
+                }
+            }
         }
     }
 }

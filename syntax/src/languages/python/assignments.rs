@@ -8,7 +8,8 @@ use crate::{Expr, ExprId, Kind, List, Name, Role, Space};
 impl<'t> Python<'t> {
     pub(super) fn assignment(&mut self, node: Node<'t>) -> ExprId {
         let Some(target) = node.field("left") else { return ExprId::UNKNOWN };
-        let (right, annotation) = (node.field("right"), node.field("type"));
+        let right = node.field("right");
+        let annotation = node.field("type");
         if let Some(body) = right.filter(|&right| !self.b.in_function() && is_type_alias(target, annotation, right)) {
             self.define_alias(target, node, List::default(), body);
             return ExprId::UNKNOWN;
@@ -17,8 +18,12 @@ impl<'t> Python<'t> {
         let outer = self.b.enter(def);
         let declared = annotation.map(|annotation| self.annotation(annotation));
         let value = right.map(|right| self.expr(right));
-        if let (Some(declared), Some(_), false) = (declared, value, self.in_class_body) {
-            def.into_iter().for_each(|_| self.b.refer_at(Role::Conform, declared, None, node.line()));
+        if let Some(declared) = declared
+            && value.is_some()
+            && def.is_some()
+            && !self.in_class_body
+        {
+            self.b.refer_at(Role::Conform, declared, None, node.line());
         }
         self.b.leave(outer);
         let is_made = right.is_some_and(|right| right.kind() == "call") && self.in_class_body;
@@ -30,7 +35,9 @@ impl<'t> Python<'t> {
                 let binding = self.b.declare(self.b.scope(), Name::of(target.text()), Space::Value);
                 self.b.binding(binding).declared = declared;
                 self.b.binding(binding).def = self.b.binding(binding).def.or(def);
-                value.into_iter().for_each(|value| self.assign_to(target, value, node));
+                if let Some(value) = value {
+                    self.assign_to(target, value, node);
+                }
             }
             ("attribute", _) => self.assign_attribute(target, value.unwrap_or(ExprId::UNKNOWN), declared),
             _ => self.assign_to(target, value.unwrap_or(ExprId::UNKNOWN), node),
@@ -44,7 +51,8 @@ impl<'t> Python<'t> {
 
     /// The first assignment to a name of a module or a class defines it.
     fn define_variable(&mut self, name: Node<'t>, statement: Node<'t>) -> Option<crate::DefId> {
-        let (scope, hash) = (self.b.scope(), Name::of(name.text()));
+        let scope = self.b.scope();
+        let hash = Name::of(name.text());
         let in_class =
             self.in_class_body && self.classes.last().is_some_and(|class| self.b.members_of(class.shape) == scope);
         let is_statement = matches!(statement.kind(), "assignment");
@@ -57,7 +65,8 @@ impl<'t> Python<'t> {
         let def = self.b.define(if in_class { Kind::Field } else { Kind::Variable }, name.text(), name, statement);
         let binding = self.b.declare(scope, hash, Space::Value);
         let binding = self.b.binding(binding);
-        (binding.def, binding.notable) = (Some(def), true);
+        binding.def = Some(def);
+        binding.notable = true;
         Some(def)
     }
 
@@ -77,12 +86,16 @@ impl<'t> Python<'t> {
                 }
             }
             "list_splat_pattern" | "list_splat" | "parenthesized_expression" => {
-                target.children().for_each(|inner| self.assign_to(inner, ExprId::UNKNOWN, statement));
+                for inner in target.children() {
+                    self.assign_to(inner, ExprId::UNKNOWN, statement);
+                }
             }
             "subscript" => {
                 self.expr(target);
                 let filled = self.b.builtin("dict", &[ExprId::UNKNOWN, value]);
-                target.field("value").into_iter().for_each(|container| self.note_filled(container, filled));
+                if let Some(container) = target.field("value") {
+                    self.note_filled(container, filled);
+                }
             }
             _ => _ = self.expr(target),
         }

@@ -81,14 +81,18 @@ impl<'t> Python<'t> {
         if let Some(last) = node.children().take_while(|part| part.role() != "body").last() {
             self.b.end_header(Some(def), last.end_line());
         }
-        node.field("body").into_iter().for_each(|body| self.docstring(Some(def), body));
+        if let Some(body) = node.field("body") {
+            self.docstring(Some(def), body);
+        }
     }
 
     pub(super) fn docstring(&mut self, def: Option<DefId>, body: Node<'t>) {
         let first = body.first().filter(|first| first.kind() == "expression_statement").and_then(Node::first);
         if let Some(text) = first.filter(|first| first.kind() == "string") {
             self.b.docstrings.push(text.range());
-            def.into_iter().for_each(|def| self.b.definition(def).doc = text.line()..text.end_line() + 1);
+            if let Some(def) = def {
+                self.b.definition(def).doc = text.line()..text.end_line() + 1;
+            }
         }
     }
 
@@ -123,7 +127,9 @@ impl<'t> Python<'t> {
                 signature.parameters.push(parameter);
             }
         }
-        node.field("body").into_iter().for_each(|body| _ = self.block(body));
+        if let Some(body) = node.field("body") {
+            self.block(body);
+        }
         let results = self.b.close_function();
         self.b.close_scope();
         (self.receiver, self.in_class_body, self.outer_names) = outer;
@@ -202,7 +208,9 @@ impl<'t> Python<'t> {
         self.b.expose_scope_as(shape);
         self.classes.push(Class { def, shape, fields: Vec::new() });
         let was_in_class_body = std::mem::replace(&mut self.in_class_body, true);
-        node.field("body").into_iter().for_each(|body| _ = self.block(body));
+        if let Some(body) = node.field("body") {
+            self.block(body);
+        }
         self.in_class_body = was_in_class_body;
         self.add_fields();
         self.b.close_scope();

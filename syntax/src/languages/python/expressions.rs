@@ -8,7 +8,9 @@ use crate::{Expr, ExprId, MemberUse, Name, Parameter, Role, Space};
 impl<'t> Python<'t> {
     /// Walks a node's children for their references alone.
     pub(super) fn walk(&mut self, node: Node<'t>) {
-        node.children().for_each(|child| _ = self.expr(child));
+        for child in node.children() {
+            self.expr(child);
+        }
     }
 
     pub(super) fn optional(&mut self, node: Option<Node<'t>>) -> ExprId {
@@ -64,7 +66,9 @@ impl<'t> Python<'t> {
             "keyword_argument" => self.optional(node.field("value")),
             "named_expression" => {
                 let value = self.optional(node.field("value"));
-                node.field("name").into_iter().for_each(|name| self.assign_to(name, value, node));
+                if let Some(name) = node.field("name") {
+                    self.assign_to(name, value, node);
+                }
                 value
             }
             "augmented_assignment" => {
@@ -169,7 +173,8 @@ impl<'t> Python<'t> {
         };
         self.note_added_element(function, &arguments);
         self.note_filled_fields(function, callee, node);
-        let (arguments, types) = (self.b.list(&arguments), self.b.list(&types));
+        let arguments = self.b.list(&arguments);
+        let types = self.b.list(&types);
         // Of outside code, only its capital says that a call constructs, and so gives nothing of ours.
         let constructs = last_word(function).starts_with(char::is_uppercase);
         self.b.set(
@@ -215,7 +220,8 @@ impl<'t> Python<'t> {
                 Some(self.b.add(Expr::ClassOf(instance)))
             }
             ("cast", Some(declared), Some(value)) if self.is_from_typing(function) => {
-                let (declared, value) = (self.annotation(declared), self.expr(value));
+                let declared = self.annotation(declared);
+                let value = self.expr(value);
                 let value = self.b.inferred(value);
                 Some(self.b.either(declared, value))
             }
@@ -235,7 +241,9 @@ impl<'t> Python<'t> {
 
     fn subscript(&mut self, node: Node<'t>) -> ExprId {
         let object = self.optional(node.field("value"));
-        node.fields("subscript").for_each(|key| _ = self.expr(key));
+        for key in node.fields("subscript") {
+            self.expr(key);
+        }
         self.note_special_method(object, if node.role() == "left" { "__setitem__" } else { "__getitem__" }, node);
         match node.field("subscript") {
             Some(key) if key.kind() == "slice" => object,
@@ -268,7 +276,8 @@ impl<'t> Python<'t> {
 
     fn conditional(&mut self, node: Node<'t>) -> ExprId {
         let mut parts = node.children();
-        let (then, proven) = (parts.next(), self.condition(parts.next()));
+        let then = parts.next();
+        let proven = self.condition(parts.next());
         let sides = [self.assuming(&proven.if_true, then), self.assuming(&proven.if_false, parts.next())];
         self.b.union(&sides)
     }
@@ -316,7 +325,9 @@ impl<'t> Python<'t> {
 
     fn lambda(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
         let mut signature = Signature::new(None);
-        node.items("parameters").for_each(|parameter| _ = self.optional(parameter.field("value")));
+        for parameter in node.items("parameters") {
+            self.optional(parameter.field("value"));
+        }
         self.b.open_function();
         for (position, parameter) in node.items("parameters").enumerate() {
             let name = parameter.first().unwrap_or(parameter).text();

@@ -29,7 +29,8 @@ pub(super) fn with_comments_joined(source: &str) -> Cow<'_, [u8]> {
 }
 
 fn long_runs(source: &str) -> Vec<Run> {
-    let (mut runs, mut open) = (Vec::new(), None::<Run>);
+    let mut runs = Vec::new();
+    let mut open = None::<Run>;
     let is_long = |run: &Run| run.comments >= LONG_RUN;
     for line in lines(source, 0..source.len()) {
         if !source[line.clone()].starts_with('#') {
@@ -60,7 +61,8 @@ pub(super) fn comments_apart(source: &str, joined: &[Range<u32>]) -> Vec<Range<u
 fn lines(source: &str, part: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let mut start = part.start;
     source.get(part).unwrap_or_default().split('\n').filter_map(move |line| {
-        let (end, text) = (start + line.len(), line.trim_start_matches([' ', '\t']));
+        let end = start + line.len();
+        let text = line.trim_start_matches([' ', '\t']);
         start = end + 1;
         (!matches!(text, "" | "\r")).then_some(end - text.len()..end)
     })
@@ -75,14 +77,16 @@ mod tests {
     #[test]
     fn a_long_run_is_one_line_for_the_parser_and_reads_as_before() {
         let run = |indent: &str| format!("{indent}# é\n\n{indent}  # b\n").repeat(LONG_RUN);
-        let (outer, inner) = (run(""), run("    "));
+        let outer = run("");
+        let inner = run("    ");
         let in_string = format!("    '''\n{inner}    # '''; a()\n    # c\n");
         let source = format!("def a():\n    pass\n{inner}{outer}def b():\n{in_string}    a()\n{outer}");
         for source in [source.replace('\n', "\r\n"), source] {
             let masked = with_comments_joined(&source);
             assert!(masked.iter().filter(|&&byte| byte == b'\n').count() < 12);
 
-            let (joined, plain) = (read(&source).1, Tree::parse(&GRAMMAR, &source, source.as_bytes()).with(extract).1);
+            let joined = read(&source).1;
+            let plain = Tree::parse(&GRAMMAR, &source, source.as_bytes()).with(extract).1;
             assert_eq!(joined.comments, plain.comments);
             assert_eq!(joined.facts, plain.facts);
         }

@@ -106,7 +106,8 @@ impl ModuleRules for Rules<'_> {
 
     fn link(&self, from: &str, specifier: &str, reads: &mut Vec<ReadKey>) -> Linked {
         let name = specifier.trim_start_matches('.');
-        let (dots, path) = (specifier.len() - name.len(), name.replace('.', "/"));
+        let dots = specifier.len() - name.len();
+        let path = name.replace('.', "/");
         if dots > 0 {
             let module = places::ancestors(from).nth(dots - 1).and_then(|package| self.module(package, &path, reads));
             return module.map_or(Linked::Dangling, Linked::Module);

@@ -2,7 +2,9 @@
 
 /// Jupyter writes each line of a cell on a line of its own. Magics and all that is no code become blank lines.
 pub(super) fn code(notebook: &str) -> String {
-    let (mut code, mut in_code_cell, mut in_source) = (String::new(), false, false);
+    let mut code = String::new();
+    let mut in_code_cell = false;
+    let mut in_source = false;
     for line in notebook.lines().map(str::trim) {
         if line.starts_with("\"cell_type\"") {
             in_code_cell = line.contains("\"code\"");

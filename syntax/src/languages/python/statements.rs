@@ -37,7 +37,9 @@ impl<'t> Python<'t> {
             "global_statement" | "nonlocal_statement" => self.outer_names.extend(node.children().map(Node::text)),
             "assert_statement" => {
                 let proven = self.condition(node.first());
-                node.children().skip(1).for_each(|message| _ = self.expr(message));
+                for message in node.children().skip(1) {
+                    self.expr(message);
+                }
                 self.b.assume(&proven.if_true);
             }
             "return_statement" => {
@@ -116,7 +118,8 @@ impl<'t> Python<'t> {
             Expr::Tuple(classes) => Exprs::from_slice(self.b.facts.list(classes)),
             _ => [tested].into_iter().collect(),
         };
-        let (subject, class) = (subject.field("name").unwrap_or(subject).text(), self.b.union(&classes));
+        let subject = subject.field("name").unwrap_or(subject).text();
+        let class = self.b.union(&classes);
         if test == "issubclass" {
             return Some(Narrowings::proving(subject, class));
         }
@@ -152,7 +155,8 @@ impl<'t> Python<'t> {
         self.body(node, "body");
         self.b.stop_assuming(start);
         for clause in node.children().filter(|clause| clause.kind() != "block") {
-            let (mark, was_in_handler) = (self.b.mark(), self.b.in_handler);
+            let mark = self.b.mark();
+            let was_in_handler = self.b.in_handler;
             let is_handler = clause.kind() == "except_clause";
             self.b.in_handler |= is_handler;
             for caught in clause.fields("value") {
@@ -208,7 +212,9 @@ impl<'t> Python<'t> {
             let mark = self.b.mark();
             for pattern in case.children().filter(|child| child.kind() == "case_pattern") {
                 let matched = self.case_pattern(pattern, value);
-                if let Some(subject) = subject.filter(|_| matched != value) {
+                if let Some(subject) = subject
+                    && matched != value
+                {
                     self.b.assume(&Narrowings::proving(subject.text(), matched).if_true);
                 }
             }
@@ -227,18 +233,24 @@ impl<'t> Python<'t> {
             ("case_pattern", Some(only)) => self.case_pattern(only, value),
             ("as_pattern", Some(inner)) => {
                 let matched = self.case_pattern(inner, value);
-                parts.for_each(|name| self.assign_to(name, matched, node));
+                for name in parts {
+                    self.assign_to(name, matched, node);
+                }
                 matched
             }
             ("class_pattern", Some(class)) => {
                 let class = self.dotted(class);
                 let instance = self.b.instance(class, &[]);
-                parts.for_each(|argument| _ = self.case_pattern(argument, instance));
+                for argument in parts {
+                    self.case_pattern(argument, instance);
+                }
                 instance
             }
             ("keyword_pattern", Some(field)) => {
                 let field = self.b.member(value, field.text());
-                parts.for_each(|pattern| _ = self.case_pattern(pattern, field));
+                for pattern in parts {
+                    self.case_pattern(pattern, field);
+                }
                 value
             }
             ("dotted_name", Some(name)) if parts.next().is_none() => {
@@ -250,7 +262,9 @@ impl<'t> Python<'t> {
                 value
             }
             _ => {
-                node.children().for_each(|inner| _ = self.case_pattern(inner, ExprId::UNKNOWN));
+                for inner in node.children() {
+                    self.case_pattern(inner, ExprId::UNKNOWN);
+                }
                 value
             }
         }

@@ -18,7 +18,8 @@ const PICKERS: &str = "detect find first last max_by min_by pop sample shift";
 
 impl<'t> Ruby<'t> {
     pub(super) fn call(&mut self, node: Node<'t>) -> ExprId {
-        let (receiver, name) = (node.field("receiver"), node.field("method").unwrap_or(node));
+        let receiver = node.field("receiver");
+        let name = node.field("method").unwrap_or(node);
         if let Some(value) =
             receiver.is_none_or(|it| it.text() == "RSpec").then(|| self.call_of_macro(node, name)).flatten()
         {
@@ -98,14 +99,16 @@ impl<'t> Ruby<'t> {
             "method" | "respond_to?" => Role::Mention,
             _ => return,
         };
-        arguments(node).next().into_iter().for_each(|symbol| _ = self.refer_by_symbol(role, object, symbol));
+        if let Some(symbol) = arguments(node).next() {
+            self.refer_by_symbol(role, object, symbol);
+        }
     }
 
     /// Gives the method that a symbol or a string names.
     pub(super) fn refer_by_symbol(&mut self, role: Role, object: ExprId, symbol: Node<'t>) -> ExprId {
         let Some(name) = literal(symbol) else { return ExprId::UNKNOWN };
-        let (method, start) =
-            (self.b.member(object, name), symbol.range().start + symbol.text().find(name).unwrap_or(0) as u32);
+        let method = self.b.member(object, name);
+        let start = symbol.range().start + symbol.text().find(name).unwrap_or(0) as u32;
         self.b.refer_to_byte(role, method, Name::of(name), start);
         method
     }
@@ -113,7 +116,10 @@ impl<'t> Ruby<'t> {
     /// Where the receiver's class stays unknown, its name and what else is called on it are evidence.
     fn note_use(&mut self, receiver: Option<Node<'t>>, object: ExprId, name: Node<'t>) {
         let receiver = receiver.map_or("self", |it| it.field("method").unwrap_or(it).text().trim_start_matches('@'));
-        let (owner, line, receiver, name) = (self.b.owner, name.line(), Name::of(receiver), Name::of(name.text()));
+        let owner = self.b.owner;
+        let line = name.line();
+        let receiver = Name::of(receiver);
+        let name = Name::of(name.text());
         self.b.facts.member_uses.push(MemberUse { owner, line, object, receiver, name, is_call: true });
     }
 }

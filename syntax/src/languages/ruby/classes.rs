@@ -41,7 +41,8 @@ impl<'t> Ruby<'t> {
 
     /// `body` has the superclass and the members.
     fn class_with(&mut self, kind: Kind, written: Node<'t>, whole: Node<'t>, body: Option<Node<'t>>) -> ShapeId {
-        let (name, depth) = (last_name(written), self.path.len());
+        let name = last_name(written);
+        let depth = self.path.len();
         self.optional(written.field("scope"));
         let mut whole_name = if written.text().starts_with("::") { Name::ROOT } else { self.place.whole_name };
         for part in written.text().split("::").filter(|part| !part.is_empty()) {
@@ -82,7 +83,8 @@ impl<'t> Ruby<'t> {
             is_private: false,
             method: None,
         };
-        let (outer_place, filters) = (std::mem::replace(&mut self.place, place), std::mem::take(&mut self.filters));
+        let outer_place = std::mem::replace(&mut self.place, place);
+        let filters = std::mem::take(&mut self.filters);
         if let Some(body) = body {
             self.mix_in(body, shape, superclass);
             self.b.add_last_holder(class);
@@ -90,7 +92,8 @@ impl<'t> Ruby<'t> {
             self.optional(body.field("body"));
             self.b.close_function();
         }
-        (self.place, self.filters) = (outer_place, filters);
+        self.place = outer_place;
+        self.filters = filters;
         self.b.drop_holders(holders);
         self.b.leave(outer);
         self.path.truncate(depth);

@@ -97,8 +97,8 @@ impl Conventions for Customs {
     }
 
     fn startup(&self, folder: &Folder) -> Startup {
-        let (is_rails, has_specs) =
-            (folder.has("bin/rails"), folder.has_any(&["spec/spec_helper.rb", "spec/rails_helper.rb"]));
+        let is_rails = folder.has("bin/rails");
+        let has_specs = folder.has_any(&["spec/spec_helper.rb", "spec/rails_helper.rb"]);
         let has_tests = folder.has("test/test_helper.rb");
         let tests = [
             (has_specs, "bundle exec rspec"),

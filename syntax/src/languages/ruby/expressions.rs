@@ -39,7 +39,8 @@ impl<'t> Ruby<'t> {
             }
             "singleton_class" => {
                 let outer = self.place;
-                (self.place.defines_static, self.place.is_private) = (true, false);
+                self.place.defines_static = true;
+                self.place.is_private = false;
                 self.optional(node.field("body"));
                 self.place = outer;
                 ExprId::NOTHING
@@ -75,7 +76,9 @@ impl<'t> Ruby<'t> {
             }
             "return" => {
                 let value = self.optional(node.first().and_then(Node::first));
-                node.first().into_iter().flat_map(Node::children).skip(1).for_each(|it| _ = self.expr(it));
+                for it in node.first().into_iter().flat_map(Node::children).skip(1) {
+                    self.expr(it);
+                }
                 self.b.returns(value);
                 ExprId::NOTHING
             }
@@ -83,7 +86,9 @@ impl<'t> Ruby<'t> {
             "for" => {
                 let collection = self.optional(node.field("value").and_then(Node::first));
                 let element = self.b.wrap(collection, Expr::Element);
-                node.field("pattern").into_iter().for_each(|target| self.assign(target, element));
+                if let Some(target) = node.field("pattern") {
+                    self.assign(target, element);
+                }
                 self.optional(node.field("body"))
             }
             "array" => {
@@ -108,7 +113,9 @@ impl<'t> Ruby<'t> {
             }
             "nil" => ExprId::NOTHING,
             kind => {
-                node.children().for_each(|part| _ = self.expr(part));
+                for part in node.children() {
+                    self.expr(part);
+                }
                 let is_literal =
                     ["string", "symbol", "string_array", "symbol_array"].iter().any(|it| kind.ends_with(it))
                         || matches!(
@@ -140,8 +147,11 @@ impl<'t> Ruby<'t> {
 
     fn alternatives(&mut self, node: Node<'t>) -> ExprId {
         let is_test = |part: &Node| matches!(part.role(), "condition" | "value");
-        node.children().filter(is_test).for_each(|test| _ = self.expr(test));
-        let (mut branches, mut values) = (Vec::new(), Exprs::new());
+        for test in node.children().filter(is_test) {
+            self.expr(test);
+        }
+        let mut branches = Vec::new();
+        let mut values = Exprs::new();
         for part in node.children().filter(|part| !is_test(part)) {
             let mark = self.b.mark();
             values.push(self.expr(part));
@@ -154,11 +164,14 @@ impl<'t> Ruby<'t> {
     }
 
     fn rescue(&mut self, node: Node<'t>) -> ExprId {
-        let (was_in_handler, mark) = (std::mem::replace(&mut self.b.in_handler, true), self.b.mark());
+        let was_in_handler = std::mem::replace(&mut self.b.in_handler, true);
+        let mark = self.b.mark();
         let classes: Exprs = node.items("exceptions").map(|class| self.expr(class)).collect();
         let class = if classes.is_empty() { ExprId::PRIMITIVE } else { self.b.union(&classes) };
         let caught = self.b.instance(class, &[]);
-        node.items("variable").for_each(|target| self.assign(target, caught));
+        for target in node.items("variable") {
+            self.assign(target, caught);
+        }
         let value = self.optional(node.field("body"));
         self.b.end_optional(mark);
         self.b.in_handler = was_in_handler;
@@ -201,14 +214,21 @@ impl<'t> Ruby<'t> {
                 self.b.assign_member(binding, value);
             }
             ("call", _) if let Some(name) = target.field("method") => {
-                let (object, setter) = (self.optional(target.field("receiver")), format!("{}=", name.text()));
+                let object = self.optional(target.field("receiver"));
+                let setter = format!("{}=", name.text());
                 let method = self.b.member(object, &setter);
                 self.b.refer_as(Role::Call, method, Some(Name::of(&setter)), name);
             }
             ("left_assignment_list" | "destructured_left_assignment" | "rest_assignment", _) => {
-                target.children().for_each(|part| self.assign(part, ExprId::UNKNOWN));
+                for part in target.children() {
+                    self.assign(part, ExprId::UNKNOWN);
+                }
             }
-            _ => target.children().for_each(|part| _ = self.expr(part)),
+            _ => {
+                for part in target.children() {
+                    self.expr(part);
+                }
+            }
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::{Expr, ExprId, Kind, Name, Role, Space};
 impl<'t> Ruby<'t> {
     /// None if it is an ordinary call.
     pub(super) fn call_of_macro(&mut self, node: Node<'t>, name: Node<'t>) -> Option<ExprId> {
-        let (first, is_in_class) = (arguments(node).next(), self.place.class.is_some() && self.place.method.is_none());
+        let first = arguments(node).next();
+        let is_in_class = self.place.class.is_some() && self.place.method.is_none();
         match name.text() {
             "require" | "require_relative" | "require_dependency" => self.require(node, name.text(), literal(first?)?),
             "described_class" => return Some(self.described),
@@ -48,7 +49,8 @@ impl<'t> Ruby<'t> {
 
     pub(super) fn describe(&mut self, node: Node<'t>, class: Node<'t>) {
         let class = self.expr(class);
-        let (outer, subject) = (std::mem::replace(&mut self.described, class), self.b.instance(class, &[]));
+        let outer = std::mem::replace(&mut self.described, class);
+        let subject = self.b.instance(class, &[]);
         self.b.bind_local("subject", Space::Value, subject);
         node.field("block").map(|block| self.block(block, ExprId::UNKNOWN));
         self.described = outer;
@@ -77,10 +79,8 @@ impl<'t> Ruby<'t> {
 
     fn attributes(&mut self, node: Node<'t>, method: &str, is_static: bool) {
         for (symbol, name) in arguments(node).filter_map(|it| Some((it, literal(it)?))) {
-            let (def, outer) = (
-                self.define(Kind::Property, name, symbol, symbol),
-                std::mem::replace(&mut self.place.is_static, is_static),
-            );
+            let def = self.define(Kind::Property, name, symbol, symbol);
+            let outer = std::mem::replace(&mut self.place.is_static, is_static);
             let returns = self.variable_of_object(&format!("@{name}"));
             self.place.is_static = outer;
             if !method.ends_with("writer") {

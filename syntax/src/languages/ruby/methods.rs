@@ -33,7 +33,8 @@ impl<'t> Ruby<'t> {
 
     /// Walks what has a method's parameters and its body.
     pub(super) fn body(&mut self, def: DefId, name: &'t str, is_static: bool, node: Node<'t>) -> Signature {
-        let (outer, mut signature) = (self.b.enter(Some(def)), Signature::new(Some(def)));
+        let outer = self.b.enter(Some(def));
+        let mut signature = Signature::new(Some(def));
         let place = Place { is_static, method: Some((name, def)), ..self.place };
         let outer_place = std::mem::replace(&mut self.place, place);
         self.b.open_function();
@@ -60,7 +61,9 @@ impl<'t> Ruby<'t> {
 
     fn parameter(&mut self, node: Node<'t>, given: ExprId) -> Option<Parameter> {
         if node.kind() == "destructured_parameter" {
-            node.children().for_each(|part| _ = self.parameter(part, ExprId::UNKNOWN));
+            for part in node.children() {
+                self.parameter(part, ExprId::UNKNOWN);
+            }
             return None;
         }
         let name = Some(node).filter(|it| it.kind() == "identifier").or(node.field("name"))?;
@@ -81,9 +84,10 @@ impl<'t> Ruby<'t> {
     pub(super) fn block(&mut self, node: Node<'t>, given: ExprId) -> ExprId {
         let mark = self.b.mark();
         self.b.open_scope(ScopeKind::Block);
-        for name in ["it", "_1"].into_iter().filter(|_| node.field("parameters").is_none() && given != ExprId::UNKNOWN)
-        {
-            self.b.bind_local(name, Space::Value, given);
+        if node.field("parameters").is_none() && given != ExprId::UNKNOWN {
+            for name in ["it", "_1"] {
+                self.b.bind_local(name, Space::Value, given);
+            }
         }
         for (position, parameter) in node.items("parameters").enumerate() {
             self.parameter(parameter, if position == 0 { given } else { ExprId::UNKNOWN });

@@ -31,7 +31,8 @@ fn read(source: &str) -> (Tree<'_>, Extraction) {
 
 /// Only the code between `<%` and `%>` is parsed, each part as a statement.
 fn read_template(source: &str) -> (Tree<'_>, Extraction) {
-    let (mut code, mut from) = (source.as_bytes().to_vec(), 0);
+    let mut code = source.as_bytes().to_vec();
+    let mut from = 0;
     while let Some(open) = source[from..].find("<%").map(|at| from + at + 2) {
         let close = source[open..].find("%>").map_or(source.len(), |at| open + at);
         let inside = &source[open..close];
@@ -40,7 +41,9 @@ fn read_template(source: &str) -> (Tree<'_>, Extraction) {
         crate::preprocessor::blank(&mut code, from..start);
         from = if inside.ends_with('-') { (close - 1).max(start) } else { close };
         // A newline ends any comment, and the lines are counted in the source.
-        code.get_mut(from).into_iter().for_each(|end| *end = b'\n');
+        if let Some(end) = code.get_mut(from) {
+            *end = b'\n';
+        }
         from = source.ceil_char_boundary(from + 1);
     }
     crate::preprocessor::blank(&mut code, from..source.len());

@@ -51,7 +51,9 @@ impl<'t> Ruby<'t> {
         let by_default = words::pascal_case(&if is_many { words::singular(noun) } else { noun.to_owned() });
         let class = self.class_named(option(node, "class_name").and_then(literal).unwrap_or(&by_default));
         self.b.refer_at(Role::Mention, class, None, node.line());
-        arguments(node).skip(1).for_each(|scope| _ = self.expr(scope));
+        for scope in arguments(node).skip(1) {
+            self.expr(scope);
+        }
         self.b.leave(outer);
         let row = self.b.instance(class, &[]);
         let returns = self.b.wrap(if is_many { class } else { row }, Expr::Ours);
@@ -67,7 +69,8 @@ impl<'t> Ruby<'t> {
     fn scope(&mut self, node: Node<'t>, symbol: Node<'t>, lambda: Node<'t>) -> Option<()> {
         let name = literal(symbol)?;
         let def = self.define(Kind::Method, name, symbol, node);
-        let (outer, method) = (self.b.enter(Some(def)), self.place.method.replace((name, def)));
+        let outer = self.b.enter(Some(def));
+        let method = self.place.method.replace((name, def));
         self.expr(lambda);
         self.place.method = method;
         self.b.leave(outer);
@@ -88,8 +91,11 @@ impl<'t> Ruby<'t> {
             } else {
                 self.expr(argument)
             };
-            if let Some(signal) = signal.filter(|_| literal(argument).is_some()) {
-                let (types, target) = (vec![Operand::value(self.instance())], Operand::value(method));
+            if let Some(signal) = signal
+                && literal(argument).is_some()
+            {
+                let types = vec![Operand::value(self.instance())];
+                let target = Operand::value(method);
                 self.b.facts.wires.push(
                     Wire { types, target, ..Wire::new(WireKind::Hook, node.line(), "", signal, self.b.owner) }.into(),
                 );
@@ -123,12 +129,11 @@ impl<'t> Ruby<'t> {
             let lists_it = |key: &str| {
                 option(filter, key).map(|list| literals(list).into_iter().any(|it| literal(it) == Some(name.text())))
             };
-            for symbol in arguments(filter)
-                .filter_map(literal)
-                .filter(|_| lists_it("only") != Some(false) && lists_it("except") != Some(true))
-            {
-                let filter_method = self.b.member(self.instance(), symbol);
-                self.b.refer_at(Role::Inject, filter_method, None, filter.line());
+            if lists_it("only") != Some(false) && lists_it("except") != Some(true) {
+                for symbol in arguments(filter).filter_map(literal) {
+                    let filter_method = self.b.member(self.instance(), symbol);
+                    self.b.refer_at(Role::Inject, filter_method, None, filter.line());
+                }
             }
         }
         self.b.leave(outer);
@@ -145,7 +150,8 @@ impl<'t> Ruby<'t> {
 
     /// `render "form"` and `order_path(order)`. Sets the method of the addresses in the call, and returns the one before.
     pub(super) fn link_view(&mut self, node: Node<'t>, name: Node<'t>) -> &'t str {
-        let (outer, text) = (self.verb, name.text());
+        let outer = self.verb;
+        let text = name.text();
         let given = option(node, "method").and_then(literal).unwrap_or(text);
         self.verb = match VERBS.into_iter().find(|verb| verb.eq_ignore_ascii_case(given)) {
             Some(verb) => verb,

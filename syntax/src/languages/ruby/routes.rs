@@ -103,11 +103,15 @@ impl<'t> Ruby<'t> {
             }
             "controller" => Scope { controller: first.to_owned(), ..scope.clone() },
             _ => {
-                call.items("arguments").for_each(|argument| _ = self.expr(argument));
+                for argument in call.items("arguments") {
+                    self.expr(argument);
+                }
                 scope.clone()
             }
         };
-        call.field("block").into_iter().for_each(|block| self.routes(block, &inner));
+        if let Some(block) = call.field("block") {
+            self.routes(block, &inner);
+        }
     }
 
     /// `get "orders/:id", to: "orders#show"`, `get "orders" => "orders#index"` or `post :publish, on: :member`.
@@ -145,9 +149,10 @@ impl<'t> Ruby<'t> {
     }
 
     fn resource(&mut self, call: Node<'t>, at: Node<'t>, noun: &str, scope: &Scope) {
-        let (is_many, name) = (at.text() == "resources", text_of(call, "as").unwrap_or(noun));
-        let (singular, parameter) =
-            (if is_many { words::singular(name) } else { name.to_owned() }, text_of(call, "param").unwrap_or("id"));
+        let is_many = at.text() == "resources";
+        let name = text_of(call, "as").unwrap_or(noun);
+        let singular = if is_many { words::singular(name) } else { name.to_owned() };
+        let parameter = text_of(call, "param").unwrap_or("id");
         let all = scope.under(text_of(call, "path").unwrap_or(noun));
         let row = if is_many { format!("{all}/:{parameter}") } else { all.clone() };
         let plural = if is_many && singular == name { format!("{name}_index") } else { name.to_owned() };
@@ -181,7 +186,9 @@ impl<'t> Ruby<'t> {
                 self.add_route(at, call, &route, (&inner.module, &inner.controller), action);
             }
         }
-        call.field("block").into_iter().for_each(|block| self.routes(block, &inner));
+        if let Some(block) = call.field("block") {
+            self.routes(block, &inner);
+        }
     }
 
     /// `controller` is its module and its own path, which may start from the root.
@@ -194,7 +201,8 @@ impl<'t> Ruby<'t> {
         };
         let root = self.b.add(Expr::Namespace(Name::ROOT));
         let class = self.b.scoped_in(root, folded(&format!("{path}controller")), Space::Type);
-        let (instance, outer) = (self.b.instance(class, &[]), self.b.enter(Some(def)));
+        let instance = self.b.instance(class, &[]);
+        let outer = self.b.enter(Some(def));
         let method = self.b.member(instance, action);
         self.b.refer_at(Role::Handle, method, None, at.line());
         self.b.leave(outer);

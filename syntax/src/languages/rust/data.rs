@@ -22,7 +22,9 @@ impl<'t> Rust<'t> {
             rust.own_type = Some((instance, class));
             if is_enum {
                 let variants = node.field("body").into_iter().flat_map(with_heads);
-                variants.for_each(|(variant, head)| rust.variant(shape, instance, variant, &head));
+                for (variant, head) in variants {
+                    rust.variant(shape, instance, variant, &head);
+                }
             } else {
                 let fields = rust.fields(shape, "", node.field("body"));
                 let constructor = rust.b.implied_function(&fields, instance);

@@ -45,7 +45,9 @@ impl<'t> Rust<'t> {
             "for_expression" => self.in_scope(ScopeKind::Locals, |rust| {
                 let collection = rust.optional(node.field("value"));
                 let element = rust.b.wrap(collection, Expr::Element);
-                node.field("pattern").into_iter().for_each(|pattern| rust.bind_pattern(pattern, element));
+                if let Some(pattern) = node.field("pattern") {
+                    rust.bind_pattern(pattern, element);
+                }
                 rust.optional(node.field("body"));
                 ExprId::NOTHING
             }),
@@ -117,7 +119,8 @@ impl<'t> Rust<'t> {
     fn note_conversion(&mut self, fallible: ExprId, at: Node<'t>) {
         if self.result > ExprId::PRIMITIVE {
             let [wanted, given] = [self.result, fallible].map(|result| self.b.member(result, "__error__"));
-            let (convert, call) = (self.b.member_in(wanted, "from", Space::Static), self.b.add(Expr::Unknown));
+            let convert = self.b.member_in(wanted, "from", Space::Static);
+            let call = self.b.add(Expr::Unknown);
             self.b.set_call(call, convert, &[given], &[]);
             self.b.refer_at(Role::MayCall, call, None, at.end_line());
         }
@@ -130,7 +133,9 @@ impl<'t> Rust<'t> {
         // `Vec<_>` leaves the elements to the value.
         let has_hole = node.field("type").is_some_and(|it| it.descendants().any(|part| part.text() == "_"));
         let value = if has_hole { self.b.either_of(&[declared, value]) } else { self.b.either(declared, value) };
-        node.field("pattern").into_iter().for_each(|pattern| self.bind_pattern(pattern, value));
+        if let Some(pattern) = node.field("pattern") {
+            self.bind_pattern(pattern, value);
+        }
         ExprId::NOTHING
     }
 
@@ -140,7 +145,9 @@ impl<'t> Rust<'t> {
         // `let mut best = None` says nothing of what it will hold.
         let is_open = target == ExprId::UNKNOWN
             || matches!(self.b.facts.expr(target), Expr::Free { name, .. } if name == Name::of("None"));
-        if let Some(name) = node.field("left").filter(|_| is_open) {
+        if let Some(name) = node.field("left")
+            && is_open
+        {
             self.b.refine_local(name.text(), value);
         }
         ExprId::NOTHING
@@ -150,7 +157,8 @@ impl<'t> Rust<'t> {
         let subject = self.optional(node.field("value"));
         let arm = |arm: Node<'t>| {
             self.in_scope(ScopeKind::Locals, |rust| {
-                let (was_in_handler, pattern) = (rust.b.in_handler, arm.field("pattern"));
+                let was_in_handler = rust.b.in_handler;
+                let pattern = arm.field("pattern");
                 rust.b.in_handler |= pattern.is_some_and(|pattern| pattern.text().starts_with("Err("));
                 for part in pattern.into_iter().flat_map(Node::children) {
                     if part.role() == "condition" {
@@ -204,7 +212,8 @@ impl<'t> Rust<'t> {
             }
             _ => (self.optional(Some(function)), None),
         };
-        let (call, name_text) = (self.b.add(Expr::Unknown), name.map_or("", Node::text));
+        let call = self.b.add(Expr::Unknown);
+        let name_text = name.map_or("", Node::text);
         let was_in_handler = self.b.in_handler;
         self.b.in_handler |= matches!(name_text, "map_err" | "inspect_err");
         let argument = |(argument, position): (Node<'t>, u32)| {
@@ -243,7 +252,8 @@ impl<'t> Rust<'t> {
         let Some(written) = node.field("name") else { return ExprId::UNKNOWN };
         let types = self.type_arguments(written);
         let (class, name) = self.unused_path(written.field("type").unwrap_or(written), Space::Type);
-        let (call, mut fields) = (self.b.add(Expr::Unknown), Exprs::new());
+        let call = self.b.add(Expr::Unknown);
+        let mut fields = Exprs::new();
         for initializer in node.items("body") {
             let key = initializer
                 .field("field")

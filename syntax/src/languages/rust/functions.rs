@@ -8,19 +8,24 @@ use crate::{DefId, Expr, ExprId, Parameter, Space};
 
 impl<'t> Rust<'t> {
     pub(super) fn function(&mut self, node: Node<'t>, def: DefId) -> ExprId {
-        let (outer, mut signature) = (self.b.enter(Some(def)), Signature::new(Some(def)));
-        let (was_in_test, own_type) = (self.b.in_test, self.own_type);
+        let outer = self.b.enter(Some(def));
+        let mut signature = Signature::new(Some(def));
+        let was_in_test = self.b.in_test;
+        let own_type = self.own_type;
         self.b.in_test = self.b.definition(def).test;
         self.b.end_header(Some(def), node.field("body").map_or(node.end_line(), Node::line));
         self.in_scope(ScopeKind::Block, |rust| {
             signature.type_parameters = rust.type_parameters(node);
             signature.returns = rust.type_of(node.field("return_type"));
             rust.in_scope(ScopeKind::Locals, |rust| {
-                node.items("parameters").for_each(|parameter| rust.parameter(parameter, &mut signature));
+                for parameter in node.items("parameters") {
+                    rust.parameter(parameter, &mut signature);
+                }
                 rust.run(node.field("body"), signature.returns);
             });
         });
-        (self.b.in_test, self.own_type) = (was_in_test, own_type);
+        self.b.in_test = was_in_test;
+        self.own_type = own_type;
         self.b.leave(outer);
         self.b.function(signature)
     }
@@ -30,8 +35,11 @@ impl<'t> Rust<'t> {
             return self.b.declare_local("self", self.own_type.map_or(ExprId::UNKNOWN, |(instance, _)| instance));
         }
         let Some(written) = node.field("type").filter(|_| node.kind() == "parameter") else { return };
-        let (value, pattern) = (self.type_of(Some(written)), node.field("pattern"));
-        pattern.into_iter().for_each(|pattern| self.bind_pattern(pattern, value));
+        let value = self.type_of(Some(written));
+        let pattern = node.field("pattern");
+        if let Some(pattern) = pattern {
+            self.bind_pattern(pattern, value);
+        }
         if pattern.is_none_or(|pattern| pattern.text() != "self") {
             signature.parameters.push(Parameter::required("", self.with_bound(written, value)));
         }
@@ -53,10 +61,8 @@ impl<'t> Rust<'t> {
             let written = node.field("parameters").into_iter().flat_map(Node::parts).filter(|part| part.kind() != "|");
             for (position, parameter) in written.enumerate() {
                 let is_typed = parameter.kind() == "parameter";
-                let (declared, passed) = (
-                    rust.type_of(parameter.field("type").filter(|_| is_typed)),
-                    rust.b.parameter_of(expected, position),
-                );
+                let declared = rust.type_of(parameter.field("type").filter(|_| is_typed));
+                let passed = rust.b.parameter_of(expected, position);
                 let value = rust.b.either(declared, passed);
                 rust.bind_pattern(parameter.field("pattern").filter(|_| is_typed).unwrap_or(parameter), value);
                 signature.parameters.push(Parameter::required("", declared));
@@ -80,7 +86,8 @@ impl<'t> Rust<'t> {
 
     /// Gives the value of its last expression.
     pub(super) fn block(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
-        let (has_items, outer_items) = (node.children().any(is_item), self.items);
+        let has_items = node.children().any(is_item);
+        let outer_items = self.items;
         if has_items {
             self.b.open_scope(ScopeKind::Block);
             self.items = self.b.scope();

@@ -55,7 +55,8 @@ fn last_name(written: Node<'_>) -> Node<'_> {
 
 /// The name of a method whose whole body is `self.name(…)` or `Type::name(…)`, which can't be a call of itself.
 fn forwarded_name<'t>(method: Node<'t>, own_type: &str) -> Option<&'t str> {
-    let (name, body) = (method.field("name")?.text(), method.field("body")?);
+    let name = method.field("name")?.text();
+    let body = method.field("body")?;
     let statement = body.first().filter(|_| body.children().count() == 1)?;
     let call = if statement.kind() == "expression_statement" { statement.first()? } else { statement };
     let before = call.field("function")?.text().strip_suffix(name)?;
@@ -76,7 +77,9 @@ pub(super) fn with_heads(list: Node<'_>) -> impl Iterator<Item = (Node<'_>, Head
 
 impl<'t> Rust<'t> {
     pub(super) fn items(&mut self, list: Node<'t>) {
-        with_heads(list).for_each(|(node, head)| self.item(node, &head));
+        for (node, head) in with_heads(list) {
+            self.item(node, &head);
+        }
     }
 
     pub(super) fn item(&mut self, node: Node<'t>, head: &Head<'t>) {
@@ -105,7 +108,8 @@ impl<'t> Rust<'t> {
             // An `extern` block, or what a macro was given, such as the branches of `cfg_if!`.
             _ => self.items(node),
         }
-        (self.b.in_test, self.own_type) = (was_in_test, own_type);
+        self.b.in_test = was_in_test;
+        self.own_type = own_type;
     }
 
     pub(super) fn define(&mut self, kind: Kind, name: Node<'t>, whole: Node<'t>, head: &Head<'t>) -> DefId {
@@ -217,7 +221,9 @@ impl<'t> Rust<'t> {
             }
             rust.b.shape_mut(shape).type_parameters = rust.b.list(&parameters);
             rust.b.shape_mut(shape).bases = rust.b.list(&bases);
-            node.field("body").into_iter().for_each(|body| rust.body(def, shape, body));
+            if let Some(body) = node.field("body") {
+                rust.body(def, shape, body);
+            }
         });
         self.b.leave(outer);
     }
@@ -247,10 +253,13 @@ impl<'t> Rust<'t> {
             let own = rust.named_type(written, Role::Extend);
             rust.b.set(instance, Expr::Same(own));
             let class = if let Expr::Type { target, .. } = rust.b.facts.expr(own) { target } else { ExprId::UNKNOWN };
-            (rust.own_type, rust.b.shape_mut(shape).this) = (Some((instance, class)), instance);
+            rust.own_type = Some((instance, class));
+            rust.b.shape_mut(shape).this = instance;
             let traits = rust.each_bound(node.field("trait").into_iter(), Role::Inherit);
             rust.b.shape_mut(shape).interfaces = rust.b.list(&traits);
-            node.field("body").into_iter().for_each(|body| rust.body(def, shape, body));
+            if let Some(body) = node.field("body") {
+                rust.body(def, shape, body);
+            }
         });
         self.b.leave(outer);
         for forwarder in node.items("body").filter_map(|method| forwarded_name(method, name.text())) {

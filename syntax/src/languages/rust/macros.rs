@@ -29,7 +29,8 @@ fn unwraps_its_argument(rule: &str) -> bool {
 
 pub(super) fn graft_arguments(tree: &mut Tree, source_bytes: usize) {
     // Text in nested macros is parsed once for each.
-    let (mut first, mut budget) = (0, 3 * source_bytes);
+    let mut first = 0;
+    let mut budget = 3 * source_bytes;
     for depth in 0..=MAX_NESTING {
         let is_code = |node: &Node| last_name(*node).is_some_and(|name| !QUOTING.contains(&name.text()));
         let invocations = tree.nodes_from(first).filter(|node| node.kind() == "macro_invocation").filter(is_code);

@@ -31,7 +31,9 @@ fn renamed(table: &Table, found: &mut Vec<(Name, Name)>) {
 
 impl<'a> Crates<'a> {
     fn new(sources: &[Source<'a>], files: &FxHashMap<&'a str, FileId>, loader: &dyn Loader) -> Crates<'a> {
-        let (mut crates, mut packages, mut aliases) = (Crates::default(), Crates::default(), Vec::new());
+        let mut crates = Crates::default();
+        let mut packages = Crates::default();
+        let mut aliases = Vec::new();
         for source in sources.iter().filter(|source| places::split(source.path).1 == "Cargo.toml") {
             let Some(manifest) = loader.text(source.id, source.path).and_then(|text| text.parse::<Table>().ok()) else {
                 continue;

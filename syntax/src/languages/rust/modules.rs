@@ -27,7 +27,9 @@ impl<'t> Rust<'t> {
         let module = match node.field("body") {
             Some(body) => {
                 let def = self.define(Kind::Namespace, name, node, head);
-                let (shape, outer, items) = (self.b.shape(Some(def)), self.b.enter(Some(def)), self.items);
+                let shape = self.b.shape(Some(def));
+                let outer = self.b.enter(Some(def));
+                let items = self.items;
                 self.modules.push((name.text(), shape));
                 self.in_scope(ScopeKind::Block, |rust| {
                     rust.b.expose_scope_as(shape);
@@ -72,15 +74,23 @@ impl<'t> Rust<'t> {
 
     pub(super) fn use_declaration(&mut self, node: Node<'t>) {
         self.b.import_statements.push(node.range());
-        node.field("argument").into_iter().for_each(|tree| self.use_tree(tree, None, is_public(node)));
+        if let Some(tree) = node.field("argument") {
+            self.use_tree(tree, None, is_public(node));
+        }
     }
 
     fn use_tree(&mut self, node: Node<'t>, prefix: Prefix<'t>, is_public: bool) {
         match node.kind() {
-            "use_list" => node.children().for_each(|inner| self.use_tree(inner, prefix, is_public)),
+            "use_list" => {
+                for inner in node.children() {
+                    self.use_tree(inner, prefix, is_public);
+                }
+            }
             "scoped_use_list" => {
                 let prefix = node.field("path").map_or(prefix, |path| self.use_prefix(path, prefix, false));
-                node.field("list").into_iter().for_each(|list| self.use_tree(list, prefix, is_public));
+                if let Some(list) = node.field("list") {
+                    self.use_tree(list, prefix, is_public);
+                }
             }
             "use_wildcard" => self.glob(node, prefix, is_public),
             "use_as_clause" => {
@@ -115,7 +125,9 @@ impl<'t> Rust<'t> {
             self.b.add_star(ShapeId::MODULE, source);
             self.b.refer_at(if is_public { Role::ReexportAll } else { Role::Import }, source, None, node.line());
         }
-        if let Some(&(_, inline)) = self.modules.last().filter(|_| is_public) {
+        if let Some(&(_, inline)) = self.modules.last()
+            && is_public
+        {
             self.b.add_star(inline, source);
         }
     }

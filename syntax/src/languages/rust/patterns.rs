@@ -12,7 +12,9 @@ impl<'t> Rust<'t> {
             }
             "identifier" | "scoped_identifier" => _ = self.path(pattern, Space::Value, Role::Mention),
             "tuple_pattern" if pattern.children().count() == 1 && !pattern.text().contains(',') => {
-                pattern.children().for_each(|inner| self.bind_pattern(inner, value));
+                for inner in pattern.children() {
+                    self.bind_pattern(inner, value);
+                }
             }
             "tuple_pattern" => {
                 for (position, inner) in positions(pattern) {
@@ -29,9 +31,15 @@ impl<'t> Rust<'t> {
             "tuple_struct_pattern" | "struct_pattern" => self.destructure(pattern, value),
             // Each alternative binds the same names, and the first says enough.
             "or_pattern" => {
-                pattern.children().collect::<Vec<_>>().into_iter().rev().for_each(|one| self.bind_pattern(one, value))
+                for one in pattern.children().collect::<Vec<_>>().into_iter().rev() {
+                    self.bind_pattern(one, value);
+                }
             }
-            _ => pattern.children().for_each(|inner| self.bind_pattern(inner, value)),
+            _ => {
+                for inner in pattern.children() {
+                    self.bind_pattern(inner, value);
+                }
+            }
         }
     }
 

@@ -3,9 +3,11 @@
 use crate::pack::{Command, Project, Symbol, relative};
 
 pub(super) fn commands<'g>(project: &Project<'_, 'g>) -> Vec<Command<'g>> {
-    let (mut exact, mut prefixes) = (Vec::new(), Vec::new());
+    let mut exact = Vec::new();
+    let mut prefixes = Vec::new();
     for tests in project.by_file() {
-        let (module, source) = (module_of(project, tests[0]), project.read("", tests[0].path()));
+        let module = module_of(project, tests[0]);
+        let source = project.read("", tests[0].path());
         if project.runs_whole || tests[0].is_file() {
             if module.is_empty() {
                 return vec![Command::new(project.folder, &["cargo", "test"], [])];

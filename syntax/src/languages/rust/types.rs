@@ -94,8 +94,8 @@ impl<'t> Rust<'t> {
         let instance = self.b.instance(class, &arguments);
         let mut literal = None;
         for binding in node.items("type_arguments").filter(|argument| argument.kind() == "type_binding") {
-            let (shape, value) =
-                (*literal.get_or_insert_with(|| self.b.shape(None)), self.type_of(binding.field("type")));
+            let shape = *literal.get_or_insert_with(|| self.b.shape(None));
+            let value = self.type_of(binding.field("type"));
             self.b.bind_member(shape, Name::of(binding.field("name").map_or("", Node::text)), Space::Value, value);
         }
         literal
@@ -146,7 +146,8 @@ impl<'t> Rust<'t> {
             bounds.extend(
                 clauses.iter().filter(|(subject, _)| *subject == name(node)).flat_map(|(_, more)| more).copied(),
             );
-            let (bound, default) = (self.b.all_of(&bounds), self.type_of(node.field("default_type")));
+            let bound = self.b.all_of(&bounds);
+            let default = self.type_of(node.field("default_type"));
             self.b.set(parameter, Expr::TypeParameter { bound, default });
         }
         // A function may ask more of a parameter of its `impl`.

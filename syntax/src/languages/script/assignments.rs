@@ -56,7 +56,8 @@ impl<'t> Script<'t> {
             self.b.bind_member(ShapeId::MODULE, Name::WHOLE_MODULE, Space::Value, value);
             return Some(value);
         }
-        let (object, name) = (target.field("object")?, target.field("property")?);
+        let object = target.field("object")?;
+        let name = target.field("property")?;
         let (shape, this, parent) = if let Some((exports, _)) = self.own_exports(object) {
             (ShapeId::MODULE, This { value: Some(exports), class: None }, None)
         } else {
@@ -84,7 +85,9 @@ impl<'t> Script<'t> {
             _ => (shape == ShapeId::MODULE && !super::modules::is_require(inner)).then_some(Kind::Variable),
         };
         let def = kind.map(|kind| self.b.define(kind, name.text(), name, node));
-        def.into_iter().for_each(|def| self.b.definition(def).parent = parent);
+        if let Some(def) = def {
+            self.b.definition(def).parent = parent;
+        }
         let value = match def {
             Some(def) if is_function(inner) => {
                 self.function(inner, Naming::Is(def), Hint::NONE, (inner.kind() != "arrow_function").then_some(this))

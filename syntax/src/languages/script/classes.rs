@@ -63,7 +63,8 @@ impl<'t> Script<'t> {
         } else if let Some(base) = clause.field("value") {
             let class = self.path(unwrapped(base), Role::Inherit);
             let types = self.type_arguments(clause);
-            let (arguments, types) = (crate::List::default(), self.b.list(&types));
+            let arguments = crate::List::default();
+            let types = self.b.list(&types);
             let instance = self.b.add(Expr::New { callee: class, arguments, types });
             self.b.shape_mut(shape).bases = self.b.list(&[instance]);
         }
@@ -91,7 +92,9 @@ impl<'t> Script<'t> {
     pub(super) fn type_literal(&mut self, node: Node<'t>) -> ExprId {
         let shape = self.b.shape(None);
         let is_named = self.b.parent.is_some_and(|parent| !self.b.definition(parent).kind.is_function());
-        node.children().for_each(|member| self.member(shape, member, member, is_named));
+        for member in node.children() {
+            self.member(shape, member, member, is_named);
+        }
         self.b.add(Expr::Object(shape))
     }
 
@@ -133,10 +136,10 @@ impl<'t> Script<'t> {
         match node.kind() {
             "method_definition" | "method_signature" | "abstract_method_signature" => {
                 let def = self.method(shape, space, node, Hint::NONE);
-                def.into_iter().for_each(|def| {
+                if let Some(def) = def {
                     let definition = self.b.definition(def);
                     definition.start_line = definition.start_line.min(first.line());
-                });
+                }
             }
             "public_field_definition" | "property_signature" => self.field(shape, space, node, defines_fields),
             "call_signature" => self.unnamed_member(shape, Name::CALL, node),
@@ -151,7 +154,8 @@ impl<'t> Script<'t> {
     pub(super) fn method(&mut self, shape: ShapeId, space: Space, node: Node<'t>, hint: Hint) -> Option<DefId> {
         let name = node.field("name")?;
         self.computed_key(name);
-        let (is_getter, is_setter) = (node.has_token("get"), node.has_token("set"));
+        let is_getter = node.has_token("get");
+        let is_setter = node.has_token("set");
         let kind = match unquoted(name) {
             _ if is_getter || is_setter => Kind::Property,
             "constructor" => Kind::Constructor,
@@ -187,13 +191,16 @@ impl<'t> Script<'t> {
     fn field(&mut self, shape: ShapeId, space: Space, node: Node<'t>, defines_fields: bool) {
         let Some(name) = node.field("name") else { return };
         self.computed_key(name);
-        let (annotation, initializer) = (node.items("type").next(), node.field("value"));
+        let annotation = node.items("type").next();
+        let initializer = node.field("value");
         let signature = annotation.filter(|annotation| annotation.kind() == "function_type");
         let is_method =
             initializer.is_some_and(is_maybe_wrapped_function) || (signature.is_some() && initializer.is_none());
         let kind = if is_method { Kind::Method } else { Kind::Field };
         let def = (is_method || defines_fields).then(|| self.b.define(kind, unquoted(name), name, node));
-        def.into_iter().for_each(|def| self.modifiers(def, node));
+        if let Some(def) = def {
+            self.modifiers(def, node);
+        }
         let outer = self.b.enter(def);
         if let (true, Some(def)) = (self.decorators(node), def) {
             self.b.definition(def).decorated = true;
@@ -209,8 +216,11 @@ impl<'t> Script<'t> {
 
         let id = self.b.declare(self.b.members_of(shape), Name::of(unquoted(name)), space);
         let binding = self.b.binding(id);
-        (binding.def, binding.declared) = (def, declared);
-        value.into_iter().for_each(|value| self.b.refine(id, value));
+        binding.def = def;
+        binding.declared = declared;
+        if let Some(value) = value {
+            self.b.refine(id, value);
+        }
     }
 
     fn modifiers(&mut self, def: DefId, member: Node<'t>) {
@@ -229,7 +239,8 @@ impl<'t> Script<'t> {
 
     /// The field `this.name`, which is defined here if the class has no such member yet.
     pub(super) fn own_field(&mut self, name: Node<'t>) -> Option<BindingId> {
-        let (shape, hash) = (self.this.class?, Name::of(name.text()));
+        let shape = self.this.class?;
+        let hash = Name::of(name.text());
         let members = self.b.members_of(shape);
         if let Some(known) = self.b.find_in(members, hash, Space::Value) {
             return self.b.binding(known).def.map(|_| known);

@@ -50,7 +50,9 @@ pub(super) fn read(wrapper: Wrapper, source: &str) -> Component {
     let tree = Tree::parse(grammar, source, source.as_bytes());
     let has_jsx = wrapper == Wrapper::Astro;
     let mut reader = Reader { wrapper, component: Component { has_jsx, damage: tree.damage, ..Component::default() } };
-    tree.root().into_iter().for_each(|root| reader.visit(root));
+    if let Some(root) = tree.root() {
+        reader.visit(root);
+    }
     reader.component
 }
 
@@ -89,12 +91,20 @@ impl Reader {
             "style_element" | "end_tag" | "each_start" | "snippet_start" | "then_start" | "catch_start" => {}
             "tag_name" => self.tag(node),
             "svelte_raw_text" | "attribute_js_expr" | "attribute_backtick_string" => self.expression(node),
-            "interpolation" => node.children().for_each(|inner| self.expression(inner)),
+            "interpolation" => {
+                for inner in node.children() {
+                    self.expression(inner);
+                }
+            }
             "directive_attribute" => self.directive(node),
             "attribute" if self.wrapper == Wrapper::Svelte => self.svelte_attribute(node),
             // Markup inside Astro's braces is JSX, and is read with the code around it.
             "html_interpolation" => self.add([Markup::Expression(within(node, 1..node.text().len().max(2) - 1))]),
-            _ => node.children().for_each(|child| self.visit(child)),
+            _ => {
+                for child in node.children() {
+                    self.visit(child);
+                }
+            }
         }
         self.add(is_open.then_some(Markup::Close));
     }
@@ -126,7 +136,8 @@ impl Reader {
         let first = node.first()?;
         let (pattern, collection) = match first.kind() {
             "each_start" => {
-                let (collection, parameter) = (first.field("identifier")?, first.field("parameter"));
+                let collection = first.field("identifier")?;
+                let parameter = first.field("parameter");
                 // A key may follow, in parentheses.
                 let pattern = parameter.map(|it| within(it, 0..it.text().find('(').unwrap_or(it.text().len())));
                 (pattern.unwrap_or(0..0), Some(collection.range()))
@@ -164,7 +175,11 @@ impl Reader {
         }
         match node.child("expression").and_then(Node::first) {
             Some(handler) if name.text().starts_with("on") => self.add([Markup::Handler(handler.range())]),
-            _ => node.children().for_each(|child| self.visit(child)),
+            _ => {
+                for child in node.children() {
+                    self.visit(child);
+                }
+            }
         }
     }
 }

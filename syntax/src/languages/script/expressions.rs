@@ -9,7 +9,9 @@ use crate::{Expr, ExprId, List, Name, Role, Space};
 impl<'t> Script<'t> {
     /// Walks a node's children for their references alone.
     pub(super) fn walk(&mut self, node: Node<'t>) {
-        node.children().for_each(|child| _ = self.expr(child, Hint::NONE));
+        for child in node.children() {
+            self.expr(child, Hint::NONE);
+        }
     }
 
     pub(super) fn optional(&mut self, node: Option<Node<'t>>) -> ExprId {
@@ -129,7 +131,8 @@ impl<'t> Script<'t> {
     }
 
     fn subscript(&mut self, node: Node<'t>, role: Role) -> ExprId {
-        let (object, key) = (self.optional(node.field("object")), node.field("index"));
+        let object = self.optional(node.field("object"));
+        let key = node.field("index");
         self.optional(key);
         let Some(key) = key.filter(|key| key.kind() == "string" || key.text().starts_with("Symbol.")) else {
             let item = self.b.index(object, key.and_then(|key| key.text().parse().ok()));
@@ -173,7 +176,8 @@ impl<'t> Script<'t> {
         }
         self.b.in_handler = was_in_handler;
         let loaded = arguments.first().and_then(|&loader| self.lazily_loaded(function, node, loader));
-        let (arguments, types) = (self.b.list(&arguments), self.b.list(&types));
+        let arguments = self.b.list(&arguments);
+        let types = self.b.list(&types);
         let is_new = callee_field == "constructor";
         self.b.set(
             call,
@@ -266,7 +270,8 @@ impl<'t> Script<'t> {
         let component =
             node.field("name").filter(is_component).map_or(ExprId::UNKNOWN, |name| self.path(name, Role::Call));
         let types = self.type_arguments(node);
-        let (arguments, types) = (List::default(), self.b.list(&types));
+        let arguments = List::default();
+        let types = self.b.list(&types);
         let call = self.b.wrap(component, |callee| Expr::Call { callee, arguments, types });
         let properties = self.b.wrap(call, |call| Expr::Expected { call, position: 0, result: ExprId::UNKNOWN });
         for attribute in node.fields("attribute") {

@@ -57,7 +57,8 @@ impl<'t> Script<'t> {
         // A callback on the same line as a documented function is not what the comment describes.
         let doc = def.map(|def| self.b.definition(def).start_line).map(|line| self.doc_above(line)).unwrap_or_default();
         self.parameters(node, hint.expected, doc, &mut signature);
-        let (declared, documented) = (self.return_type(node, &mut signature), self.documented(doc, "@return", None));
+        let declared = self.return_type(node, &mut signature);
+        let documented = self.documented(doc, "@return", None);
         let declared = self.b.either(declared, documented);
         if let Some(body) = node.field("body") {
             self.b.end_header(def, body.line());
@@ -71,7 +72,9 @@ impl<'t> Script<'t> {
         signature.returns = self.b.either(declared, inferred);
         let function = self.b.function(signature);
 
-        own_binding.into_iter().for_each(|binding| self.b.refine(binding, function));
+        if let Some(binding) = own_binding {
+            self.b.refine(binding, function);
+        }
         self.b.close_scope();
         self.this = outer_this;
         self.b.leave(outer);
@@ -107,7 +110,8 @@ impl<'t> Script<'t> {
             let value = self.expr(body, result);
             self.b.returns(value);
         }
-        (self.expected_result, self.exports_everything) = (outer_result, was_exporting);
+        self.expected_result = outer_result;
+        self.exports_everything = was_exporting;
     }
 
     fn result(&mut self, results: Results, is_async: bool) -> ExprId {

@@ -124,7 +124,8 @@ impl<'a> Manifests<'a> {
             None => places::join(folder, path),
         };
         // The nearest setting wins, and of several parents the last.
-        let (mut base_url, mut paths) = (None, None);
+        let mut base_url = None;
+        let mut paths = None;
         let mut root_dirs = Vec::new();
         let mut pending = vec![path.to_owned()];
         for _ in 0..MAX_EXTENDS {

@@ -26,7 +26,9 @@ fn parse_component<'s>(source: &'s str, component: &Component) -> Tree<'s> {
         let text = source.get(range.clone()).unwrap_or_default();
         scripts[range.start..][..text.len()].copy_from_slice(&masking::masked(text));
         // Two scripts must not run into one statement.
-        scripts.get_mut(range.end).into_iter().for_each(|after| *after = b';');
+        if let Some(after) = scripts.get_mut(range.end) {
+            *after = b';';
+        }
     }
     let mut tree = Tree::parse(if component.has_jsx { &TSX } else { &TYPESCRIPT }, source, &scripts);
     tree.damage = tree.damage.or(component.damage);

@@ -10,29 +10,34 @@ use memchr::memmem;
 const MAX_LOOK_BACK: usize = 16 << 10;
 
 pub(super) fn masked(source: &str) -> Cow<'_, [u8]> {
-    let (text, mut masked) = (source.as_bytes(), Cow::Borrowed(source.as_bytes()));
+    let text = source.as_bytes();
+    let mut masked = Cow::Borrowed(source.as_bytes());
     let mut put = |at: usize, length: usize, byte: u8| masked.to_mut()[at..at + length].fill(byte);
     for keyword in ["in ", "out "] {
-        memmem::find_iter(text, keyword)
-            .filter(|&at| is_variance(text, at, keyword))
-            .for_each(|at| put(at, keyword.len(), b' '));
+        for at in memmem::find_iter(text, keyword).filter(|&at| is_variance(text, at, keyword)) {
+            put(at, keyword.len(), b' ');
+        }
     }
     for at in memchr::memchr_iter(b'<', text).filter(|&at| starts_call_signature(text, at)) {
         put(at - 1, 1, b';');
     }
     for end in memmem::find_iter(text, ">`") {
-        tag_arguments(text, end).into_iter().for_each(|start| put(start, end + 1 - start, b' '));
+        if let Some(start) = tag_arguments(text, end) {
+            put(start, end + 1 - start, b' ');
+        }
     }
-    memmem::find_iter(text, "export type *").for_each(|at| put(at + "export ".len(), "type".len(), b' '));
+    for at in memmem::find_iter(text, "export type *") {
+        put(at + "export ".len(), "type".len(), b' ');
+    }
     // A member named `in`, after one with no semicolon, is taken for the operator.
     ["  in:", "  in?:", "\tin:"]
         .iter()
         .flat_map(|member| memmem::find_iter(text, member).map(move |at| at + member.len() - member.trim_start().len()))
         .for_each(|at| put(at, 1, b'_'));
     for start in memmem::find_iter(text, "<typeof import(") {
-        memmem::find(&text[start..text.len().min(start + 256)], b")>")
-            .into_iter()
-            .for_each(|end| put(start, end + 2, b' '));
+        if let Some(end) = memmem::find(&text[start..text.len().min(start + 256)], b")>") {
+            put(start, end + 2, b' ');
+        }
     }
     // A template literal type can't hold an escape.
     let mut escaped = 0;

@@ -46,7 +46,9 @@ impl<'t> Script<'t> {
                     }
                 }
                 (_, Some(name)) => {
-                    SPACES.into_iter().for_each(|space| _ = self.b.bind_notable(name.text(), space, module))
+                    for space in SPACES {
+                        self.b.bind_notable(name.text(), space, module);
+                    }
                 }
                 _ => {}
             }
@@ -127,7 +129,8 @@ impl<'t> Script<'t> {
                     self.b.refer(Role::Reexport, passed_on, name);
                 }
             }
-        } else if let Some(value) = node.children().last().filter(|_| node.has_token("default") || node.has_token("="))
+        } else if let Some(value) = node.children().last()
+            && (node.has_token("default") || node.has_token("="))
         {
             let name = if node.has_token("=") { Name::WHOLE_MODULE } else { Name::DEFAULT };
             if value.kind() == "identifier" {
@@ -174,7 +177,9 @@ impl<'t> Script<'t> {
             }
         } else if let Some(name) = node.child("namespace_export") {
             let name = name.first().map_or(Name::DEFAULT, |name| Name::of(unquoted(name)));
-            SPACES.into_iter().for_each(|space| _ = self.b.bind_member(self.exports, name, space, module));
+            for space in SPACES {
+                self.b.bind_member(self.exports, name, space, module);
+            }
             self.b.refer_at(Role::ReexportAll, module, None, specifier.line());
         } else {
             self.b.add_base(self.exports, module, specifier.line());
@@ -187,12 +192,15 @@ impl<'t> Script<'t> {
     pub(super) fn export_declared(&mut self, declaration: Node<'t>) {
         let mut names: Vec<Node> = Vec::new();
         match declaration.kind() {
-            "ambient_declaration" => declaration.children().for_each(|inner| self.export_declared(inner)),
+            "ambient_declaration" => {
+                for inner in declaration.children() {
+                    self.export_declared(inner);
+                }
+            }
             "lexical_declaration" | "variable_declaration" => {
-                declaration
-                    .children()
-                    .filter_map(|declarator| declarator.field("name"))
-                    .for_each(|name| bound_names(name, &mut names));
+                for name in declaration.children().filter_map(|declarator| declarator.field("name")) {
+                    bound_names(name, &mut names);
+                }
             }
             "import_alias" => names.extend(declaration.first()),
             _ => names.extend(declaration.field("name")),
@@ -249,10 +257,11 @@ fn aliased(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
 fn bound_names<'t>(pattern: Node<'t>, names: &mut Vec<Node<'t>>) {
     match pattern.kind() {
         "identifier" | "shorthand_property_identifier_pattern" => names.push(pattern),
-        _ => pattern
-            .children()
-            .filter(|part| !matches!(part.role(), "key" | "right"))
-            .for_each(|part| bound_names(part, names)),
+        _ => {
+            for part in pattern.children().filter(|part| !matches!(part.role(), "key" | "right")) {
+                bound_names(part, names);
+            }
+        }
     }
 }
 
@@ -283,6 +292,8 @@ pub(super) fn mark_exports(facts: &mut Facts) {
             }
             _ => None,
         };
-        def.into_iter().for_each(|def| facts.definitions[def.0 as usize].exported = true);
+        if let Some(def) = def {
+            facts.definitions[def.0 as usize].exported = true;
+        }
     }
 }

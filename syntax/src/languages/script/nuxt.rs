@@ -6,7 +6,9 @@ use crate::{Facts, Name, ShapeId, words};
 /// Those of a file's exports, or the one that its place gives a component: `components/hive/Card.vue` is `HiveCard`.
 pub(super) fn names_offered(path: &str, facts: &Facts) -> Vec<Name> {
     let (folder, file) = places::split(path);
-    if let Some((_, inside)) = format!("/{path}").rsplit_once("/components/").filter(|_| file.ends_with(".vue")) {
+    if let Some((_, inside)) = format!("/{path}").rsplit_once("/components/")
+        && file.ends_with(".vue")
+    {
         let mut parts: Vec<String> = words::parts(inside.trim_end_matches(".vue")).map(words::capitalised).collect();
         parts.pop_if(|last| last == "Index");
         parts.dedup();

@@ -120,7 +120,8 @@ impl<'t> Script<'t> {
                 if is_and { left.and(right) } else { left.or(right) }
             }
             "binary_expression" if node.has_token("instanceof") => {
-                let (subject, class) = (node.field("left"), node.field("right"));
+                let subject = node.field("left");
+                let class = node.field("right");
                 self.optional(subject);
                 let class = self.optional(class);
                 let instance = self.b.instance(class, &[]);
@@ -152,7 +153,8 @@ impl<'t> Script<'t> {
     }
 
     fn catch(&mut self, node: Node<'t>) {
-        let (mark, was_in_handler) = (self.b.mark(), std::mem::replace(&mut self.b.in_handler, true));
+        let mark = self.b.mark();
+        let was_in_handler = std::mem::replace(&mut self.b.in_handler, true);
         if let Some(pattern) = node.field("parameter") {
             self.bind_pattern(pattern, ExprId::UNKNOWN, self.b.scope());
         }

@@ -70,7 +70,9 @@ impl<'t> Script<'t> {
                 parameter
             }
             kind => {
-                node.children().for_each(|child| _ = self.type_of(child));
+                for child in node.children() {
+                    self.type_of(child);
+                }
                 if matches!(kind, "index_type_query" | "template_literal_type") {
                     ExprId::PRIMITIVE
                 } else {
@@ -94,7 +96,8 @@ impl<'t> Script<'t> {
     }
 
     fn lookup_type(&mut self, node: Node<'t>) -> ExprId {
-        let (object, key) = (self.annotation(node.first()), node.children().nth(1));
+        let object = self.annotation(node.first());
+        let key = node.children().nth(1);
         self.annotation(key);
         match key {
             Some(key) if key.text().starts_with(['"', '\'']) => {
@@ -147,7 +150,8 @@ impl<'t> Script<'t> {
     /// Binds a declaration's `<T, U>` in the current scope.
     pub(super) fn type_parameters(&mut self, declaration: Node<'t>) -> Exprs {
         let parameter = |node: Node<'t>| {
-            let (bound, default) = (self.annotation(node.field("constraint")), self.annotation(node.field("value")));
+            let bound = self.annotation(node.field("constraint"));
+            let default = self.annotation(node.field("value"));
             let parameter = self.b.add(Expr::TypeParameter { bound, default });
             self.b.bind_local(node.field("name").unwrap_or(node).text(), Space::Type, parameter);
             parameter
@@ -161,7 +165,8 @@ impl<'t> Script<'t> {
         let outer = self.b.enter(Some(def));
         let value = self.in_block(|script| {
             let parameters = script.type_parameters(node);
-            let (parameters, body) = (script.b.list(&parameters), script.annotation(node.field("value")));
+            let parameters = script.b.list(&parameters);
+            let body = script.annotation(node.field("value"));
             script.b.add(Expr::Alias { parameters, body })
         });
         self.b.leave(outer);

@@ -102,7 +102,8 @@ impl<'t> Script<'t> {
         self.destructure(pattern, value, &mut |script, name, value| {
             let def = script.b.define(Kind::Variable, name.text(), name, name);
             let id = script.b.declare(scope, Name::of(name.text()), Space::Value);
-            (script.b.binding(id).def, script.b.binding(id).notable) = (Some(def), true);
+            script.b.binding(id).def = Some(def);
+            script.b.binding(id).notable = true;
             script.b.assign(id, value);
         });
     }
@@ -137,9 +138,15 @@ impl<'t> Script<'t> {
                     pattern.field("right").map_or(ExprId::UNKNOWN, |default| self.expr(default, Hint::passed(value)));
                 let default = self.b.inferred(default);
                 let value = self.b.either(value, default);
-                pattern.field("left").into_iter().for_each(|left| self.destructure(left, value, bind));
+                if let Some(left) = pattern.field("left") {
+                    self.destructure(left, value, bind);
+                }
             }
-            "rest_pattern" => pattern.children().for_each(|inner| self.destructure(inner, value, bind)),
+            "rest_pattern" => {
+                for inner in pattern.children() {
+                    self.destructure(inner, value, bind);
+                }
+            }
             "this" => {}
             _ => _ = self.expr(pattern, Hint::NONE),
         }
