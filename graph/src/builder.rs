@@ -36,11 +36,13 @@ impl GraphBuilder {
 
     /// The graph, which lives in memory.
     pub fn finish(mut self) -> Graph {
-        let (empty, numbering) = (Tables::default(), Numbering::plain(self.nodes));
-        let (mut outlines, mut resolved) =
-            (Writer::new(&empty.outlines, &Memory), Writer::new(&empty.resolved, &Memory));
+        let empty = Tables::default();
+        let numbering = Numbering::plain(self.nodes);
+        let mut outlines = Writer::new(&empty.outlines, &Memory);
+        let mut resolved = Writer::new(&empty.resolved, &Memory);
         self.edges.sort_unstable();
-        let (mut edges, mut end) = (&self.edges[..], 0);
+        let mut edges = &self.edges[..];
+        let mut end = 0;
         for outline in self.outlines {
             end += outline.nodes.len() as u32;
             let (own, later) = edges.split_at(edges.partition_point(|edge| edge.from.0 < end));

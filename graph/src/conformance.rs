@@ -17,7 +17,9 @@ pub(crate) fn conformances(graph: &Graph) -> Vec<Edge> {
     let is_interface = |id: NodeId| graph.node(id).kind() == Kind::Interface;
     let mut having: FxHashMap<Signature, Vec<NodeId>> = FxHashMap::default();
     for (&id, methods) in sets.iter().filter(|(id, _)| !is_interface(**id)) {
-        methods.keys().for_each(|&signature| having.entry(signature).or_default().push(id));
+        for &signature in methods.keys() {
+            having.entry(signature).or_default().push(id);
+        }
     }
     let mut edges = Vec::new();
     let mut add = |kind, from: NodeId, to| {
@@ -41,10 +43,9 @@ pub(crate) fn conformances(graph: &Graph) -> Vec<Edge> {
             add(EdgeKind::Conforms, candidate, interface);
             // A struct that embeds an interface only passes its methods on.
             let has_body = |method: NodeId| !is_interface(graph.holder_of(method));
-            filled
-                .into_iter()
-                .filter(|&(method, _)| has_body(method))
-                .for_each(|(method, open)| add(EdgeKind::Overrides, method, open));
+            for (method, open) in filled.into_iter().filter(|&(method, _)| has_body(method)) {
+                add(EdgeKind::Overrides, method, open);
+            }
         }
     }
     edges
@@ -58,7 +59,8 @@ fn method_sets(graph: &Graph) -> FxHashMap<NodeId, FxHashMap<Signature, NodeId>>
     for method in files.iter().flat_map(|file| file.definitions()).filter(|node| node.signature() != 0) {
         // A private name is another name in every package.
         let package = if method.is_private() { places::split(method.path()).0 } else { "" };
-        let (name, holder) = (Name::of(method.name()).within(Name::of(package)), method.holder());
+        let name = Name::of(method.name()).within(Name::of(package));
+        let holder = method.holder();
         declared.entry(holder.id).or_default().push(((name, method.signature()), method.id));
         if holder.kind() != Kind::Interface {
             declared.entry(holder.id).or_default().push(((name, Definition::ANY_SIGNATURE), method.id));
@@ -74,13 +76,14 @@ fn method_sets(graph: &Graph) -> FxHashMap<NodeId, FxHashMap<Signature, NodeId>>
         parts.entry(edge.from).or_default().push(edge.to);
     }
     let set_of = |&id: &NodeId| {
-        let (mut queue, mut seen, mut set, mut next) = (vec![id], FxHashSet::default(), FxHashMap::default(), 0);
+        let mut queue = vec![id];
+        let mut seen = FxHashSet::default();
+        let mut set = FxHashMap::default();
+        let mut next = 0;
         while let Some(part) = queue.get(next).copied() {
-            declared
-                .get(&part)
-                .into_iter()
-                .flatten()
-                .for_each(|&(signature, method)| _ = set.entry(signature).or_insert(method));
+            for &(signature, method) in declared.get(&part).into_iter().flatten() {
+                set.entry(signature).or_insert(method);
+            }
             queue.extend(parts.get(&part).into_iter().flatten().filter(|&&inner| seen.insert(inner)));
             next += 1;
         }

@@ -43,7 +43,8 @@ impl<Id> UntypedUse<Id> {
 }
 
 pub(crate) fn untyped_uses(file: File) -> Vec<UntypedUse> {
-    let (numbering, stored) = (&file.node().graph().numbering, file.remarks().into_iter());
+    let numbering = &file.node().graph().numbering;
+    let stored = file.remarks().into_iter();
     let stored = stored.flat_map(|remarks| remarks.untyped_uses.iter()).map(native::<UntypedUse<Key>>);
     stored.filter_map(|used| used.map(|key| numbering.id(key))).collect()
 }
@@ -95,12 +96,15 @@ impl<'g> Ducks<'g> {
 
     /// Those of one file, but for the calls that its guesses are sure of.
     pub(crate) fn dispatches(&mut self, file: File<'g>, guesses: &[Edge]) -> Vec<Edge> {
-        let (uses, mut edges) = (untyped_uses(file), Vec::new());
+        let uses = untyped_uses(file);
+        let mut edges = Vec::new();
         if uses.is_empty() {
             return edges;
         }
         let mut evidence: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
-        uses.iter().for_each(|used| evidence.entry(used.receiver).or_default().push(used.name));
+        for used in &uses {
+            evidence.entry(used.receiver).or_default().push(used.name);
+        }
         for names in evidence.values_mut() {
             names.sort_unstable();
             names.dedup();

@@ -182,7 +182,8 @@ pub struct Edge {
 impl Edge {
     /// A sure and ordinary edge.
     pub fn new(kind: EdgeKind, from: NodeId, site: u32, to: NodeId) -> Edge {
-        let (provenance, dispatch) = (Provenance::Extracted, Dispatch::Open);
+        let provenance = Provenance::Extracted;
+        let dispatch = Dispatch::Open;
         Edge { from, site, to, kind, provenance, in_handler: false, is_deferred: false, by_name: false, dispatch }
     }
 

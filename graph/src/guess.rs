@@ -34,9 +34,11 @@ impl<'g> Guesser<'g> {
     }
 
     pub(crate) fn guesses(&mut self, file: File<'g>) -> Vec<Edge> {
-        let (graph, mut guesses) = (self.graph, Vec::new());
+        let graph = self.graph;
+        let mut guesses = Vec::new();
         let Some((language, family)) = file.language().zip(file.node().family()) else { return guesses };
-        let (realm, is_outline) = (language.realm(), family.semantics().is_outline());
+        let realm = language.realm();
+        let is_outline = family.semantics().is_outline();
         for call in file.unresolved_calls().filter(|call| call.why != Unresolved::Value) {
             let Some(name) = call.name.filter(|&name| !self.platform.has(family, name)) else { continue };
             let namesakes = self.candidates.entry((realm, name)).or_insert_with(|| candidates(graph, realm, name));

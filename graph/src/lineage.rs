@@ -46,7 +46,9 @@ impl<'g> Lineage<'g> {
     }
 
     fn closure(&self, start: NodeId, known: &Steps, relatives: impl Fn(Node) -> Vec<NodeId>) -> Vec<NodeId> {
-        let (mut found, mut next, mut known) = (vec![start], 0, known.borrow_mut());
+        let mut found = vec![start];
+        let mut next = 0;
+        let mut known = known.borrow_mut();
         while let Some(current) = found.get(next).copied() {
             let others = known.entry(current).or_insert_with(|| {
                 let mut others = relatives(self.graph.node(current));

@@ -18,7 +18,9 @@ pub struct Locale {
 pub fn locale_of(path: &str) -> Option<Locale> {
     let (stem, extension) = path.rsplit_once('.')?;
     let mut is_catalogue = EXTENSIONS.contains(&extension);
-    let (mut found, mut start, mut follows_folder) = (None, 0, false);
+    let mut found = None;
+    let mut start = 0;
+    let mut follows_folder = false;
     for part in stem.split(['/', '.']) {
         let prefix = PREFIXES.iter().find(|prefix| part.starts_with(**prefix)).map_or(0, |prefix| prefix.len());
         if (is_catalogue || prefix > 0) && is_locale(&part[prefix..], follows_folder) {

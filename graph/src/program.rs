@@ -53,8 +53,8 @@ impl<'a> Program<'a> {
     pub fn new(graph: &'a Graph, sources: &'a [Source<'a>], root_name: &str, loader: &'a dyn Loader) -> Program<'a> {
         let links = std::iter::repeat_with(OnceLock::new).take(sources.len()).collect();
         let called = Box::new(|name: &str| graph.files_called(name).into_iter().map(|file| file.id).collect());
-        let (layout, rules) =
-            (Arc::new(Layout::new(sources, root_name, called)), Family::all().map(|_| OnceLock::new()));
+        let layout = Arc::new(Layout::new(sources, root_name, called));
+        let rules = Family::all().map(|_| OnceLock::new());
         let rules = Box::new(LazyRules { layout, loader, rules: rules.collect() });
         Program { graph, sources, loader, rules, links, are_tests: vec![OnceLock::new(); sources.len()] }
     }
@@ -116,7 +116,8 @@ impl<'a> Program<'a> {
         let links = self.links[file.0 as usize].get_or_init(|| imports.iter().map(|_| OnceLock::new()).collect());
         links[import.0 as usize].get_or_init(|| {
             let mut reads = Vec::new();
-            let (source, specifier) = (&self.sources[file.0 as usize], &imports[import.0 as usize].specifier);
+            let source = &self.sources[file.0 as usize];
+            let specifier = &imports[import.0 as usize].specifier;
             let rules = source.language.and_then(Language::family).map(|family| self.rules(family));
             (rules.map_or(Linked::Outside, |rules| rules.link(source.path, specifier, &mut reads)), reads.into())
         })

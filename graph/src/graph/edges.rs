@@ -47,7 +47,8 @@ impl Graph {
             data.starting_at(range, &self.numbering).for_each(|edge| into.push(edge));
         };
         // Mostly only one table has any, and then nothing needs to be copied.
-        let (mut only, mut merged) = (None, Vec::new());
+        let mut only = None;
+        let mut merged = Vec::new();
         for (data, record) in self.edge_tables().filter_map(|table| table.at(file.0)) {
             let range = pick(data, record);
             match (range.is_empty(), only.is_none() && merged.is_empty()) {
@@ -110,7 +111,9 @@ impl Node<'_> {
 
     /// What it inherits, overrides, conforms to, extends or declares.
     pub fn outgoing_structure(self) -> impl Iterator<Item = Edge> {
-        let (key, numbering, mut edges) = (self.key(), &self.graph.numbering, Vec::new());
+        let key = self.key();
+        let numbering = &self.graph.numbering;
+        let mut edges = Vec::new();
         for (data, _) in self.graph.edge_tables().filter_map(|table| table.at(self.file.0)) {
             edges.extend(data.structure_of(key).filter_map(|index| data.edge(self.id, index, numbering)));
         }
@@ -120,7 +123,8 @@ impl Node<'_> {
 
     #[inline]
     fn unordered(self, side: Side, is_wanted: impl Fn(NodeId) -> bool + Copy) -> impl Iterator<Item = Edge> {
-        let (key, numbering) = (self.key(), &self.graph.numbering);
+        let key = self.key();
+        let numbering = &self.graph.numbering;
         self.graph.segments_with_edges_to(key).flat_map(move |live| {
             ArchivedEdges::ending_at(live, key, side).filter_map(move |(from, index)| {
                 live.data.edge(numbering.id(from).filter(|&from| is_wanted(from))?, index, numbering)

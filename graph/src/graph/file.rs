@@ -74,7 +74,8 @@ impl<'g> File<'g> {
     /// That node, then its definitions.
     #[inline]
     pub fn nodes(self) -> impl ExactSizeIterator<Item = Node<'g>> + Clone {
-        let (first, end) = (self.node(), self.data.files[self.at as usize + 1].first_node.to_native());
+        let first = self.node();
+        let end = self.data.files[self.at as usize + 1].first_node.to_native();
         (0..end - first.at).map(move |distance| first.later(distance))
     }
 

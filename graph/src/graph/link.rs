@@ -78,8 +78,8 @@ impl Graph {
 
     /// Those of one key.
     pub fn links_of<'g>(&'g self, space: Space, key: &str) -> impl Iterator<Item = Link<'g>> + Clone + use<'g> {
-        let (all, key_at) =
-            (self.sorted_links(space), |&place: &(u32, u32)| self.stored_link(place).map(|it| &*it.key));
+        let all = self.sorted_links(space);
+        let key_at = |&place: &(u32, u32)| self.stored_link(place).map(|it| &*it.key);
         let first = all.partition_point(|place| key_at(place) < Some(key));
         let count = all[first..].partition_point(|place| key_at(place) == Some(key));
         all[first..first + count].iter().filter_map(|&place| self.link(place))

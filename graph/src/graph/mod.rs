@@ -56,7 +56,8 @@ pub struct Graph {
 
 impl Graph {
     pub(crate) fn new(tables: Tables, numbering: Numbering) -> Graph {
-        let (mut spans, mut node) = (Vec::new(), 0);
+        let mut spans = Vec::new();
+        let mut node = 0;
         for run in tables.outlines.runs().all() {
             let files = tables.outlines.data(run.source).map_or(&[][..], |data| &data.files);
             let [first, end] = [run.offset, run.offset + run.len].map(|it| files[it as usize].first_node.to_native());
@@ -112,7 +113,8 @@ impl Graph {
 
     /// How many files have a path that sorts before this one.
     pub fn files_before(&self, path: &str) -> u32 {
-        let (mut low, mut high) = (0, self.tables.outlines.end());
+        let mut low = 0;
+        let mut high = self.tables.outlines.end();
         while low < high {
             let middle = low.midpoint(high);
             if self.file(FileId(middle)).path() < path { low = middle + 1 } else { high = middle }

@@ -58,7 +58,9 @@ pub fn chain_among<'g>(graph: &'g Graph, names: &[String], cancelled: Cancelled)
     let mut best: Option<((u32, i32), usize)> = None;
     // Starts with more of the names go first, so that `Cart.add` is preferred to another method of `Cart`.
     pending.make_contiguous().sort_by_key(|&at| std::cmp::Reverse(states[at].matches));
-    while let Some(at) = pending.pop_front().filter(|_| states.len() < MAX_STATES) {
+    while let Some(at) = pending.pop_front()
+        && states.len() < MAX_STATES
+    {
         let (direct, unnamed): (Vec<NodeId>, Vec<NodeId>) =
             steps.from(states[at].node).iter().map(|step| step.to).partition(|to| named.contains_key(to));
         let bridged = unnamed

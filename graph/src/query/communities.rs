@@ -32,7 +32,8 @@ pub fn communities<'g>(graph: &'g Graph, is_wanted: &dyn Fn(File) -> bool, cance
     // Read once and in order, a node's file is much cheaper than at the end of each edge.
     let file_of: Vec<u32> =
         graph.files().flat_map(|file| std::iter::repeat_n(file.id.0, 1 + file.definitions().count())).collect();
-    let (mut tally, mut used) = (vec![0; wanted.len()], Vec::new());
+    let mut tally = vec![0; wanted.len()];
+    let mut used = Vec::new();
     for (from, file) in graph.files().enumerate().filter(|&(from, _)| wanted[from]) {
         let targets = file.edges().filter(|edge| edge.is_trusted()).map(|edge| file_of[edge.to.0 as usize] as usize);
         for to in targets.filter(|&to| to != from && wanted[to]) {
@@ -51,7 +52,8 @@ pub fn communities<'g>(graph: &'g Graph, is_wanted: &dyn Fn(File) -> bool, cance
     }
 
     // Louvain can leave a community in pieces that no edge joins. Each piece is one of its own.
-    let (labels, mut pieces) = (louvain(weights, cancelled), UnionFind::new(wanted.len()));
+    let labels = louvain(weights, cancelled);
+    let mut pieces = UnionFind::new(wanted.len());
     counts.keys().filter(|&&(from, to)| labels[from] == labels[to]).for_each(|&(from, to)| _ = pieces.union(from, to));
     let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     (0..wanted.len()).for_each(|file| groups.entry(pieces.find(file)).or_default().push(file));
@@ -101,7 +103,8 @@ fn louvain(mut weights: Weights, cancelled: Cancelled) -> Vec<usize> {
 /// Moves each vertex to the community that gains the most modularity by it. None if no vertex gains.
 fn move_vertices(weights: &Weights, cancelled: Cancelled) -> Option<Vec<usize>> {
     let degrees: Vec<f64> = weights.iter().map(|neighbours| neighbours.values().sum()).collect();
-    let (whole, mut totals) = (degrees.iter().sum::<f64>(), degrees.clone());
+    let whole = degrees.iter().sum::<f64>();
+    let mut totals = degrees.clone();
     let mut labels: Vec<usize> = (0..weights.len()).collect();
     let mut passes = 0;
     while passes < MAX_PASSES && !cancelled() {

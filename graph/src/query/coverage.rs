@@ -29,7 +29,9 @@ pub(super) fn is_script_of_tests(node: Node) -> bool {
 pub fn tested(graph: &Graph, cancelled: Cancelled) -> Vec<bool> {
     let mut is_reached: Vec<bool> = graph.nodes().map(Node::is_test).collect();
     let mut pending: Vec<Node> = graph.nodes().filter(|node| node.is_test()).collect();
-    while let Some(node) = pending.pop().filter(|_| !cancelled()) {
+    while let Some(node) = pending.pop()
+        && !cancelled()
+    {
         let is_use = |kind: EdgeKind| !kind.is_import() && kind != EdgeKind::Overrides;
         let used =
             node.outgoing().filter(|edge| edge.is_trusted() && is_use(edge.kind)).map(|edge| graph.node(edge.to));

@@ -14,12 +14,13 @@ const MAX_STEPS: usize = 12;
 /// What `POST /orders/7`, `/orders` or `command sync` means. None if it is written like neither, or is no route's path.
 pub(super) fn named<'g>(graph: &'g Graph, asked: &str) -> Option<(Match, Vec<Node<'g>>)> {
     let (method, path) = asked.split_once(' ').unwrap_or(("ANY", asked));
-    let (method, nodes) = (method.to_uppercase(), |found: Vec<Entry>| {
+    let method = method.to_uppercase();
+    let nodes = |found: Vec<Entry>| {
         let mut nodes: Vec<Node> = found.iter().map(|entry| graph.node(entry.node)).collect();
         nodes.sort_by_key(|node| node.id);
         nodes.dedup();
         nodes
-    });
+    };
     if method.eq_ignore_ascii_case(Entry::COMMAND) {
         let found: Vec<Entry> = graph.entries().filter(|it| it.method == Entry::COMMAND && it.path == path).collect();
         return (!found.is_empty()).then(|| (Match::Exact, nodes(found)));
@@ -88,11 +89,13 @@ pub fn broken_flows<'g>(changed: &[Node<'g>], cancelled: Cancelled) -> Vec<Broke
         names.entry(main.id).or_default().push(main.qualified());
     }
     let seeds: Vec<Node> = changed.iter().flat_map(|node| node.with_members()).collect();
-    let (mut seen, mut dispatches) = (FixedBitSet::with_capacity(graph.node_count()), impact::Dispatches::default());
+    let mut seen = FixedBitSet::with_capacity(graph.node_count());
+    let mut dispatches = impact::Dispatches::default();
     seen.extend(seeds.iter().map(|seed| seed.id.0 as usize));
     // Each node, the changed one that it leads to, and what uses that.
     let mut frontier: Vec<_> = seeds.iter().map(|seed| (seed.id, seed.id, None)).collect();
-    let (mut flows, mut found) = (Vec::new(), Vec::new());
+    let mut flows = Vec::new();
+    let mut found = Vec::new();
     for step in 0..=MAX_STEPS {
         let mut next = Vec::new();
         for (id, changed, before) in frontier.into_iter().take_while(|_| !cancelled()) {

@@ -31,9 +31,12 @@ pub struct Flow<'g> {
 /// `skips` leaves out a handler, such as a view's method for another verb.
 pub fn flow<'g>(start: Node<'g>, most: u32, skips: &dyn Fn(Node) -> bool, cancelled: Cancelled) -> Flow<'g> {
     let mut flow = Flow { steps: Vec::new(), dynamic: Vec::new(), is_cut: false };
-    let (mut seen, mut pending) = (FxHashSet::from_iter([start.id]), Vec::new());
+    let mut seen = FxHashSet::from_iter([start.id]);
+    let mut pending = Vec::new();
     let mut current = Some((start, None, 0));
-    while let Some((node, parent, depth)) = current.filter(|_| !cancelled()) {
+    while let Some((node, parent, depth)) = current
+        && !cancelled()
+    {
         let mut hops = next_hops(node, &mut flow.dynamic);
         hops.retain(|hop| !(seen.contains(&hop.node.id) || (hop.via == Via::Handles && skips(hop.node))));
         if depth < most {

@@ -21,7 +21,9 @@ pub struct Subtype<'g> {
 fn closure<'g>(start: Node<'g>, kinds: &[EdgeKind], upwards: bool) -> Vec<Subtype<'g>> {
     let mut found: Vec<Subtype> = Vec::new();
     let mut seen = FxHashSet::default();
-    let (mut node, mut depth, mut next) = (start, 0, 0);
+    let mut node = start;
+    let mut depth = 0;
+    let mut next = 0;
     loop {
         let mut visit = |edge: Edge, other| {
             if kinds.contains(&edge.kind) && edge.is_trusted() && other != start.id && seen.insert(other) {
@@ -36,7 +38,9 @@ fn closure<'g>(start: Node<'g>, kinds: &[EdgeKind], upwards: bool) -> Vec<Subtyp
             node.incoming_structure().for_each(|edge| visit(edge, edge.from));
         }
         let Some(reached) = found.get(next) else { return found };
-        (node, depth, next) = (reached.node, reached.depth, next + 1);
+        node = reached.node;
+        depth = reached.depth;
+        next += 1;
     }
 }
 

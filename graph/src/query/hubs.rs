@@ -51,7 +51,8 @@ pub fn hubs<'g>(graph: &'g Graph, measure: HubMeasure, cancelled: Cancelled) -> 
     // One pass in the order of storage. Edges are sorted by their source, so a user's and a file's are adjacent.
     let mut tallies = vec![Tally::default(); graph.node_count()];
     for file in graph.files().take_while(|_| !cancelled()).filter(|file| !file.is_test()) {
-        let (first, has_tests) = (file.node().id.0, file.definitions().any(Node::is_test));
+        let first = file.node().id.0;
+        let has_tests = file.definitions().any(Node::is_test);
         for edge in file.edges().filter(|edge| counts(edge.kind) && edge.is_trusted() && edge.from != edge.to) {
             if has_tests && graph.node(edge.from).is_test() {
                 continue;

@@ -95,7 +95,9 @@ pub fn impact<'g>(changed: &[Node<'g>], depth: u32, cancelled: Cancelled) -> Vec
                 None => _ = all.insert(id, found),
                 Some(known) if found.is_direct => {
                     // Its own uses of the symbol are what a reader must see.
-                    (known.is_direct, known.sites, known.through) = (true, found.sites, found.through);
+                    known.is_direct = true;
+                    known.sites = found.sites;
+                    known.through = found.through;
                 }
                 Some(_) => {}
             }
@@ -112,10 +114,12 @@ pub fn beyond<'g>(changed: &[Node<'g>], found: &[Affected<'g>], cancelled: Cance
     let _span = tracing::debug_span!("beyond").entered();
     let follows_files = changed.iter().any(|node| node.is_file());
     let mut frontier: Vec<NodeId> = found.iter().map(|found| found.node.id).collect();
-    let (mut seen, mut dispatches) = (FixedBitSet::with_capacity(graph.node_count()), Dispatches::default());
+    let mut seen = FixedBitSet::with_capacity(graph.node_count());
+    let mut dispatches = Dispatches::default();
     let seeds = changed.iter().flat_map(|node| node.with_members()).map(|node| node.id);
     seen.extend(seeds.chain(frontier.iter().copied()).map(|id| id.0 as usize));
-    let (mut reached, mut users) = (Vec::new(), Vec::new());
+    let mut reached = Vec::new();
+    let mut users = Vec::new();
     while !frontier.is_empty() {
         // In this order, each node's edges lie close to the last one's.
         frontier.sort_unstable();
@@ -151,7 +155,9 @@ fn spread<'g>(seeds: &[Node<'g>], depth: u32, weakest: Via, cancelled: Cancelled
                 if via > weakest {
                     continue;
                 }
-                let (node, provenance, is_direct) = (through.graph().node(user), provenance.max(sureness), level == 1);
+                let node = through.graph().node(user);
+                let provenance = provenance.max(sureness);
+                let is_direct = level == 1;
                 let found = reached.entry(user).or_insert_with(|| {
                     added.push(user);
                     Affected { node, via, depth: level, provenance, through, sites: Vec::new(), is_direct }

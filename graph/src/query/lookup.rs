@@ -246,7 +246,8 @@ pub(super) fn split_name(asked: &str) -> (Vec<&str>, &str) {
 pub(super) fn is_qualified_by(node: Node, qualifiers: &[&str]) -> bool {
     // Namespaces follow folders, though not in their case.
     let has_namespaces = node.by_semantics(|it| it.modules == ModuleSystem::Namespaces);
-    let (mut qualifiers, mut path) = (qualifiers.iter().rev(), module_path(node.path()).rsplit('/'));
+    let mut qualifiers = qualifiers.iter().rev();
+    let mut path = module_path(node.path()).rsplit('/');
     node.ancestors().zip(qualifiers.by_ref()).all(|(outer, qualifier)| outer.name() == *qualifier)
         && qualifiers.all(|qualifier| {
             path.any(|name| {

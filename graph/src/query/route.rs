@@ -61,7 +61,8 @@ fn with_members(ends: &[Node]) -> FxHashSet<NodeId> {
 /// passes through an outside module.
 pub fn routes<'g>(from: &[Node<'g>], to: &[Node<'g>], cancelled: Cancelled) -> Vec<Route<'g>> {
     let Some(graph) = from.first().map(|first| first.graph()) else { return Vec::new() };
-    let (mut starts, mut goals) = (with_members(from), with_members(to));
+    let mut starts = with_members(from);
+    let mut goals = with_members(to);
     // Where one end holds the other, the inner one is meant for itself.
     if to.iter().all(|goal| starts.contains(&goal.id)) && from != to {
         starts.retain(|start| !goals.contains(start));

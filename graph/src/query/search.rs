@@ -91,14 +91,17 @@ fn a_star(
 ) -> Result<Option<Vec<NodeId>>, TooWide> {
     let (graph, mut overrides) = (steps.graph, Overrides::of(steps.graph));
     // For each node, one more than its place in `reached`. Pages that stay zero are never touched.
-    let (mut places, mut reached) = (vec![0u32; graph.node_count()], Vec::new());
+    let mut places = vec![0u32; graph.node_count()];
+    let mut reached = Vec::new();
     let mut pending = BinaryHeap::new();
     for start in sorted(steps.starts) {
         reached.push(Reached { cost: 0, toll: 0, estimate: 0, from: None });
         places[start.0 as usize] = reached.len() as u32;
         pending.push(Reverse((0, start)));
     }
-    while let Some(Reverse((promise, node))) = pending.pop().filter(|_| !(steps.cancelled)()) {
+    while let Some(Reverse((promise, node))) = pending.pop()
+        && !(steps.cancelled)()
+    {
         let how = |node: NodeId| reached[places[node.0 as usize] as usize - 1];
         if promise > how(node).cost + how(node).estimate {
             continue;
@@ -113,7 +116,8 @@ fn a_star(
             return Err(TooWide);
         }
         let relax = |to: NodeId, _, step: u32| {
-            let (place, cost) = (&mut places[to.0 as usize], total + step);
+            let place = &mut places[to.0 as usize];
+            let cost = total + step;
             if *place == 0 {
                 let toll = toll(graph.node(to));
                 reached.push(Reached { cost: u32::MAX, toll, estimate: estimates.from(to).max(toll), from: None });
@@ -121,7 +125,8 @@ fn a_star(
             }
             let known = &mut reached[*place as usize - 1];
             if cost < known.cost {
-                (known.cost, known.from) = (cost, Some(node));
+                known.cost = cost;
+                known.from = Some(node);
                 pending.push(Reverse((cost + known.estimate, to)));
             }
         };
@@ -132,10 +137,14 @@ fn a_star(
 
 /// The starts, then all that they lead to, the nearest first.
 pub(super) fn reachable(steps: Steps) -> Vec<NodeId> {
-    let (mut found, mut overrides, mut next) = (sorted(steps.starts), Overrides::of(steps.graph), 0);
+    let mut found = sorted(steps.starts);
+    let mut overrides = Overrides::of(steps.graph);
+    let mut next = 0;
     let mut seen = FixedBitSet::with_capacity(steps.graph.node_count());
     seen.extend(found.iter().map(|start| start.0 as usize));
-    while let Some(&node) = found.get(next).filter(|_| !(steps.cancelled)()) {
+    while let Some(&node) = found.get(next)
+        && !(steps.cancelled)()
+    {
         let add = |to: NodeId, _, _| found.extend((!seen.put(to.0 as usize)).then_some(to));
         steps.each(steps.graph.node(node), |call, _| overrides.worth_following(call, 0), add);
         next += 1;

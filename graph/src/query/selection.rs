@@ -50,8 +50,11 @@ pub fn tests_reaching<'g>(changed: &[Node<'g>], cancelled: Cancelled) -> Vec<Nod
         call.name.into_iter().for_each(|name| search.unresolved.entry(name).or_default().push(call.from));
     }
     changed.iter().flat_map(|node| node.with_members()).for_each(|node| _ = search.place(Goal::Run(node.id)));
-    let (seeds, mut next) = (search.goals.len(), 0);
-    while let Some(&goal) = search.goals.get(next).filter(|_| !cancelled()) {
+    let seeds = search.goals.len();
+    let mut next = 0;
+    while let Some(&goal) = search.goals.get(next)
+        && !cancelled()
+    {
         match goal {
             Goal::Run(id) => search.add_ways_to_run(graph.node(id), next),
             Goal::Make(id) => search.add_ways_to_make(graph.node(id), next),
@@ -124,7 +127,8 @@ impl Search<'_> {
         let mut met = vec![none.clone(); self.goals.len()];
         self.tests.iter().enumerate().for_each(|(test, &(_, goal))| met[goal].insert(test));
         self.open.iter().for_each(|&goal| met[goal].union_with(&all));
-        let (mut has_grown, mut passed) = (true, none.clone());
+        let mut has_grown = true;
+        let mut passed = none.clone();
         while std::mem::take(&mut has_grown) && !cancelled() {
             // The steps were found from the change outwards, so this order needs few rounds.
             for &Step { to, from, gate } in self.steps.iter().rev() {

@@ -33,7 +33,8 @@ impl Session<'_> {
 
     /// None if too many barrels pass the file on.
     fn is_below(&mut self, file: FileId, top: FileId) -> Option<bool> {
-        let (mut reached, mut next) = (vec![file], 0);
+        let mut reached = vec![file];
+        let mut next = 0;
         while let Some(&current) = reached.get(next) {
             next += 1;
             let above = self.offering(barrels::barrels_of(self.path(current)), "");

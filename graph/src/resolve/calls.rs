@@ -314,7 +314,8 @@ impl<'a> Session<'a> {
         site: Site<'a>,
         asking: Option<(usize, At)>,
     ) -> Bindings<'a> {
-        let (mut bindings, (asking, result)) = (self.explicit(parameters, file, site), asking.unzip());
+        let mut bindings = self.explicit(parameters, file, site);
+        let (asking, result) = asking.unzip();
         if bindings.is_empty() {
             for position in (0..site.arguments.len()).filter(|&position| Some(position) != asking) {
                 let Some(declared) = self.declared_for(signature, site, position) else { continue };
@@ -329,7 +330,8 @@ impl<'a> Session<'a> {
             }
         }
         if let Some(result) = result.filter(|result| result.expr != ExprId::UNKNOWN) {
-            let (returns, wanted) = (self.in_signature(signature, signature.function.returns), self.value(result));
+            let returns = self.in_signature(signature, signature.function.returns);
+            let wanted = self.value(result);
             self.unify(returns, wanted, &mut bindings);
         }
         if self.semantics.extensions == Extensions::Blocks {

@@ -66,7 +66,9 @@ impl<'a> Session<'a> {
         if name == Name::of("super") {
             return self.in_module(file, name, space);
         }
-        if let Some(library) = self.program.rules(self.family).library(name, self.path(file)).filter(|_| is_type) {
+        if let Some(library) = self.program.rules(self.family).library(name, self.path(file))
+            && is_type
+        {
             return module(library);
         }
         let starred = if space == Space::Namespace { Slot::Missing } else { self.in_module(file, name, space) };

@@ -61,7 +61,9 @@ impl<'a> Session<'a> {
         let result = work(self);
         let cut = self.effort.cut_at.filter(|&depth| depth <= self.effort.depth);
         self.effort.cut_at = outer;
-        cut.into_iter().for_each(|depth| self.effort.cut(depth));
+        if let Some(depth) = cut {
+            self.effort.cut(depth);
+        }
         (result, cut.is_none())
     }
 
@@ -165,7 +167,8 @@ impl<'a> Session<'a> {
             Expr::Object(id) => Value::Instance(shape(id), &[]),
             Expr::Alias { .. } => Value::Alias(at),
             Expr::Type { target, arguments } => {
-                let (target, arguments) = (self.value(at.to(target)), self.values_of(at, arguments));
+                let target = self.value(at.to(target));
+                let arguments = self.values_of(at, arguments);
                 self.instantiate(target, &arguments)
             }
             Expr::Either(first, second) => self.either(at.to(first), at.to(second)),

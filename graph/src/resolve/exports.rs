@@ -150,7 +150,8 @@ impl<'a> Session<'a> {
     /// Searches the modules that a file star-imports or star-exports, however deep or cyclic they are.
     fn starred(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
         let mut missing = Slot::Missing;
-        let (mut pending, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut pending = Vec::new();
+        let mut seen = FxHashSet::default();
         let mut may_search_from_below = self.semantics.modules == ModuleSystem::Exports;
         let mut current = Some(file);
         while let Some(holder) = current {
@@ -158,7 +159,9 @@ impl<'a> Session<'a> {
             self.exports_read.insert((holder, name));
             let offers = facts.star_exports.as_ref().is_none_or(|listed| listed.binary_search(&name).is_ok());
             if holder == file || offers {
-                if let Some(own) = self.own_export(holder, name, space).filter(|_| holder != file) {
+                if let Some(own) = self.own_export(holder, name, space)
+                    && holder != file
+                {
                     return own;
                 }
                 let stars = facts.shapes.first().map_or(&[][..], |module| facts.list(module.bases));

@@ -78,7 +78,8 @@ impl<'a> Session<'a> {
 
     /// What a block's type parameters stand for, if it is for this value.
     fn applied(&mut self, block: ShapeRef, object: Value<'a>) -> Option<Env<'a>> {
-        let (this, inferred) = (self.facts(block.file).shape(block.id).this, self.effort.inferred);
+        let this = self.facts(block.file).shape(block.id).this;
+        let inferred = self.effort.inferred;
         let subject = self.value(At { file: block.file, expr: this });
         self.effort.inferred = inferred;
         let subject = subject.alternatives().iter().copied().find(|&subject| match subject {
@@ -134,7 +135,9 @@ impl<'a> Session<'a> {
 
     /// A type's own methods, else those that it has for traits, else those that the traits provide.
     fn find_in_blocks(&mut self, which: Blocks, object: Value<'a>, receiver: Value<'a>, name: Name) -> Slots<'a> {
-        let (mut own, mut for_traits, mut is_hidden) = (Slots::new(), Slots::new(), false);
+        let mut own = Slots::new();
+        let mut for_traits = Slots::new();
+        let mut is_hidden = false;
         for &block in self.blocks(which, name) {
             let facts = self.facts(block.file);
             if let Some(member) = facts.member(block.id, name, Space::Value)
@@ -229,7 +232,8 @@ impl<'a> Session<'a> {
     /// A block for every type, or for one whose own methods are unknown, would claim each call of its methods' names,
     /// were its trait not needed in scope.
     fn is_in_scope(&mut self, block: ShapeRef) -> bool {
-        let (shape, at) = (self.facts(block.file).shape(block.id), At { file: block.file, expr: ExprId::UNKNOWN });
+        let shape = self.facts(block.file).shape(block.id);
+        let at = At { file: block.file, expr: ExprId::UNKNOWN };
         if [self.file, self.prelude].contains(&block.file) || self.is_for_own_type(block) {
             return true;
         }

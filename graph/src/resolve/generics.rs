@@ -70,7 +70,8 @@ impl<'a> Session<'a> {
             }
             Value::Alias(at) => {
                 let Expr::Alias { parameters, body } = self.facts(at.file).expr(at.expr) else { return Value::Unknown };
-                let (body, env) = (self.value(at.to(body)), bind(self, at.file, parameters));
+                let body = self.value(at.to(body));
+                let env = bind(self, at.file, parameters);
                 self.substitute(body, env)
             }
             Value::Union(all) | Value::Tuple(all) => self.each(all, |session, one| session.instantiate(one, arguments)),
@@ -173,23 +174,30 @@ impl<'a> Session<'a> {
                 let (bare, wrapped): (Values, Values) =
                     all.iter().copied().partition(|one| matches!(one, Value::Parameter(_)));
                 let before = bindings.len();
-                wrapped.into_iter().for_each(|one| session.unify_within(one, argument, bindings, levels + 1));
+                for one in wrapped {
+                    session.unify_within(one, argument, bindings, levels + 1);
+                }
                 if let (Some(&bare), true) = (bare.first(), bindings.len() == before) {
                     session.unify_within(bare, argument, bindings, levels + 1);
                 }
             }
             (Value::Intersection(parts), _) => {
-                parts.iter().for_each(|&part| session.unify_within(part, argument, bindings, levels))
+                for &part in parts {
+                    session.unify_within(part, argument, bindings, levels);
+                }
             }
-            (_, Value::Union(all)) => all.iter().for_each(|&one| session.unify_within(declared, one, bindings, levels)),
+            (_, Value::Union(all)) => {
+                for &one in all {
+                    session.unify_within(declared, one, bindings, levels);
+                }
+            }
             (Value::Class(&declared), Value::Class(&argument)) => {
                 session.unify_within(declared, argument, bindings, levels)
             }
             (Value::Tuple(declared), Value::Tuple(arguments)) => {
-                declared
-                    .iter()
-                    .zip(arguments)
-                    .for_each(|(&one, &argument)| session.unify_within(one, argument, bindings, levels));
+                for (&one, &argument) in declared.iter().zip(arguments) {
+                    session.unify_within(one, argument, bindings, levels);
+                }
             }
             // A lambda stands for an interface's one method.
             (Value::Instance(..), Value::Function(..) | Value::Overloads(_) | Value::Class(_))
@@ -203,9 +211,9 @@ impl<'a> Session<'a> {
                 Some(actual) => {
                     for &(parameter, inner) in env {
                         let actual = actual.iter().find(|(known, _)| *known == parameter);
-                        actual
-                            .into_iter()
-                            .for_each(|&(_, actual)| session.unify_within(inner, actual, bindings, levels));
+                        if let Some(&(_, actual)) = actual {
+                            session.unify_within(inner, actual, bindings, levels);
+                        }
                     }
                 }
                 None => session.unify_members(shape, declared, argument, bindings, levels),

@@ -11,7 +11,8 @@ use quorum_syntax::layout::{Linked, Module};
 
 impl<'a> Session<'a> {
     pub(super) fn link_import(&mut self, reference: &Reference, at: At, out: &mut Resolution) {
-        let (expr, imported) = (self.facts(at.file).expr(at.expr), self.imported_file(at));
+        let expr = self.facts(at.file).expr(at.expr);
+        let imported = self.imported_file(at);
         self.effort.inferred = false;
         if let Some(file) = imported.filter(|&file| file != self.prelude && file != at.file) {
             let kind = if reference.role == Role::ReexportAll { EdgeKind::ReexportsAll } else { EdgeKind::Imports };
@@ -70,7 +71,8 @@ impl<'a> Session<'a> {
     /// Go imports a folder. The edges go to those of its files that are used, or else to its first.
     pub(super) fn link_package(&mut self, file: FileId, import: ImportId, out: &mut Resolution) {
         let Linked::Module(Module::Folder(inside, length)) = self.linked(file, import) else { return };
-        let (folder, site) = (&self.path(inside)[..length as usize], self.facts(file).imports[import.0 as usize].line);
+        let folder = &self.path(inside)[..length as usize];
+        let site = self.facts(file).imports[import.0 as usize].line;
         let used = out.links.iter().map(|link| link.to.file).filter(|&to| places::split(self.path(to)).0 == folder);
         let mut files: Vec<FileId> = used.collect();
         if files.is_empty() {

@@ -74,7 +74,8 @@ impl<'a> Session<'a> {
     fn link_use(&mut self, reference: &Reference, at: At, out: &mut Resolution) {
         if let (Role::Write, Expr::Member { object, name, space }) = (reference.role, self.facts(at.file).expr(at.expr))
         {
-            let (object, mut setters) = (self.value(at.to(object)), Targets::new());
+            let object = self.value(at.to(object));
+            let mut setters = Targets::new();
             let slots = self.find(object, name.setter(), space);
             self.add_slot_targets(&slots, &mut setters);
             out.links.extend(setters.iter().map(|setter| self.link(reference, setter.symbol, EdgeKind::Calls)));
@@ -111,7 +112,9 @@ impl<'a> Session<'a> {
 
     /// The targets once `const alias = original` is seen through, and the aliases on the way.
     pub(super) fn through_aliases(&mut self, at: At) -> (Targets, Targets) {
-        let (mut pending, mut ends, mut aliases) = (self.targets(at), Targets::new(), Targets::new());
+        let mut pending = self.targets(at);
+        let mut ends = Targets::new();
+        let mut aliases = Targets::new();
         while let Some(target) = pending.pop() {
             let holds = target.holds.filter(|_| target.kind.is_data() && aliases.len() < 8);
             let originals = holds.map(|value| self.targets(value)).unwrap_or_default();
@@ -217,7 +220,8 @@ impl<'a> Session<'a> {
     /// A conversion of a value to its own type runs nothing.
     fn link_unnamed_call(&mut self, reference: &Reference, call: At, out: &mut Resolution) {
         let Some((site, callee @ (Value::Function(..) | Value::Overloads(_)))) = self.site(call) else { return };
-        let (given, result) = (self.value(call.to(site.arguments[0])), self.value(call));
+        let given = self.value(call.to(site.arguments[0]));
+        let result = self.value(call);
         if !matches!((given, result), (Value::Instance(given, _), Value::Instance(result, _)) if given == result) {
             let targets = self.overloads_called(callee, site);
             self.effort.inferred = true;
@@ -228,7 +232,8 @@ impl<'a> Session<'a> {
     /// The definitions that a call's arguments pick.
     pub(super) fn overloads_called(&mut self, callee: Value<'a>, site: super::calls::Site<'a>) -> Targets {
         let signatures = self.signatures(callee, false);
-        let (best, mut targets) = (self.best_overloads(signatures, site), Targets::new());
+        let best = self.best_overloads(signatures, site);
+        let mut targets = Targets::new();
         let Some(&first) = best.first() else { return targets };
         let inferred = self.effort.inferred;
         let is_sure = best[1..].iter().all(|&other| self.take_the_same(first, other));

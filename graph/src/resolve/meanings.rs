@@ -49,7 +49,8 @@ pub enum Referent {
 
 /// `lines` are sorted.
 pub fn meanings(program: &Program, file: FileId, lines: &[u32]) -> Vec<Meaning> {
-    let (arena, held) = (Bump::new(), Arena::new());
+    let arena = Bump::new();
+    let held = Arena::new();
     let Some(mut session) = Session::new(program, &arena, &held, file) else {
         return Vec::new();
     };

@@ -85,8 +85,8 @@ impl<'a> Session<'a> {
 
     pub(super) fn find(&mut self, object: Value<'a>, name: Name, space: Space) -> Slots<'a> {
         if space == Space::Callable {
-            let (function, mut others) =
-                (self.find(object, name, Space::Value), [Space::Type, Space::Field].into_iter());
+            let function = self.find(object, name, Space::Value);
+            let mut others = [Space::Type, Space::Field].into_iter();
             let other = |space| Some(self.find(object, name, space)).filter(|found| is_ours(found));
             return if has_member(&function) { function } else { others.find_map(other).unwrap_or(function) };
         }
@@ -323,7 +323,8 @@ impl<'a> Session<'a> {
         receiver: Value<'a>,
         name: Name,
     ) -> Slots<'a> {
-        let (mut found, mut missing) = (Slots::new(), Slot::Missing);
+        let mut found = Slots::new();
+        let mut missing = Slot::Missing;
         let is_inherited = name != self.semantics.constructor;
         for &ancestor in self.lineage(shape).iter().take(if is_inherited { usize::MAX } else { 1 }).skip(skip) {
             match ancestor {
@@ -382,7 +383,8 @@ impl<'a> Session<'a> {
 
     pub(super) fn sequence_of(&mut self, items: &[Value<'a>]) -> Value<'a> {
         let sequence = self.builtin(self.semantics.sequence, self.semantics.type_space);
-        let (sequence, element) = (self.contents(&[sequence]), self.union(items));
+        let sequence = self.contents(&[sequence]);
+        let element = self.union(items);
         self.instantiate(sequence, &[element])
     }
 
@@ -436,7 +438,9 @@ impl<'a> Session<'a> {
                 }
             }
             Value::Union(parts) | Value::Intersection(parts) => {
-                parts.iter().for_each(|&part| _ = self.bounded(|session| session.add_ancestors(part, heir, lineage)));
+                for &part in parts {
+                    self.bounded(|session| session.add_ancestors(part, heir, lineage));
+                }
             }
             Value::Nothing => {}
             other => lineage.push(other),

@@ -78,14 +78,16 @@ pub(crate) struct Link {
 impl Link {
     /// A sure and ordinary one.
     fn new(kind: EdgeKind, from: Option<DefId>, site: u32, to: Symbol) -> Link {
-        let (provenance, dispatch) = (Provenance::Extracted, Dispatch::Open);
+        let provenance = Provenance::Extracted;
+        let dispatch = Dispatch::Open;
         Link { from, site, to, kind, provenance, in_handler: false, is_deferred: false, dispatch }
     }
 }
 
 /// Resolves one file. One that is no program has only wires.
 pub(crate) fn resolve(program: &Program, file: FileId) -> Resolution {
-    let (arena, held) = (Bump::new(), Arena::new());
+    let arena = Bump::new();
+    let held = Arena::new();
     let Some(mut session) = Session::new(program, &arena, &held, file) else {
         return wires::of_data_file(program, file);
     };

@@ -89,7 +89,8 @@ impl<'a> Session<'a> {
     /// The other parts of a type that is declared in several.
     pub(super) fn other_parts(&mut self, shape: ShapeRef) -> SmallVec<[ShapeRef; 2]> {
         let Some(whole) = self.facts(shape.file).shape(shape.id).whole_name else { return SmallVec::new() };
-        let (key, mut parts) = (whole.within(Name::PARTS), SmallVec::new());
+        let key = whole.within(Name::PARTS);
+        let mut parts = SmallVec::new();
         let is_for_tests = places::is_auxiliary(self.path(self.file));
         for file in self.nearest_first(key) {
             if is_for_tests || !places::is_auxiliary(self.path(file)) {
@@ -121,7 +122,8 @@ impl<'a> Session<'a> {
 
     /// The own and included files that offer a name. Failing those the nearest header, or else the nearest body.
     fn in_sight(&mut self, key: Name) -> Files {
-        let (internal, external) = (self.offering(key.within(Name::INTERNAL), ""), self.offering(key, ""));
+        let internal = self.offering(key.within(Name::INTERNAL), "");
+        let external = self.offering(key, "");
         let rules = self.program.rules(self.family);
         let mut headers: Files = internal.iter().copied().filter(|&file| !rules.is_unit(self.path(file))).collect();
         let mut all: Files = internal.into_iter().chain(external.iter().copied()).collect();
@@ -152,8 +154,11 @@ impl<'a> Session<'a> {
         if let Some(known) = self.included {
             return known;
         }
-        let (mut files, mut next) = (vec![self.file], 0);
-        while let Some(file) = files.get(next).copied().filter(|_| files.len() < MAX_INCLUDED) {
+        let mut files = vec![self.file];
+        let mut next = 0;
+        while let Some(file) = files.get(next).copied()
+            && files.len() < MAX_INCLUDED
+        {
             let facts = self.facts(file);
             let includes = facts.shapes.get(ShapeId::MODULE.0 as usize).map_or(&[][..], |it| facts.list(it.bases));
             for &include in includes.iter().rev() {

@@ -72,7 +72,8 @@ impl<'a> Session<'a> {
 
     /// The types of ours that a value is, holds or was made from.
     pub(super) fn types_behind(&mut self, at: At) -> SmallVec<[Symbol; 4]> {
-        let (mut origin, value) = (Origin::default(), self.value(at));
+        let mut origin = Origin::default();
+        let value = self.value(at);
         self.add_types_in(value, &mut origin, 3);
         self.follow(at, &mut origin);
         origin.types
@@ -83,10 +84,16 @@ impl<'a> Session<'a> {
             _ if depth == 0 => {}
             Value::Instance(shape, env) => {
                 self.add_shape(shape, origin);
-                env.iter().for_each(|&(_, argument)| self.add_types_in(argument, origin, depth - 1));
+                for &(_, argument) in env {
+                    self.add_types_in(argument, origin, depth - 1);
+                }
             }
             Value::Class(&instance) => self.add_types_in(instance, origin, depth),
-            Value::Union(all) => all.iter().for_each(|&one| self.add_types_in(one, origin, depth - 1)),
+            Value::Union(all) => {
+                for &one in all {
+                    self.add_types_in(one, origin, depth - 1);
+                }
+            }
             _ => {}
         }
     }
@@ -130,7 +137,11 @@ impl<'a> Session<'a> {
             | Expr::Alias { body: inner, .. }
             | Expr::ParameterOf { function: inner, .. }
             | Expr::Expected { call: inner, .. } => self.follow(at.to(inner), origin),
-            Expr::Either(first, second) => [first, second].into_iter().for_each(|it| self.follow(at.to(it), origin)),
+            Expr::Either(first, second) => {
+                for it in [first, second] {
+                    self.follow(at.to(it), origin);
+                }
+            }
             Expr::Union(all) | Expr::Intersection(all) | Expr::Overloads(all) => self.follow_each(at, all, origin),
             Expr::Type { target, arguments } => {
                 self.follow(at.to(target), origin);
@@ -167,12 +178,9 @@ impl<'a> Session<'a> {
             Expr::Scoped { holders, name, .. } if !self.follow_slots(at, origin) => {
                 origin.names.extend(super::members::has_member(&self.slots(at)).then_some(name));
                 let is_module = |holder: &&ExprId| matches!(facts.expr(**holder), Expr::Module(_));
-                facts
-                    .list(holders)
-                    .iter()
-                    .filter(is_module)
-                    .take(MAX_STEPS / 2)
-                    .for_each(|&holder| self.follow(at.to(holder), origin));
+                for &holder in facts.list(holders).iter().filter(is_module).take(MAX_STEPS / 2) {
+                    self.follow(at.to(holder), origin);
+                }
             }
             Expr::Free { name, .. }
                 if !self.follow_slots(at, origin) && self.semantics.modules == ModuleSystem::Tree =>
@@ -233,6 +241,7 @@ impl<'a> Session<'a> {
 
 /// Whether `shop.bus`, `shop/bus` or `bus` is a file, or a folder around it.
 fn names_module(module: &str, path: &str) -> bool {
-    let (module, stem) = (module.replace('.', "/"), path.rsplit_once('.').map_or(path, |(stem, _)| stem));
+    let module = module.replace('.', "/");
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
     format!("/{stem}/").contains(&format!("/{}/", module.trim_matches('/')))
 }

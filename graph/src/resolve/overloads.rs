@@ -142,7 +142,8 @@ impl<'a> Session<'a> {
     }
 
     fn fit_of_function(&mut self, declared: Value<'a>, function: Value<'a>) -> Option<u32> {
-        let (wanted, given) = (self.signatures(declared, false), self.signatures(function, false));
+        let wanted = self.signatures(declared, false);
+        let given = self.signatures(function, false);
         match (wanted.first(), given.first()) {
             // A method that is referred to may take its receiver as an argument.
             (Some(wanted), Some(given)) => (given.function.def.is_some()
@@ -161,7 +162,8 @@ impl<'a> Session<'a> {
     pub(super) fn take_the_same(&mut self, a: Signature<'a>, b: Signature<'a>) -> bool {
         a.parameters.len() == b.parameters.len()
             && a.parameters.iter().zip(b.parameters).all(|(first, second)| {
-                let (first, second) = (self.in_signature(a, first.declared), self.in_signature(b, second.declared));
+                let first = self.in_signature(a, first.declared);
+                let second = self.in_signature(b, second.declared);
                 could_be_same(first, second, if self.semantics.modules == ModuleSystem::Includes { 2 } else { 1 })
             })
     }

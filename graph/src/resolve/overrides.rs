@@ -71,7 +71,8 @@ impl<'a> Session<'a> {
     }
 
     fn overridden(&mut self, member: &Member, holder: Option<DefId>, supertype: At) -> Vec<(DefId, Symbol)> {
-        let (file, mut overridden) = (self.file, Targets::new());
+        let file = self.file;
+        let mut overridden = Targets::new();
         let targets = self.targets(At { file, expr: member.value });
         let own = targets.iter().find(|target| target.kind.is_function() && target.symbol.file == file);
         let method =
@@ -87,9 +88,10 @@ impl<'a> Session<'a> {
         if member.name == quorum_syntax::Name::CALL {
             return Vec::new();
         }
-        let (own, inherited) =
-            (self.value(At { file: self.file, expr: member.value }), self.overloads_in(supertype, member.name));
-        let (own, file) = (self.signatures(own, false), self.file);
+        let own = self.value(At { file: self.file, expr: member.value });
+        let inherited = self.overloads_in(supertype, member.name);
+        let own = self.signatures(own, false);
+        let file = self.file;
         let pair = |method: super::calls::Signature<'a>| {
             let is_it = |&&base: &&_| {
                 self.semantics.overloads == Overloads::PerImplementation || self.take_the_same(method, base)

@@ -31,7 +31,8 @@ impl<'a> Session<'a> {
 
     /// What a file offers under a name.
     pub(super) fn offered_by(&mut self, file: FileId, name: Name) -> impl Iterator<Item = At> + use<'a> {
-        let (facts, member) = (self.facts(file), self.own_export(file, name, Space::Shared));
+        let facts = self.facts(file);
+        let member = self.own_export(file, name, Space::Shared);
         let all = match member {
             Some(Slot::Member(at, _)) if let Expr::Tuple(all) = facts.expr(at.expr) => facts.list(all),
             _ => &[],
@@ -41,7 +42,8 @@ impl<'a> Session<'a> {
 
     /// The file that offers a name and lies nearest to the one that is being resolved.
     pub(super) fn nearest_offer(&mut self, name: Name) -> Option<Slot<'a>> {
-        let (from, files) = (self.path(self.file), self.offering(name, ""));
+        let from = self.path(self.file);
+        let files = self.offering(name, "");
         let nearest = files.into_iter().rev().max_by_key(|&file| places::closeness(self.path(file), from))?;
         self.offered_by(nearest, name).next().map(|at| Slot::Member(at, &[]))
     }
@@ -66,7 +68,8 @@ impl<'a> Session<'a> {
 
     /// Go builds a test file only into the tests of its own folder.
     pub(super) fn can_see(&self, file: FileId) -> bool {
-        let (own, other) = (self.path(self.file), self.path(file));
+        let own = self.path(self.file);
+        let other = self.path(file);
         let is_test = |path| self.family.conventions().is_for_own_tests(path);
         !is_test(other) || (is_test(own) && places::split(own).0 == places::split(other).0)
     }
@@ -102,7 +105,8 @@ impl<'a> Session<'a> {
     /// In the first of the holders that has the name, or else in the prelude.
     pub(super) fn scoped(&mut self, at: At, holders: List, name: Name, space: Space) -> Slots<'a> {
         let has_extensions = self.semantics.extensions == Extensions::FunctionsInScope && space != Space::Type;
-        let (mut functions, mut likely) = (Slots::new(), Slots::new());
+        let mut functions = Slots::new();
+        let mut likely = Slots::new();
         for &written in self.facts(at.file).list(holders) {
             let holder = self.value(at.to(written));
             // An outside package gives nothing that the prelude would not.

@@ -24,7 +24,8 @@ impl<'a> Session<'a> {
             return Applicable::default();
         }
         let key = name.in_namespace(Name::EXTENSIONS, if space == Space::Callable { Space::Value } else { space });
-        let (mut files, mut found) = (self.nearest_first(key), Vec::new());
+        let mut files = self.nearest_first(key);
+        let mut found = Vec::new();
         files.push(self.prelude);
         for offer in files.into_iter().flat_map(|file| self.offered_either_way(file, key)).collect::<Vec<At>>() {
             let facts = self.facts(offer.file);

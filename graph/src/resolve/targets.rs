@@ -53,16 +53,26 @@ impl<'a> Session<'a> {
                     let chosen = if session.value(at.to(first)).is_known() { first } else { second };
                     session.add_targets(at.to(chosen), found);
                 }
-                Expr::Union(all) => facts.list(all).iter().for_each(|&one| session.add_targets(at.to(one), found)),
+                Expr::Union(all) => {
+                    for &one in facts.list(all) {
+                        session.add_targets(at.to(one), found);
+                    }
+                }
                 Expr::Overloads(all) | Expr::Intersection(all) => {
-                    facts.list(all).first().into_iter().for_each(|&main| session.add_targets(at.to(main), found));
+                    if let Some(&main) = facts.list(all).first() {
+                        session.add_targets(at.to(main), found);
+                    }
                 }
                 Expr::Call { .. } => {
-                    session.bound_function(at).into_iter().for_each(|function| session.add_targets(function, found))
+                    if let Some(function) = session.bound_function(at) {
+                        session.add_targets(function, found);
+                    }
                 }
                 Expr::Module(import) => {
-                    if let Value::Module(module) = session.module(at.file, import) {
-                        session.whole_module(module).into_iter().for_each(|whole| session.add_targets(whole, found));
+                    if let Value::Module(module) = session.module(at.file, import)
+                        && let Some(whole) = session.whole_module(module)
+                    {
+                        session.add_targets(whole, found);
                     }
                 }
                 // A cyclic re-export has no value, and must not be followed round and round.
@@ -109,7 +119,10 @@ impl<'a> Session<'a> {
 
     pub(super) fn add_target(&mut self, file: FileId, def: Option<DefId>, holds: Option<At>, found: &mut Targets) {
         let symbol = Symbol { file, def };
-        if let Some(def) = def.filter(|_| file != self.prelude && found.iter().all(|known| known.symbol != symbol)) {
+        if let Some(def) = def
+            && file != self.prelude
+            && found.iter().all(|known| known.symbol != symbol)
+        {
             found.push(Target { symbol, kind: self.facts(file).definition(def).kind, holds });
         }
     }
@@ -137,7 +150,11 @@ impl<'a> Session<'a> {
                 let method = session.member(value, Name::CALL, quorum_syntax::Space::Value);
                 session.add_callables(method, found);
             }
-            Value::Union(all) => all.iter().for_each(|&one| session.add_callables(one, found)),
+            Value::Union(all) => {
+                for &one in all {
+                    session.add_callables(one, found);
+                }
+            }
             Value::Overloads([main, ..]) | Value::Intersection([main, ..]) => session.add_callables(*main, found),
             _ => {}
         });

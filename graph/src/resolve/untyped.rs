@@ -46,20 +46,23 @@ impl<'a> Session<'a> {
         };
         let Value::Function(file, id, _) = function else { return };
         let facts = self.facts(file);
-        let (def, parameters) = (facts.function(id).def, facts.parameters(facts.function(id)));
+        let def = facts.function(id).def;
+        let parameters = facts.parameters(facts.function(id));
         let is_ours = file != self.prelude && def.is_some();
-        for (position, &argument) in site.arguments.iter().enumerate().filter(|_| is_ours) {
-            let parameter = match self.facts(call.file).expr(argument) {
-                Expr::Keyword { name, .. } => parameters.iter().find(|it| it.name == name),
-                _ => parameters.get(position),
-            };
-            let Some(parameter) = parameter.filter(|it| it.declared == ExprId::UNKNOWN) else { continue };
-            let value = self.value(call.to(argument));
-            if let Value::Instance(shape, _) = self.at_least(value)
-                && shape.file != self.prelude
-            {
-                let class = Symbol { file: shape.file, def: self.facts(shape.file).shape(shape.id).def };
-                out.passed.push(Passed { function: Symbol { file, def }, parameter: parameter.name, class });
+        if is_ours {
+            for (position, &argument) in site.arguments.iter().enumerate() {
+                let parameter = match self.facts(call.file).expr(argument) {
+                    Expr::Keyword { name, .. } => parameters.iter().find(|it| it.name == name),
+                    _ => parameters.get(position),
+                };
+                let Some(parameter) = parameter.filter(|it| it.declared == ExprId::UNKNOWN) else { continue };
+                let value = self.value(call.to(argument));
+                if let Value::Instance(shape, _) = self.at_least(value)
+                    && shape.file != self.prelude
+                {
+                    let class = Symbol { file: shape.file, def: self.facts(shape.file).shape(shape.id).def };
+                    out.passed.push(Passed { function: Symbol { file, def }, parameter: parameter.name, class });
+                }
             }
         }
     }

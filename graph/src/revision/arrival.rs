@@ -70,7 +70,9 @@ impl Arrival {
 
         let mut keys = vec![None; outline.nodes.len()];
         for (node, successor) in file.nodes().zip(&successors) {
-            successor.iter().for_each(|&at| keys[at] = Some(node.key()));
+            if let Some(at) = *successor {
+                keys[at] = Some(node.key());
+            }
         }
         Arrival { has_same_offers: earlier.offers == outline.offers, outline, position, is_edit: true, keys, changes }
     }
@@ -88,7 +90,9 @@ fn successors(old: &Outline, new: &Outline, difference: Option<&Difference>) -> 
     // Of namesakes, the difference knows which is which.
     let known = |at: usize| difference?.moved.get(at - 1)?.map(|def| def.0 as usize + 1);
     let mut is_known = vec![false; new.nodes.len()];
-    (1..old.nodes.len()).filter_map(known).for_each(|at| is_known[at] = true);
+    for at in (1..old.nodes.len()).filter_map(known) {
+        is_known[at] = true;
+    }
     let mut others: FxHashMap<(usize, &str, Kind), VecDeque<usize>> = FxHashMap::default();
     for at in (1..new.nodes.len()).filter(|&at| !is_known[at]) {
         others.entry((new.parent(at), new.name(at), new.nodes[at].kind)).or_default().push_back(at);
@@ -105,7 +109,8 @@ fn successors(old: &Outline, new: &Outline, difference: Option<&Difference>) -> 
 
 fn of_edit(old: &Outline, new: &Outline, successors: &[Option<usize>]) -> Changes {
     let traits = |outline: &Outline, at: usize| (outline.nodes[at].flags, outline.nodes[at].details.signature);
-    let (mut changes, mut is_same) = (Changes::default(), vec![false; new.nodes.len()]);
+    let mut changes = Changes::default();
+    let mut is_same = vec![false; new.nodes.len()];
     for (at, successor) in successors.iter().enumerate() {
         match successor.filter(|&it| traits(old, at) == traits(new, it) && old.traits.language == new.traits.language) {
             Some(successor) => is_same[successor] = true,
@@ -113,7 +118,9 @@ fn of_edit(old: &Outline, new: &Outline, successors: &[Option<usize>]) -> Change
         }
         changes.links |= successor.is_some_and(|successor| !is_same[successor]);
     }
-    (0..new.nodes.len()).filter(|&at| !is_same[at]).for_each(|at| note_node(new, at, &mut changes));
+    for at in (0..new.nodes.len()).filter(|&at| !is_same[at]) {
+        note_node(new, at, &mut changes);
+    }
     changes.links |= old.traits.is_for_linker;
     changes.reads.extend(in_only_one(&old.offers, &new.offers).map(|&key| ReadKey(key)));
     changes
@@ -122,7 +129,9 @@ fn of_edit(old: &Outline, new: &Outline, successors: &[Option<usize>]) -> Change
 /// What it changes that all of a file comes or goes.
 fn of_whole(outline: &Outline) -> Changes {
     let mut changes = Changes { reads: outline.offers.iter().map(|&key| ReadKey(key)).collect(), ..Changes::default() };
-    (0..outline.nodes.len()).for_each(|at| note_node(outline, at, &mut changes));
+    for at in 0..outline.nodes.len() {
+        note_node(outline, at, &mut changes);
+    }
     changes
 }
 

@@ -25,7 +25,8 @@ impl Loader for AtHand<'_> {
 
 /// `files` are paths and texts, sorted by path. Each file's language goes by its name.
 pub fn graph_of(files: &[(&str, &str)]) -> Graph {
-    let (empty, mut at_hand) = (Graph::default(), AtHand { files, facts: Vec::new() });
+    let empty = Graph::default();
+    let mut at_hand = AtHand { files, facts: Vec::new() };
     let mut revision = Revision::of(&empty, &Memory);
     for &(path, text) in files {
         let language = Language::of_path(path);

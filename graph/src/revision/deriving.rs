@@ -21,8 +21,10 @@ impl Steps<'_> {
     pub(super) fn derive(&mut self, resolved: &[u32]) -> (usize, bool) {
         // Each step must see only the edges of those before it.
         let tables = &mut self.graph.tables;
-        let (fitted, guessed) = (take(&mut tables.fitted), take(&mut tables.guessed));
-        let (mut linked, mut joints) = (take(&mut tables.linked), take(&mut tables.joints));
+        let fitted = take(&mut tables.fitted);
+        let guessed = take(&mut tables.guessed);
+        let mut linked = take(&mut tables.linked);
+        let mut joints = take(&mut tables.joints);
 
         self.graph.tables.fitted = tracing::debug_span!("fit").in_scope(|| self.fit(&fitted));
         let redone = tracing::debug_span!("guess").in_scope(|| self.guess(&guessed, resolved));
@@ -40,7 +42,8 @@ impl Steps<'_> {
 
     /// `redone` are all the files whose nodes or edges may have changed. The tables are the linker's last.
     fn concerns_the_linker(&self, redone: &[u32], linked: &Table<Edges>, joints: &Table<Plain<Joints>>) -> bool {
-        let (changes, interests) = (&self.changes, &self.graph.findings.interests);
+        let changes = &self.changes;
+        let interests = &self.graph.findings.interests;
         let has_a_part = |file: File| {
             file.is_for_linker()
                 || file.remarks().is_some_and(|remarks| !remarks.wires.is_empty())
@@ -61,12 +64,13 @@ impl Steps<'_> {
         by_file.extend(
             old.missing_or(|data, at| !data.sources_in(at..at + 1).is_empty()).into_iter().map(|it| (it, Vec::new())),
         );
-        edges
-            .into_iter()
-            .for_each(|edge| by_file.entry(self.graph.node(edge.from).file().id.0).or_default().push(edge));
+        for edge in edges {
+            by_file.entry(self.graph.node(edge.from).file().id.0).or_default().push(edge);
+        }
         let mut writer = Writer::new(old, self.shelf);
         for (file, own) in by_file {
-            let (before, now) = (old.at(file).map(|(data, at)| data.uses(at)), Uses::new(own, &self.graph.numbering));
+            let before = old.at(file).map(|(data, at)| data.uses(at));
+            let now = Uses::new(own, &self.graph.numbering);
             if before.as_ref() != Some(&now) {
                 differs(&before.unwrap_or_default(), &now);
                 writer.replace(file, now);
@@ -96,7 +100,8 @@ impl Steps<'_> {
     fn fit(&mut self, old: &Table<Edges>) -> Table<Edges> {
         let graph = &self.graph;
         let edge = |kind, from: Key, to: Key| {
-            let (from, to) = (graph.node_with(from)?, graph.numbering.id(to)?);
+            let from = graph.node_with(from)?;
+            let to = graph.numbering.id(to)?;
             Some(Edge { provenance: Provenance::Inferred, by_name: true, ..Edge::new(kind, from.id, from.line(), to) })
         };
         if !self.changes.fits {
@@ -126,9 +131,13 @@ impl Steps<'_> {
             distinct(self.changes.names.iter().copied()).into_iter().chain(self.changes.hierarchy.then_some(HIERARCHY));
         let mut is_due = vec![false; graph.files().len()];
         let due = changed.flat_map(|key| names.holders(key)).chain(resolved.iter().chain(&self.unsettled).copied());
-        due.for_each(|file| is_due[file as usize] = true);
+        for file in due {
+            is_due[file as usize] = true;
+        }
 
-        let (mut guesser, mut ducks, mut citer) = (Guesser::new(graph), Ducks::new(graph), Citer::new(graph));
+        let mut guesser = Guesser::new(graph);
+        let mut ducks = Ducks::new(graph);
+        let mut citer = Citer::new(graph);
         let mut guessed = Writer::new(old, self.shelf);
         let redone: Vec<u32> = (0..).zip(is_due).filter_map(|(file, is_due)| is_due.then_some(file)).collect();
         for file in redone.iter().map(|&file| graph.file(FileId(file))) {
@@ -141,9 +150,11 @@ impl Steps<'_> {
             }
         }
         let mut guessed_names = Writer::new(names, self.shelf);
-        resolved.iter().for_each(|&file| guessed_names.replace(file, open_names(graph.file(FileId(file)))));
-        (self.graph.tables.guessed_names, self.graph.tables.guessed) =
-            (guessed_names.keep_the_rest(), guessed.keep_the_rest());
+        for &file in resolved {
+            guessed_names.replace(file, open_names(graph.file(FileId(file))));
+        }
+        self.graph.tables.guessed_names = guessed_names.keep_the_rest();
+        self.graph.tables.guessed = guessed.keep_the_rest();
         redone
     }
 }

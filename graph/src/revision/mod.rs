@@ -100,7 +100,9 @@ impl<'a> Revision<'a> {
             true => self.old.file(FileId(file)).node().id.0,
             false => self.old.node_count() as u32,
         });
-        self.old.numbering.keys.slice(first..last).for_each(|(source, keys)| self.keys.push(source, keys));
+        for (source, keys) in self.old.numbering.keys.slice(first..last) {
+            self.keys.push(source, keys);
+        }
         self.outlines.keep(files.clone());
         self.offers.keep(files.clone());
         self.origins.push(KEPT, files);
@@ -155,7 +157,8 @@ impl<'a> Revision<'a> {
         if arrived.is_empty() && removed.is_empty() && !changes.layout {
             return (old.with_tables(old.tables.clone()), Work::default());
         }
-        let (outlines, offers) = (self.outlines.finish(), self.offers.finish());
+        let outlines = self.outlines.finish();
+        let offers = self.offers.finish();
         let tables = Tables { outlines, offers, ..old.tables.rearranged(&self.origins) };
         let mut graph = Graph::new(tables, Numbering::new(self.keys, self.next_key));
         graph.findings = old.findings.clone();

@@ -21,7 +21,8 @@ struct Resolved {
 impl Resolved {
     /// None for a file that is new.
     fn stored(file: File) -> Option<Resolved> {
-        let (tables, id) = (&file.node().graph().tables, [file.id.0]);
+        let tables = &file.node().graph().tables;
+        let id = [file.id.0];
         Some(Resolved { uses: tables.resolved.records(&id).pop()??, remarks: tables.remarks.records(&id).pop()?? })
     }
 }
@@ -49,7 +50,8 @@ impl Steps<'_> {
     /// Returns the files that it resolved.
     pub(super) fn resolve(&mut self, root_name: &str, loader: &dyn Loader) -> Vec<u32> {
         let (graph, sources) = (&self.graph, self.graph.sources());
-        let (tables, program) = (&graph.tables, Program::new(graph, &sources, root_name, loader));
+        let tables = &graph.tables;
+        let program = Program::new(graph, &sources, root_name, loader);
         let layout = self.changes.layout.then(|| {
             let entries = distinct(program.package_entries().map(|file| graph.file(file).node().key()));
             (program.layout_digest(), entries)
@@ -60,7 +62,9 @@ impl Steps<'_> {
             let keys = distinct(std::mem::take(&mut self.changes.reads));
             let mut is_due = vec![false; sources.len()];
             let readers = keys.iter().flat_map(|key| tables.reads.holders(key.0));
-            readers.chain(self.arrived.iter().copied()).for_each(|file| is_due[file as usize] = true);
+            for file in readers.chain(self.arrived.iter().copied()) {
+                is_due[file as usize] = true;
+            }
             (0..).zip(is_due).filter_map(|(file, is_due)| is_due.then_some(file)).collect::<Vec<u32>>()
         };
 
@@ -69,7 +73,8 @@ impl Steps<'_> {
             let file = graph.file(FileId(files[at]));
             let resolution = resolve(&program, file.id);
             let reads: Vec<u32> = resolution.reads.iter().map(|key| key.0).collect();
-            let (old, new) = (Resolved::stored(file), keyed(file, resolution));
+            let old = Resolved::stored(file);
+            let new = keyed(file, resolution);
             let found =
                 (!is_first).then(|| consequences(graph, file, old.as_ref().unwrap_or(&Resolved::default()), &new));
             let Resolved { uses, remarks } = new;
@@ -78,12 +83,16 @@ impl Steps<'_> {
             (uses, remarks, reads, found)
         };
         let mut resolved = Writer::new(&tables.resolved, self.shelf);
-        let (mut remarks, mut reads) =
-            (Writer::new(&tables.remarks, self.shelf), Writer::new(&tables.reads, self.shelf));
+        let mut remarks = Writer::new(&tables.remarks, self.shelf);
+        let mut reads = Writer::new(&tables.reads, self.shelf);
         let mut all = Consequences::default();
         in_order(files.len(), work, |at, (new_uses, new_remarks, new_reads, found)| {
-            new_uses.into_iter().for_each(|record| resolved.replace(files[at], record));
-            new_remarks.into_iter().for_each(|record| remarks.replace(files[at], record));
+            if let Some(record) = new_uses {
+                resolved.replace(files[at], record);
+            }
+            if let Some(record) = new_remarks {
+                remarks.replace(files[at], record);
+            }
             reads.replace(files[at], new_reads);
             if let Some(found) = found {
                 all.changes.add(found.changes);
@@ -94,9 +103,9 @@ impl Steps<'_> {
         let finished = (resolved.keep_the_rest(), remarks.keep_the_rest(), reads.keep_the_rest());
 
         (self.graph.tables.resolved, self.graph.tables.remarks, self.graph.tables.reads) = finished;
-        layout
-            .into_iter()
-            .for_each(|layout| (self.graph.findings.layout_digest, self.graph.findings.package_entries) = layout);
+        if let Some(layout) = layout {
+            (self.graph.findings.layout_digest, self.graph.findings.package_entries) = layout;
+        }
         all.changes.fits |= is_first;
         self.note(all);
         files
@@ -119,7 +128,8 @@ fn consequences(graph: &Graph, file: File, old: &Resolved, new: &Resolved) -> Co
 
 /// What it changes that a file's types and methods are related otherwise.
 pub(super) fn of_structure(graph: &Graph, old: &Uses, new: &Uses) -> Changes {
-    let ([old, new], mut changes) = ([old, new].map(|uses| distinct(uses.structure())), Changes::default());
+    let [old, new] = [old, new].map(|uses| distinct(uses.structure()));
+    let mut changes = Changes::default();
     for &(kind, from, _) in in_only_one(&old, &new) {
         changes.hierarchy |= kind == EdgeKind::Inherits;
         changes.fits |= matches!(kind, EdgeKind::Inherits | EdgeKind::Extends);
@@ -142,7 +152,8 @@ fn keyed(file: File, resolution: Resolution) -> Resolved {
     };
     let own = |def| node(Symbol { file: file.id, def });
     let edges = resolution.links.iter().filter_map(|link| {
-        let (from, to) = (own(link.from)?.id, node(link.to)?.id);
+        let from = own(link.from)?.id;
+        let to = node(link.to)?.id;
         Some(Edge {
             provenance: link.provenance,
             in_handler: link.in_handler,
@@ -178,7 +189,8 @@ fn keyed(file: File, resolution: Resolution) -> Resolved {
         distinct(passed.into_iter().filter_map(|passed: Passed<Symbol>| passed.map(|it| Some(node(it)?.key()))));
     let mut fills: Vec<(Key, Key)> = Vec::new();
     for wire in wires.into_iter().filter_map(|wire| wire.map(|holder| holder.map(node))) {
-        let (holder, target) = (wire.holder.at, wire.target.at);
+        let holder = wire.holder.at;
+        let target = wire.target.at;
         let list = match wire.kind {
             WireKind::Fills => {
                 let is_filled = holder.kind() == Kind::Field && target.kind().is_function();

@@ -55,7 +55,8 @@ impl Uses {
     }
 
     pub(crate) fn rekeyed(self, rekey: &dyn Fn(Key) -> Option<Key>) -> Uses {
-        let (mut moved, mut receivers) = (Uses::default(), self.receivers.into_iter());
+        let mut moved = Uses::default();
+        let mut receivers = self.receivers.into_iter();
         for (from, edge) in self.edges {
             let receiver = edge.has_receiver().then(|| receivers.next()).flatten();
             if let Some((from, to)) = rekey(from).zip(rekey(edge.to())) {
@@ -102,7 +103,9 @@ impl Layer for Edges {
     }
 
     fn of(records: Vec<Uses>) -> Edges {
-        let (mut first_sources, mut sources, mut receivers) = (vec![0], Vec::new(), Vec::new());
+        let mut first_sources = vec![0];
+        let mut sources = Vec::new();
+        let mut receivers = Vec::new();
         let mut edges: Vec<Packed> = Vec::with_capacity(records.iter().map(|uses| uses.edges.len()).sum());
         for uses in records {
             let within = uses.edges.iter().zip(edges.len() as u32..).filter(|((_, edge), _)| edge.has_receiver());
@@ -124,7 +127,9 @@ impl Layer for Edges {
         let words = edges.iter().map(|edge| edge.to().0 as usize / 64 + 1).max().unwrap_or(0);
         let mut targets = vec![0u64; if words * size_of::<u64>() <= edges.len() { words } else { 0 }];
         for key in edges.iter().map(|edge| edge.to().0 as usize) {
-            targets.get_mut(key / 64).into_iter().for_each(|word| *word |= 1 << (key % 64));
+            if let Some(word) = targets.get_mut(key / 64) {
+                *word |= 1 << (key % 64);
+            }
         }
         Edges {
             first_sources,

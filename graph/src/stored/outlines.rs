@@ -75,7 +75,8 @@ impl Outline {
         damage: Option<Damage>,
         definitions: &[Definition],
     ) -> Outline {
-        let (is_test, is_auxiliary) = (places::is_test(path), places::is_auxiliary(path));
+        let is_test = places::is_test(path);
+        let is_auxiliary = places::is_auxiliary(path);
         let is_for_linker = crate::wiring::is_found_by_place(path, language)
             || definitions.iter().any(|definition| definition.kind == Kind::Route);
         let mut outline = Outline {
@@ -95,7 +96,8 @@ impl Outline {
     }
 
     fn push(&mut self, name: &str, definition: &Definition) {
-        let (at, line) = (self.nodes.len() as u32, definition.line);
+        let at = self.nodes.len() as u32;
+        let line = definition.line;
         let parent = definition.parent.map_or(0, |parent| parent.0 + 1);
         if let Some(holder) = self.nodes.get_mut(parent as usize) {
             holder.details.last_child = at - parent;
@@ -141,7 +143,8 @@ impl Outline {
     pub(crate) fn name_keys(&self, at: usize) -> impl Iterator<Item = u32> + use<> {
         let is_prose = self.traits.language.is_some_and(|language| language.family().is_none());
         let record = is_prose.then(|| record_of(self.nodes[at].kind, self.name(at))).flatten();
-        let (name, is_file) = (self.name(at), at == 0);
+        let name = self.name(at);
+        let is_file = at == 0;
         let own = if is_file { places::split(name).1 } else { name };
         let module = is_file.then(|| Name::of(places::split(places::module_path(name)).1));
         std::iter::once(Name::of(own)).chain(module).chain(record.map(Record::name)).map(name_key)
@@ -194,10 +197,15 @@ impl Layer for Outlines {
     }
 
     fn of(outlines: Vec<Outline>) -> Outlines {
-        let (mut files, mut paths, mut text) = (Vec::new(), String::new(), String::new());
+        let mut files = Vec::new();
+        let mut paths = String::new();
+        let mut text = String::new();
         let mut nodes = Vec::with_capacity(outlines.iter().map(|it| it.nodes.len()).sum::<usize>() + 1);
-        let (mut citations, mut offers, mut names) = (Vec::new(), Vec::new(), Vec::with_capacity(nodes.capacity()));
-        let (mut details, mut known) = (Vec::new(), FxHashMap::default());
+        let mut citations = Vec::new();
+        let mut offers = Vec::new();
+        let mut names = Vec::with_capacity(nodes.capacity());
+        let mut details = Vec::new();
+        let mut known = FxHashMap::default();
         let last = Outline::new("", None, 0, None, &[]);
         for (file, outline) in outlines.into_iter().chain([last]).enumerate() {
             let [first_node, first_citation, first_offer, path] =

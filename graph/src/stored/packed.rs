@@ -83,7 +83,9 @@ mod tests {
 
     #[test]
     fn an_edge_of_any_kind_comes_back_as_it_was() {
-        let (from, to, receiver) = (NodeId(1), NodeId((1 << 30) - 1), NodeId(3));
+        let from = NodeId(1);
+        let to = NodeId((1 << 30) - 1);
+        let receiver = NodeId(3);
         let provenances = [Provenance::Extracted, Provenance::Inferred, Provenance::Ambiguous];
         let dispatches = [Dispatch::Open, Dispatch::Open, Dispatch::Never, Dispatch::Within(receiver)];
         for (kind, at) in EdgeKind::ALL.into_iter().zip(0..) {

@@ -99,18 +99,21 @@ pub(super) fn entries(linker: &Linker) -> Vec<Entry> {
         };
         if folder.ends_with(COMMANDS) && !name.starts_with('_') {
             let handle = definitions.clone().find(|&id| graph.name_of(id) == "handle");
-            handle
-                .or(definitions.find(|&id| graph.name_of(id) == "Command"))
-                .into_iter()
-                .for_each(|id| add(Entry::COMMAND, stem, id));
+            if let Some(id) = handle.or(definitions.find(|&id| graph.name_of(id) == "Command")) {
+                add(Entry::COMMAND, stem, id);
+            }
             continue;
         }
         if !matches!(extension, "ts" | "tsx" | "js" | "jsx" | "mjs" | "svelte" | "vue" | "astro") {
             continue;
         }
         let project = || places::ancestors(path).find(|folder| projects.contains(folder)).unwrap_or("");
-        if let Some(path) = path_under(folder, "", "pages", stem).filter(|_| extension == "astro") {
-            exports.get(&(id, "default")).into_iter().for_each(|&component| add("GET", &path, component));
+        if let Some(path) = path_under(folder, "", "pages", stem)
+            && extension == "astro"
+        {
+            if let Some(&component) = exports.get(&(id, "default")) {
+                add("GET", &path, component);
+            }
             continue;
         }
         // Nuxt has the method in the name, as in `orders.post.ts`.
@@ -132,11 +135,23 @@ pub(super) fn entries(linker: &Linker) -> Vec<Entry> {
             };
             let is_named = |id: &NodeId| graph.name_of(*id) == rule.export && graph.holder_of(*id) == whole;
             match rule.export {
-                "*" => VERBS
-                    .iter()
-                    .for_each(|verb| exports.get(&(id, *verb)).into_iter().for_each(|&node| add(verb, &path, node))),
-                "default" => exports.get(&(id, "default")).into_iter().for_each(|&node| add(method, &path, node)),
-                _ => definitions.clone().filter(is_named).for_each(|node| add(method, &path, node)),
+                "*" => {
+                    for verb in &VERBS {
+                        if let Some(&node) = exports.get(&(id, *verb)) {
+                            add(verb, &path, node);
+                        }
+                    }
+                }
+                "default" => {
+                    if let Some(&node) = exports.get(&(id, "default")) {
+                        add(method, &path, node);
+                    }
+                }
+                _ => {
+                    for node in definitions.clone().filter(is_named) {
+                        add(method, &path, node);
+                    }
+                }
             }
             if rule.stem.is_empty() {
                 break;

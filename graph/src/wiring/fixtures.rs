@@ -13,7 +13,8 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
         by_name.entry(&wire.text).or_default().push(wire.holder.at);
     }
     for wire in linker.wires(WireKind::Needs) {
-        let (user, namesakes) = (wire.holder.at, by_name.get(&*wire.text).map_or(&[][..], Vec::as_slice));
+        let user = wire.holder.at;
+        let namesakes = by_name.get(&*wire.text).map_or(&[][..], Vec::as_slice);
         let nearest =
             namesakes.iter().filter(|&&it| it != user).filter_map(|&it| Some((nearness(graph, it, user)?, it))).max();
         // One that a plugin or an import brings is known by its name alone.
@@ -23,7 +24,8 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
         }
     }
     for wire in linker.wires(WireKind::AutomaticFixture) {
-        let (fixture, holder) = (wire.holder.at, graph.holder_of(wire.holder.at));
+        let fixture = wire.holder.at;
+        let holder = graph.holder_of(wire.holder.at);
         if linker.kind(holder) == Kind::Class {
             out.join(EdgeKind::References, holder, wire.line, fixture);
             continue;
@@ -37,7 +39,8 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
 
 /// Its class outranks its module, and that the nearest `conftest.py`. None if the user doesn't see the fixture.
 fn nearness(graph: &Graph, fixture: NodeId, user: NodeId) -> Option<usize> {
-    let ([own, other], path) = ([fixture, user].map(|id| graph.node(id)), graph.path_of(fixture));
+    let [own, other] = [fixture, user].map(|id| graph.node(id));
+    let path = graph.path_of(fixture);
     if own.file().id == other.file().id {
         return Some(usize::MAX - usize::from(own.holder() != other.holder()));
     }

@@ -12,7 +12,8 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
     for wire in linker.wires(WireKind::GlobImport).filter(|wire| wire.text.starts_with('.')) {
         let Some(pattern) = places::join(places::split(graph.path_of(wire.holder.at)).0, &wire.text) else { continue };
         let Ok(glob) = GlobBuilder::new(&pattern).literal_separator(true).build() else { continue };
-        let (matcher, fixed) = (glob.compile_matcher(), pattern.split(['*', '{', '[', '?']).next().unwrap_or_default());
+        let matcher = glob.compile_matcher();
+        let fixed = pattern.split(['*', '{', '[', '?']).next().unwrap_or_default();
         for file in graph.files_starting_with(fixed).filter(|file| matcher.is_match(file.path())) {
             out.join(EdgeKind::Imports, file_of(wire.holder.at), wire.line, file.node().id);
         }

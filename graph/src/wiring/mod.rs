@@ -106,7 +106,9 @@ struct Draft {
 
 impl Draft {
     fn of(space: Space, part: Part, key: &str, name: &str, wire: &Wire<Holder>) -> Draft {
-        let (key, name, label) = (key.to_owned(), name.to_owned(), wire.label.clone());
+        let key = key.to_owned();
+        let name = name.to_owned();
+        let label = wire.label.clone();
         Draft {
             space,
             key,
@@ -250,7 +252,8 @@ pub(crate) fn link(graph: &Graph) -> Linked {
         let own = remarks.wires.iter().filter_map(|wire| placed(graph, wire));
         wires.extend(own.map(|wire| WireRecord { file: FileId(file), wire }));
     }
-    let (linker, mut joined) = (Linker::new(graph, &wires), Joined::default());
+    let linker = Linker::new(graph, &wires);
+    let mut joined = Joined::default();
     let served = routes::read(&linker, &mut joined);
     let mut entries = served.entries;
     entries.extend(conventions::entries(&linker));
@@ -280,7 +283,8 @@ fn by_file(graph: &Graph, entries: Vec<Entry>, mut links: Vec<Draft>) -> BTreeMa
     links.dedup_by(|a, b| (a.space, &a.key, order(a)) == (b.space, &b.key, order(b)));
     let mut all: BTreeMap<FileId, Joints> = BTreeMap::new();
     for Draft { space, key, name, part, label, node, line, end_line, target } in links {
-        let (node, target) = (graph.node(node), target.map(|it| graph.numbering.key(it)));
+        let node = graph.node(node);
+        let target = target.map(|it| graph.numbering.key(it));
         let link = StoredLink { space, key, name, part, label, node: node.key(), line, end_line, target };
         all.entry(node.file().id).or_default().links.push(link);
     }

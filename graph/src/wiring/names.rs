@@ -18,7 +18,8 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
     let is_member = |node: &Node| matches!(node.kind(), Kind::Method | Kind::Property);
     let members = LazyCell::new(|| graph.nodes().filter(is_member).collect::<Vec<_>>());
     for wire in linker.wires(WireKind::Names) {
-        let (text, from) = (linker.text(wire), wire.holder.at);
+        let text = linker.text(wire);
+        let from = wire.holder.at;
         if wire.label != "member" {
             let namesakes = linker.functions(text.rsplit("::").next().unwrap_or(&text));
             let in_file = namesakes.iter().find(|&&it| graph.node(it).file().id == graph.node(from).file().id);
@@ -45,7 +46,9 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
             None => members.iter().filter(|it| it.name().starts_with(prefix)).map(|it| it.id).filter(fits).collect(),
         };
         if methods.len() <= if is_whole && wire.types.is_empty() { MAX_NAMESAKES } else { MAX_WITH_PREFIX } {
-            methods.into_iter().for_each(|method| out.join(EdgeKind::Dispatches, from, wire.line, method));
+            for method in methods {
+                out.join(EdgeKind::Dispatches, from, wire.line, method);
+            }
         }
     }
 }

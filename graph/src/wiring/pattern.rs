@@ -92,7 +92,8 @@ fn may_be_in_base(part: &str) -> bool {
 /// How many fixed parts a real address shares with one that a request spells, if that may be it.
 pub fn address_fit(real: &str, requested: &str) -> Option<usize> {
     let as_route = |address: &Address| format!("/{}", address.parts.join("/"));
-    let (real, requested) = (Address { base: Base::Any, ..Address::of(real) }, Address::of(requested));
+    let real = Address { base: Base::Any, ..Address::of(real) };
+    let requested = Address::of(requested);
     let (longer, shorter) =
         if real.parts.len() > requested.parts.len() { (&real, &requested) } else { (&requested, &real) };
     let end = Address { parts: longer.parts[longer.parts.len() - shorter.parts.len()..].to_vec(), base: Base::Nothing };
@@ -105,7 +106,9 @@ pub(super) fn without_regex(regex: &str) -> String {
     if !(regex.starts_with('^') || regex.ends_with('$') || regex.contains("(?P<")) {
         return regex.to_owned();
     }
-    let (mut path, mut depth, mut group_start) = (String::new(), 0_usize, 0);
+    let mut path = String::new();
+    let mut depth = 0_usize;
+    let mut group_start = 0;
     for (at, character) in regex.char_indices() {
         match (character, depth) {
             ('(' | '[', 0) => {

@@ -30,8 +30,11 @@ impl Request {
     }
 
     fn draft(&self, target: Option<NodeId>) -> Draft {
-        let (key, name, label) = (self.url.clone(), self.url.clone(), self.method.clone());
-        let (node, line) = (self.from, self.line);
+        let key = self.url.clone();
+        let name = self.url.clone();
+        let label = self.method.clone();
+        let node = self.from;
+        let line = self.line;
         Draft { space: Space::Request, key, name, part: Part::Writes, label, node, line, end_line: line, target }
     }
 }
@@ -67,7 +70,8 @@ pub(super) fn link(linker: &Linker, entries: &[Entry], of_clients: &[Request], o
 }
 
 fn fitting(linker: &Linker, by_part: &FxHashMap<&str, Vec<&Entry>>, request: &Request) -> Vec<NodeId> {
-    let (graph, address) = (linker.graph, Address::of(&request.url));
+    let graph = linker.graph;
+    let address = Address::of(&request.url);
     let from = graph.path_of(request.from);
     let parts = address.parts.iter().map(|part| part.split('{').next().unwrap_or(part)).filter(|it| !it.is_empty());
     let is_root = address.parts.is_empty() && request.url.ends_with('/');
@@ -132,12 +136,19 @@ fn link_names(linker: &Linker, entries: &[Entry], out: &mut Joined) {
         }
         // The product's own code builds an address to send a user there later.
         let is_sent = !wire.label.is_empty() || graph.is_auxiliary(wire.holder.at);
-        for &route in routes.iter().filter(|_| routes.len() <= MAX_TIES) {
-            out.join(if is_sent { EdgeKind::Requests } else { EdgeKind::References }, wire.holder.at, wire.line, route);
-            out.links.push(Draft {
-                target: Some(route),
-                ..Draft::of(Space::Request, Part::Writes, &wire.text, &wire.text, wire)
-            });
+        if routes.len() <= MAX_TIES {
+            for &route in &routes {
+                out.join(
+                    if is_sent { EdgeKind::Requests } else { EdgeKind::References },
+                    wire.holder.at,
+                    wire.line,
+                    route,
+                );
+                out.links.push(Draft {
+                    target: Some(route),
+                    ..Draft::of(Space::Request, Part::Writes, &wire.text, &wire.text, wire)
+                });
+            }
         }
     }
 }

@@ -45,12 +45,14 @@ fn joined(prefix: &str, path: &str) -> String {
 pub(super) fn read(linker: &Linker, out: &mut Joined) -> Served {
     let routers = Routers::new(linker);
     let clients: FxHashSet<NodeId> = linker.wires(WireKind::Client).map(|wire| wire.holder.at).collect();
-    let (mut served, mut known) = (Served::default(), FxHashMap::default());
+    let mut served = Served::default();
+    let mut known = FxHashMap::default();
     for Route { router, entry } in routers.declared().into_iter().chain(routers.inherited()) {
         let prefixes = known.entry(router).or_insert_with(|| routers.prefixes(router, &mut Vec::new(), &mut { FUEL }));
         for prefix in prefixes.iter() {
             let path = routers.in_application(router, entry.node, joined(prefix, &entry.path));
-            let (graph, node) = (linker.graph, entry.node);
+            let graph = linker.graph;
+            let node = entry.node;
             let names = [
                 graph.name_of(if linker.kind(router.at).is_type() { router.at } else { graph.holder_of(node) }),
                 graph.name_of(node),
@@ -181,7 +183,8 @@ impl<'l, 'd> Routers<'l, 'd> {
         }
         *fuel -= 1;
         below.push(router);
-        let (own, mut all) = (self.own_prefix(router), Vec::new());
+        let own = self.own_prefix(router);
+        let mut all = Vec::new();
         for WireRecord { wire: mount, .. } in self.mounts.get(&router).into_iter().flatten() {
             let own = if mount.kind == WireKind::Remount { "" } else { &own };
             let above = self.prefixes(mount.holder, below, fuel);
@@ -239,8 +242,12 @@ impl<'l, 'd> Routers<'l, 'd> {
         if !linker.has_any(WireKind::Dependency) {
             return;
         }
-        let (mut chain, mut mounts, mut next) = (vec![router], Vec::new(), 0);
-        while let Some(below) = chain.get(next).copied().filter(|_| next < MAX_NESTING) {
+        let mut chain = vec![router];
+        let mut mounts = Vec::new();
+        let mut next = 0;
+        while let Some(below) = chain.get(next).copied()
+            && next < MAX_NESTING
+        {
             mounts.extend(self.mounts.get(&below).into_iter().flatten().copied());
             chain.extend(self.mounts.get(&below).into_iter().flatten().map(|mount| mount.wire.holder));
             next += 1;
@@ -249,10 +256,10 @@ impl<'l, 'd> Routers<'l, 'd> {
             let is_in = |mount: &&WireRecord| {
                 mount.file == *file && (mount.wire.line..=mount.wire.end_line).contains(&wire.line)
             };
-            if chain.contains(&wire.holder) || mounts.iter().any(is_in) {
-                super::providers::callable(linker, wire)
-                    .into_iter()
-                    .for_each(|to| out.join(EdgeKind::Injects, entry.node, entry.line, to));
+            if (chain.contains(&wire.holder) || mounts.iter().any(is_in))
+                && let Some(to) = super::providers::callable(linker, wire)
+            {
+                out.join(EdgeKind::Injects, entry.node, entry.line, to);
             }
         }
     }

@@ -44,8 +44,10 @@ pub(super) fn link(linker: &Linker, out: &mut Joined) {
 fn definitions(linker: &Linker, reads: &[Draft]) -> Vec<Draft> {
     let graph = linker.graph;
     let of_node = |node: NodeId, name: String, label: &str| {
-        let (line, end_line) = (graph.node(node).line(), graph.node(node).end_line());
-        let (key, label) = (setting_key(&name), label.to_owned());
+        let line = graph.node(node).line();
+        let end_line = graph.node(node).end_line();
+        let key = setting_key(&name);
+        let label = label.to_owned();
         Draft { space: Space::Setting, key, name, part: Part::Defines, label, node, line, end_line, target: None }
     };
     let mut definitions = Vec::new();

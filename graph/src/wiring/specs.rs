@@ -111,8 +111,11 @@ fn link_procedures(linker: &Linker, procedures: &[&Wire<Holder>], out: &mut Join
         let Some(&[procedure]) = name.and_then(|name| by_name.get(&name)).map(Vec::as_slice) else { continue };
         if !is_generated_code(graph.path_of(from)) && words::parts(graph.name_of(procedure)).nth(1).is_some() {
             out.join(EdgeKind::Requests, from, site, procedure);
-            let (key, label) = (graph.name_of(procedure).to_owned(), Entry::PROCEDURE.to_owned());
-            let (space, part, target) = (Space::Request, Part::Writes, Some(procedure));
+            let key = graph.name_of(procedure).to_owned();
+            let label = Entry::PROCEDURE.to_owned();
+            let space = Space::Request;
+            let part = Part::Writes;
+            let target = Some(procedure);
             out.links.push(Draft {
                 space,
                 name: key.clone(),
@@ -140,7 +143,9 @@ fn link_graphql(linker: &Linker, fields: &[&Wire<Holder>], out: &mut Joined) {
         implementations(linker, name).into_iter().filter(is_resolver).chain(prefixed).collect::<Vec<_>>()
     };
     for field in fields {
-        resolvers(&field.text).into_iter().for_each(|it| out.join(EdgeKind::Handles, field.holder.at, field.line, it));
+        for it in resolvers(&field.text) {
+            out.join(EdgeKind::Handles, field.holder.at, field.line, it);
+        }
     }
     let by_name: FxHashMap<&str, NodeId> = fields.iter().map(|field| (&*field.text, field.holder.at)).collect();
     for wire in linker.wires(WireKind::Request).filter(|wire| wire.label == "GRAPHQL") {
@@ -171,7 +176,8 @@ fn link_steps(linker: &Linker, out: &mut Joined) {
 
 /// What a pattern has between its `{parameters}` and its `(groups)`.
 fn fixed_parts(pattern: &str) -> Vec<String> {
-    let (mut parts, mut depth) = (vec![String::new()], 0_usize);
+    let mut parts = vec![String::new()];
+    let mut depth = 0_usize;
     for character in pattern.chars().filter(|c| !matches!(c, '^' | '$' | '\\' | '?')) {
         match character {
             '{' | '(' => {
@@ -179,7 +185,11 @@ fn fixed_parts(pattern: &str) -> Vec<String> {
                 parts.push(String::new());
             }
             '}' | ')' => depth = depth.saturating_sub(1),
-            _ if depth == 0 => parts.last_mut().into_iter().for_each(|part| part.push(character)),
+            _ if depth == 0 => {
+                if let Some(part) = parts.last_mut() {
+                    part.push(character);
+                }
+            }
             _ => {}
         }
     }

@@ -36,7 +36,8 @@ struct Access<'d> {
 pub(super) fn link(linker: &Linker, entries: &[Entry], out: &mut Joined) {
     let tables = Tables::declared(linker, out);
     let accesses = |kind| linker.wires(kind).filter_map(|wire| tables.access(linker, wire)).collect::<Vec<_>>();
-    let (mut writes, mut reads) = (accesses(WireKind::Write), accesses(WireKind::Read));
+    let mut writes = accesses(WireKind::Write);
+    let mut reads = accesses(WireKind::Read);
     // A commit stores what was assigned, unless the function says what it writes.
     let plain_writers: FxHashSet<NodeId> =
         writes.iter().filter(|it| it.wire.label != "commit").map(|it| it.wire.holder.at).collect();
@@ -54,7 +55,9 @@ pub(super) fn link(linker: &Linker, entries: &[Entry], out: &mut Joined) {
         for Access { wire, key, node } in accesses {
             let name = node.map_or(&*wire.text, |node| linker.graph.name_of(node));
             out.links.push(Draft { target: *node, ..Draft::of(Space::Table, part, key, name, wire) });
-            node.iter().for_each(|&node| out.join(kind, wire.holder.at, wire.line, node));
+            if let Some(node) = *node {
+                out.join(kind, wire.holder.at, wire.line, node);
+            }
         }
     }
     link_hooks(linker, &tables, &writes, out);
@@ -87,7 +90,8 @@ fn link_hooks(linker: &Linker, tables: &Tables, writes: &[Access], out: &mut Joi
         let Some((model, key)) = wire.types.iter().find_map(|it| Some((it.at, tables.keys.get(&it.at)?))) else {
             continue;
         };
-        let (signal, handler) = (linker.text(wire).trim_matches(['{', '}']).to_owned(), wire.target.definition());
+        let signal = linker.text(wire).trim_matches(['{', '}']).to_owned();
+        let handler = wire.target.definition();
         let draft = Draft::of(Space::Table, Part::Listens, key, linker.graph.name_of(model), wire);
         out.links.push(Draft { label: signal.clone(), target: handler, ..draft });
         hooks.entry(key).or_default().extend(handler.map(|handler| (signal, handler)));
@@ -109,7 +113,8 @@ fn link_hooks(linker: &Linker, tables: &Tables, writes: &[Access], out: &mut Joi
 
 impl Tables {
     fn declared(linker: &Linker, out: &mut Joined) -> Tables {
-        let (graph, mut tables) = (linker.graph, Tables::default());
+        let graph = linker.graph;
+        let mut tables = Tables::default();
         let is_model = |wire: &Wire<Holder>| {
             let is_of_variable = linker.kind(wire.holder.at) == Kind::Variable
                 && wire.label.is_empty()
@@ -123,7 +128,8 @@ impl Tables {
         // A model outranks the SQL that makes its table, and the product's own outranks a test's.
         models.sort_by_key(|wire| (graph.is_auxiliary(wire.holder.at), is_of_schema(wire)));
         for wire in models {
-            let (model, name) = (wire.holder.at, linker.text(wire));
+            let model = wire.holder.at;
+            let name = linker.text(wire);
             let of_name = tables.names.get(&table_key(&name)).filter(|_| is_of_schema(wire)).cloned();
             let key = tables.keys.get(&model).cloned().or(of_name).unwrap_or_else(|| table_key(graph.name_of(model)));
             tables.names.entry(table_key(&name)).or_insert_with(|| key.clone());
@@ -151,12 +157,16 @@ impl Tables {
     }
 
     fn add_model(&mut self, linker: &Linker, node: NodeId, key: String, name: &str, out: &mut Joined) {
-        let (own_name, model) = (linker.graph.name_of(node), linker.graph.node(node));
+        let own_name = linker.graph.name_of(node);
+        let model = linker.graph.node(node);
         self.names.entry(table_key(own_name)).or_insert_with(|| key.clone());
         self.nodes.entry(key.clone()).or_insert(node);
         let is_new = self.keys.insert(node, key.clone()).is_none();
         let draft = |key: String, label: &str| {
-            let (name, label, line, end_line) = (name.to_owned(), label.to_owned(), model.line(), model.end_line());
+            let name = name.to_owned();
+            let label = label.to_owned();
+            let line = model.line();
+            let end_line = model.end_line();
             Draft { space: Space::Table, key, name, part: Part::Defines, label, node, line, end_line, target: None }
         };
         // Its table's own name leads to it too.
