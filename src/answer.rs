@@ -302,7 +302,8 @@ impl Hit {
         }
         let rest = before.zip(self.end_line).filter(|(shown, last)| excerpt.form == Form::Body && shown < last);
         lines.extend(rest.map(|(_, last)| format!("… (to line {last})")));
-        (self.snippet, self.excerpt) = (lines.join("\n"), excerpt);
+        self.snippet = lines.join("\n");
+        self.excerpt = excerpt;
     }
 }
 

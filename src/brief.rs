@@ -62,7 +62,8 @@ impl Router {
         let briefing = quorum_experts::briefing(&quorum_experts::request("", &reading, 1, context))?;
         let notebook = self.notebook(&index);
         let words = &Question::new(task).as_concept().sub_query.about;
-        let (work, notes) = (open_work(&notebook, words).await?, notes(&notebook, words).await?);
+        let work = open_work(&notebook, words).await?;
+        let notes = notes(&notebook, words).await?;
         Ok(wording::broad(&briefing, &work, &notes))
     }
 }

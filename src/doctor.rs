@@ -79,7 +79,8 @@ impl Router {
             Err(error) => return Err(error),
         };
         let call = answer.receipt.experts.iter().find(|expert| expert.id == slot.id);
-        let (failure, mut remarks) = (call.and_then(|call| call.error.clone()), Vec::new());
+        let failure = call.and_then(|call| call.error.clone());
+        let mut remarks = Vec::new();
         for warning in &answer.warnings {
             match warning.strip_prefix(&format!("{}: ", slot.id)) {
                 Some(own) => remarks.push(own.to_owned()),
@@ -100,7 +101,9 @@ impl Router {
             (None, 0) => Health::Ok,
             (None, _) => Health::Warning,
         };
-        let (id, vendor, latency_ms) = (slot.id.clone(), slot.vendor.clone(), call.map_or(0.0, |call| call.latency_ms));
+        let id = slot.id.clone();
+        let vendor = slot.vendor.clone();
+        let latency_ms = call.map_or(0.0, |call| call.latency_ms);
         Ok(Check { id, vendor, status, latency_ms, remarks: failure.into_iter().chain(remarks).collect() })
     }
 }

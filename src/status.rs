@@ -88,11 +88,15 @@ impl Router {
             ..Status::default()
         };
         let index = self.refreshed(door.give_up()).await;
-        for (root, prefix) in repository.roots().into_iter().filter(|_| !repository.members().is_empty()) {
-            let count = |index: std::sync::Arc<Snapshot>| {
-                index.graph().files().filter(|it| it.path().starts_with(&prefix)).count()
-            };
-            status.repos.push(Member { repo: root.display().to_string(), files: index.snapshot().map_or(0, count) });
+        if !repository.members().is_empty() {
+            for (root, prefix) in repository.roots() {
+                let count = |index: std::sync::Arc<Snapshot>| {
+                    index.graph().files().filter(|it| it.path().starts_with(&prefix)).count()
+                };
+                status
+                    .repos
+                    .push(Member { repo: root.display().to_string(), files: index.snapshot().map_or(0, count) });
+            }
         }
         match index {
             IndexState::Ready(refreshed) => {
@@ -114,7 +118,8 @@ impl Router {
         let mut status = self.status(Door::Cli).await?;
         let index = self.refreshed(None).await.snapshot();
         for (slot, index) in self.slots.iter().filter_map(|slot| Some((slot, index.clone()?))) {
-            let (progress, what) = (self.progress.clone(), format!("Building {} ({})", slot.id, slot.vendor));
+            let progress = self.progress.clone();
+            let what = format!("Building {} ({})", slot.id, slot.vendor);
             let work = quorum_experts::work(self.index.repository.root().to_owned(), index, move |done, total| {
                 progress.set(&what, done, total)
             });
@@ -132,7 +137,8 @@ impl Router {
 impl Status {
     fn describe(&mut self, snapshot: &Snapshot) {
         let graph = snapshot.graph();
-        (self.fresh, self.index_bytes) = (true, snapshot.len_in_bytes());
+        self.fresh = true;
+        self.index_bytes = snapshot.len_in_bytes();
         (self.files, self.definitions, self.edges) =
             (graph.files().len(), graph.node_count() - graph.files().len(), graph.edge_count());
         self.skipped = snapshot
@@ -140,9 +146,13 @@ impl Status {
             .map(|(path, why)| Remark { path: path.to_owned(), reason: why.reason().to_owned() })
             .collect();
         for file in graph.files() {
-            file.language().into_iter().for_each(|language| *self.languages.entry(language.as_str()).or_default() += 1);
+            if let Some(language) = file.language() {
+                *self.languages.entry(language.as_str()).or_default() += 1;
+            }
             let other = quorum_index::language_without_grammar(file.path()).filter(|_| !file.is_code());
-            other.into_iter().for_each(|language| *self.without_graph.entry(language).or_default() += 1);
+            if let Some(language) = other {
+                *self.without_graph.entry(language).or_default() += 1;
+            }
             let reason = file.damage().map(|damage| match damage {
                 Damage::SyntaxError(line) => format!("syntax not understood at line {line}"),
                 Damage::TooDeep(line) => format!("nested over 2,000 deep at line {line}"),

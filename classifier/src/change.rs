@@ -24,7 +24,8 @@ pub(crate) fn revision(tokens: &[Token]) -> Option<String> {
 /// The `main` of "against main".
 pub(crate) fn named_revision<'q>(tokens: &[Token<'q>]) -> Option<&'q str> {
     let names_revision = |pair: &&[Token]| {
-        let (link, name) = (&pair[0], &pair[1]);
+        let link = &pair[0];
+        let name = &pair[1];
         let is_usual = USUAL_BRANCHES.contains(&&*name.word) || name.word.starts_with("head") || name.is_version();
         (is_usual && link.is_one_of(&["against", "since", "vs", "versus", "to", "with", "from"]))
             || (name.ends_clause && link.is_one_of(&["against", "vs", "versus"]))

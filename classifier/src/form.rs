@@ -21,7 +21,8 @@ impl Layout {
             return Layout { prose: question.to_owned(), has_several_lines: false, has_paste: false, has_error };
         }
         let mut layout = Layout { prose: String::new(), has_several_lines: true, has_paste: false, has_error: false };
-        let (mut is_fenced, mut follows_frame) = (false, false);
+        let mut is_fenced = false;
+        let mut follows_frame = false;
         for line in lines {
             let is_fence = line.trim_start().starts_with("```");
             is_fenced ^= is_fence;

@@ -122,7 +122,8 @@ pub(crate) fn add_past(sub_query: &mut SubQuery, sentence: &Sentence) {
 /// "Last week" may mean the calendar's, so a period is given room rather than cut short.
 fn days(tokens: &[Token]) -> Option<u32> {
     tokens.iter().enumerate().find_map(|(at, token)| {
-        let (unit, before) = (token.word.trim_end_matches('s'), at.checked_sub(1).map(|before| &tokens[before]));
+        let unit = token.word.trim_end_matches('s');
+        let before = at.checked_sub(1).map(|before| &tokens[before]);
         let length = match unit {
             "today" => return Some(1).filter(|_| !before.is_some_and(|before| is_in("and until", before))),
             "yesterday" => return Some(2),

@@ -65,7 +65,8 @@ fn moments(text: &str, named_month: Option<u32>) -> Option<[Point; 2]> {
 
 /// The period, and the positions of the tokens that name it.
 pub(crate) fn read(tokens: &[Token]) -> (Period, Vec<usize>) {
-    let (mut period, mut used) = (Period::default(), Vec::new());
+    let mut period = Period::default();
+    let mut used = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         let named_month = at.checked_sub(1).and_then(|before| month(&tokens[before]));
         let first = at - usize::from(named_month.is_some());
@@ -92,7 +93,8 @@ pub(crate) fn read(tokens: &[Token]) -> (Period, Vec<usize>) {
             _ if ENDS.contains(&link) || period.since.is_some() => period.until = Some(end),
             (_, Point::Name(_)) if !token.is_version() => continue,
             (_, Point::Name(version)) => {
-                (period.since, period.until) = (Some(Point::ReleaseBefore(version)), Some(end))
+                period.since = Some(Point::ReleaseBefore(version));
+                period.until = Some(end);
             }
             (_, start) => (period.since, period.until) = (Some(start), Some(end)),
         }
@@ -100,7 +102,9 @@ pub(crate) fn read(tokens: &[Token]) -> (Period, Vec<usize>) {
             link = "up to";
         }
         period.words.extend([" ", link]);
-        tokens[first..=at].iter().for_each(|token| period.words.extend([" ", token.text]));
+        for token in &tokens[first..=at] {
+            period.words.extend([" ", token.text]);
+        }
         used.extend(first..=at);
     }
     (period, used)

@@ -221,7 +221,9 @@ impl<'q> Question<'q> {
         let mut sub_query = SubQuery::new(intent.relation);
         match intent {
             // Whatever the verb, a decision record is wanted with the lines that name it.
-            _ if let Some(record) = record.filter(|_| intent.class != Class::History) => {
+            _ if let Some(record) = record
+                && intent.class != Class::History =>
+            {
                 sub_query = SubQuery { names: vec![record.text.to_owned()], ..SubQuery::new(Relation::Mentions) };
             }
             Intent::FIX

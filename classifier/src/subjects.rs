@@ -75,7 +75,8 @@ impl<'a, 'q> Subjects<'a, 'q> {
                 tokens[at].is_one_of(&["and", "or", "the", "also", "plus"]) || vocabulary::is_kind(&tokens[at].word);
             is_link || all.iter().any(|span| span.contains(&at))
         };
-        let (mut between, last) = (a.end.min(b.end)..a.start.max(b.start), a.start.max(b.start));
+        let mut between = a.end.min(b.end)..a.start.max(b.start);
+        let last = a.start.max(b.start);
         let has_link = !between.is_empty() || tokens[last - 1].ends_clause || tokens[last].is_name();
         self.intent != Intent::FLOW && has_link && !tokens[last].starts_sentence && between.all(joins)
     }
@@ -150,13 +151,15 @@ impl<'a, 'q> Subjects<'a, 'q> {
 
     /// `Cart.total` for "the total method of Cart", and `parse` for "the strict parameter of parse".
     fn with_holder(&self, span: &Range<usize>) -> String {
-        let (tokens, name) = (&self.sentence.tokens, self.name(span));
+        let tokens = &self.sentence.tokens;
+        let name = self.name(span);
         let holders = self.spans(Role::Holder, 0);
         let Some(holder) = holders.iter().find(|holder| *holder != span && tokens[holder.start].is_name()) else {
             return name;
         };
         let beside = &tokens[span.start.saturating_sub(1)..tokens.len().min(span.end + 1)];
-        let (is_file, holder) = (tokens[holder.start].is_file(), self.name(holder));
+        let is_file = tokens[holder.start].is_file();
+        let holder = self.name(holder);
         if beside.iter().any(|token| token.is_one_of(&PARAMETERS)) && !is_file {
             return holder;
         }

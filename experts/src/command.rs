@@ -48,7 +48,9 @@ impl Command {
             .map_err(|error| self.failed("request", format_args!("cannot be asked: {error}")))?;
         line.push(b'\n');
         let mut running = self.0.spawn(secrets)?;
-        let (stdin, stdout, stderr) = (running.0.stdin().take(), running.0.stdout().take(), running.0.stderr().take());
+        let stdin = running.0.stdin().take();
+        let stdout = running.0.stdout().take();
+        let stderr = running.0.stderr().take();
         let write = async {
             // A program may answer without reading its request.
             if let Some(mut stdin) = stdin {

@@ -53,12 +53,11 @@ impl Expert for EachMember {
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
         let mut calls = JoinSet::new();
         for (place, (prefix, repository, expert)) in self.0.iter().cloned().enumerate() {
-            let (mut request, cancel) = (request.clone(), cancel.clone());
-            request
-                .sub_query
-                .names
-                .iter_mut()
-                .for_each(|name| *name = name.strip_prefix(&prefix).unwrap_or(name).to_owned());
+            let mut request = request.clone();
+            let cancel = cancel.clone();
+            for name in &mut request.sub_query.names {
+                *name = name.strip_prefix(&prefix).unwrap_or(name).to_owned();
+            }
             calls.spawn(async move {
                 let ask = async {
                     let index = if expert.needs_own_index() {
@@ -67,7 +66,8 @@ impl Expert for EachMember {
                         request.index_prefix = prefix;
                         request.context.index.take()
                     };
-                    (request.repo, request.scope) = (repository.root().to_owned(), None);
+                    request.repo = repository.root().to_owned();
+                    request.scope = None;
                     request.context = Context { repository, index, scope: None };
                     expert.call(request, cancel).await
                 };
@@ -76,7 +76,9 @@ impl Expert for EachMember {
         }
         let mut replies = calls.join_all().await;
         replies.sort_by_key(|(place, _)| *place);
-        if let Some((_, Err(error))) = replies.first().filter(|_| replies.iter().all(|(_, reply)| reply.is_err())) {
+        if let Some((_, Err(error))) = replies.first()
+            && replies.iter().all(|(_, reply)| reply.is_err())
+        {
             return Err(error.clone());
         }
         Ok(merged(replies.into_iter().map(|(place, reply)| (self.0[place].0.as_str(), reply))))
@@ -85,7 +87,9 @@ impl Expert for EachMember {
 
 /// Hits of equal rank stand together.
 fn merged<'p>(replies: impl Iterator<Item = (&'p str, Result<Reply, ExpertError>)>) -> Reply {
-    let (mut all, mut hits, mut members) = (Reply::default(), Vec::new(), Vec::new());
+    let mut all = Reply::default();
+    let mut hits = Vec::new();
+    let mut members = Vec::new();
     for (prefix, reply) in replies {
         let name = prefix.trim_end_matches('/');
         let mut reply = match reply {
@@ -99,19 +103,23 @@ fn merged<'p>(replies: impl Iterator<Item = (&'p str, Result<Reply, ExpertError>
         let hops = reply.paths.iter_mut().flat_map(|path| &mut path.hops).map(|hop| &mut hop.path);
         let places = reply.subjects.iter_mut().flat_map(|subject| &mut subject.candidates).map(|place| &mut place.path);
         let paths = reply.hits.iter_mut().filter_map(|hit| hit.path.as_mut()).chain(hops).chain(places);
-        paths.filter(|path| std::path::Path::new(path).is_relative()).for_each(|path| path.insert_str(0, prefix));
+        for path in paths.filter(|path| std::path::Path::new(path).is_relative()) {
+            path.insert_str(0, prefix);
+        }
         for hit in reply.hits.iter_mut().filter(|hit| hit.commit.is_some()) {
             hit.remark = Some(Remark::InMember { name: name.to_owned(), remark: hit.remark.take().map(Box::new) });
         }
         if reply.summary.is_some() || !reply.statement.is_empty() {
-            let (summary, statement) = (reply.summary, reply.statement);
+            let summary = reply.summary;
+            let statement = reply.statement;
             members.push(InMember { name: name.to_owned(), has_hits: !reply.hits.is_empty(), summary, statement });
         }
         let in_member = |caution| Caution::InMember { name: name.to_owned(), caution: Box::new(caution) };
         all.cautions.extend(reply.cautions.into_iter().map(in_member));
         all.warnings.extend(reply.warnings.iter().map(|warning| format!("{name}: {warning}")));
         if all.subjects.is_empty() && !reply.hits.is_empty() {
-            (all.subjects, all.report) = (reply.subjects, reply.report);
+            all.subjects = reply.subjects;
+            all.report = reply.report;
         }
         all.omitted += reply.omitted;
         all.paths.extend(reply.paths);

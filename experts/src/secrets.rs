@@ -11,7 +11,8 @@ pub(crate) struct Secrets(Vec<(String, String)>);
 impl Secrets {
     /// The text with each `${NAME}` replaced by that environment variable.
     pub(crate) fn fill(&mut self, template: &str) -> Result<String, ExpertError> {
-        let (mut filled, mut rest) = (String::new(), template);
+        let mut filled = String::new();
+        let mut rest = template;
         while let Some((before, (name, after))) =
             rest.split_once("${").and_then(|(before, after)| Some((before, after.split_once('}')?)))
         {
@@ -64,16 +65,28 @@ impl Secrets {
                 ]
             })
             .flatten();
-        of_hits.chain(&mut reply.summary).chain(&mut reply.warnings).for_each(|text| *text = self.hide(text));
-        reply.report.iter_mut().for_each(|report| self.hide_within(report));
+        for text in of_hits.chain(&mut reply.summary).chain(&mut reply.warnings) {
+            *text = self.hide(text);
+        }
+        if let Some(report) = &mut reply.report {
+            self.hide_within(report);
+        }
         Ok(reply)
     }
 
     fn hide_within(&self, json: &mut Value) {
         match json {
             Value::String(text) => *text = self.hide(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_within(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_within(field)),
+            Value::Array(items) => {
+                for item in items.iter_mut() {
+                    self.hide_within(item);
+                }
+            }
+            Value::Object(fields) => {
+                for field in fields.values_mut() {
+                    self.hide_within(field);
+                }
+            }
             _ => {}
         }
     }

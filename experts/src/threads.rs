@@ -8,7 +8,8 @@ use tokio_util::sync::CancellationToken;
 ///
 /// The work holds one of the runtime's blocking threads throughout, so the caller must limit how many run at once.
 pub async fn on_own_thread<T: Send + 'static>(work: impl Future<Output = T> + Send + 'static) -> Result<T, JoinError> {
-    let (runtime, abandoned) = (Handle::current(), CancellationToken::new());
+    let runtime = Handle::current();
+    let abandoned = CancellationToken::new();
     let _abandons_when_dropped = abandoned.clone().drop_guard();
     let thread = tokio::task::spawn_blocking(move || {
         runtime.block_on(async {

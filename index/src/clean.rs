@@ -62,7 +62,9 @@ pub fn facts_bytes(cache: &Path) -> u64 {
 
 /// Removes their indexes, the indexes that this build can't read, and the facts that no index uses.
 pub fn clean(cache: &Path) -> Result<Cleaned, Error> {
-    let (mut cleaned, mut used, facts) = (Cleaned::default(), FxHashSet::default(), FactsStore::new(cache));
+    let mut cleaned = Cleaned::default();
+    let mut used = FxHashSet::default();
+    let facts = FactsStore::new(cache);
     let removed = |path: &Path, outcome: io::Result<()>| match outcome {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::Clean { path: path.to_owned(), cause }),
         _ => Ok(()),

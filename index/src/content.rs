@@ -177,7 +177,8 @@ pub(crate) struct Content<'b> {
 
 impl Content<'_> {
     pub(crate) fn of(bytes: &[u8], treatment: Treatment) -> Result<Content<'_>, Skip> {
-        let (text, language) = (decode(bytes), treatment.language());
+        let text = decode(bytes);
+        let language = treatment.language();
         if memchr::memchr(0, text.as_bytes()).is_some() {
             return Err(Skip::Binary);
         }

@@ -24,8 +24,10 @@ pub(crate) struct Examined {
 }
 
 pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
-    let (graph, treatment) = (previous.graph(), Treatment::of(path, disk.settings));
-    let (file, is_indexed) = (graph.file_at(path), treatment.is_indexed());
+    let graph = previous.graph();
+    let treatment = Treatment::of(path, disk.settings);
+    let file = graph.file_at(path);
+    let is_indexed = treatment.is_indexed();
     let is_only_listed = treatment == Treatment::Listed;
     let old = file.map(|file| previous.state(file.id));
     // The stamp is taken first: if the file changes while it is read, the next check sees a newer one.
@@ -61,7 +63,8 @@ pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
         Err(skip) => return unread(Some(skip).filter(|_| is_indexed)),
     };
     let treatment = treatment.given(path, &bytes);
-    let (language, seed) = (treatment.language(), treatment.seed(disk.settings));
+    let language = treatment.language();
+    let seed = treatment.seed(disk.settings);
     let hash = ContentHash::of(&bytes, seed);
     let unchanged = old.as_ref().filter(|old| old.hash == hash);
     if let Some(old) = unchanged.filter(|old| !state::owes_a_parse(old.slow_parses)) {

@@ -82,7 +82,8 @@ impl FactsStore {
 
     /// Keeps facts in memory, until others need the room.
     pub(crate) fn hold(&self, hash: ContentHash, facts: Facts) -> Arc<Facts> {
-        let (bytes, facts) = (facts.bytes() as u64, Arc::new(facts));
+        let bytes = facts.bytes() as u64;
+        let facts = Arc::new(facts);
         self.held.insert(hash, (Arc::clone(&facts), bytes));
         facts
     }

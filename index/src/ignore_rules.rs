@@ -75,7 +75,9 @@ impl Rules {
 pub(crate) fn compiled<'l>(base: &Path, lines: impl Iterator<Item = &'l str>) -> Gitignore {
     let mut builder = GitignoreBuilder::new(base);
     // Git, too, passes over a pattern that is not valid.
-    lines.for_each(|line| _ = builder.add_line(None, line));
+    for line in lines {
+        _ = builder.add_line(None, line);
+    }
     builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 

@@ -22,8 +22,10 @@ pub struct Occurrences {
 impl Repository {
     /// One entry for each of these source files. It fails if one has changed since the snapshot.
     pub fn occurrences(&self, snapshot: &Snapshot, files: &[FileId], name: &str) -> Result<Vec<Occurrences>, Error> {
-        let (graph, overlay) = (snapshot.graph(), Overlay::new());
-        let (sources, loader) = (graph.sources(), FactsLoader::new(self.disk(&overlay), &snapshot.states));
+        let graph = snapshot.graph();
+        let overlay = Overlay::new();
+        let sources = graph.sources();
+        let loader = FactsLoader::new(self.disk(&overlay), &snapshot.states);
         let root_name = self.root().file_name().unwrap_or_default().to_string_lossy();
         let program = Program::new(graph, &sources, &root_name, &loader);
         let in_file = |&file: &FileId| {

@@ -224,14 +224,18 @@ impl Repository {
         let shelf: &dyn Shelf = if lock.is_ok() { &folder } else { &Memory };
         for _ in 0..MAX_ATTEMPTS {
             let survey = survey.take().unwrap_or_else(|| self.survey(held));
-            if let Some(refreshed) = held.if_current(&survey).filter(|_| !compacts) {
+            if let Some(refreshed) = held.if_current(&survey)
+                && !compacts
+            {
                 return Ok(refreshed);
             }
-            let (is_first, previous) = (held.snapshot.is_none(), held.snapshot.clone().unwrap_or_default());
+            let is_first = held.snapshot.is_none();
+            let previous = held.snapshot.clone().unwrap_or_default();
             let Some(updated) = self.update(&previous, &survey, &Overlay::new(), shelf, progress)? else { continue };
             let Updated { snapshot, changed, mut work, dropped } = updated;
             let _span = tracing::debug_span!("store").entered();
-            (work.checked, work.was_compacted) = (survey.checked, compacts || snapshot.graph().is_fragmented());
+            work.checked = survey.checked;
+            work.was_compacted = compacts || snapshot.graph().is_fragmented();
             let snapshot =
                 Arc::new(if work.was_compacted { snapshot.compacted(shelf) } else { snapshot.merged(shelf) });
             let stored = lock.and_then(|_lock| {
@@ -259,8 +263,12 @@ impl Repository {
         let written = self.store.publish(snapshot, folder).inspect_err(take_back)?;
         if !dropped.is_empty() {
             let kept = snapshot.states.each().flat_map(|(_, state)| native::<FileState>(state).contents());
-            kept.for_each(|hash| _ = dropped.remove(&hash));
-            dropped.into_iter().for_each(|hash| self.facts.remove(hash));
+            for hash in kept {
+                dropped.remove(&hash);
+            }
+            for hash in dropped {
+                self.facts.remove(hash);
+            }
         }
         Ok(written)
     }

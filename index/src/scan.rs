@@ -97,14 +97,19 @@ impl<'a> Scanner<'a> {
     pub(crate) fn list(&self, path: &str, outer: Option<Arc<Rules>>) -> Option<Listed> {
         let absolute = self.root.join(path);
         // The stamps are taken first: if something changes while it is read, the next check sees newer ones.
-        let (witness, rules) = (Witness::at(&absolute)?, Witness::at(&absolute.join(".gitignore")));
+        let witness = Witness::at(&absolute)?;
+        let rules = Witness::at(&absolute.join(".gitignore"));
         let is_nested = path != self.top && absolute.join(".git").exists();
         let nested = is_nested.then(|| nested_digest(&absolute)).flatten();
         let folder = Folder { path: path.to_owned(), witness, rules, nested, passed_over: Vec::new() };
         let rules = self.rules_inside(&folder, outer);
         let mut listed = Listed { folder, files: Vec::new(), folders: Vec::new(), rules };
         match fs::read_dir(&absolute) {
-            Ok(entries) => entries.flatten().for_each(|entry| self.add(&entry, &mut listed)),
+            Ok(entries) => {
+                for entry in entries.flatten() {
+                    self.add(&entry, &mut listed);
+                }
+            }
             Err(_) => listed.folder.passed_over.push((path.to_owned(), Skip::Unreadable)),
         }
         listed.folder.passed_over.sort_unstable();

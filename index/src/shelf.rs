@@ -95,8 +95,10 @@ unsafe impl Shelf for FolderShelf<'_> {
     }
 
     fn get(&self, id: u64) -> Option<Bytes> {
-        let (started, file) = (SystemTime::now(), File::open(self.file(id)).ok()?);
-        let (stamp, mapped) = (Stamp::of(&file.metadata().ok()?), map(&file).ok()?);
+        let started = SystemTime::now();
+        let file = File::open(self.file(id)).ok()?;
+        let stamp = Stamp::of(&file.metadata().ok()?);
+        let mapped = map(&file).ok()?;
         let is_large = mapped.len() >= LARGE_BYTES;
         if !(is_large && self.seals().hold(id, stamp)) {
             envelope::open(&mapped)?;

@@ -57,8 +57,10 @@ impl Snapshot {
         let Manifest { graph, states, words, folders, outer_rules, edition } = manifest;
         // SAFETY: each plan is in the field that `Snapshot::manifest` put it in.
         unsafe {
-            let (graph, states) = (Graph::open(graph, shelf)?, Table::open(states, shelf)?);
-            let (words, folders) = (Table::open(words, shelf)?, Table::open(folders, shelf)?);
+            let graph = Graph::open(graph, shelf)?;
+            let states = Table::open(states, shelf)?;
+            let words = Table::open(words, shelf)?;
+            let folders = Table::open(folders, shelf)?;
             Some(Snapshot { graph, states, words, folders, outer_rules, edition })
         }
     }
@@ -81,14 +83,16 @@ impl Snapshot {
 
     /// The same, with those segments merged that are due.
     pub(crate) fn merged(&self, shelf: &dyn Shelf) -> Snapshot {
-        let (states, words, folders) =
-            (self.states.merged(shelf), self.words.merged(shelf), self.folders.merged(shelf));
+        let states = self.states.merged(shelf);
+        let words = self.words.merged(shelf);
+        let folders = self.folders.merged(shelf);
         Snapshot::new(self.graph.merged(shelf), states, words, folders, self.outer_rules)
     }
 
     /// The same, stored as if it had been built at once.
     pub(crate) fn compacted(&self, shelf: &dyn Shelf) -> Snapshot {
-        let (states, words) = (self.states.compacted(shelf, |it| it), self.words.compacted(shelf, |it| it));
+        let states = self.states.compacted(shelf, |it| it);
+        let words = self.words.compacted(shelf, |it| it);
         let folders = self.folders.compacted(shelf, |it| it);
         Snapshot::new(self.graph.compacted(shelf), states, words, folders, self.outer_rules)
     }
@@ -110,7 +114,8 @@ impl Snapshot {
 
     /// A file's text, if the disk still has what was indexed. One that is only listed, as `.env` is, has none.
     pub fn text(&self, root: &Path, file: FileId) -> Option<String> {
-        let (state, bytes) = (self.state(file), crate::read_inside(root, self.graph.file(file).path())?);
+        let state = self.state(file);
+        let bytes = crate::read_inside(root, self.graph.file(file).path())?;
         (!state.is_only_listed && ContentHash::of(&bytes, state.seed) == state.hash)
             .then(|| crate::decode(&bytes).into_owned())
     }

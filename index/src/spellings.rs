@@ -8,7 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 pub struct Spelling(pub(crate) u32);
 
 static IS_INSIDE: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
+    let mut table = [false; 256];
+    let mut byte = 0u8;
     while byte < 128 {
         table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
         byte += 1;

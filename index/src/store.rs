@@ -45,9 +45,11 @@ impl Store {
 
     /// None if there is none that this build can use, or if a writer has just removed one of its segments.
     pub(crate) fn open(&self) -> Option<(Snapshot, Mark)> {
-        let (file, mut bytes) = (fs::read(self.folder.join(MANIFEST)).ok()?, AlignedVec::<16>::new());
+        let file = fs::read(self.folder.join(MANIFEST)).ok()?;
+        let mut bytes = AlignedVec::<16>::new();
         bytes.extend_from_slice(envelope::open(&file)?);
-        let (manifest, shelf) = (rkyv::from_bytes::<Manifest, Failure>(&bytes).ok()?, FolderShelf::at(&self.folder));
+        let manifest = rkyv::from_bytes::<Manifest, Failure>(&bytes).ok()?;
+        let shelf = FolderShelf::at(&self.folder);
         // SAFETY: the envelope shows that this build made the manifest.
         let snapshot = unsafe { Snapshot::open(manifest, &shelf) }?;
         shelf.seals().write(snapshot.segments().map(|segment| segment.id));
@@ -67,7 +69,8 @@ impl Store {
 
     /// Needs the lock. Until the rename, the last snapshot is whole. Returns how many bytes the update wrote in all.
     pub(crate) fn publish(&self, snapshot: &Snapshot, shelf: &FolderShelf) -> io::Result<u64> {
-        let (draft, stored) = (self.folder.join(MANIFEST).with_extension("draft"), self.segment_files());
+        let draft = self.folder.join(MANIFEST).with_extension("draft");
+        let stored = self.segment_files();
         let present: FxHashSet<u64> = stored.iter().map(|(id, _)| *id).collect();
         let write = || {
             snapshot.segments().filter(|it| !present.contains(&it.id)).try_for_each(|it| shelf.save(it))?;

@@ -110,7 +110,8 @@ impl<'a> Surveyor<'a> {
 
     /// `folders` are sorted, so each comes before those inside it.
     fn list_again(&self, folders: &[Folder], home: &Path, survey: &mut Survey) {
-        let (mut known_rules, mut replaced) = (FxHashMap::default(), BTreeSet::<String>::new());
+        let mut known_rules = FxHashMap::default();
+        let mut replaced = BTreeSet::<String>::new();
         for scanner in self.settings.tops().map(|top| Scanner::new(self.root, top, home, self.settings)) {
             for old in folders.iter().filter(|it| it.path == scanner.top || inside(&it.path, scanner.top).is_some()) {
                 if places::ancestors(&old.path).chain([&*old.path]).any(|folder| replaced.contains(folder)) {
@@ -152,7 +153,8 @@ impl<'a> Surveyor<'a> {
 
     /// Notes what has come into one folder or gone from it. Returns the folders in it that have.
     fn compare(&self, scanner: &Scanner, listed: Listed, survey: &mut Survey) -> Vec<String> {
-        let (Listed { folder, files, folders, rules }, snapshot) = (listed, self.snapshot);
+        let Listed { folder, files, folders, rules } = listed;
+        let snapshot = self.snapshot;
         let start = prefix(&folder.path);
         let is_direct = |path: &&str| path.len() > start.len() && !path[start.len()..].contains('/');
         let old_files = snapshot.graph().files_starting_with(&start).map(|file| file.path());
@@ -161,15 +163,20 @@ impl<'a> Surveyor<'a> {
         let old: BTreeSet<&str> =
             snapshot.folders_starting_with(&start).map(|(_, path)| path).filter(is_direct).collect();
         let new: BTreeSet<&str> = folders.iter().map(String::as_str).collect();
-        old.difference(&new).for_each(|gone| self.replace(gone, Listing::default(), survey));
-        new.difference(&old).for_each(|come| self.replace(come, scanner.visit(come, rules.clone()), survey));
+        for gone in old.difference(&new) {
+            self.replace(gone, Listing::default(), survey);
+        }
+        for come in new.difference(&old) {
+            self.replace(come, scanner.visit(come, rules.clone()), survey);
+        }
         survey.folders.insert(folder.path.clone(), Some(folder));
         old.symmetric_difference(&new).map(|path| (*path).to_owned()).collect()
     }
 
     /// Notes that a folder, with all that is under it, is now as listed.
     fn replace(&self, folder: &str, listing: Listing, survey: &mut Survey) {
-        let (start, snapshot) = (prefix(folder), self.snapshot);
+        let start = prefix(folder);
+        let snapshot = self.snapshot;
         note_files(snapshot.graph().files_starting_with(&start).map(|file| file.path()), listing.files, survey);
         let old = snapshot.folders_starting_with(&start).map(|(_, path)| path);
         let old = old.chain(snapshot.folder_at(folder).map(|_| folder));

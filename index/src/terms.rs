@@ -50,7 +50,8 @@ pub fn is_plain_prose(path: &str) -> bool {
 /// The identifiers and words of a text, each with its offset.
 pub fn identifiers(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_inside = |&byte: &u8| spellings::is_inside(byte) | !byte.is_ascii();
-    let (bytes, mut end) = (text.as_bytes(), 0);
+    let bytes = text.as_bytes();
+    let mut end = 0;
     std::iter::from_fn(move || {
         let start = end + bytes[end..].iter().position(is_inside)?;
         end = start + bytes[start..].iter().take_while(|byte| is_inside(byte)).count();
@@ -171,7 +172,8 @@ impl Terms {
                 let name = chunk.definition.map_or("", |definition| &definitions[definition as usize].name);
                 identifiers(name).for_each(|(_, identifier)| count(identifier, index, chunk, IN_NAME));
             }
-            let (mut comments, mut imports) = (&extraction.comments[..], &extraction.imports[..]);
+            let mut comments = &extraction.comments[..];
+            let mut imports = &extraction.imports[..];
             let mut line_start = 0;
             for (line, number) in text.split_inclusive('\n').zip(1..) {
                 let index = chunk_of_line[number as usize] as usize;
@@ -206,7 +208,8 @@ fn chunks(definitions: &[Definition], lines: u32) -> (Vec<Chunk>, Vec<u32>) {
             (0..=lines).map(|line| (line.saturating_sub(1) / WINDOW_LINES).min(MAX_CHUNKS as u32 - 1)).collect();
         return (vec![chunk(None); chunk_of_line[lines as usize] as usize + 1], chunk_of_line);
     }
-    let (mut chunks, mut chunk_of_line) = (vec![chunk(None)], vec![0; lines as usize + 1]);
+    let mut chunks = vec![chunk(None)];
+    let mut chunk_of_line = vec![0; lines as usize + 1];
     for (definition, index) in definitions.iter().zip(0..) {
         let is_long = definition.end_line - definition.start_line >= 2;
         let is_inner = definition

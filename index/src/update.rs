@@ -36,13 +36,18 @@ impl Update<'_> {
         let (Update { disk, shelf, previous, progress }, old) = (*self, self.previous.graph());
         let files: Vec<(&str, bool)> = survey.files.iter().map(|(path, &is_there)| (&**path, is_there)).collect();
         let mut revision = Revision::of(old, shelf);
-        let (mut states, mut words) = (Writer::new(&previous.states, shelf), Writer::new(&previous.words, shelf));
-        let (mut next_old, mut changed, mut parsed, mut dropped) = (0, 0, 0, FxHashSet::default());
+        let mut states = Writer::new(&previous.states, shelf);
+        let mut words = Writer::new(&previous.words, shelf);
+        let mut next_old = 0;
+        let mut changed = 0;
+        let mut parsed = 0;
+        let mut dropped = FxHashSet::default();
 
         let look = |at: usize| files[at].1.then(|| examine(disk, previous, files[at].0));
         let take = |at: usize, examined: Option<Examined>| {
             let path = files[at].0;
-            let (position, known) = (old.files_before(path), old.file_at(path).map(|file| file.id));
+            let position = old.files_before(path);
+            let known = old.file_at(path).map(|file| file.id);
             states.keep(next_old..position);
             words.keep(next_old..position);
             next_old = position + u32::from(known.is_some());
@@ -56,12 +61,20 @@ impl Update<'_> {
                 revision.doubt_the_layout();
             }
             match examined {
-                None => known.into_iter().for_each(|file| revision.remove(file)),
+                None => {
+                    if let Some(file) = known {
+                        revision.remove(file);
+                    }
+                }
                 Some(Examined { state, arrival, words: own_words, was_parsed }) => {
                     parsed += usize::from(was_parsed);
-                    state.contents().for_each(|kept| _ = dropped.remove(&kept));
+                    for kept in state.contents() {
+                        dropped.remove(&kept);
+                    }
                     states.add(state);
-                    arrival.into_iter().for_each(|arrival| revision.put(arrival));
+                    if let Some(arrival) = arrival {
+                        revision.put(arrival);
+                    }
                     match own_words {
                         Some(own_words) => words.add(own_words),
                         None => words.keep(position..next_old),
@@ -73,7 +86,8 @@ impl Update<'_> {
         tracing::debug_span!("parse").in_scope(|| in_order(files.len(), look, take));
         states.keep(next_old..previous.states.end());
         words.keep(next_old..previous.words.end());
-        let (states, words) = (states.finish(), words.finish());
+        let states = states.finish();
+        let words = words.finish();
 
         let loader = FactsLoader::new(disk, &states);
         let (graph, done) = revision.finish(&disk.root.file_name().unwrap_or_default().to_string_lossy(), &loader);
@@ -92,12 +106,15 @@ impl Update<'_> {
     }
 
     fn folders(&self, changes: &BTreeMap<String, Option<Folder>>) -> Table<Plain<Folder>> {
-        let (mut folders, mut next_old) = (Writer::new(&self.previous.folders, self.shelf), 0);
+        let mut folders = Writer::new(&self.previous.folders, self.shelf);
+        let mut next_old = 0;
         for (path, folder) in changes {
             let position = self.previous.folders_before(path);
             folders.keep(next_old..position);
             next_old = position + u32::from(self.previous.folder_at(path).is_some());
-            folder.iter().for_each(|folder| folders.add(folder.clone()));
+            if let Some(folder) = folder {
+                folders.add(folder.clone());
+            }
         }
         folders.keep(next_old..self.previous.folders.end());
         folders.finish()

@@ -63,7 +63,9 @@ impl Layer for Words {
     }
 
     fn of(records: Vec<FileWords>) -> Words {
-        let (mut files, mut chunks, mut path_terms) = (Vec::new(), Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut chunks = Vec::new();
+        let mut path_terms = Vec::new();
         for words in records.iter().chain([&FileWords::default()]) {
             files.push(FileRecord {
                 first_chunk: chunks.len() as u32,
@@ -93,7 +95,8 @@ impl Layer for Words {
         for file in wanted.iter().map(|&file| file as usize) {
             let own = FileTerms { segment: Some(segment), file };
             file_of[own.first_chunk() as usize..][..own.chunks().len()].fill(file);
-            let (terms, path) = (Terms { chunks: own.chunks().collect(), counts: Vec::new() }, own.of_path());
+            let terms = Terms { chunks: own.chunks().collect(), counts: Vec::new() };
+            let path = own.of_path();
             all[file] = Some(FileWords {
                 terms,
                 path: path.map(|term| term.0).collect(),
@@ -217,9 +220,11 @@ impl Snapshot {
 
     fn each_posting(&self, term: Term, mut visit: impl FnMut(usize, u32, u16)) {
         for live in self.words.live() {
-            let (files, postings) = (&live.data.files, &live.data.postings);
+            let files = &live.data.files;
+            let postings = &live.data.postings;
             // A file's postings follow each other.
-            let (mut chunks, mut file) = (0..0, None);
+            let mut chunks = 0..0;
+            let mut file = None;
             for position in postings.find(term.0) {
                 let chunk = postings.value(position);
                 if !chunks.contains(&chunk) {

@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 /// Calls `work` for each index on the threads of the current pool, and `take` with each result, in order.
 pub fn in_order<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync, take: impl FnMut(usize, T) + Send) {
-    let (started, done) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
+    let started = AtomicUsize::new(0);
+    let done = Mutex::new(BTreeMap::new());
     let taker = Mutex::new((0, take));
     // A thread that finds another one taking goes back to work.
     let take_what_is_ready = || {

@@ -30,13 +30,15 @@ impl<P: Copy + Default> Inverted<P> {
         let (count, keys, values) = pairs
             .clone()
             .fold((0, 0, 0), |(count, keys, values), (key, value, _)| (count + 1, key | keys, value | values));
-        let (key_bits, value_bits) = (bits(keys), bits(values).max(1));
+        let key_bits = bits(keys);
+        let value_bits = bits(values).max(1);
         let low_bits = key_bits.saturating_sub(bits((count / BUCKET_PAIRS) as u32)).clamp(1, u32::BITS - value_bits);
         let mut starts = vec![0u32; (keys >> low_bits) as usize + 2];
         pairs.clone().for_each(|(key, ..)| starts[(key >> low_bits) as usize + 1] += 1);
         (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
 
-        let (mut next, mut filled) = (starts.clone(), vec![(0, P::default()); count]);
+        let mut next = starts.clone();
+        let mut filled = vec![(0, P::default()); count];
         pairs.for_each(|(key, value, payload)| {
             let slot = &mut next[(key >> low_bits) as usize];
             filled[*slot as usize] = ((key & ((1 << low_bits) - 1)) << value_bits | value, payload);

@@ -77,7 +77,9 @@ impl Segment {
     }
 
     pub(crate) fn of<L: Layer>(records: Vec<L::Record>, weight: usize, is_full: bool, shelf: &dyn Shelf) -> Segment {
-        let (id, count, data) = (RandomState::new().hash_one(weight), records.len() as u32, L::of(records));
+        let id = RandomState::new().hash_one(weight);
+        let count = records.len() as u32;
+        let data = L::of(records);
         let fill = |out: &mut dyn Write| {
             let sink = IoWriter::new(BufWriter::with_capacity(BUFFER_BYTES.min(weight), out));
             rkyv::api::high::to_bytes_in::<_, Failure>(&data, sink).map_err(io::Error::other)?.into_inner().flush()

@@ -185,7 +185,8 @@ where
 
     /// As that of a slice. Every position must have a record.
     pub fn partition_point(&self, is_before: impl Fn(&R::Archived) -> bool) -> u32 {
-        let (mut low, mut high) = (0, self.end());
+        let mut low = 0;
+        let mut high = self.end();
         while low < high {
             let middle = low.midpoint(high);
             if self.get(middle).is_some_and(&is_before) { low = middle + 1 } else { high = middle }

@@ -58,7 +58,8 @@ impl<'a, L: Layer> Writer<'a, L> {
     }
 
     fn flush(&mut self, is_full: bool) {
-        let (records, weight) = (std::mem::take(&mut self.pending), std::mem::take(&mut self.weight));
+        let records = std::mem::take(&mut self.pending);
+        let weight = std::mem::take(&mut self.weight);
         if !records.is_empty() {
             self.segments.push(Segment::of::<L>(records, weight, is_full, self.shelf));
         }
@@ -100,7 +101,8 @@ impl<L: Layer> Table<L> {
     ///
     /// Merges are by tiers of size, so a record is copied only a few times however many edits follow it.
     pub fn merged(&self, shelf: &dyn Shelf) -> Table<L> {
-        let (mut due, mut tiers) = (Vec::new(), BTreeMap::<u32, Vec<u32>>::new());
+        let mut due = Vec::new();
+        let mut tiers = BTreeMap::<u32, Vec<u32>>::new();
         for ((segment, live), source) in self.segments().iter().zip(self.live()).zip(0..) {
             let used = live.places.count();
             if used * 2 < segment.records {

@@ -99,8 +99,10 @@ pub fn read_only(
             columns[at] = format!("{}:{}", columns[at], at + 1);
         }
     }
-    let (mut table, mut results) = (Table { columns, rows: Vec::new(), omitted: 0 }, statement.raw_query());
-    let (mut held, mut room) = (0, shown_bytes);
+    let mut table = Table { columns, rows: Vec::new(), omitted: 0 };
+    let mut results = statement.raw_query();
+    let mut held = 0;
+    let mut room = shown_bytes;
     while let Some(row) = results.next()? {
         if table.omitted > 0 {
             table.omitted += 1;

@@ -118,8 +118,8 @@ impl Fixtures {
         files: &[PathBuf],
         default_repo: &dyn Fn() -> Result<PathBuf, Error>,
     ) -> Result<Fixtures, Error> {
-        let (mut fixtures, mut faults) =
-            (Fixtures { files: files.to_vec(), scored: Vec::new(), drafts: Vec::new() }, Vec::new());
+        let mut fixtures = Fixtures { files: files.to_vec(), scored: Vec::new(), drafts: Vec::new() };
+        let mut faults = Vec::new();
         let mut ids = std::collections::HashSet::new();
         for file in files {
             for (text, number) in text_of(file)?.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty()) {

@@ -23,7 +23,8 @@ pub(crate) async fn harvest(
         !known.scored.iter().map(|fixture| &fixture.question).chain(&known.drafts).any(|known| known == question)
     };
     let asked = receipts.most_asked(&router.index.repository.root().display().to_string())?;
-    let (mut drafts, replay) = (Vec::new(), Some((new_id(), "harvest".to_owned())));
+    let mut drafts = Vec::new();
+    let replay = Some((new_id(), "harvest".to_owned()));
     for (id, question, times) in asked.into_iter().filter(|(_, question, _)| is_new(question)).take(limit) {
         // A receipt has only the top hits, and no path.
         let relation = classify(&question).sub_query.relation;

@@ -72,7 +72,9 @@ impl Bakeoff<'_> {
     pub(crate) async fn run(&self, arms: &[Arm]) -> Result<Report, Error> {
         // Every arm's config is checked before any runs.
         let routers = arms.iter().map(|arm| self.routers(arm)).collect::<Result<Vec<_>, _>>()?;
-        let (id, mut warnings, mut outcomes) = (new_id(), Vec::new(), Vec::new());
+        let id = new_id();
+        let mut warnings = Vec::new();
+        let mut outcomes = Vec::new();
         for Fixture { id, missing_files, .. } in &self.fixtures.scored {
             warnings.extend(missing_files.first().map(|path| format!("{id} expects {path}, which is not there.")));
         }

@@ -150,8 +150,8 @@ impl Contest {
             .iter()
             .map(|question| question.results[arm].mark.score - question.results[against].mark.score)
             .collect();
-        let (wins, losses) =
-            (gaps.iter().filter(|gap| **gap > TIE).count(), gaps.iter().filter(|gap| **gap < -TIE).count());
+        let wins = gaps.iter().filter(|gap| **gap > TIE).count();
+        let losses = gaps.iter().filter(|gap| **gap < -TIE).count();
         // Seeded, so that the same scores give the same interval.
         let mut random = fastrand::Rng::with_seed(0);
         let resampled = (0..RESAMPLES).filter_map(|_| mean(gaps.iter().map(|_| gaps[random.usize(..gaps.len())])));
@@ -195,7 +195,9 @@ impl Report {
         let questions: Vec<Question> = fixtures.scored.iter().enumerate().map(question).collect();
         let (all, mut by_class): (Vec<&Question>, BTreeMap<_, Vec<&Question>>) =
             (questions.iter().collect(), BTreeMap::new());
-        all.iter().for_each(|question| by_class.entry(question.class.as_str()).or_default().push(question));
+        for question in &all {
+            by_class.entry(question.class.as_str()).or_default().push(question);
+        }
         let arm = |(at, arm): (usize, &Arm)| ArmReport {
             name: arm.name.clone(),
             overall: Figures::of(&all, at),
@@ -259,7 +261,8 @@ fn verdict(questions: usize, win_rate: Option<f64>) -> String {
             "No verdict on the graph: that takes the arms {DEFAULT} and {STATUS_QUO}, and path, blast-radius or architecture questions."
         );
     };
-    let (is_enough, is_over) = (questions >= NEEDED_QUESTIONS, rate > NEEDED_WIN_RATE);
+    let is_enough = questions >= NEEDED_QUESTIONS;
+    let is_over = rate > NEEDED_WIN_RATE;
     format!(
         "{} It beats the status quo on {:.0}% of {questions} graph questions: {} the {:.0}% needed, and {} the {NEEDED_QUESTIONS} questions needed.",
         match (is_enough, is_over) {

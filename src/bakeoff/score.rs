@@ -118,7 +118,8 @@ fn list(wanted: &[Wanted], tolerated: &[Wanted], is_blast: bool, hits: &[Hit]) -
         !is_free && !is_wanted(hit) && !tolerated.iter().any(|tolerated| tolerated.is(hit))
     };
     let wrong: Vec<String> = hits.iter().enumerate().filter(is_false).map(|(_, hit)| label(hit)).collect();
-    let (right, faults) = (wanted.len() - missing.len(), missing.len() + wrong.len());
+    let right = wanted.len() - missing.len();
+    let faults = missing.len() + wrong.len();
     let notes = [("missing", missing.iter().map(|wanted| wanted.label()).collect()), ("false", wrong)];
     let notes = notes.into_iter().filter(|(_, names): &(_, Vec<String>)| !names.is_empty());
     Mark {

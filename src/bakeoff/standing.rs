@@ -14,7 +14,8 @@ pub(super) fn standing(arms: &[ArmReport], comparisons: &[Comparison]) -> Option
     let (wins, losses) =
         if pair.arm == best.name { (contest.wins, contest.losses) } else { (contest.losses, contest.wins) };
 
-    let (high, low) = (best.overall.score, next.overall.score);
+    let high = best.overall.score;
+    let low = next.overall.score;
     let is_tied = high - low <= TIE;
     let mut sentences = vec![if is_tied {
         format!("{} and {} tie at {high:.3}.", best.name, next.name)

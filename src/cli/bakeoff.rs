@@ -71,7 +71,8 @@ pub(super) async fn run(
 ) -> Result<(), Error> {
     if let Some(Action::Harvest { known, limit }) = arguments.action {
         let root = super::canonical(repo()?)?;
-        let (router, known) = (crate::Router::new(&root, config, vendors, home)?, Fixtures::read(&known, repo)?);
+        let router = crate::Router::new(&root, config, vendors, home)?;
+        let known = Fixtures::read(&known, repo)?;
         let drafts = harvest(&Receipts::open(&home.receipts())?, &router, &known, limit, interrupted()).await?;
         output::complain(&match drafts.len() {
             0 => format!("the receipts hold no new question about {}.", root.display()),
@@ -80,7 +81,8 @@ pub(super) async fn run(
         });
         return output::write(|out| drafts.iter().try_for_each(|draft| writeln!(out, "{draft}")));
     }
-    let (fixtures, arms) = (Fixtures::read(&arguments.fixtures, repo)?, Arm::all(&arguments.arms, config)?);
+    let fixtures = Fixtures::read(&arguments.fixtures, repo)?;
+    let arms = Arm::all(&arguments.arms, config)?;
     fixtures.check_any_scored()?;
     let bakeoff = Bakeoff { fixtures: &fixtures, vendors, home, progress: Progress::default(), cancel: interrupted() };
     let report = with_progress(&bakeoff.progress, bakeoff.run(&arms)).await?;

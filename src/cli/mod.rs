@@ -76,7 +76,8 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         _ => {}
     }
     let home = Home::from_environment()?;
-    let (config, vendors) = (Config::load(&home, arguments.config.as_deref())?, Vendors::default());
+    let config = Config::load(&home, arguments.config.as_deref())?;
+    let vendors = Vendors::default();
     let output = Output::new(arguments.json);
     let is_mcp = matches!(arguments.command, Command::Mcp(_));
     let grouped = arguments.group.as_deref().map(|name| config.group(name)).transpose()?;
@@ -107,7 +108,10 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
                     primitive(command.trim_end(), Class::BlastRadius, Relation::Changes, Vec::new())
                 }
             };
-            query.sub_query.iter_mut().for_each(|it| (it.depth, it.revision) = (Some(depth), revision.clone()));
+            if let Some(it) = &mut query.sub_query {
+                it.depth = Some(depth);
+                it.revision = revision.clone();
+            }
             (query, size)
         }
         Command::Hubs { by, size } => {
@@ -150,7 +154,8 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
         Command::Rename(rename) => return rename::run(rename, &router()?, output).await,
         Command::Completions { .. } | Command::Man { .. } => return Ok(()),
         Command::Setup(setup) => {
-            let (group, config) = (arguments.group.as_deref(), arguments.config.as_deref());
+            let group = arguments.group.as_deref();
+            let config = arguments.config.as_deref();
             return setup::run(setup, setup::Passed { repos: &arguments.repo, group, config }, output);
         }
         Command::Ui { port } => {
@@ -185,7 +190,8 @@ async fn run(arguments: Arguments) -> Result<(), Error> {
 fn primitive(command: &str, class: Class, relation: Relation, names: Vec<String>) -> Query {
     let question = std::iter::once(command).chain(names.iter().map(String::as_str)).collect::<Vec<_>>().join(" ");
     let mut sub_query = SubQuery::new(relation);
-    (sub_query.words, sub_query.names) = (names.clone(), names);
+    sub_query.words = names.clone();
+    sub_query.names = names;
     Query { class: Some(class), sub_query: Some(sub_query), also: Some("graph".to_owned()), ..Query::new(question) }
 }
 

@@ -33,7 +33,8 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments, router: &Router, output: Output) -> Result<(), Error> {
     let Arguments { symbol, new_name } = arguments;
-    let (repository, name) = (router.index.repository.clone(), new_name.clone());
+    let repository = router.index.repository.clone();
+    let name = new_name.clone();
     let plan = move |index: &std::sync::Arc<quorum_index::Snapshot>| {
         rename::plan(&repository, index, &symbol, &name).map_err(|refusal| match refusal {
             Refusal::Index(error) => error.into(),

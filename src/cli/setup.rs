@@ -103,8 +103,8 @@ impl Passed<'_> {
 fn program() -> Result<String, Error> {
     let own =
         std::env::current_exe().map_err(|error| Error::Failed(format!("cannot tell where Quorum is: {error}")))?;
-    let (name, folders) =
-        (format!("quorum{}", std::env::consts::EXE_SUFFIX), std::env::var_os("PATH").unwrap_or_default());
+    let name = format!("quorum{}", std::env::consts::EXE_SUFFIX);
+    let folders = std::env::var_os("PATH").unwrap_or_default();
     // A virtual environment, such as that of uvx, is on the path only for now.
     let first = std::env::split_paths(&folders)
         .filter(|folder| !folder.with_file_name("pyvenv.cfg").exists())

@@ -20,7 +20,8 @@ pub(super) async fn with_progress<T>(progress: &Progress, work: impl Future<Outp
                 bar = None;
                 continue;
             };
-            let (what, total) = (crate::render::plain(&what), total as u64);
+            let what = crate::render::plain(&what);
+            let total = total as u64;
             bar.take_if(|bar| bar.message() != what || bar.length() != Some(total));
             let style = || {
                 ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")

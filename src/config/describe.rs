@@ -18,13 +18,17 @@ impl Config {
         }
         let mut gate = json!({});
         for (class, row) in &built_in.gate {
-            row.keys().for_each(|id| gate[class.as_str()][id] = Value::Null);
+            for id in row.keys() {
+                gate[class.as_str()][id] = Value::Null;
+            }
         }
         for (class, row) in &self.gate {
             let is_valid = |id: &String| {
                 self.slots.contains_key(id) || built_in.gate.get(class).is_some_and(|row| row.contains_key(id))
             };
-            row.iter().filter(|(id, _)| is_valid(id)).for_each(|(id, weight)| gate[class.as_str()][id] = json!(weight));
+            for (id, weight) in row.iter().filter(|(id, _)| is_valid(id)) {
+                gate[class.as_str()][id] = json!(weight);
+            }
         }
         let extensions = self.index.extensions.iter().map(|(extension, it)| (extension.clone(), it.as_str().into()));
         let mut index = json!({"ignore": self.index.ignore, "extensions": extensions.collect::<Map<_, _>>()});

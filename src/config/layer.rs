@@ -101,7 +101,9 @@ impl Source {
 
     pub(super) fn parse(&self) -> Result<Layer, Error> {
         let failed = |key: String, error: serde_json::Error| {
-            let (line, column, message) = (error.line(), error.column(), error.to_string());
+            let line = error.line();
+            let column = error.column();
+            let message = error.to_string();
             let cause = message.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&message);
             let context = if !error.is_data() {
                 "not valid JSON: ".to_owned()

@@ -83,8 +83,8 @@ impl Config {
     }
 
     fn merged(mut self, source: Source, checks_gate: bool) -> Result<Config, Error> {
-        let (Layer { experts, gate, fusion, index, mask_secrets, groups, queries, .. }, source) =
-            (source.parse()?, Arc::new(source));
+        let Layer { experts, gate, fusion, index, mask_secrets, groups, queries, .. } = source.parse()?;
+        let source = Arc::new(source);
         for (id, layer) in experts {
             let old = self.slots.remove(&id);
             let is_known = old.is_some() || self.gate.values().any(|row| row.contains_key(&id));
@@ -159,9 +159,12 @@ impl Config {
     }
 
     fn merge_index(&mut self, layer: layer::Index, source: &Source) -> Result<(), Error> {
-        layer.ignore.into_iter().for_each(|lines| self.index.ignore = lines);
+        if let Some(lines) = layer.ignore {
+            self.index.ignore = lines;
+        }
         for (given, name) in layer.extensions {
-            let (at, extension) = (["index", "extensions", &given], given.trim_start_matches(['*', '.']).to_owned());
+            let at = ["index", "extensions", &given];
+            let extension = given.trim_start_matches(['*', '.']).to_owned();
             if extension.is_empty() || extension.contains(['.', '/']) {
                 return Err(source.error(&at, "an extension is what follows a name's last dot, such as `es6`"));
             }
@@ -209,7 +212,9 @@ impl Config {
         let build = |(id, slot): (&String, &Slot)| {
             let mut values = Value::Object(slot.options.clone());
             fill_in(&mut values, &root.to_string_lossy());
-            let (folder, repo, cache) = (slot.source.folder.clone(), root.to_owned(), home.cache.clone());
+            let folder = slot.source.folder.clone();
+            let repo = root.to_owned();
+            let cache = home.cache.clone();
             let options = quorum_experts::options(
                 values,
                 quorum_experts::Setting {
@@ -271,8 +276,16 @@ fn quoted<'a>(names: impl Iterator<Item = &'a str>) -> String {
 fn fill_in(value: &mut Value, root: &str) {
     match value {
         Value::String(text) => *text = text.replace("{repo}", root),
-        Value::Array(items) => items.iter_mut().for_each(|item| fill_in(item, root)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| fill_in(field, root)),
+        Value::Array(items) => {
+            for item in items.iter_mut() {
+                fill_in(item, root);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                fill_in(field, root);
+            }
+        }
         _ => {}
     }
 }

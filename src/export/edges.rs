@@ -33,7 +33,8 @@ fn end<S: Serializer>(node: &Node, serializer: S) -> Result<S::Ok, S::Error> {
 
 impl<'g> Link<'g> {
     fn containing(node: Node<'g>) -> Option<Link<'g>> {
-        let (from, provenance) = (node.parent().unwrap_or(node.file().node()), Provenance::Extracted);
+        let from = node.parent().unwrap_or(node.file().node());
+        let provenance = Provenance::Extracted;
         (!node.is_file()).then(|| Link {
             kind: "contains",
             from,
@@ -49,7 +50,8 @@ impl<'g> Link<'g> {
         // What a variable's initialiser does is done by the code around it.
         let is_own = matches!(node.kind(), Kind::Section | Kind::Route) || edge.kind == EdgeKind::Conforms;
         let from = if is_own { node } else { node.named_scope().unwrap_or(node.file().node()) };
-        let (to, origin) = (node.graph().node(edge.to), Some((edge.from, edge.kind)));
+        let to = node.graph().node(edge.to);
+        let origin = Some((edge.from, edge.kind));
         Link { kind: edge.kind.as_str(), from, to, site: edge.site, provenance: edge.provenance, origin }
     }
 }

@@ -19,7 +19,8 @@ type Relations = BTreeMap<(bool, &'static str), BTreeMap<NodeId, Provenance>>;
 
 /// Each page's path in the vault, and its text.
 pub(crate) fn pages(extract: &Extract) -> Vec<(String, String)> {
-    let (map, mut taken) = (extract.map(), HashSet::new());
+    let map = extract.map();
+    let mut taken = HashSet::new();
     let files: Vec<File> = extract.graph.files().filter(|&it| it.language().is_some() && extract.holds(it)).collect();
     let file_page = |file: &File| {
         let names: Vec<String> = file.path().split('/').map(page_name).collect();
@@ -66,7 +67,8 @@ struct Vault {
 
 impl Vault {
     fn section(&self, node: Node) -> String {
-        let (name, kind) = (code(&node.qualified()), node.kind().as_str());
+        let name = code(&node.qualified());
+        let kind = node.kind().as_str();
         format!(
             "## {name}\n\n{kind}, lines {} to {} ^{}\n\n{}",
             node.start_line(),

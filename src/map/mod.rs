@@ -82,14 +82,18 @@ pub(crate) struct Map<'g> {
 
 impl<'g> Map<'g> {
     pub(crate) fn new(graph: &'g Graph, is_wanted: &dyn Fn(File) -> bool, with_ambiguous: bool) -> Map<'g> {
-        let (mut parts, mut part_of) =
-            (query::communities(graph, is_wanted, &|| false), vec![None; graph.files().len()]);
+        let mut parts = query::communities(graph, is_wanted, &|| false);
+        let mut part_of = vec![None; graph.files().len()];
         for (at, part) in parts.iter().enumerate() {
-            part.files.iter().for_each(|file| part_of[file.id.0 as usize] = Some(at));
+            for file in &part.files {
+                part_of[file.id.0 as usize] = Some(at);
+            }
         }
         let is_left = |file: &File| file.is_code() && is_wanted(*file) && part_of[file.id.0 as usize].is_none();
         let files: Vec<File> = graph.files().filter(is_left).collect();
-        files.iter().for_each(|file| part_of[file.id.0 as usize] = Some(parts.len()));
+        for file in &files {
+            part_of[file.id.0 as usize] = Some(parts.len());
+        }
         parts.extend((!files.is_empty()).then(|| Community { name: OTHER_FILES.to_owned(), files, uses: Vec::new() }));
 
         let mut fan_in = HashMap::new();
@@ -120,7 +124,8 @@ impl<'g> Map<'g> {
         spot_of: &dyn Fn(Node<'g>) -> Option<Spot>,
         is_wanted: &dyn Fn(&Edge) -> bool,
     ) -> Diagram {
-        let (count, mut spots) = (inside.len(), inside);
+        let count = inside.len();
+        let mut spots = inside;
         let mut index: HashMap<Spot, usize> = spots.iter().copied().zip(0..).collect();
         let holders: Vec<Option<Spot>> = self.graph.nodes().map(spot_of).collect();
         let mut arrows: BTreeMap<[usize; 2], (usize, Provenance)> = BTreeMap::new();
@@ -134,7 +139,8 @@ impl<'g> Map<'g> {
                     })
                 });
                 let (count, surest) = arrows.entry(ends).or_insert((0, edge.provenance));
-                (*count, *surest) = (*count + 1, edge.provenance.min(*surest));
+                *count += 1;
+                *surest = edge.provenance.min(*surest);
             }
         }
         let shape = |(spot, at)| Shape { is_neighbour: at >= count, ..self.shape(spot) };
@@ -165,10 +171,12 @@ impl<'g> Map<'g> {
                 }
             }
             Spot::Node(id) => {
-                let (node, (fan_in, is_hub)) = (self.graph.node(id), self.fan_in.get(&id).copied().unwrap_or_default());
+                let node = self.graph.node(id);
+                let (fan_in, is_hub) = self.fan_in.get(&id).copied().unwrap_or_default();
                 let (symbol, line) = (!node.is_file()).then(|| (node.qualified(), node.line())).unzip();
                 let place = Place { part: None, file: Some(node.path().to_owned()), symbol, line };
-                let (kind, size) = (node.kind().as_str(), node.lines().len());
+                let kind = node.kind().as_str();
+                let size = node.lines().len();
                 Shape { label: node.qualified(), kind, size, fan_in, is_hub, is_neighbour: false, place }
             }
         }

@@ -87,7 +87,9 @@ impl SearchArguments {
     pub(super) fn read(mut given: JsonObject) -> Result<(Query, usize), Error> {
         let example = r#"{"question": "who calls charge"}"#;
         let bad = |cause: &dyn std::fmt::Display| arguments::refusal(cause, example);
-        if let Some(alias) = given.remove("query").filter(|_| given.get("question").is_none_or(Value::is_null)) {
+        if let Some(alias) = given.remove("query")
+            && given.get("question").is_none_or(Value::is_null)
+        {
             given.insert("question".to_owned(), alias);
         }
         let SearchArguments { question, class, experts, scope, limit, budget } =
@@ -251,7 +253,8 @@ fn output_schema<T: JsonSchema>() -> Value {
         }
     });
     let settings = SchemaSettings::draft2020_12().for_serialize().with_transform(bare).with(|settings| {
-        (settings.inline_subschemas, settings.meta_schema) = (true, None);
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
     });
     settings.into_generator().into_root_schema_for::<T>().to_value()
 }

@@ -54,7 +54,8 @@ impl Router {
         let notebook = self.notebook(&index);
         let ours = notebook.notes(|_| true).await?;
         let all = Store::read(&self.notes)?;
-        let (mut imported, mut written) = (Imported::default(), Vec::new());
+        let mut imported = Imported::default();
+        let mut written = Vec::new();
         for mut note in notes.into_values() {
             let is_copy =
                 |own: &Note| !note.created.is_empty() && (&own.created, &own.text) == (&note.created, &note.text);
@@ -65,11 +66,13 @@ impl Router {
                 }
                 Some(own) => {
                     note.anchors.extend(elsewhere(&own.note.anchors, &own.spots));
-                    (note.id, imported.updated) = (own.note.id.clone(), imported.updated + 1);
+                    note.id = own.note.id.clone();
+                    imported.updated += 1;
                 }
                 // Another repository keeps its own copy.
                 None if all.iter().any(|other| other.id == note.id) => {
-                    (note.id, imported.added) = (fresh_id(), imported.added + 1)
+                    note.id = fresh_id();
+                    imported.added += 1;
                 }
                 None => imported.added += 1,
             }

@@ -69,14 +69,17 @@ impl Router {
     }
 
     pub(crate) async fn add_note(&self, draft: Draft, door: Door) -> Result<Listing, Error> {
-        let (text, index) = (checked(draft.text.unwrap_or_default())?, self.index_for(door).await?);
+        let text = checked(draft.text.unwrap_or_default())?;
+        let index = self.index_for(door).await?;
         if draft.on.is_empty() {
             return Err(Error::Usage("a note is on something. Name a symbol or a file.".to_owned()));
         }
         let notebook = self.notebook(&index);
         let anchors = anchors_on(&notebook, &draft.on)?;
         let author = notebook.author(draft.author).await;
-        let (tags, created, updated) = (draft.tags.unwrap_or_default(), String::new(), String::new());
+        let tags = draft.tags.unwrap_or_default();
+        let created = String::new();
+        let updated = String::new();
         self.store_note(&notebook, Note { id: fresh_id(), text, author, tags, created, updated, anchors }, "Added")
             .await
     }
@@ -94,7 +97,8 @@ impl Router {
         if !draft.on.is_empty() {
             note.anchors = [anchors_on(&notebook, &draft.on)?, elsewhere(&note.anchors, &spots)].concat();
         }
-        let (text, tags) = (checked(draft.text.unwrap_or(note.text))?, draft.tags.unwrap_or(note.tags));
+        let text = checked(draft.text.unwrap_or(note.text))?;
+        let tags = draft.tags.unwrap_or(note.tags);
         let note = Note { text, tags, author: draft.author.unwrap_or(note.author), updated: String::new(), ..note };
         self.store_note(&notebook, note, "Edited").await
     }
@@ -103,7 +107,8 @@ impl Router {
     pub(crate) async fn remove_note(&self, id: &str, door: Door) -> Result<Listing, Error> {
         let index = self.index_for(door).await?;
         let placed = one(&self.notebook(&index), id).await?;
-        let (id, anchors) = (&placed.note.id, elsewhere(&placed.note.anchors, &placed.spots));
+        let id = &placed.note.id;
+        let anchors = elsewhere(&placed.note.anchors, &placed.spots);
         let kept = (!anchors.is_empty()).then(|| Note { anchors, ..placed.note.clone() });
         self.write_notes(&[id], kept.as_slice())?;
         let rest = if kept.is_some() { " It stays on its symbols in other repositories." } else { "" };

@@ -62,7 +62,8 @@ pub(crate) fn fit(answer: &Answer, tokens: usize, size: impl Fn(&Answer) -> usiz
             answer = shortest;
             continue;
         }
-        let (mut low, mut high) = (least, most.max(least));
+        let mut low = least;
+        let mut high = most.max(least);
         while low < high {
             let middle = high - (high - low) / 2;
             if fits(&keeping(middle)) { low = middle } else { high = middle - 1 }
@@ -81,13 +82,17 @@ fn keep_report(answer: &mut Answer, items: usize) {
             if let Value::Array(list) = field {
                 cuts.extend((list.len() > items).then(|| (format!("{key}_omitted"), Value::from(list.len() - items))));
                 list.truncate(items);
-                list.iter_mut().for_each(|item| shorten(item, items));
+                for item in list.iter_mut() {
+                    shorten(item, items);
+                }
             }
             shorten(field, items);
         }
         fields.extend(cuts);
     }
-    answer.report.iter_mut().for_each(|report| shorten(report, items));
+    if let Some(report) = &mut answer.report {
+        shorten(report, items);
+    }
     for (name, list) in [("changed", &mut answer.changed), ("tests", &mut answer.tests)] {
         if let Some(list) = list.as_mut().filter(|list| list.len() > items) {
             answer.report.get_or_insert_default()[format!("{name}_omitted")] = (list.len() - items).into();
@@ -128,16 +133,15 @@ fn keep_excerpt(hit: &mut Hit, lines: usize) {
 }
 
 fn keep_bodies(answer: &mut Answer, lines: usize) {
-    answer
-        .hits
-        .iter_mut()
-        .skip(1)
-        .filter(|hit| hit.excerpt.form == Form::Body)
-        .for_each(|hit| keep_excerpt(hit, lines));
+    for hit in answer.hits.iter_mut().skip(1).filter(|hit| hit.excerpt.form == Form::Body) {
+        keep_excerpt(hit, lines);
+    }
 }
 
 fn keep_candidates(answer: &mut Answer, candidates: usize) {
-    answer.subjects.iter_mut().for_each(|subject| subject.candidates.truncate(candidates));
+    for subject in &mut answer.subjects {
+        subject.candidates.truncate(candidates);
+    }
 }
 
 fn keep_lines_of_best(answer: &mut Answer, lines: usize) {
@@ -152,9 +156,16 @@ fn keep_lines_of_best(answer: &mut Answer, lines: usize) {
 fn keep_trimmings(answer: &mut Answer, keeps: usize) {
     if keeps == 0 {
         answer.receipt.experts.retain(|expert| expert.status != crate::ExpertStatus::Gated);
-        answer.subjects.iter_mut().for_each(|subject| subject.candidates.truncate(1));
-        answer.hits.iter_mut().for_each(|hit| (hit.group, hit.signature) = (None, None));
-        answer.paths.iter_mut().flat_map(|path| &mut path.hops).for_each(|hop| hop.source = None);
+        for subject in &mut answer.subjects {
+            subject.candidates.truncate(1);
+        }
+        for hit in &mut answer.hits {
+            hit.group = None;
+            hit.signature = None;
+        }
+        for hop in answer.paths.iter_mut().flat_map(|path| &mut path.hops) {
+            hop.source = None;
+        }
     }
 }
 

@@ -27,7 +27,8 @@ fn fence(text: &str, least: usize) -> String {
 }
 
 pub(crate) fn code(text: &str) -> String {
-    let (fence, space) = (fence(text, 1), if text.contains('`') { " " } else { "" });
+    let fence = fence(text, 1);
+    let space = if text.contains('`') { " " } else { "" };
     format!("{fence}{space}{}{space}{fence}", plain(text).replace('\n', " "))
 }
 

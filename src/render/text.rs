@@ -111,7 +111,9 @@ fn add_hits(out: &mut Vec<String>, hits: &[&Hit], are_steps: bool, ink: Ink) {
     for sites in hits.chunk_by_mut(|a, b| !are_steps && a.excerpt.form == Form::Sites && b.excerpt.form == Form::Sites)
     {
         let mut files = HashMap::new();
-        sites.iter().enumerate().for_each(|(place, hit)| _ = files.entry(&hit.path).or_insert(place));
+        for (place, hit) in sites.iter().enumerate() {
+            files.entry(&hit.path).or_insert(place);
+        }
         sites.sort_by_key(|hit| files[&hit.path]);
     }
     let shares_heading = |a: &&Hit, b: &&Hit| {
@@ -172,7 +174,8 @@ fn add_path(out: &mut Vec<String>, path: &CodePath, ink: Ink) {
         )
     };
     let rows: Vec<_> = path.hops.iter().enumerate().map(row).collect();
-    let (places, names) = (widest(rows.iter().map(|row| &*row.0)), widest(rows.iter().map(|row| &*row.1)));
+    let places = widest(rows.iter().map(|row| &*row.0));
+    let names = widest(rows.iter().map(|row| &*row.1));
     for (place, name, source, marks) in rows {
         let name = if source.is_empty() && marks.is_empty() { name } else { padded(&name, names) };
         out.push(join([

@@ -172,7 +172,9 @@ impl<'a> Sources<'a> {
         if !wanted.is_focused {
             return None;
         }
-        if let Some(node) = definition.filter(|_| is_short) {
+        if let Some(node) = definition
+            && is_short
+        {
             return Some(body(node, node.lines().len().min(OUTLINE_FROM)).into_iter().collect());
         }
         let range = match (definition, wanted.lines.first()) {

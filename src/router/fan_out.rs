@@ -138,7 +138,9 @@ impl Call {
     }
 
     async fn ask(&mut self, mut request: Request, cancel: CancellationToken) -> Ending {
-        let (started, expert, token) = (Instant::now(), Arc::clone(&self.slot.expert), cancel.clone());
+        let started = Instant::now();
+        let expert = Arc::clone(&self.slot.expert);
+        let token = cancel.clone();
         request.deadline_ms = self.slot.deadline.as_millis() as u64;
         let mut task = tokio::spawn(async move { expert.call(request, token).await }.in_current_span());
         let ending = tokio::select! {

@@ -37,15 +37,18 @@ impl Freshness {
     ///
     /// A build that is begun runs to its end, even if the caller gives up on it.
     pub(crate) async fn refreshed(self: &Arc<Self>, give_up: Option<Instant>, progress: &Progress) -> IndexState {
-        let (progress, asked) = (progress.clone(), Instant::now());
+        let progress = progress.clone();
+        let asked = Instant::now();
         let refresh = async {
             let mut turn = Arc::clone(&self.turn).lock_owned().await;
             if let Some((_, shared)) = turn.as_ref().filter(|(began, _)| *began > asked) {
                 return IndexState::Ready(shared.clone());
             }
-            let (this, span) = (Arc::clone(self), tracing::info_span!("refresh"));
+            let this = Arc::clone(self);
+            let span = tracing::info_span!("refresh");
             let work = move || {
-                let (began, _span) = (Instant::now(), span.entered());
+                let began = Instant::now();
+                let _span = span.entered();
                 let refreshed = this.repository.refresh(&|done, total| progress.set("Indexing", done, total));
                 *turn = refreshed.as_ref().ok().map(|refreshed| (began, refreshed.clone()));
                 progress.clear();
@@ -71,7 +74,9 @@ impl Router {
     pub(crate) async fn index_for(&self, door: Door) -> Result<Arc<Snapshot>, Error> {
         match self.refreshed(door.give_up()).await {
             IndexState::Ready(Refreshed { snapshot, unsaved, .. }) => {
-                unsaved.iter().for_each(|cause| tracing::warn!("{cause}"));
+                if let Some(cause) = &unsaved {
+                    tracing::warn!("{cause}");
+                }
                 Ok(snapshot)
             }
             IndexState::Building => Err(Error::Failed("the index is still being built. Ask again shortly.".to_owned())),

@@ -11,7 +11,8 @@ use crate::{Answer, Config, Error, Expert, Home, Vendors};
 
 /// With a sentence for each folder that can't be searched. At least one must be.
 pub(super) fn open(folders: &[PathBuf], config: &Config, home: &Home) -> Result<(Repository, Vec<String>), Error> {
-    let (mut roots, mut missing) = (Vec::new(), Vec::new());
+    let mut roots = Vec::new();
+    let mut missing = Vec::new();
     for folder in folders {
         match Repository::open(folder, &home.cache, config.index.clone()) {
             Ok(only) if folders.len() == 1 => return Ok((only, missing)),
@@ -43,10 +44,12 @@ pub(super) fn experts(
 ) -> Result<Vec<Arc<dyn Expert>>, Error> {
     let mut experts = config.experts(vendors, group.root(), home)?;
     let mut apart: Vec<EachMember> = experts.iter().map(|_| EachMember(Vec::new())).collect();
-    for (root, prefix) in group.roots().into_iter().filter(|_| group.members().len() > 1) {
-        let repository = Arc::new(Repository::open(&root, &home.cache, config.index.clone())?);
-        for (slot, expert) in apart.iter_mut().zip(config.experts(vendors, &root, home)?) {
-            slot.0.push((prefix.clone(), Arc::clone(&repository), expert));
+    if group.members().len() > 1 {
+        for (root, prefix) in group.roots() {
+            let repository = Arc::new(Repository::open(&root, &home.cache, config.index.clone())?);
+            for (slot, expert) in apart.iter_mut().zip(config.experts(vendors, &root, home)?) {
+                slot.0.push((prefix.clone(), Arc::clone(&repository), expert));
+            }
         }
     }
     for (expert, each) in
@@ -68,7 +71,8 @@ pub(super) fn split(answer: &mut Answer, group: &Repository) {
     for (repo, path) in answer.places() {
         if let Some((member, inner)) = group.member_of(path) {
             let root: PathBuf = group.root().join(member).components().collect();
-            (*repo, *path) = (Some(root.display().to_string()), inner.to_owned());
+            *repo = Some(root.display().to_string());
+            *path = inner.to_owned();
         }
     }
 }

@@ -96,7 +96,9 @@ pub(super) fn record(
     receipt.refresh_ms = session.refresh_ms;
     receipt.experts = calls.iter().copied().zip(session.waits_ms()).map(expert_call).collect();
     receipt.top_hits = answer.hits.iter().zip(fused).take(TOP_HITS).map(top_hit).collect();
-    (receipt.fresh, receipt.hits, receipt.omitted) = (answer.fresh, answer.hits.len() as u32, answer.omitted as u32);
+    receipt.fresh = answer.fresh;
+    receipt.hits = answer.hits.len() as u32;
+    receipt.omitted = answer.omitted as u32;
 }
 
 pub(super) fn close(receipt: &mut Receipt, outcome: &Result<Answer, Error>, started: Instant) {

@@ -44,7 +44,9 @@ async fn attach_work(answer: &mut Answer, notebook: &Notebook<'_>) -> Result<(),
         for node in spots.iter().filter_map(|spot| spot.node) {
             let kind = item.kind.as_str().to_owned();
             if let Some(hit) = holder(answer, node) {
-                let (id, title, status) = (item.id.clone(), item.title.clone(), item.status().to_owned());
+                let id = item.id.clone();
+                let title = item.title.clone();
+                let status = item.status().to_owned();
                 hit.work.push(HitWork { id, title, kind, status, file: file_of(node) });
             } else if is_changed(answer, node) {
                 answer.summary += &format!("\nOpen {kind} on {}: {} ({})", node.qualified(), item.title, item.id);

@@ -91,7 +91,8 @@ impl<'a> Session<'a> {
 
         let repository = Arc::clone(&router.index.repository);
         let context = Context { repository, index: index.snapshot(), scope: scope.map(Arc::new) };
-        let (starting, waits_ms) = (Mutex::new(starting), Mutex::new(vec![0.0; router.slots.len()]));
+        let starting = Mutex::new(starting);
+        let waits_ms = Mutex::new(vec![0.0; router.slots.len()]);
         Ok(Session { router, query, cancel, give_up, starting, waits_ms, context, index, refresh_ms, started })
     }
 

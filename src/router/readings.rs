@@ -89,7 +89,9 @@ async fn choose_by_likelihood(
 
     // A report of many lines may quote a message, and is still a report.
     let may_give_way = !is_decisive(&chosen.polled) && !chosen.polled.request.question.trim().contains('\n');
-    if let Some(at) = chosen.unused.iter().position(is_decisive).filter(|_| may_give_way) {
+    if let Some(at) = chosen.unused.iter().position(is_decisive)
+        && may_give_way
+    {
         std::mem::swap(&mut chosen.polled, &mut chosen.unused[at]);
         return Ok(chosen);
     }

@@ -41,7 +41,8 @@ impl Recorder {
         let _span = tracing::debug_span!("receipt");
         receipt.at = format!("{:.3}", jiff::Timestamp::now());
         let deadline = Instant::now() + if receipt.outcome == "cancelled" { PATIENCE_IF_CANCELLED } else { PATIENCE };
-        let (path, mut open) = (self.path.clone(), Arc::clone(&self.open).lock_owned().await);
+        let path = self.path.clone();
+        let mut open = Arc::clone(&self.open).lock_owned().await;
         let stored = tokio::task::spawn_blocking(move || match store(&mut open, &path, &receipt, deadline) {
             Err(error) if error.is_locked() => {
                 tracing::info!("{} is locked, so the receipt is kept aside", path.display());

@@ -64,13 +64,15 @@ fn repeats(rival: &Polled, hits: &[Hit]) -> bool {
 
 pub(super) fn warnings(session: &Session, polled: &Polled, voters: &[Voter]) -> Vec<String> {
     let mut warnings = Vec::new();
-    for call in polled.calls.iter().filter(|_| !voters.is_empty()) {
-        if let Some((_, cause)) = call.failure() {
-            warnings.push(wording::notice(Notice::NoHits {
-                slot: call.id(),
-                vendor: &call.slot.vendor,
-                cause: &cause,
-            }));
+    if !voters.is_empty() {
+        for call in &polled.calls {
+            if let Some((_, cause)) = call.failure() {
+                warnings.push(wording::notice(Notice::NoHits {
+                    slot: call.id(),
+                    vendor: &call.slot.vendor,
+                    cause: &cause,
+                }));
+            }
         }
     }
     for voter in voters {

@@ -29,7 +29,11 @@ pub(super) fn edited(text: &str, key: &str, entry: Option<&Value>) -> Result<Opt
     };
     own.remove();
     let is_bare = servers.properties().is_empty() && !servers.children().iter().any(|child| child.is_comment());
-    top.get(key).filter(|_| is_bare).into_iter().for_each(|servers| servers.remove());
+    if let Some(servers) = top.get(key)
+        && is_bare
+    {
+        servers.remove();
+    }
     Ok(Some(root.to_string()))
 }
 

@@ -132,7 +132,9 @@ impl Client {
             Client::Vscode => (json!({"type": "stdio", "command": program, "args": arguments}), "env"),
             _ => (json!({"command": program, "args": arguments}), "env"),
         };
-        home.into_iter().for_each(|home| entry[environment] = json!({"QUORUM_HOME": home}));
+        if let Some(home) = home {
+            entry[environment] = json!({"QUORUM_HOME": home});
+        }
         entry
     }
 

@@ -66,7 +66,8 @@ impl Source {
 
 /// Makes the view, on a virtual table of its own.
 pub(super) fn create<V: View>(database: &Connection, source: &Source) -> Result<()> {
-    let (name, module) = (V::NAME, const { &Module::<Table<V>>::eponymous_only_module() });
+    let name = V::NAME;
+    let module = const { &Module::<Table<V>>::eponymous_only_module() };
     database.create_module(&*format!("stored_{name}"), module, Some(AssertUnwindSafe(source.clone())))?;
     let columns: Vec<&str> = V::COLUMNS.iter().map(|column| column.name).collect();
     database.execute_batch(&format!("CREATE VIEW {name} AS SELECT {} FROM stored_{name}", columns.join(", ")))
@@ -124,7 +125,9 @@ unsafe impl<V: View> VTab for Table<V> {
             }
         }
         // SQLite still tests each row, so a look-up may give too many.
-        best.2.into_iter().for_each(|at| info.constraint_usage(at).set_argv_index(1));
+        if let Some(at) = best.2 {
+            info.constraint_usage(at).set_argv_index(1);
+        }
         info.set_idx_num(best.1);
         info.set_estimated_rows(best.0.ceil() as i64);
         info.set_estimated_cost(best.0 + 1.0);
@@ -138,7 +141,8 @@ unsafe impl<V: View> VTab for Table<V> {
 
 impl<V: View> Table<V> {
     fn with_value(&self, at: usize, value: Cell<'static>) -> Box<dyn Iterator<Item = V::Row> + '_> {
-        let (extract, column) = (self.source.extract(), &V::COLUMNS[at]);
+        let extract = self.source.extract();
+        let column = &V::COLUMNS[at];
         if column.rows_of_a_value.is_some() && value != Cell::Null {
             return Box::new(V::look_up(&extract, column.name, &value).into_iter());
         }
@@ -149,8 +153,9 @@ impl<V: View> Table<V> {
         };
         let index = index.get_or_insert_with(|| {
             let mut index = RowsByValue::<V>::new();
-            V::rows(extract)
-                .for_each(|row| index.entry(V::cell(&extract, row, column.name).owned()).or_default().push(row));
+            for row in V::rows(extract) {
+                index.entry(V::cell(&extract, row, column.name).owned()).or_default().push(row);
+            }
             index
         });
         Box::new(index.get(&value).cloned().unwrap_or_default().into_iter())
@@ -209,7 +214,8 @@ unsafe impl<V: View> VTabCursor for Cursor<'_, V> {
     }
 
     fn column(&self, context: &mut Context, column: c_int) -> Result<()> {
-        let (extract, column) = (self.table.source.extract(), V::COLUMNS[column as usize].name);
+        let extract = self.table.source.extract();
+        let column = V::COLUMNS[column as usize].name;
         match self.row.map_or(Cell::Null, |row| V::cell(&extract, row, column)) {
             Cell::Null => context.set_result(Null),
             Cell::Integer(number) => context.set_result(number),

@@ -64,7 +64,8 @@ impl ShownItem {
         let times = || item.entries().map(|entry| &entry.created);
         let created = times().min().unwrap_or(&item.updated).clone();
         let updated = times().fold(&item.updated, Ord::max).clone();
-        let (status, open) = (item.status().to_owned(), item.is_open());
+        let status = item.status().to_owned();
+        let open = item.is_open();
         let mut on: Vec<Place> = spots.iter().map(|spot| Place::of(&item.anchors, spot)).collect();
         // Work is meant to change its code, so that is no news.
         for place in on.iter_mut().filter(|place| place.state == State::Changed) {

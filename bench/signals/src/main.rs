@@ -30,7 +30,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let found = if asked["is_trace"] == true {
             fitting::trace_signals(&index, &request).map_or(Value::Null, |trace| {
                 let [up, down] = trace.of_steps.each_ref().map(columns);
-                let (candidates, signals) = (candidates(&trace.nodes), columns(&trace.of_places));
+                let candidates = candidates(&trace.nodes);
+                let signals = columns(&trace.of_places);
                 json!({"candidates": candidates, "signals": signals, "steps": trace.steps, "up": up, "down": down})
             })
         } else {

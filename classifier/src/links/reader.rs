@@ -53,7 +53,8 @@ struct Reader<'a> {
 /// `best` is how the model reads the question. The likeliest comes first.
 pub(crate) fn readings(text: &str, tokens: &[Token], best: &Classification) -> Vec<LinkReading> {
     let mut reader = Reader { text, words: Words(tokens), best, readings: Vec::new() };
-    let (relation, wish) = (best.sub_query.relation, trace::wish(text, tokens));
+    let relation = best.sub_query.relation;
+    let wish = trace::wish(text, tokens);
     let words = Words(tokens);
     let asks = tokens.iter().any(|token| vocabulary::is_question_word(&token.word));
     match relation {
@@ -84,7 +85,8 @@ pub(crate) fn readings(text: &str, tokens: &[Token], best: &Classification) -> V
 
 impl Reader<'_> {
     fn add_all(&mut self, wish: Wish) {
-        let (tokens, SubQuery { relation, names, .. }) = (self.words.0, &self.best.sub_query);
+        let tokens = self.words.0;
+        let SubQuery { relation, names, .. } = &self.best.sub_query;
         let has_address = !addresses(self.text).is_empty();
         let is_between_names = *relation == Relation::Path
             && names.len() > usize::from(self.words.has_stem(LISTENING) || tokens.len() > MAX_WORDS_OF_ROUTE)
@@ -163,7 +165,9 @@ impl Reader<'_> {
 
     fn add_trace(&mut self, leads: bool, is_between_keys: bool) {
         let mut reading = trace::reading(self.words.0, self.best.confidence);
-        reading.sub_query.links.iter_mut().for_each(|links| links.is_between_keys = is_between_keys);
+        if let Some(links) = &mut reading.sub_query.links {
+            links.is_between_keys = is_between_keys;
+        }
         self.readings.push(LinkReading { reading, leads });
     }
 

@@ -74,7 +74,8 @@ pub(crate) fn reading(tokens: &[Token], confidence: f32) -> Classification {
     sub_query::add_details(&mut sub_query, tokens);
     sub_query.words.retain(|word| !OF_TRACING.split(' ').any(|own| word.eq_ignore_ascii_case(own)));
     // "three steps" and "top 5" are a part of the story.
-    (sub_query.depth, sub_query.count) = (None, None);
+    sub_query.depth = None;
+    sub_query.count = None;
     let reason = "asks for the way from an action to its effect".to_owned();
     Classification { class: Class::PathQuery, confidence, reason, sub_query }
 }

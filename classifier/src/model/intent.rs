@@ -84,7 +84,8 @@ fn pairs(masks: &[String]) -> Vec<u32> {
 /// Which side of the name each word is on, which tells "what calls X" from "what does X call".
 fn sides(masks: &[String]) -> Vec<u32> {
     let is_name = |mask: &String| matches!(mask.as_str(), mask::NAME | "<file>");
-    let (first, last) = (masks.iter().position(is_name), masks.iter().rposition(is_name));
+    let first = masks.iter().position(is_name);
+    let last = masks.iter().rposition(is_name);
     let side = |at: usize| match first.zip(last) {
         None => "alone",
         Some((first, _)) if at < first => "before",
@@ -115,7 +116,8 @@ fn meaning(sentence: &Sentence, range: Range<usize>) -> [f32; DIMENSIONS] {
 /// What the network is given.
 pub(super) fn token_inputs(sentence: &Sentence, presence: Option<&[Presence]>) -> Vec<TokenInput> {
     let input = |at: usize| {
-        let (token, mask) = (&sentence.tokens[at], &sentence.masks[at]);
+        let token = &sentence.tokens[at];
+        let mask = &sentence.masks[at];
         let is_capitalised = token.text.starts_with(char::is_uppercase);
         let signs = [
             token.starts_sentence,

@@ -50,7 +50,8 @@ impl Layer {
 
     /// The rows of the window around one, each with where its weights start.
     pub fn reach(&self, at: usize, rows: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let (inputs, outputs) = (self.inputs, self.outputs);
+        let inputs = self.inputs;
+        let outputs = self.outputs;
         self.window.iter().enumerate().filter_map(move |(place, &offset)| {
             let row = at.checked_add_signed(offset).filter(|&row| row < rows)?;
             Some((row, (1 + place * inputs) * outputs))

@@ -73,7 +73,9 @@ impl TokenInSentence<'_> {
     }
 
     fn add_own(&self, features: &mut Features) {
-        let (mask, look, known) = (&self.sentence.masks[self.at], self.look(), (self.known)(self.at));
+        let mask = &self.sentence.masks[self.at];
+        let look = self.look();
+        let known = (self.known)(self.at);
         let kind = if mask::is_mask(mask) { mask } else { look };
         features.add(&["word", mask], 1.0);
         features.add(&["word", mask, self.goal], 0.7);
@@ -145,8 +147,11 @@ impl TokenInSentence<'_> {
         };
         let has_pronoun = tokens[asking.clone()].iter().any(|token| token.is_one_of(&["it", "its", "that", "them"]));
         let pronoun = if has_pronoun { "pronoun" } else { "no pronoun" };
-        let (look, known) = (self.look(), (self.known)(self.at));
-        let (earlier, later, asked) = (count(0..self.at), count(self.at..tokens.len()), count(asking.clone()));
+        let look = self.look();
+        let known = (self.known)(self.at);
+        let earlier = count(0..self.at);
+        let later = count(self.at..tokens.len());
+        let asked = count(asking.clone());
         features.add(&["rivals", look, place, &asked, pronoun], 1.0);
         features.add(&["rivals", look, place, &asked, self.goal], 1.0);
         features.add(&["order", look, &earlier, &later, self.goal, self.intent], 1.0);

@@ -11,8 +11,12 @@ use crate::templates::{Fillers, Template, label};
 
 /// Prints each question that gets the wrong class, and then the shares that are right.
 pub(crate) fn print(models: &Models, templates: &[&Template], fillers: &Fillers, random: &mut Rng) {
-    let (mut classes, mut intents, mut subjects, mut directions) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let (mut by_regression, mut by_network) = (Vec::new(), Vec::new());
+    let mut classes = Vec::new();
+    let mut intents = Vec::new();
+    let mut subjects = Vec::new();
+    let mut directions = Vec::new();
+    let mut by_regression = Vec::new();
+    let mut by_network = Vec::new();
     for template in templates {
         let example = Example::of(template, fillers, random);
         let lesson = Lesson::new(&example, fillers, random);

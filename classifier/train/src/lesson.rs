@@ -54,7 +54,8 @@ impl<'e> Lesson<'e> {
 
     /// For a path, its features, and whether its end is named first.
     pub(crate) fn direction(&self) -> Option<(Features, bool)> {
-        let (from, to) = (self.marked(Mark::From)?, self.marked(Mark::To)?);
+        let from = self.marked(Mark::From)?;
+        let to = self.marked(Mark::To)?;
         let is_reversed = to.start < from.start;
         let (first, second) = if is_reversed { (to, from) } else { (from, to) };
         Some((self.sentence.direction_features(first, second), is_reversed))

@@ -51,7 +51,9 @@ fn folder(name: &str) -> PathBuf {
 fn run(left_out: Option<String>) -> Result<(), String> {
     let (templates, fillers) = templates::read(&folder("data"))?;
     let (held_out, others): (Vec<_>, Vec<_>) = templates.iter().partition(|it| Some(&it.file) == left_out.as_ref());
-    if let Some(name) = left_out.filter(|_| held_out.is_empty()) {
+    if let Some(name) = left_out
+        && held_out.is_empty()
+    {
         return Err(format!(
             "classifier/data has no templates in {name}.txt. Give a file's name without its extension."
         ));

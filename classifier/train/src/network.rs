@@ -71,7 +71,8 @@ impl Trainer {
 
     fn backward_from_pooling(&mut self, inputs: &Rows, activations: &Activations, of_pooled: &[f32]) -> Rows {
         let Activations { projected, near, far, combined, attention, .. } = activations;
-        let (network, gradient) = (&self.network, &mut self.gradient);
+        let network = &self.network;
+        let gradient = &mut self.gradient;
         let (of_maxima, of_means) = of_pooled.split_at(CHANNELS);
 
         let of_weights: Vec<f32> = combined.iter().map(|row| dot(row, of_means)).collect();
@@ -163,7 +164,8 @@ fn multiply(values: &mut [f32], factors: &[f32]) {
 
 /// Summed in lanes, so that the compiler may use vector instructions.
 fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
+    let (a_chunks, a_rest) = a.as_chunks::<16>();
+    let (b_chunks, b_rest) = b.as_chunks::<16>();
     let mut lanes = [0.0; 16];
     for (a, b) in a_chunks.iter().zip(b_chunks) {
         for lane in 0..16 {

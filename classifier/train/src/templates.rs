@@ -89,7 +89,8 @@ struct Line {
 
 fn lines(file: &Path) -> Result<Vec<Line>, String> {
     let content = std::fs::read_to_string(file).map_err(|error| format!("{}: {error}", file.display()))?;
-    let (mut heading, mut lines) = ("", Vec::new());
+    let mut heading = "";
+    let mut lines = Vec::new();
     for (text, number) in content.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..) {
         if let Some(next) = text.strip_prefix("## ") {
             heading = next;
@@ -111,7 +112,8 @@ fn intent(heading: &str) -> Result<Intent, String> {
 
 fn parts(template: &str, fillers: &Fillers) -> Result<Vec<Part>, String> {
     let text = |text: &str| Part::Text(text.replace("}}", "}"));
-    let (mut parts, mut rest) = (Vec::new(), template);
+    let mut parts = Vec::new();
+    let mut rest = template;
     while let Some((before, after)) = rest.split_once('{') {
         parts.push(text(before));
         if let Some(after) = after.strip_prefix('{') {

@@ -48,7 +48,8 @@ struct Tree<'a> {
 impl Base {
     /// One repository of a group that can't be compared costs only its own changes.
     pub(crate) async fn read(request: &Request) -> Result<Base, ExpertError> {
-        let (mut base, roots) = (Base::default(), request.context.repository.roots());
+        let mut base = Base::default();
+        let roots = request.context.repository.roots();
         let give_up = Instant::now() + Duration::from_millis(request.deadline_ms);
         let mut failures = Vec::new();
         for (root, prefix) in &roots {

@@ -36,11 +36,13 @@ impl<'g> Diff<'g> {
 
     /// The files below a `package.json` that import a package whose entry in it has changed.
     fn importers_of_packages(&self, manifest: File) -> Vec<Node<'g>> {
-        let (graph, path) = (self.graphs[1], manifest.path());
+        let graph = self.graphs[1];
+        let path = manifest.path();
         let (Some(folder), Some([before, after])) = (path.strip_suffix("package.json"), self.files.get(path)) else {
             return Vec::new();
         };
-        let (before, after) = (versions(before), versions(after));
+        let before = versions(before);
+        let after = versions(after);
         let changed: Vec<&String> = before.keys().filter(|name| before.get(*name) != after.get(*name)).collect();
         let mut importers = Vec::new();
         for import in graph.outside_imports() {

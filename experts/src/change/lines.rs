@@ -68,8 +68,8 @@ impl Side {
         let start = before_name.and_then(|at| first[..at].rfind('{')).map_or(0, |brace| brace + 1);
         let later = (node.line() + 1..=node.header_end_line()).map(|line| self.line(line));
         let head: String = std::iter::once(&first[start..]).chain(later).flat_map(str::split_whitespace).collect();
-        let (head, ends_in_colon) =
-            (head.replace(",)", ")"), node.by_convention(|customs, _| customs.has_colon_after_head()));
+        let head = head.replace(",)", ")");
+        let ends_in_colon = node.by_convention(|customs, _| customs.has_colon_after_head());
         let mut depth = 0;
         let end = head.char_indices().find(|&(at, character)| {
             depth += i32::from(matches!(character, '(' | '[')) - i32::from(matches!(character, ')' | ']'));

@@ -59,7 +59,8 @@ impl<'g> Diff<'g> {
             let file = new.file_at(path)?;
             let is_as_good = |to: Node| to.name() == then.name() && !is_left_without_body(to, then);
             let is_found = edges(file).any(|it| it.site == line && is_as_good(new.node(it.to)));
-            let (via, provenance) = (Via::of(edge.kind), edge.provenance);
+            let via = Via::of(edge.kind);
+            let provenance = edge.provenance;
             (!is_found).then(|| Broken { user: file.owners()(line), line, gone: then, via, provenance })
         };
         let is_picked = then.by_semantics(|it| it.overloads == Overloads::ByArguments);
@@ -120,7 +121,8 @@ impl<'g> Diff<'g> {
     fn still_using(&self, gone: Node<'g>) -> Vec<Broken<'g>> {
         let mut lines: BTreeSet<(&str, u32, Via, Provenance)> = BTreeSet::new();
         for edge in gone.incoming().filter(|edge| is_use(edge) || edge.kind == EdgeKind::Calls) {
-            let (path, via) = (gone.graph().node(edge.from).path(), Via::of(edge.kind));
+            let path = gone.graph().node(edge.from).path();
+            let via = Via::of(edge.kind);
             match self.files.get(path).map(|[old, new]| (old.twin(edge.site), new)) {
                 None => _ = lines.insert((path, edge.site, via, edge.provenance)),
                 Some((Some(line), _)) => _ = lines.insert((path, line, via, edge.provenance)),
@@ -174,7 +176,8 @@ impl<'g> Diff<'g> {
 
     /// The unedited lines of an old file that have lost their target with an import, an export or a route's path.
     fn cut_off(&self, old_file: File<'g>) -> Vec<Broken<'g>> {
-        let ([old, new], sides) = (self.graphs, self.files.get(old_file.path()));
+        let [old, new] = self.graphs;
+        let sides = self.files.get(old_file.path());
         let Some(file) = new.file_at(old_file.path()) else { return Vec::new() };
         let is_firm = |edge: &Edge| is_use(edge) && (!edge.by_name || edge.kind == EdgeKind::Requests);
         if sides.is_none() && edges(old_file).filter(is_firm).count() <= edges(file).filter(is_firm).count() {
@@ -185,7 +188,8 @@ impl<'g> Diff<'g> {
             firm.sort_by_key(|edge| edge.site);
             firm
         });
-        let (mut broken, owners) = (Vec::new(), file.owners());
+        let mut broken = Vec::new();
+        let owners = file.owners();
         for then in before.chunk_by(|a, b| a.site == b.site) {
             let Some(line) = sides.map_or(Some(then[0].site), |[old, _]| old.twin(then[0].site)) else { continue };
             let left = &now[now.partition_point(|it| it.site < line)..now.partition_point(|it| it.site <= line)];
@@ -198,7 +202,9 @@ impl<'g> Diff<'g> {
                     && left.iter().all(|it| new.node(it.to).name() != name)
                     && !self.is_imported_from_outside(name)
             };
-            if let Some(edge) = then.iter().find(is_lost).filter(|_| left.len() < then.len()) {
+            if let Some(edge) = then.iter().find(is_lost)
+                && left.len() < then.len()
+            {
                 broken.push(Broken {
                     user: owners(line),
                     line,

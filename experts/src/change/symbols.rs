@@ -58,7 +58,8 @@ impl<'g> Diff<'g> {
 
     pub(crate) fn of([old, new]: [&'g Graph; 2], before: &'g Overlay, after: &dyn Fn(&str) -> FileVersion) -> Diff<'g> {
         let mut diff = Diff { graphs: [old, new], files: BTreeMap::new(), symbols: Vec::new(), reshaped: Vec::new() };
-        let (mut removed, mut added) = (Vec::new(), Vec::new());
+        let mut removed = Vec::new();
+        let mut added = Vec::new();
         for (path, bytes) in before {
             let now = match after(path) {
                 FileVersion::Read(bytes) => Some(bytes),
@@ -170,10 +171,11 @@ type ByName<'g> = BTreeMap<String, Vec<Node<'g>>>;
 
 /// A file and its definitions.
 fn by_name(file: File<'_>) -> ByName<'_> {
-    let (mut all, definitions) = (ByName::new(), file.definitions().filter(|node| node.kind() != Kind::Extension));
-    std::iter::once(file.node())
-        .chain(definitions)
-        .for_each(|node| all.entry(node.qualified()).or_default().push(node));
+    let mut all = ByName::new();
+    let definitions = file.definitions().filter(|node| node.kind() != Kind::Extension);
+    for node in std::iter::once(file.node()).chain(definitions) {
+        all.entry(node.qualified()).or_default().push(node);
+    }
     all
 }
 
@@ -215,7 +217,8 @@ fn outermost(mut nodes: Vec<Node>) -> Vec<Node> {
 
 /// The definitions that own a changed line of code. An import is part of none.
 fn touched(file: File, side: &Side) -> FxHashSet<NodeId> {
-    let (owners, whole) = (file.owners(), file.node());
+    let owners = file.owners();
+    let whole = file.node();
     let sites = whole.outgoing().filter(|edge| edge.kind.is_import()).map(|edge| edge.site);
     let imports: FxHashSet<u32> = sites.chain(file.outside_imports().map(|import| import.line)).collect();
     let owner = |line: u32| {

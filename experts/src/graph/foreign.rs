@@ -87,7 +87,8 @@ fn stamp(file: &Path) -> std::io::Result<(SystemTime, u64)> {
 
 fn load(format: &Format, origin: &Origin) -> Result<Loaded, ExpertError> {
     let failed = |class, cause: &dyn std::fmt::Display| {
-        let (file, remake) = (origin.file.display(), format.remake);
+        let file = origin.file.display();
+        let remake = format.remake;
         ExpertError::new(
             class,
             format!("cannot use {file}: {cause}. Make it with {remake}, or mend the slot's options."),
@@ -140,7 +141,8 @@ impl Expert for Foreign {
     }
 
     async fn prepare(&self) -> Result<(), ExpertError> {
-        let (format, origin) = (self.format, Arc::clone(&self.origin));
+        let format = self.format;
+        let origin = Arc::clone(&self.origin);
         let loaded = off_thread(move || load(format, &origin)).await?;
         *self.loaded() = Some(Arc::new(loaded));
         Ok(())
@@ -152,7 +154,9 @@ impl Expert for Foreign {
 
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
         let loaded = self.loaded().clone().ok_or_else(|| ExpertError::new("missing", "its file is not loaded"))?;
-        let (origin, is_one_hop, remake) = (Arc::clone(&self.origin), self.is_one_hop, self.format.remake);
+        let origin = Arc::clone(&self.origin);
+        let is_one_hop = self.is_one_hop;
+        let remake = self.format.remake;
         off_thread(move || {
             let cancelled = || cancel.is_cancelled();
             let asked = Asked::new(&loaded.graph, &request, &cancelled);

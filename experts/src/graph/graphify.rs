@@ -97,7 +97,8 @@ fn read(bytes: &[u8], origin: &Origin) -> Result<(Sketch, Option<Vouch>), String
 }
 
 fn add_node(sketch: &mut Sketch, node: &Node, has_members: bool, origin: &Origin) -> Option<Item> {
-    let (label, source_file) = (node.label.as_deref()?, node.source_file.as_deref().filter(|path| !path.is_empty())?);
+    let label = node.label.as_deref()?;
+    let source_file = node.source_file.as_deref().filter(|path| !path.is_empty())?;
     let path = origin.inside(source_file).filter(|_| node.file_type.as_deref().is_none_or(|kind| kind == "code"))?;
     let file = sketch.file(&path);
     if path.strip_suffix(label).is_some_and(|before| before.is_empty() || before.ends_with('/')) {
@@ -119,7 +120,8 @@ fn add_link(sketch: &mut Sketch, link: &Link, from: Item, to: Item) {
         _ => Provenance::Extracted,
     };
     let site = line(&link.source_location).unwrap_or(sketch.definition(from).line);
-    let (relation, to_file) = (link.relation.as_deref().unwrap_or_default(), sketch.file_of(to));
+    let relation = link.relation.as_deref().unwrap_or_default();
+    let to_file = sketch.file_of(to);
     let is_nesting = matches!(relation, "contains" | "method");
     if is_nesting {
         sketch.nest(to, from);

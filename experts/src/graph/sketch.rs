@@ -74,11 +74,15 @@ impl Sketch {
     pub(super) fn finish(self, lines: impl Fn(&str) -> u32) -> Graph {
         let mut in_file: Vec<Vec<Item>> = vec![Vec::new(); self.entries.len()];
         let definitions = (0..self.entries.len()).map(Item).filter(|&item| self.file_of(item) != item);
-        definitions.for_each(|item| in_file[self.file_of(item).0].push(item));
-        let (mut builder, mut nodes) = (GraphBuilder::default(), vec![NodeId(0); self.entries.len()]);
+        for item in definitions {
+            in_file[self.file_of(item).0].push(item);
+        }
+        let mut builder = GraphBuilder::default();
+        let mut nodes = vec![NodeId(0); self.entries.len()];
         let mut places: Vec<Option<DefId>> = vec![None; self.entries.len()];
         for (path, &file) in &self.files {
-            let (items, lines) = (&mut in_file[file.0], lines(path).max(1));
+            let items = &mut in_file[file.0];
+            let lines = lines(path).max(1);
             // Parents come before their children.
             items.sort_by_cached_key(|&item| (self.ancestors(item).count(), self.definition(item).line));
             let mut definitions: Vec<Definition> = Vec::new();
@@ -97,7 +101,9 @@ impl Sketch {
                 definitions.push(definition);
             }
             nodes[file.0] = builder.add_file(path, Language::of_path(path), lines, &definitions);
-            items.iter().zip(1..).for_each(|(item, offset)| nodes[item.0] = NodeId(nodes[file.0].0 + offset));
+            for (item, offset) in items.iter().zip(1..) {
+                nodes[item.0] = NodeId(nodes[file.0].0 + offset);
+            }
         }
         for (from, site, to, kind, provenance) in self.edges {
             builder.add_edge(Edge { provenance, ..Edge::new(kind, nodes[from.0], site, nodes[to.0]) });

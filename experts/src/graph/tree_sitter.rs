@@ -38,7 +38,8 @@ impl Expert for TreeSitter {
 }
 
 fn compare(request: &Request, mut base: Base, cancelled: Cancelled) -> Result<Reply, ExpertError> {
-    let (index, repository) = (request.index()?, &request.context.repository);
+    let index = request.index()?;
+    let repository = &request.context.repository;
     let with = |overlay: &Overlay| {
         repository.with_overlay(index, overlay).map_err(|error| ExpertError::new("index", error.to_string()))
     };

@@ -30,7 +30,9 @@ fn held<'a>(
         let mut in_line = 0u32;
         let mut from = 0;
         // Pieces overlap, so each search starts just after the start of the last match.
-        while let Some(found) = matcher.find_at(line, from).ok().flatten().filter(|_| from < 2_000) {
+        while let Some(found) = matcher.find_at(line, from).ok().flatten()
+            && from < 2_000
+        {
             in_line |= pieces
                 .iter()
                 .position(|piece| piece.as_bytes().eq_ignore_ascii_case(&line[found]))
@@ -39,7 +41,8 @@ fn held<'a>(
         }
         held.pieces |= in_line;
         if in_line.count_ones() > held.in_best_line {
-            (held.best_line, held.in_best_line) = (number, in_line.count_ones());
+            held.best_line = number;
+            held.in_best_line = in_line.count_ones();
         }
     }))
 }
@@ -53,7 +56,8 @@ fn best_line((path, held): (&str, Held)) -> Candidate {
 fn promising<'a>(haystack: &Haystack<'a>, words: &[String], limit: usize) -> Vec<&'a str> {
     let sought = words.iter().take(MAX_PIECES).map(|word| Term::of(&terms::stem(word)));
     let holders: Vec<Vec<bool>> = sought.filter_map(|term| Some(haystack.index?.holding(term))).collect();
-    let (mut paths, mut ranked) = (Vec::new(), Vec::new());
+    let mut paths = Vec::new();
+    let mut ranked = Vec::new();
     for &(path, file) in &haystack.files {
         let chunks = haystack.index.zip(file).map_or(0, |(index, file)| index.terms(file).chunks().len());
         match file.filter(|_| chunks > 0) {

@@ -85,7 +85,9 @@ impl<'a> Haystack<'a> {
                 files
             });
             let Some(files) = with_all else { return self.paths() };
-            files.into_iter().for_each(|file| may_match[file.0 as usize] = true);
+            for file in files {
+                may_match[file.0 as usize] = true;
+            }
         }
         let is_ruled_out = |file: FileId| !may_match[file.0 as usize] && index.has_spellings(file);
         self.files.iter().filter(|(_, file)| !file.is_some_and(is_ruled_out)).map(|&(path, _)| path).collect()

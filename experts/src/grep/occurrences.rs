@@ -79,7 +79,8 @@ impl<'a> Haystack<'a> {
             let text = String::from_utf8_lossy(bytes);
             for &name in &names {
                 for (at, _) in text.match_indices(name) {
-                    let (before, after) = (&text[..at], &text[at + name.len()..]);
+                    let before = &text[..at];
+                    let after = &text[at + name.len()..];
                     if before.ends_with(is_in_word) || after.starts_with(is_in_word) {
                         continue;
                     }

@@ -133,7 +133,8 @@ impl<'a> Search<'a> {
         let total: usize = files.iter().map(|(_, matches)| matches.count).sum();
         let matches =
             TextMatches { sought, lines: total, files: files.len(), is_loose: false, named_files: 0, key_uses: None };
-        let (mut reply, mut kept) = (Reply::of(Finding::Text(matches), Vec::new()), 0);
+        let mut reply = Reply::of(Finding::Text(matches), Vec::new());
+        let mut kept = 0;
         let mut lists = Vec::new();
         for (path, Matches { uses, mentions, .. }) in files {
             lists.extend([(path, Worth::Use, uses), (path, Worth::Mention, mentions)]);
@@ -201,7 +202,9 @@ impl<'a> Search<'a> {
             (!lines.is_empty()).then(|| Candidate { lines, ..hit.clone() })
         };
         let whole: Vec<Candidate> = reply.hits.iter().filter_map(together).collect();
-        if let Some(matches) = matches_of(&mut reply).filter(|_| !whole.is_empty()) {
+        if let Some(matches) = matches_of(&mut reply)
+            && !whole.is_empty()
+        {
             matches.sought = Sought::Passage { is_together: true };
             matches.files = whole.len();
             reply.hits = whole;
@@ -274,7 +277,8 @@ impl<'a> Search<'a> {
             Relation::Members | Relation::Callees | Relation::Imports | Relation::Bases => &[],
             _ => &[""],
         };
-        let (mut reply, paths) = (Reply::default(), self.haystack.with_any(&plain));
+        let mut reply = Reply::default();
+        let paths = self.haystack.with_any(&plain);
         let wants_calls = self.request.sub_query.relation == Relation::Callers;
         for before in befores {
             if reply.hits.is_empty() {
@@ -302,7 +306,9 @@ impl<'a> Search<'a> {
                 .hits
                 .retain(|hit| hit.path.as_deref().and_then(Language::of_path).is_none_or(|it| it.family().is_some()));
         }
-        reply.hits.iter_mut().for_each(|hit| hit.tier = None);
+        for hit in &mut reply.hits {
+            hit.tier = None;
+        }
         if reply.hits.is_empty() {
             reply.statement.finding = None;
         }

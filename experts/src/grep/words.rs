@@ -34,7 +34,8 @@ impl<'a> Haystack<'a> {
         words: &FxHashSet<&'w str>,
         is_accounted_for: impl Fn(&'w str, &'a str, u32) -> bool + Sync,
     ) -> FxHashSet<&'w str> {
-        let (mut indexed, mut others) = (Vec::new(), Vec::new());
+        let mut indexed = Vec::new();
+        let mut others = Vec::new();
         for &(path, file) in &self.files {
             match file.filter(|&file| self.index.is_some_and(|index| index.has_spellings(file))) {
                 Some(file) => indexed.push((path, file)),
@@ -43,11 +44,14 @@ impl<'a> Haystack<'a> {
         }
         let sought = words.iter().filter(|word| !word.is_empty());
         let sought: Vec<_> = sought.map(|&word| (word, AtomicBool::new(false))).collect();
-        let (mut by_file, mut anywhere) = (FxHashMap::<FileId, Vec<_>>::default(), Vec::new());
+        let mut by_file = FxHashMap::<FileId, Vec<_>>::default();
+        let mut anywhere = Vec::new();
         for entry @ (word, _) in &sought {
             match self.index.zip(Spelling::all(word.as_bytes()).next()) {
                 Some((index, first)) => {
-                    index.spelling(first).into_iter().for_each(|it| by_file.entry(it).or_default().push(entry))
+                    for it in index.spelling(first) {
+                        by_file.entry(it).or_default().push(entry);
+                    }
                 }
                 None => anywhere.push(entry),
             }
@@ -65,7 +69,8 @@ impl<'a> Haystack<'a> {
             }
         });
         let with_state = |wanted: bool| sought.iter().filter(move |it| it.1.load(Relaxed) == wanted).map(|it| it.0);
-        let (found, open) = (with_state(true), with_state(false));
+        let found = with_state(true);
+        let open = with_state(false);
 
         let note = |found: &mut Vec<(&'w str, u32)>, number, line: &[u8]| {
             found.extend(words_of(&String::from_utf8_lossy(line)).filter_map(|word| Some((*words.get(word)?, number))));
@@ -81,9 +86,11 @@ impl<'a> Haystack<'a> {
 
 /// Whether a text has the word on a line that is wanted.
 fn has_line(text: &str, word: &str, is_wanted: impl Fn(u32) -> bool) -> bool {
-    let (mut number, mut counted) = (1, 0);
+    let mut number = 1;
+    let mut counted = 0;
     memmem::find_iter(text.as_bytes(), word).any(|at| {
-        let (before, after) = (&text[..at], &text[at + word.len()..]);
+        let before = &text[..at];
+        let after = &text[at + word.len()..];
         if before.ends_with(is_in_word) || after.starts_with(is_in_word) {
             return false;
         }

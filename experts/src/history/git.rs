@@ -194,7 +194,8 @@ impl Search<'_> {
         let line: Option<u32> = asked.rsplit_once(':').and_then(|(_, line)| line.parse().ok());
         match meant[..] {
             [node, ..] if let Some(line) = line.filter(|&line| node.is_file() || line != node.line()) => {
-                let (path, what) = (self.path_of(node), format!("{}:{line}", self.path_of(node)));
+                let path = self.path_of(node);
+                let what = format!("{}:{line}", self.path_of(node));
                 plain(Subject::Lines { path, name: None, lines: line..=line }, what)
             }
             [file] if file.is_file() => plain(Subject::File(self.path_of(file)), self.path_of(file)),
@@ -206,7 +207,8 @@ impl Search<'_> {
                 (Subject::Paths(paths.collect()), HistorySubject::Files { asked: asked.clone(), count: meant.len() })
             }
             [node, ..] if self.past.aspect != Aspect::Removal => {
-                let (path, name) = (self.path_of(node), Some(node.name().to_owned()));
+                let path = self.path_of(node);
+                let name = Some(node.name().to_owned());
                 let named = HistorySubject::Definition {
                     named: Named { site: Site::new(&path, node.line()), ..Named::of(node) },
                     asked: asked.clone(),
@@ -228,7 +230,8 @@ impl Search<'_> {
     /// The definitions or files of this repository that a name means. The index may hold other repositories too.
     fn meant_by(&self, asked: &str) -> Vec<Node<'_>> {
         let Some(index) = &self.request.context.index else { return Vec::new() };
-        let (graph, prefix) = (index.graph(), &self.request.index_prefix);
+        let graph = index.graph();
+        let prefix = &self.request.index_prefix;
         let path = asked.split(':').next().unwrap_or(asked);
         let is_whole_path = graph.file_at(&format!("{prefix}{path}")).is_some();
         let name = if is_whole_path { format!("{prefix}{asked}") } else { asked.to_owned() };
@@ -268,8 +271,10 @@ impl Search<'_> {
         let declared = declaration(name);
         let pattern =
             if self.holding(&declared, "HEAD", &[path.to_owned()]).await.is_empty() { word(name) } else { declared };
-        let (pickaxe, mut path, mut filters, mut first) =
-            (format!("-S{pattern}"), path.to_owned(), filters.to_vec(), None);
+        let pickaxe = format!("-S{pattern}");
+        let mut path = path.to_owned();
+        let mut filters = filters.to_vec();
+        let mut first = None;
         for _ in 0..=MAX_MOVES {
             let (mut commits, is_whole) =
                 self.log(&filters, &["--follow", "--pickaxe-regex", &pickaxe], &[format!(":(literal){path}")]).await?;
@@ -283,7 +288,8 @@ impl Search<'_> {
             let (before, after) =
                 tokio::join!(self.holding(&pattern, &parent, &touched), self.holding(&pattern, &hash, &touched));
             let Some(source) = before.into_iter().find(|file| !after.contains(file)) else { break };
-            (path, filters) = (source, vec![parent]);
+            path = source;
+            filters = vec![parent];
         }
         Ok(first)
     }
@@ -313,7 +319,8 @@ impl Search<'_> {
     }
 
     async fn commits(&self, subject: &Subject, filters: &[String]) -> Result<Found, ExpertError> {
-        let (aspect, within) = (self.past.aspect, self.within());
+        let aspect = self.past.aspect;
+        let within = self.within();
         // Blame knows only how things stand now.
         let blames = aspect == Aspect::Authors && self.past.period.words.is_empty() && self.past.days.is_none();
         let mut found = Found { is_whole: true, ..Found::default() };
@@ -364,7 +371,8 @@ impl Search<'_> {
                 }
                 let range = format!("-L{},{}:{path}", lines.start(), lines.end());
                 let (mut commits, mut is_whole) = self.log(filters, &["--no-patch", &range], &[]).await?;
-                if let Some(name) = name.as_ref().filter(|_| aspect == Aspect::Origin)
+                if let Some(name) = name.as_ref()
+                    && aspect == Aspect::Origin
                     && let Some(first) = self.first_with(name, path, filters).await?
                 {
                     commits
@@ -391,7 +399,10 @@ impl Search<'_> {
                 Subject::Pattern(pattern) => self.holding(pattern, "HEAD", &[]).await.is_empty(),
                 subject => matches!(subject, Subject::Paths(_)),
             };
-        if let Some(first) = found.commits.last().filter(|_| aspect == Aspect::Origin && found.is_whole) {
+        if let Some(first) = found.commits.last()
+            && aspect == Aspect::Origin
+            && found.is_whole
+        {
             let tag = self.checkout.line(&["describe", "--contains", &first.hash]).await.ok();
             found.first_tag = tag.and_then(|tag| tag.split(['~', '^']).next().map(str::to_owned));
         }

@@ -130,14 +130,18 @@ impl<'r> Checkout<'r> {
             command.env("GIT_CONFIG_COUNT", (at + 1).to_string());
         }
         // In a git hook, these would point at another repository.
-        ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().for_each(|name| _ = command.env_remove(name));
+        for name in &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+            command.env_remove(name);
+        }
         let mut running = Running::start(command).map_err(|error| {
             ExpertError::new(
                 "spawn",
                 format!("git cannot be run: {error}. Install it, or set the slot to null in the config."),
             )
         })?;
-        let (stdout, stderr, mut bytes) = (running.0.stdout().take(), running.0.stderr().take(), Vec::new());
+        let stdout = running.0.stdout().take();
+        let stderr = running.0.stderr().take();
+        let mut bytes = Vec::new();
         let read = async {
             let mut stdout = stdout.ok_or(())?.take(MAX_REPLY_BYTES as u64);
             while stdout.read_buf(&mut bytes).await.map_err(drop)? > 0 {}

@@ -114,7 +114,8 @@ fn kept_key(segment: &str) -> Option<&str> {
 fn walk<'j>(json: &'j Value, pointer: &str) -> Option<Vec<(&'j Value, Fields)>> {
     let mut reached = vec![(json, Fields::new())];
     for segment in pointer.split('/').skip(1) {
-        let (mut next, field) = (Vec::new(), kept_key(segment));
+        let mut next = Vec::new();
+        let field = kept_key(segment);
         for (value, fields) in reached {
             let with_key = |key: &str| {
                 fields.clone().into_iter().chain(field.map(|field| (field.to_owned(), key.into()))).collect()

@@ -113,9 +113,11 @@ async fn over_stdio(
     secrets: &mut Secrets,
 ) -> Result<Attempt, ExpertError> {
     let mut running = program.spawn(secrets)?;
-    let (pipes, stderr) = (running.0.stdout().take().zip(running.0.stdin().take()), running.0.stderr().take());
+    let pipes = running.0.stdout().take().zip(running.0.stdin().take());
+    let stderr = running.0.stderr().take();
     let (stdout, stdin) = pipes.ok_or_else(|| program.failed("spawn", "has no pipes"))?;
-    let ((sender, complaint), secrets) = (watch::channel(None), secrets.clone());
+    let (sender, complaint) = watch::channel(None);
+    let secrets = secrets.clone();
     tokio::spawn(async move { sender.send(Some(last_words(stderr, &secrets).await)) });
     let transport = AsyncRwTransport::new_client(stdout, stdin).with_max_line_length(MAX_REPLY_BYTES);
     let outcome = ().serve_with_lifecycle(transport, lifecycle).await;

@@ -179,7 +179,9 @@ impl<'g> Notebook<'g> {
                 .rev()
                 .find_map(|(first, home)| home.anchor(&anchor.path, first.clone()))
                 .ok_or_else(outside)?;
-            (anchor.folder, anchor.first_commit, anchor.path) = (place.folder, place.first_commit, place.path);
+            anchor.folder = place.folder;
+            anchor.first_commit = place.first_commit;
+            anchor.path = place.path;
         }
         Ok(())
     }

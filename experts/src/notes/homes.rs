@@ -31,9 +31,11 @@ async fn checkout(root: &Path) -> Option<Checkout<'_>> {
 
 impl Home {
     pub(super) async fn all(repository: &Repository, commits: &BTreeSet<&str>) -> Result<Vec<Home>, ExpertError> {
-        let (mut homes, asked) = (Vec::new(), commits.iter().flat_map(|commit| [commit, "\n"]).collect::<String>());
+        let mut homes = Vec::new();
+        let asked = commits.iter().flat_map(|commit| [commit, "\n"]).collect::<String>();
         for (root, prefix) in repository.roots() {
-            let (mut from_top, mut commits) = (String::new(), BTreeSet::new());
+            let mut from_top = String::new();
+            let mut commits = BTreeSet::new();
             if let Some(checkout) = checkout(&root).await {
                 let printed =
                     checkout.run_with(&["cat-file", "--batch-check"], asked.as_bytes(), &[]).await?.whole()?;

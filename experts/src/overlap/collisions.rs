@@ -24,7 +24,8 @@ pub(super) fn between(names: &[String; 2], diffs: &[Diff; 2], hubs: &[Hub]) -> V
     for (side, other) in [(0, 1), (1, 0)] {
         for changed in &changes[side] {
             let Some((definition, uses)) = new_uses(changed, &diffs[side], &diffs[other]) else { continue };
-            let (changed_by, used_by) = (names[side].clone(), names[other].clone());
+            let changed_by = names[side].clone();
+            let used_by = names[other].clone();
             let cause = Cause::NewUse { changed_by, change: changed.change, used_by, uses };
             collisions.push(Collision { definition, cause });
         }
@@ -101,7 +102,9 @@ fn new_uses(changed: &Changed, diff: &Diff, other: &Diff) -> Option<(Definition,
     let targets = if changed.gone.is_some() { in_other.with_members() } else { vec![in_other] };
     let mut edges: Vec<Edge> = targets.into_iter().flat_map(Node::incoming).collect();
     // A call of a class runs its constructor.
-    if let Some(class) = in_other.parent().filter(|_| in_other.kind() == Kind::Constructor) {
+    if let Some(class) = in_other.parent()
+        && in_other.kind() == Kind::Constructor
+    {
         edges.extend(class.incoming().filter(|edge| edge.kind == EdgeKind::Calls));
     }
     if changed.change == ChangeKind::Body {

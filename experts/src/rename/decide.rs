@@ -254,7 +254,8 @@ impl<'g> Judge<'_, 'g> {
         let names = |holder: Node<'g>| holder.children().map(Node::name).collect::<FxHashSet<&str>>();
         self.family.nodes().iter().filter_map(|node| node.parent()).any(|ours| {
             let are_both_classes = ours.kind() == Kind::Class && theirs.kind() == Kind::Class;
-            let (ours, theirs) = (names(ours), names(theirs));
+            let ours = names(ours);
+            let theirs = names(theirs);
             !are_both_classes && 2 * ours.intersection(&theirs).count() >= ours.len().min(theirs.len())
         })
     }

@@ -33,7 +33,8 @@ impl<'g> Family<'g> {
         for in_file in occurrences {
             for token in in_file.tokens.iter().filter(|token| !matches!(token.form, Form::Shorthand(_))) {
                 let here = in_file.meanings.iter().filter(|it| (it.line, it.column) == (token.line, token.column));
-                let (mut declared, mut used) = (Vec::new(), Vec::new());
+                let mut declared = Vec::new();
+                let mut used = Vec::new();
                 for meaning in here {
                     match &meaning.referent {
                         Referent::Declares(def) => declared.push(self.node(in_file.file, *def)),
@@ -45,9 +46,13 @@ impl<'g> Family<'g> {
                 let is_ours =
                     self.is_member() && declared.iter().any(|&node| self.has(node) && node.kind().is_function());
                 if fills_ours {
-                    declared.into_iter().for_each(|node| self.add(node));
+                    for node in declared {
+                        self.add(node);
+                    }
                 } else if is_ours {
-                    used.into_iter().for_each(|node| self.add(node));
+                    for node in used {
+                        self.add(node);
+                    }
                 }
             }
         }

@@ -195,7 +195,9 @@ fn subject<'g>(graph: &'g Graph, symbol: &str) -> Result<Family<'g>, Refusal> {
     if !is_renamable(first) {
         return Err(Refusal::Unsupported(first.kind()));
     }
-    if let Some(language) = first.file().language().filter(|_| first.file().is_outline()) {
+    if let Some(language) = first.file().language()
+        && first.file().is_outline()
+    {
         return Err(Refusal::OnlyOutline(language.as_str()));
     }
     let family = Family::of(first);

@@ -36,7 +36,9 @@ impl Patch {
             let stored = quorum_index::read_inside(repository.root(), path).and_then(|it| String::from_utf8(it).ok());
             // Positions are those of the decoded text, which lacks the byte-order mark.
             let Some(mark) = stored.as_deref().and_then(|stored| stored.strip_suffix(&edited.source.text)) else {
-                edited.edits.iter().for_each(|(token, _)| reviews.add(path, token.line, Reason::Encoding));
+                for (token, _) in &edited.edits {
+                    reviews.add(path, token.line, Reason::Encoding);
+                }
                 continue;
             };
             let old_text = format!("{mark}{}", edited.source.text);

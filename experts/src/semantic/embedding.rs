@@ -67,7 +67,8 @@ impl Embedding {
 
     pub(super) async fn embedder(&self) -> Result<Arc<Embedder>, ExpertError> {
         let load = || async {
-            let (model, cache) = (self.source.load().await?, self.cache.clone());
+            let model = self.source.load().await?;
+            let cache = self.cache.clone();
             off_thread(move || Ok(Arc::new(Embedder { vectors: Mutex::new(Vectors::open(&cache, &model)?), model })))
                 .await
         };
@@ -90,7 +91,8 @@ impl Expert for Embedding {
     }
 
     async fn build(&self, work: Work) -> Result<(), ExpertError> {
-        let (embedder, stop) = (self.embedder().await?, CancellationToken::new());
+        let embedder = self.embedder().await?;
+        let stop = CancellationToken::new();
         let _stops_when_dropped = stop.clone().drop_guard();
         off_thread(move || {
             let vectors = embedder.vectors();
@@ -115,7 +117,8 @@ fn embedded<'r>(
     request: &'r Request,
     cancelled: Cancelled,
 ) -> Result<Vec<(File<'r>, Option<Rows>)>, ExpertError> {
-    let (index, vectors) = (request.index()?, embedder.vectors());
+    let index = request.index()?;
+    let vectors = embedder.vectors();
     let files = passages::files(index).take_while(|_| !cancelled()).filter(|file| request.is_in_scope(file.path()));
     let mut files =
         files.map(|file| Ok((file, vectors.rows(index, file)?))).collect::<Result<Vec<_>, ExpertError>>()?;
@@ -137,10 +140,13 @@ fn answer(embedder: &Embedder, request: &Request, cancelled: Cancelled) -> Resul
     if let Some(report) = &request.sub_query.report {
         return Ok(Localiser::search(request.index()?, request, report, cancelled).reply(request.limit));
     }
-    let (question, files) = (embedder.question(request)?, embedded(embedder, request, cancelled)?);
+    let question = embedder.question(request)?;
+    let files = embedded(embedder, request, cancelled)?;
     let topic = Topic::search(request.index()?, request, cancelled);
     let mut by_words = topic.scored().into_iter().peekable();
-    let (mut scored, mut unembedded, mut closeness) = (Vec::new(), Vec::new(), Vec::new());
+    let mut scored = Vec::new();
+    let mut unembedded = Vec::new();
+    let mut closeness = Vec::new();
     for (file, rows) in &files {
         let words = by_words.next_if(|scored| scored.file.id == file.id);
         let Some(rows) = rows else {

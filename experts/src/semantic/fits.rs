@@ -94,9 +94,12 @@ impl Fits {
             }));
         }
         let total = weights.iter().sum::<f32>().max(f32::EPSILON);
-        weights.iter_mut().for_each(|weight| *weight /= total);
+        for weight in &mut weights {
+            *weight /= total;
+        }
 
-        let (mut bodies, mut files) = (FxHashMap::default(), FxHashMap::default());
+        let mut bodies = FxHashMap::default();
+        let mut files = FxHashMap::default();
         for file in &matches.files {
             files.insert(file.file.id, matches.file_score(file, &whole));
             let scores = matches.chunk_scores(file, &whole);

@@ -53,10 +53,13 @@ pub(super) struct Topic<'s> {
 
 impl<'s> Topic<'s> {
     pub(super) fn search(index: &'s Snapshot, request: &Request, cancelled: Cancelled) -> Topic<'s> {
-        let (mut sought, asked) = (Sought::default(), &request.sub_query.words);
-        let (words, synonyms, own) =
-            (sought.spellings(asked), sought.synonyms(asked), OwnWords::new(asked, &mut sought));
-        let (words, synonyms) = (words.dense(&sought), synonyms.dense(&sought));
+        let mut sought = Sought::default();
+        let asked = &request.sub_query.words;
+        let words = sought.spellings(asked);
+        let synonyms = sought.synonyms(asked);
+        let own = OwnWords::new(asked, &mut sought);
+        let words = words.dense(&sought);
+        let synonyms = synonyms.dense(&sought);
         let blended: Vec<f32> =
             words.iter().zip(&synonyms).map(|(word, synonym)| word.max(SYNONYM * synonym)).collect();
         let mut matches = Matches::find(index, &sought.terms, |file| request.is_in_scope(file.path()), cancelled);
@@ -84,7 +87,8 @@ impl<'s> Topic<'s> {
     }
 
     pub(super) fn signals(&self) -> Signals {
-        let (matches, mut signals) = (&self.matches, Signals::new(self.shortlist.len()));
+        let matches = &self.matches;
+        let mut signals = Signals::new(self.shortlist.len());
         let best_chunk = |at: usize, query: &[f32]| highest(&matches.chunk_scores(self.file(at), query));
         signals.add_relative("best chunk", |at| best_chunk(at, &self.words));
         signals.add_relative("best chunk, with synonyms", |at| best_chunk(at, &self.blended));

@@ -108,7 +108,8 @@ impl<'s> Matches<'s> {
         let all = all.map(|(file, postings)| FileMatches::new(file, index.terms(file.id), postings, &sought));
         let mut files: Vec<FileMatches> = all.filter(|file| file.filled_chunks > 0).collect();
 
-        let (mut in_chunks, mut in_files) = (vec![0; terms.len()], vec![0; terms.len()]);
+        let mut in_chunks = vec![0; terms.len()];
+        let mut in_files = vec![0; terms.len()];
         for run in files.iter().flat_map(FileMatches::by_term) {
             in_chunks[run[0].term] += run.len();
             in_files[run[0].term] += 1;

@@ -33,7 +33,9 @@ pub(super) fn files(index: &Snapshot) -> impl Iterator<Item = File<'_>> {
 pub(super) fn file_key(index: &Snapshot, file: File) -> u128 {
     let mut hasher = Xxh3::new();
     hasher.update(file.path().as_bytes());
-    index.content_hash(file.id).iter().for_each(|half| hasher.update(&half.to_le_bytes()));
+    for half in &index.content_hash(file.id) {
+        hasher.update(&half.to_le_bytes());
+    }
     hasher.digest128()
 }
 
@@ -52,10 +54,13 @@ pub(super) fn of(index: &Snapshot, root: &Path, file: File) -> Option<Vec<Passag
     for at in 0..chunks.len() {
         let range = node(at).map_or(chunks[at].line..u32::MAX, |node| node.lines());
         let next = chunks.get(at + 1).filter(|next| next.definition.is_none()).map_or(u32::MAX, |next| next.line);
-        (range.start..range.end.min(next).min(lines.len() as u32 + 1))
-            .for_each(|line| chunk_of_line[line as usize] = at);
+        for line in range.start..range.end.min(next).min(lines.len() as u32 + 1) {
+            chunk_of_line[line as usize] = at;
+        }
     }
-    (1..=lines.len()).for_each(|line| own[chunk_of_line[line]].push(line as u32));
+    for line in 1..=lines.len() {
+        own[chunk_of_line[line]].push(line as u32);
+    }
 
     let path = file.path().rsplit_once('.').map_or(file.path(), |(stem, _)| stem);
     let path = spaced(path.split_once('/').map_or(path, |(_, rest)| rest));

@@ -105,7 +105,8 @@ impl Vectors {
         root: &Path,
         files: impl Iterator<Item = File<'s>>,
     ) -> Result<Backlog, ExpertError> {
-        let (mut backlog, mut new) = (Vec::new(), FxHashSet::default());
+        let mut backlog = Vec::new();
+        let mut new = FxHashSet::default();
         for file in files {
             if self.rows(index, file)?.is_none()
                 && let Some(passages) = passages::of(index, root, file)
@@ -126,7 +127,9 @@ impl Vectors {
         model: &Model,
         proceed: &dyn Fn(usize) -> bool,
     ) -> Result<(), ExpertError> {
-        let (mut batch, mut waiting, mut done) = (FxHashMap::default(), Vec::new(), 0);
+        let mut batch = FxHashMap::default();
+        let mut waiting = Vec::new();
+        let mut done = 0;
         for (file, left) in backlog.files.iter().zip((0..backlog.files.len()).rev()) {
             for passage in &file.1 {
                 batch.extend(self.vector(passage.hash())?.is_none().then(|| (passage.hash(), passage.text.as_str())));

@@ -27,12 +27,12 @@ impl<'a> Asked<'a> {
         let mut leaders: Vec<Vec<(Node, usize)>> = vec![Vec::new(); all.len()];
         for hub in hubs.iter().filter(|hub| hub.node.parent().is_none()) {
             let of_community = community_of.get(&hub.node.file().id).map(|&at| &mut leaders[at]);
-            of_community
-                .filter(|leaders| leaders.len() < LEADERS)
-                .into_iter()
-                .for_each(|leaders| leaders.push((hub.node, hub.count)));
+            if let Some(leaders) = of_community.filter(|leaders| leaders.len() < LEADERS) {
+                leaders.push((hub.node, hub.count));
+            }
         }
-        let (mut hits, mut communities) = (Vec::new(), Vec::new());
+        let mut hits = Vec::new();
+        let mut communities = Vec::new();
         for (at, (community, leaders)) in all.iter().zip(&leaders).enumerate() {
             let heading = Heading::Community {
                 number: at + 1,
@@ -43,7 +43,8 @@ impl<'a> Asked<'a> {
             let figure = |count| Remark::Figure { count, unit: Unit::Dependent, files: None };
             let rows = leaders.iter().map(|&(node, count)| (node, Some(figure(count))));
             for (node, remark) in rows.chain(leaders.is_empty().then(|| (community.files[0].node(), None))) {
-                let (tier, heading) = (Some(hits.len() as u32), Some(heading.clone()));
+                let tier = Some(hits.len() as u32);
+                let heading = Some(heading.clone());
                 hits.push(Candidate { tier, heading, remark, brief: true, ..definition(node) });
             }
             let dependency = |&(other, edges): &(usize, usize)| Dependency { name: all[other].name.clone(), edges };

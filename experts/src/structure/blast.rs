@@ -48,7 +48,8 @@ impl<'a> Asked<'a> {
             is_exported: changed.iter().any(|node| node.is_exported()),
         };
         let is_of_files = changed.iter().all(|node| node.is_file());
-        let (most, mut far) = (MAX_INDIRECT_HITS.max(self.request.limit), indirect);
+        let most = MAX_INDIRECT_HITS.max(self.request.limit);
+        let mut far = indirect;
         far.retain(|found| self.request.is_in_scope(found.node.path()));
         let omitted = far.len().saturating_sub(most);
         let mut hits: Vec<Candidate> =

@@ -238,7 +238,8 @@ impl<'a> Asked<'a> {
     /// The lines of documents that mention what changed, as they are now.
     fn documents(&self, diff: &Diff<'a>) -> BTreeSet<(&'a str, u32)> {
         let citing = |changed: &Changed<'a>| {
-            let (node, is_old) = (changed.gone.unwrap_or(changed.node), changed.gone.is_some());
+            let node = changed.gone.unwrap_or(changed.node);
+            let is_old = changed.gone.is_some();
             let edges = node.incoming().filter(|edge| edge.kind == EdgeKind::Cites);
             edges.filter_map(move |edge| {
                 let path = node.graph().node(edge.from).path();

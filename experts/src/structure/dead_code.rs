@@ -32,7 +32,8 @@ impl<'a> Asked<'a> {
         let mut unused = query::unused(self.graph, &|node| self.is_in_application(node), self.cancelled);
         unused.retain(|node| self.is_wanted(node.file()));
         unused.retain(|&node| !self.is_used_without_its_name(node));
-        let (suspects, in_doubt) = (unused.len(), self.named_out_of_sight(&unused));
+        let suspects = unused.len();
+        let in_doubt = self.named_out_of_sight(&unused);
         unused.retain(|node| !in_doubt.contains(node.name()));
         // Outside code can import any name of a module that lists no exports, and reflection can call any public method.
         let is_open = |node: Node| {

@@ -104,7 +104,8 @@ impl<'a> Asked<'a> {
 
     pub(super) fn members(&self) -> Reply {
         let mut reply = Reply::default();
-        let (holders, mut each) = (self.subjects.meant(), Vec::new());
+        let holders = self.subjects.meant();
+        let mut each = Vec::new();
         for &holder in &holders {
             let opened = |member: Node<'a>| {
                 if member.kind() == Kind::Extension { member.children().collect() } else { vec![member] }
@@ -140,7 +141,8 @@ impl<'a> Asked<'a> {
 
 fn defined(node: Node) -> Defined {
     if node.is_file() && node.file().language().is_some() {
-        let (lines, definitions) = (node.end_line() as usize, node.file().definitions().count());
+        let lines = node.end_line() as usize;
+        let definitions = node.file().definitions().count();
         return Defined::SourceFile { path: node.path().to_owned(), lines, definitions };
     }
     Defined::One { named: Named::of(node), kind: node.kind() }

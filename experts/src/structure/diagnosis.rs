@@ -18,7 +18,9 @@ impl Asked<'_> {
         let by_provenance = [Provenance::Extracted, Provenance::Inferred, Provenance::Ambiguous]
             .map(|provenance| (provenance.as_str(), with(provenance)));
         let mut by_kind: BTreeMap<&'static str, usize> = BTreeMap::new();
-        edges.iter().for_each(|edge| *by_kind.entry(edge.kind.as_str()).or_default() += 1);
+        for edge in &edges {
+            *by_kind.entry(edge.kind.as_str()).or_default() += 1;
+        }
         let collapsed = edges.len()
             - edges.iter().map(|edge| (edge.from, edge.to, edge.kind.as_str())).collect::<FxHashSet<_>>().len();
         let loops = edges.iter().filter(|edge| edge.from == edge.to).count();
@@ -44,7 +46,8 @@ impl Asked<'_> {
         let mut hits = self.review_hits(&doubtful);
         dangling.sort_by_key(|import| self.graph.file(import.file).is_auxiliary());
         for import in &dangling {
-            let (tier, heading) = (Some(Review::Dangling as u32), Some(Heading::Review(Review::Dangling)));
+            let tier = Some(Review::Dangling as u32);
+            let heading = Some(Heading::Review(Review::Dangling));
             hits.push(Candidate { tier, heading, ..sites_in(self.graph.file(import.file).node(), vec![import.line]) });
         }
         hits.sort_by_key(|hit| hit.tier);

@@ -186,7 +186,8 @@ impl<'a> Asked<'a> {
                 flow.before = Some((broken.user, broken.line));
             }
             let (step, line) = flow.before.unwrap_or((flow.entry, flow.entry.line()));
-            let (name, uses) = (step.qualified(), flow.changed.qualified());
+            let name = step.qualified();
+            let uses = flow.changed.qualified();
             findings::BrokenFlow {
                 path: flow.entry.path().to_owned(),
                 line: flow.entry.line(),

@@ -16,7 +16,8 @@ impl Asked<'_> {
             Relation::CallHubs => (by(HubMeasure::Callers), Unit::Caller),
             Relation::FanOut => (query::fan_out(self.graph, self.cancelled), Unit::Callee),
             Relation::UntestedHubs => {
-                let (mut hubs, is_tested) = (by(HubMeasure::Dependents), query::tested(self.graph, self.cancelled));
+                let mut hubs = by(HubMeasure::Dependents);
+                let is_tested = query::tested(self.graph, self.cancelled);
                 hubs.retain(|hub| !is_tested[hub.node.id.0 as usize] && !hub.node.file().is_auxiliary());
                 (hubs, Unit::Dependent)
             }

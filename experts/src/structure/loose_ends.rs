@@ -87,7 +87,8 @@ impl<'a> Asked<'a> {
         }
         let mut loose = Vec::new();
         for (path, occurrences) in self.haystack().occurrences(names, |path| self.sight(path) != Sight::Inert) {
-            let (sight, file) = (self.sight(path), self.graph.file_at(path));
+            let sight = self.sight(path);
+            let file = self.graph.file_at(path);
             let explained = file.map(|file| explained_lines(file, names)).unwrap_or_default();
             for found in occurrences {
                 let is_doc = || file.is_some_and(|file| file.definitions().any(|it| it.doc().contains(&found.line)));
@@ -165,7 +166,9 @@ pub(super) fn explained_lines<'n>(file: File, names: &[&'n str]) -> FxHashSet<(&
     let sought = |node: Node| names.iter().copied().find(|name| *name == spelt_as(node));
     let mut lines = FxHashSet::default();
     for node in std::iter::once(file.node()).chain(file.definitions()) {
-        if let Some(name) = sought(node).filter(|_| !node.is_file()) {
+        if let Some(name) = sought(node)
+            && !node.is_file()
+        {
             lines.extend((node.start_line()..=node.line()).map(|line| (name, line)));
         }
         for edge in node.outgoing().filter(|edge| rules_out_namesakes(edge, node.graph())) {

@@ -164,7 +164,8 @@ pub(crate) fn definition(node: Node) -> Candidate {
 
 fn item(node: Node) -> Item {
     let inside = (!node.is_file()).then_some(node);
-    let (name, qualified) = (inside.map(|node| node.name().to_owned()), inside.map(Node::qualified));
+    let name = inside.map(|node| node.name().to_owned());
+    let qualified = inside.map(Node::qualified);
     Item { path: node.path().to_owned(), name, qualified, line: node.line(), ..Item::default() }
 }
 

@@ -26,7 +26,8 @@ impl<'a> Asked<'a> {
         }
         // A blast radius orders its hits by depth, and these are all of its first ring.
         let is_grouped = self.request.sub_query.relation != Relation::Impact;
-        let (mut each, mut hits) = (Vec::new(), Vec::new());
+        let mut each = Vec::new();
+        let mut hits = Vec::new();
         for (&node, place) in meant.iter().zip(0..).take_while(|_| !(self.cancelled)()) {
             let (own_hits, found) = match direction {
                 Direction::Imports if node.is_file() => self.imports(node),

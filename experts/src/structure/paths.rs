@@ -60,7 +60,8 @@ impl<'a> Asked<'a> {
     /// For a bag of names: the chain of calls among them, ahead of their definitions.
     pub(super) fn chain(&self) -> Option<Reply> {
         let route = query::chain_among(self.graph, &self.request.sub_query.names, self.cancelled)?;
-        let (mut reply, definitions) = (found(&route, false), self.definitions().hits);
+        let mut reply = found(&route, false);
+        let definitions = self.definitions().hits;
         let after = reply.hits.len() as u32;
         reply.hits.extend(definitions.into_iter().map(|hit| Candidate {
             tier: hit.tier.map(|tier| tier + after),
@@ -180,7 +181,9 @@ pub(super) fn reply_for(route: &Route) -> Reply {
         qualified: (!node.is_file()).then(|| node.qualified()),
         ..Hop::default()
     };
-    let (mut hops, mut hits, mut before) = (vec![stop(route.start)], Vec::new(), route.start);
+    let mut hops = vec![stop(route.start)];
+    let mut hits = Vec::new();
+    let mut before = route.start;
     for hop in &route.hops {
         hops.push(Hop {
             via: Some(hop.via),

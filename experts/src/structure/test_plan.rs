@@ -64,7 +64,9 @@ impl<'a> Asked<'a> {
         let mut near: BTreeMap<NodeId, (u32, Vec<u32>)> = BTreeMap::new();
         let in_tests = || affected.iter().filter(|found| found.node.is_test() && found.via != query::Via::Imports);
         let mut crowds: BTreeMap<NodeId, usize> = BTreeMap::new();
-        in_tests().for_each(|found| *crowds.entry(found.through.id).or_default() += 1);
+        for found in in_tests() {
+            *crowds.entry(found.through.id).or_default() += 1;
+        }
         let mut in_crowd = BTreeSet::new();
         for found in in_tests() {
             let depth = if found.is_direct { 1 } else { found.depth };

@@ -43,7 +43,8 @@ impl Queue {
         if folders.len() > most.unwrap_or_else(half_of_the_limit) {
             return Err(io::Error::other("the folders would take over half of fs.inotify.max_user_watches"));
         }
-        let (before, mut is_whole) = (std::mem::take(&mut self.folders), true);
+        let before = std::mem::take(&mut self.folders);
+        let mut is_whole = true;
         for &folder in folders {
             match self.add(&root.join(folder)) {
                 // One folder that is mounted in two places has one watch.
@@ -72,7 +73,8 @@ impl Queue {
 
     /// All that has happened since the last call. None if events were lost, or a folder came, went or moved.
     pub(super) fn drain(&mut self) -> Option<Vec<Event>> {
-        let (mut events, mut is_whole) = (Vec::new(), true);
+        let mut events = Vec::new();
+        let mut is_whole = true;
         while events.len() < MAX_EVENTS {
             let read = match self.inotify.read_events(&mut self.buffer) {
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => return is_whole.then_some(events),

@@ -68,7 +68,8 @@ impl Watcher {
     }
 
     fn cover(&mut self, root: &Path, snapshot: &Snapshot) {
-        (self.is_covered, self.unheard) = (false, None);
+        self.is_covered = false;
+        self.unheard = None;
         if self.has_given_up || self.refreshes <= UNWATCHED_REFRESHES {
             return;
         }
@@ -114,7 +115,8 @@ impl Watcher {
             let state = next.state(file.id);
             state.witness.stamp.is_linked || state::owes_a_parse(state.slow_parses)
         };
-        let (graph, known) = (next.graph(), self.unheard.take());
+        let graph = next.graph();
+        let known = self.unheard.take();
         let files: Vec<File> = match &known {
             Some(known) => known.iter().chain(survey.files.keys()).filter_map(|path| graph.file_at(path)).collect(),
             None => graph.files().collect(),

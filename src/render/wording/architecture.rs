@@ -38,7 +38,8 @@ pub(super) fn hubs(hubs: &Hubs) -> String {
 pub(super) fn entry_points(found: &EntryPoints) -> String {
     let in_tests =
         if found.in_tests == 0 { String::new() } else { format!(" {} more in tests are left out.", found.in_tests) };
-    let (routes, commands) = (counted(found.routes.len(), "route"), counted(found.commands.len(), "command"));
+    let routes = counted(found.routes.len(), "route");
+    let commands = counted(found.commands.len(), "command");
     format!("{routes}, {commands}, {}.{in_tests}", counted(found.entry_points.len(), "program"))
 }
 

@@ -5,7 +5,8 @@ use quorum_experts::findings::{Caution, Doubt, NameReading, NameRemark};
 use super::phrases::{agreeing, counted, listed};
 
 pub(super) fn name(remark: &NameRemark, has_doubts: bool) -> String {
-    let (asked, candidates) = (&remark.asked, listed(&remark.candidates, 5));
+    let asked = &remark.asked;
+    let candidates = listed(&remark.candidates, 5);
     match remark.reading {
         NameReading::FromWords => format!("Read \"{asked}\" as {candidates}."),
         NameReading::CloseToText => format!("The closest name to {asked} is {candidates}."),

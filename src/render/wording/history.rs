@@ -62,7 +62,9 @@ fn subject(subject: &HistorySubject) -> String {
 }
 
 fn outcome(of: &HistoryOf) -> Vec<String> {
-    let (what, period, commits) = (subject(&of.subject), period(&of.past), counted(of.commits, "commit"));
+    let what = subject(&of.subject);
+    let period = period(&of.past);
+    let commits = counted(of.commits, "commit");
     let at_least = if of.is_whole { "" } else { "At least " };
     let changes = |last| format!("{at_least}{commits}{period} changed {what}. The last was written {}.", cited(last));
     vec![match &of.outcome {

@@ -20,7 +20,8 @@ pub(crate) fn text(overlap: &Overlap, limit: usize, ink: Ink) -> String {
         lines.push(ink.strong(heading(pair)));
         for collision in pair.collisions.iter().take(limit) {
             let Definition { path, line, qualified } = &collision.definition;
-            let (place, name) = (ink.place(format_args!("{path}:{line}")), ink.name(qualified));
+            let place = ink.place(format_args!("{path}:{line}"));
+            let name = ink.name(qualified);
             lines.push(format!("  {}: {name} ({place})", label(&collision.cause)));
             lines.push(ink.plain(format_args!("    {}", explanation(pair, collision))));
         }
@@ -62,7 +63,8 @@ fn heading(pair: &Pair) -> String {
         [_, 0] => format!("{first} and {second}: {second} changes nothing since {base}."),
         [one, other] => {
             let found = counted(pair.collisions.len(), "collision");
-            let (one, other) = (counted(one, "file"), counted(other, "file"));
+            let one = counted(one, "file");
+            let other = counted(other, "file");
             format!("{first} ({one}) and {second} ({other}), since {base}: {found}.")
         }
     }

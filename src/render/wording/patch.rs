@@ -9,7 +9,8 @@ const LISTED_CANDIDATES: usize = 8;
 
 pub(crate) fn summary(renaming: &Renaming, new_name: &str) -> String {
     let subject = renaming.definitions.first().map_or("", |first| &first.qualified);
-    let (edits, files) = (counted(renaming.edits, "place"), counted(renaming.files, "file"));
+    let edits = counted(renaming.edits, "place");
+    let files = counted(renaming.files, "file");
     let review = match renaming.review.len() {
         0 => "There is no line to review.".to_owned(),
         lines => format!("{} to review:", counted(lines, "line")),

@@ -67,7 +67,8 @@ fn caller(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 async fn source(State(site): Shared, Arguments(ByPath { path }): Arguments<ByPath>) -> Reply {
-    let (root, missing) = (site.router.index.repository.root().to_owned(), format!("{path} is not an indexed file."));
+    let root = site.router.index.repository.root().to_owned();
+    let missing = format!("{path} is not an indexed file.");
     let source = site.router.with_index(Door::Web, move |index| {
         let of_file =
             |file: quorum_graph::File| Some(json!({"text": index.text(&root, file.id)?, "is_code": file.is_code()}));

@@ -77,10 +77,12 @@ struct LooseEnd {
 
 async fn search(State(site): Shared, asked: Result<Json<Asked>, JsonRejection>) -> Reply {
     let Json(Asked { question, scope, limit }) = asked.map_err(unreadable)?;
-    let (query, cancel) = (Query { scope, limit, door: Door::Web, ..Query::new(question) }, site.stop.child_token());
+    let query = Query { scope, limit, door: Door::Web, ..Query::new(question) };
+    let cancel = site.stop.child_token();
     // A browser that leaves drops this future. The search must outlive it, to store its receipt.
     let _leaving = cancel.clone().drop_guard();
-    let (started, searcher) = (SystemTime::now(), Arc::clone(&site));
+    let started = SystemTime::now();
+    let searcher = Arc::clone(&site);
     let outcome = tokio::spawn(on_own_thread(async move { searcher.router.search(query, cancel).await })).await;
     let answer = match outcome.flatten().map_err(|error| Error::Failed(format!("the search failed: {error}")))? {
         Ok(answer) => answer.with_paths_from_top(),
@@ -88,8 +90,10 @@ async fn search(State(site): Shared, asked: Result<Json<Asked>, JsonRejection>) 
         Err(error) => return Err(error.into()),
     };
 
-    let (summary, loose_ends) = (answer.summary.clone(), loose_ends(&answer));
-    let (root, masks_secrets) = (site.router.index.repository.root().to_owned(), site.router.masks_secrets);
+    let summary = answer.summary.clone();
+    let loose_ends = loose_ends(&answer);
+    let root = site.router.index.repository.root().to_owned();
+    let masks_secrets = site.router.masks_secrets;
     let of_index = site.router.with_index(Door::Web, move |index| {
         let is_settled = index.graph().files().all(|file| index.modified(file.id) < started);
         Ok(OfIndex {

@@ -61,7 +61,9 @@ fn read(bytes: &[u8], origin: &Origin) -> Result<(Sketch, Option<Vouch>), String
     let mut reader = Reader::default();
     let documents: Vec<Indexed> =
         index.documents.iter().filter_map(|document| reader.define_all(document, origin)).collect();
-    documents.iter().for_each(|indexed| reader.link_all(indexed));
+    for indexed in &documents {
+        reader.link_all(indexed);
+    }
     Ok((reader.sketch, None))
 }
 
@@ -93,7 +95,8 @@ fn is_definition(occurrence: &Occurrence) -> bool {
 
 /// The innermost body around each position. Positions must rise from call to call.
 fn owners(bodies: &[(Span, Item)]) -> impl FnMut(Span, Option<Item>) -> Option<Item> {
-    let (mut coming, mut open) = (bodies.iter().peekable(), Vec::new());
+    let mut coming = bodies.iter().peekable();
+    let mut open = Vec::new();
     move |at, except| {
         open.extend(std::iter::from_fn(|| coming.next_if(|(body, _)| body.start <= at.start)));
         open.retain(|(body, _): &&(Span, Item)| body.end >= at.end);
@@ -121,14 +124,17 @@ impl<'i> Reader<'i> {
             let class = class.filter(|class| *class != item);
             let around = owner(at, Some(item));
             let outer = if self.sketch.definition(item).kind.is_data() { class.or(around) } else { around.or(class) };
-            outer.into_iter().for_each(|outer| self.sketch.nest(item, outer));
+            if let Some(outer) = outer {
+                self.sketch.nest(item, outer);
+            }
         }
         drop(owner);
         Some(indexed)
     }
 
     fn define(&mut self, occurrence: &'i Occurrence, indexed: &mut Indexed) -> Option<Item> {
-        let (at, body) = (range(occurrence)?, body(occurrence));
+        let at = range(occurrence)?;
+        let body = body(occurrence);
         let descriptors = scip::symbol::parse_symbol(&occurrence.symbol).ok()?.descriptors;
         let suffixes: Vec<Suffix> =
             descriptors.iter().map(|descriptor| descriptor.suffix.enum_value_or_default()).collect();
@@ -179,8 +185,9 @@ impl<'i> Reader<'i> {
             uses.iter().filter(|(_, to)| is_module(*to)).filter_map(|(at, _)| source.import_at(*at)).collect();
         let mut owner = owners(bodies);
         for (at, to) in uses {
-            let (from, to_file, kind) =
-                (owner(at, None).unwrap_or(*file), self.sketch.file_of(to), self.sketch.definition(to).kind);
+            let from = owner(at, None).unwrap_or(*file);
+            let to_file = self.sketch.file_of(to);
+            let kind = self.sketch.definition(to).kind;
             let to = self
                 .sketch
                 .parent(to)
@@ -216,7 +223,8 @@ impl<'i> Reader<'i> {
                 .filter_map(|base| self.target(&information.symbol).zip(self.target(&base.symbol)))
                 .collect::<Vec<_>>()
             {
-                let (line, is_type) = (self.sketch.definition(from).line, self.sketch.definition(from).kind.is_type());
+                let line = self.sketch.definition(from).line;
+                let is_type = self.sketch.definition(from).kind.is_type();
                 let kind = if is_type { EdgeKind::Inherits } else { EdgeKind::Overrides };
                 if from != to && self.sketch.definition(from).kind != Kind::Constructor {
                     self.sketch.link(from, line, to, kind, Provenance::Extracted);

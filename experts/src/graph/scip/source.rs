@@ -42,11 +42,12 @@ impl Source {
         let text =
             if document.text.is_empty() { quorum_index::decode(&on_disk) } else { document.text.as_str().into() };
         let lines: Vec<String> = text.lines().map(str::to_owned).collect();
-        let (mut statement, mut open) = (None, 0);
+        let mut statement = None;
+        let mut open = 0;
         let import_of = |(line, number): (&String, u32)| {
             if open <= 0 {
-                (statement, open) =
-                    (IMPORT_STARTS.iter().any(|start| line.trim_start().starts_with(start)).then_some(number), 0);
+                statement = IMPORT_STARTS.iter().any(|start| line.trim_start().starts_with(start)).then_some(number);
+                open = 0;
             }
             let count = |marks: [char; 2]| line.matches(marks).count() as isize;
             open += if statement.is_some() { count(['(', '{']) - count([')', '}']) } else { 0 };
@@ -73,7 +74,8 @@ impl Source {
             });
             past.next().map_or(line.len(), |(offset, _)| offset)
         };
-        let (start, end) = (offset(at.start.1), offset(at.end.1));
+        let start = offset(at.start.1);
+        let end = offset(at.end.1);
         Some([&line[..start], line.get(start..end)?, &line[end..]])
     }
 

@@ -76,7 +76,8 @@ impl Message {
     /// The best fit of a line's strings. Those that are joined in the line count as one.
     pub(super) fn fit_of_line(&self, line: &str) -> Fit {
         let line = line[..line.floor_char_boundary(MAX_LINE_BYTES)].trim();
-        let (mut best, mut joined) = (Fit::default(), Fit::default());
+        let mut best = Fit::default();
+        let mut joined = Fit::default();
         for string in strings(line) {
             let fit = self.fit(string);
             // `shop.orders` is a name that a message may hold, and no text.
@@ -94,7 +95,8 @@ impl Message {
     }
 
     fn fit(&self, format: &str) -> Fit {
-        let (mut fit, mut from) = (Fit::default(), 0);
+        let mut fit = Fit::default();
+        let mut from = 0;
         for fixed in without_placeholders(format).split('\0').map(words) {
             let mut rest = &fixed[..];
             while let Some(first) = rest.first() {
@@ -148,7 +150,8 @@ fn is_statement(text: &str) -> bool {
 }
 
 fn quoted(line: &str) -> Vec<&str> {
-    let (mut found, mut open) = (Vec::new(), None::<(usize, char)>);
+    let mut found = Vec::new();
+    let mut open = None::<(usize, char)>;
     let mut before = ' ';
     for (at, c) in line.char_indices() {
         match open {
@@ -168,7 +171,8 @@ fn quoted(line: &str) -> Vec<&str> {
 
 /// Puts a NUL for each of `{name}`, `${name}`, `%s`, `%(name)d`, `$name`, `:name` and `<tag>`, and a space for an escape.
 fn without_placeholders(format: &str) -> String {
-    let (mut fixed, mut rest) = (String::new(), format);
+    let mut fixed = String::new();
+    let mut rest = format;
     while let Some(c) = rest.chars().next() {
         let after = &rest[c.len_utf8()..];
         let name = after.len() - after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_').len();

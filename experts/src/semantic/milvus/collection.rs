@@ -115,7 +115,8 @@ impl Collection {
 
     /// Ids are hashes, so a full page is split by their next digit. That needs no order from the server.
     pub(super) async fn ids(&self) -> Result<FxHashSet<String>> {
-        let (mut ids, mut prefixes) = (FxHashSet::default(), vec![String::new()]);
+        let mut ids = FxHashSet::default();
+        let mut prefixes = vec![String::new()];
         while let Some(prefix) = prefixes.pop() {
             let page =
                 self.column(format!("{} and id >= \"{prefix}\" and id < \"{prefix}g\"", self.own_rows()), "id").await?;

@@ -40,7 +40,9 @@ struct Session {
 }
 
 pub(crate) fn milvus(mut settings: Settings, options: &Options) -> Result<Milvus, String> {
-    let (model, folder, weights) = (settings.model.take(), settings.folder.take(), settings.weights.take());
+    let model = settings.model.take();
+    let folder = settings.folder.take();
+    let weights = settings.weights.take();
     let embedding = Embedding::new(embedding::Settings { model, folder, weights }, options)?;
     Ok(Milvus { settings, repo: options.setting.repo.clone(), embedding, session: OnceCell::new() })
 }
@@ -79,13 +81,16 @@ fn hex(parts: &[&str]) -> String {
 
 fn digest(index: &Snapshot) -> String {
     let mut hasher = Xxh3::new();
-    passages::files(index).for_each(|file| hasher.update(&passages::file_key(index, file).to_le_bytes()));
+    for file in passages::files(index) {
+        hasher.update(&passages::file_key(index, file).to_le_bytes());
+    }
     format!("{:032x}", hasher.digest128())
 }
 
 impl Milvus {
     fn failed(&self, secrets: &Secrets, error: &milvus::v2::error::Error) -> ExpertError {
-        let (url, cause) = (&self.settings.url, secrets.hide(&with_causes(error)));
+        let url = &self.settings.url;
+        let cause = secrets.hide(&with_causes(error));
         ExpertError::new(
             "milvus",
             format!("Milvus at {url} failed: {cause}. Check that it runs, and `url` and `token`."),
@@ -119,7 +124,8 @@ impl Milvus {
 
     /// New rows go in before old ones go out, so a search meanwhile misses nothing.
     async fn sync(&self, session: &Session, work: Work) -> Result<(), ExpertError> {
-        let (collection, embedder) = (&session.collection, self.embedding.embedder().await?);
+        let collection = &session.collection;
+        let embedder = self.embedding.embedder().await?;
         let failed = |error| self.failed(&session.secrets, &error);
         let any_vector = embedder.model.embed("state")?;
         if !collection.exists().await.map_err(failed)? {
@@ -127,7 +133,8 @@ impl Milvus {
             collection.load().await.map_err(failed)?;
         }
         let stored = collection.ids().await.map_err(failed)?;
-        let (mut wanted, mut behind) = (FxHashSet::default(), Vec::new());
+        let mut wanted = FxHashSet::default();
+        let mut behind = Vec::new();
         let rows_of = |file: quorum_graph::File| {
             let row = |passage: passages::Passage| {
                 let name = passage.spot.definition(file).map(|node| node.qualified()).unwrap_or_default();
@@ -178,8 +185,11 @@ impl Expert for Milvus {
     }
 
     async fn call(&self, request: Request, _: CancellationToken) -> Result<Reply, ExpertError> {
-        let (session, embedder, index) = (self.session().await?, self.embedding.embedder().await?, request.index()?);
-        let (collection, failed) = (&session.collection, |error| self.failed(&session.secrets, &error));
+        let session = self.session().await?;
+        let embedder = self.embedding.embedder().await?;
+        let index = request.index()?;
+        let collection = &session.collection;
+        let failed = |error| self.failed(&session.secrets, &error);
         let state =
             if collection.exists().await.map_err(failed)? { collection.state().await.map_err(failed)? } else { None };
         let absent = || {

@@ -78,8 +78,10 @@ impl<'s> Localiser<'s> {
         let [whole, title, prose, synonyms] = queries.map(|query| View::new(&matches, query.dense(&sought)));
         let mentions = Mentions::find(index.graph(), &request.question, report);
 
-        let (best_whole, best_title) = (whole.best_chunk(), title.best_chunk());
-        let (mut shortlist, mut others) = (Vec::new(), Vec::new());
+        let best_whole = whole.best_chunk();
+        let best_title = title.best_chunk();
+        let mut shortlist = Vec::new();
+        let mut others = Vec::new();
         for (at, FileMatches { file, terms, .. }) in matches.files.iter().enumerate() {
             let is_product = is_product(*file);
             for (chunk, in_whole) in whole.chunks[at].iter().enumerate().filter(|(_, score)| **score > 0.0) {

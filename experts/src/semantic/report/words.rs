@@ -58,7 +58,8 @@ impl Localiser<'_> {
         self.add_presence(signals, "words of the prose held", &self.prose.query, 2);
         self.add_presence(signals, "rare words held", &self.whole.query, 3);
 
-        let (matches, suspect) = (&self.matches, |at: usize| self.shortlist[at]);
+        let matches = &self.matches;
+        let suspect = |at: usize| self.shortlist[at];
         signals.add("share of the title", |at| {
             self.own.coverage(matches, self.file(suspect(at)), Some(suspect(at).chunk))
         });

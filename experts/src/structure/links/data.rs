@@ -60,10 +60,10 @@ impl<'a> Asked<'a> {
                 _ => {
                     places.add(Role::Defines, link.node, link.line, "");
                     // An annotation above a class may name its table.
-                    for line in
-                        (link.node.start_line()..link.node.line()).filter(|_| is_model(link) && query.wants_definition)
-                    {
-                        places.add_context(Role::Defines, link.node, line);
+                    if is_model(link) && query.wants_definition {
+                        for line in link.node.start_line()..link.node.line() {
+                            places.add_context(Role::Defines, link.node, line);
+                        }
                     }
                 }
             }
@@ -113,7 +113,9 @@ impl<'a> Asked<'a> {
                 .node
                 .outgoing()
                 .filter(|it| it.kind == EdgeKind::Calls && link.target.is_some_and(|model| model.id == it.to));
-            made.for_each(|edge| places.add_context(Role::Writes, link.node, edge.site));
+            for edge in made {
+                places.add_context(Role::Writes, link.node, edge.site);
+            }
         }
         for (line, sort) in self.writes_by_text(name) {
             if query.writes.is_empty() || query.writes.contains(&sort) || sort == "save" {

@@ -24,7 +24,8 @@ impl<'a> Asked<'a> {
             self.graph.entries().filter(|it| nodes.iter().any(|node| node.id == it.node)).collect();
         nodes.retain(|node| entries.iter().any(|entry| entry.node == node.id) && !node.is_test());
 
-        let (mut places, mut requesters) = (Places::default(), Vec::new());
+        let mut places = Places::default();
+        let mut requesters = Vec::new();
         for &node in &nodes {
             let own = entries.iter().filter(|entry| entry.node == node.id);
             let Some(entry) =

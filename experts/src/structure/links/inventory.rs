@@ -21,7 +21,8 @@ impl<'a> Asked<'a> {
     pub(super) fn inventory(&self, sort: Inventory) -> Option<Reply> {
         let all = self.all_of(sort);
         let general = of_text(OF_INVENTORIES);
-        let (mut links, mut words) = (all.clone(), Vec::new());
+        let mut links = all.clone();
+        let mut words = Vec::new();
         if let Some(reply) = self.jobs_by_class(sort, all.len()) {
             return Some(reply);
         }

@@ -82,8 +82,10 @@ impl<'a> Asked<'a> {
             .flat_map(|&node| query::callers(node))
             .map(|call| (self.graph.node(call.edge.from), call.edge.site));
         let calls: Vec<(Node, u32)> = calls.filter(|(from, _)| !from.is_test() && !nodes.contains(from)).collect();
-        for &(from, line) in calls.iter().filter(|_| calls.len() <= MAX_CALLERS) {
-            places.add_unless_shown(Role::CallsThose, from, line);
+        if calls.len() <= MAX_CALLERS {
+            for &(from, line) in &calls {
+                places.add_unless_shown(Role::CallsThose, from, line);
+            }
         }
     }
 

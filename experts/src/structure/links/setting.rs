@@ -47,8 +47,12 @@ impl<'a> Asked<'a> {
 
         let given: FxHashSet<_> =
             links.iter().filter(|it| it.part == Part::Defines).map(|it| (it.node.id, it.line)).collect();
-        let (mut places, mut holders, mut reads) = (Places::default(), namesakes, Vec::new());
-        holders.iter().for_each(|&holder| places.add(Role::Defines, holder, holder.line(), ""));
+        let mut places = Places::default();
+        let mut holders = namesakes;
+        let mut reads = Vec::new();
+        for &holder in &holders {
+            places.add(Role::Defines, holder, holder.line(), "");
+        }
         for line @ Line { node, number, is_in_comment, .. } in lines {
             let is_given = given.contains(&(node.id, number));
             let file = node.file();
@@ -117,7 +121,8 @@ impl<'a> Asked<'a> {
             (0..parts.len().min(1 + MAX_PREFIX_PARTS)).map(|first| parts[first..].concat()).collect();
         let (section, last) =
             name.rsplit_once('.').map_or(("", ""), |(start, last)| (start.rsplit('.').next().unwrap_or(start), last));
-        let (section, last) = (setting_key(section), setting_key(last));
+        let section = setting_key(section);
+        let last = setting_key(last);
         let is_named = |node: &Node| {
             let own = setting_key(node.name());
             let is_in_section = || node.parent().is_some_and(|parent| setting_key(parent.name()).contains(&section));
@@ -151,7 +156,9 @@ impl<'a> Asked<'a> {
             let later = lines.iter().zip(1..).take(node.end_line() as usize).skip(number as usize);
             let uses =
                 later.filter(|(line, _)| node.kind().is_function() && identifiers(line).any(|it| it.1 == assigned));
-            uses.take(MAX_LOCAL_USES).for_each(|(_, number)| places.add_unless_shown(Role::Applies, node, number));
+            for (_, number) in uses.take(MAX_LOCAL_USES) {
+                places.add_unless_shown(Role::Applies, node, number);
+            }
         }
         names.sort_unstable();
         names.dedup_by_key(|name| setting_key(name));
@@ -215,7 +222,8 @@ impl<'a> Asked<'a> {
         if !node.is_file() || !folder.ends_with("config") {
             return;
         }
-        let (text, stem) = (self.text(node.path()), name.split('.').next().unwrap_or(name));
+        let text = self.text(node.path());
+        let stem = name.split('.').next().unwrap_or(name);
         let lines: Vec<&str> = text.lines().take(line as usize).collect();
         let Some(key) = keys_of_line(node.path(), &lines).into_iter().next() else { return };
         let links = self.graph.links_of(Space::Setting, &setting_key(&format!("{stem}.{key}")));

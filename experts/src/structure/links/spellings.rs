@@ -51,7 +51,8 @@ impl<'a> Asked<'a> {
             }
             let owner = file.owners();
             for it in found.iter().filter(|it| !it.starts_longer_key()) {
-                let (is_string, is_in_comment) = (it.is_whole_string(), it.is_in_comment());
+                let is_string = it.is_whole_string();
+                let is_in_comment = it.is_in_comment();
                 lines.push(Line { node: owner(it.line), number: it.line, is_string, is_in_comment });
             }
         }

@@ -58,7 +58,8 @@ impl Asked<'_> {
         }
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-        let (mut hits, mut count) = (Vec::new(), 0);
+        let mut hits = Vec::new();
+        let mut count = 0;
         for (_, file, titles) in best.into_iter().take(FILES) {
             let owner = file.owners();
             for (_, line) in titles.into_iter().take(TESTS_IN_FILE / (hits.len().min(1) + 1)) {

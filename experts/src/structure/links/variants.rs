@@ -20,7 +20,8 @@ const MAX_VARIANTS: usize = 60;
 
 impl<'a> Asked<'a> {
     pub(super) fn variants(&self) -> Option<Reply> {
-        let (general, bases) = (of_text(OF_ASKING), of_text(OF_BASES));
+        let general = of_text(OF_ASKING);
+        let bases = of_text(OF_BASES);
         let mut asked: Vec<Term> = self.request.sub_query.words.iter().flat_map(|word| of_text(word)).collect();
         asked.retain(|term| !general.contains(term));
         // All that is telling in the name must be asked for, and be most of what is.

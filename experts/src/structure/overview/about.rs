@@ -30,8 +30,12 @@ fn declared(name: &str, manifest: &str) -> Option<String> {
 fn first_paragraph(readme: &str) -> Option<String> {
     use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-    let (mut text, mut html, mut linked_bytes) = (String::new(), String::new(), 0);
-    let (mut is_in_link, mut is_in_image, mut is_in_aside) = (false, false, false);
+    let mut text = String::new();
+    let mut html = String::new();
+    let mut linked_bytes = 0;
+    let mut is_in_link = false;
+    let mut is_in_image = false;
+    let mut is_in_aside = false;
     for event in Parser::new(readme) {
         match event {
             Event::Start(Tag::Paragraph | Tag::HtmlBlock) => {

@@ -19,7 +19,8 @@ pub(super) fn of(project: &Project) -> Startup {
     for path in folders.into_iter().filter(|it| !quorum_graph::is_auxiliary(&format!("{it}/"))) {
         let folder = Folder { path, ..root };
         if folder.has_any(&lacking) {
-            let (inner, quoted) = (in_folder(&folder), shlex::try_quote(path).unwrap_or_default());
+            let inner = in_folder(&folder);
+            let quoted = shlex::try_quote(path).unwrap_or_default();
             let placed = |command: String| format!("cd {quoted} && {command}");
             commands.run.extend(inner.run.into_iter().map(placed));
             commands.test.extend(inner.test.into_iter().map(placed));

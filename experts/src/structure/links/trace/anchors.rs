@@ -38,11 +38,13 @@ impl<'a> Asked<'a> {
 
     /// The code that shows a text, itself or by a translation's key.
     fn showing(&self, text: &str) -> Vec<Node<'a>> {
-        let (mut nodes, mut keys) = (Vec::new(), Vec::new());
+        let mut nodes = Vec::new();
+        let mut keys = Vec::new();
         let texts = [text];
         for (path, found) in self.haystack().occurrences(&texts, |_| true) {
             let Some(file) = self.graph.file_at(path) else { continue };
-            let (owner, source) = (file.owners(), self.text(path));
+            let owner = file.owners();
+            let source = self.text(path);
             for line in found.iter().filter(|it| !it.is_in_comment()).map(|it| it.line) {
                 let lines: Vec<&str> = source.lines().take(line as usize).collect();
                 let is_whole = |line: &&str| {

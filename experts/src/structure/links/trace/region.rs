@@ -69,7 +69,8 @@ struct Survey<'g> {
 
 impl<'g> Survey<'g> {
     fn place(&self, node: Node<'g>) -> Place<'g> {
-        let (entry, writes) = (self.entries.get(&node.id), self.writes.get(&node.id).cloned().unwrap_or_default());
+        let entry = self.entries.get(&node.id);
+        let writes = self.writes.get(&node.id).cloned().unwrap_or_default();
         let name = if node.is_file() { node.path().rsplit('/').next().unwrap_or_default() } else { node.name() };
         let mut terms = terms_of_parts(name);
         terms.extend(entry.iter().flat_map(|entry| terms_of_parts(&entry.path)));
@@ -80,7 +81,8 @@ impl<'g> Survey<'g> {
         around.extend(node.parent().iter().flat_map(|parent| of_text(parent.name())));
         around.extend(writes.iter().flat_map(|link| of_text(link.name)));
 
-        let (in_name, in_surroundings) = (self.fits.of_terms(&terms), self.fits.of_terms(&around));
+        let in_name = self.fits.of_terms(&terms);
+        let in_surroundings = self.fits.of_terms(&around);
         let in_body = self.fits.body(node).map_or_else(|| vec![0.0; in_name.len()], |body| body.by_word.clone());
         let best =
             |word: usize| in_name[word].max(IN_SURROUNDINGS * in_surroundings[word]).max(IN_BODY * in_body[word]);
@@ -120,15 +122,23 @@ impl<'a> Asked<'a> {
         // The bits of positive floats sort as they do. What is reached on the way down leads only further down.
         let mut queue: BinaryHeap<(u32, NodeId, Way)> =
             seeds.iter().take(SEEDS).map(|(fit, node)| ((fit / best).powi(2).to_bits(), node.id, Way::Up)).collect();
-        let (steps, mut seen) = (Steps::new(self.graph, entries), FxHashSet::default());
-        let (mut places, mut positions, mut onward) = (Vec::new(), FxHashMap::default(), Vec::new());
-        while let Some((promise, id, way)) = queue.pop().filter(|_| places.len() < MAX_PLACES && !(self.cancelled)()) {
+        let steps = Steps::new(self.graph, entries);
+        let mut seen = FxHashSet::default();
+        let mut places = Vec::new();
+        let mut positions = FxHashMap::default();
+        let mut onward = Vec::new();
+        while let Some((promise, id, way)) = queue.pop()
+            && places.len() < MAX_PLACES
+            && !(self.cancelled)()
+        {
             let node = self.graph.node(id);
             if !self.may_be_traced(node.file()) || !seen.insert((id, way)) {
                 continue;
             }
-            let (up, down) = (steps.of(node, Way::Up), steps.of(node, Way::Down));
-            let (steps_up, steps_down) = (up.len(), down.len());
+            let up = steps.of(node, Way::Up);
+            let down = steps.of(node, Way::Down);
+            let steps_up = up.len();
+            let steps_down = down.len();
             let up = up.iter().filter(|_| way == Way::Up).map(|step| (step, Way::Up, steps_up));
             for (step, way, choices) in up.chain(down.iter().map(|step| (step, Way::Down, steps_down))) {
                 let next = step.end(way);
@@ -144,7 +154,8 @@ impl<'a> Asked<'a> {
             });
         }
         let arc = |step: super::steps::Step| {
-            let (from, to) = (*positions.get(&step.from.id)?, *positions.get(&step.to.id)?);
+            let from = *positions.get(&step.from.id)?;
+            let to = *positions.get(&step.to.id)?;
             Some(Arc { from, to, site: step.site, sort: step.sort })
         };
         let listeners = self.graph.links(Space::Message).filter(|link| link.part == Part::Listens);

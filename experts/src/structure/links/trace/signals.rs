@@ -102,7 +102,8 @@ impl Region<'_> {
     }
 
     fn add_words(&self, signals: &mut Signals) {
-        let (fits, place) = (&self.fits, |at: usize| &self.places[at]);
+        let fits = &self.fits;
+        let place = |at: usize| &self.places[at];
         signals.add_relative("name", |at| fits.coverage(&place(at).in_name));
         signals.add_relative("surroundings", |at| fits.coverage(&place(at).in_surroundings));
         signals.add_relative("body", |at| fits.coverage(&place(at).in_body));
@@ -166,7 +167,8 @@ impl Region<'_> {
             self.places.iter().enumerate().filter(|(_, place)| words::parts(place.node.name()).count() > 1)
         {
             let (count, best) = twins.entry(key(at)).or_default();
-            (*count, *best) = (*count + 1, best.max(self.fits.coverage(&place.anywhere)));
+            *count += 1;
+            *best = best.max(self.fits.coverage(&place.anywhere));
         }
         let of = |at: usize| twins.get(&key(at)).copied().filter(|twins| twins.0 > 1).unwrap_or_default();
         signals.add("twins", |at| scaled(of(at).0.min(5)));
@@ -226,7 +228,8 @@ impl Region<'_> {
             let arc = self.arcs[at];
             if way == Way::Down { (arc.from, arc.to) } else { (arc.to, arc.from) }
         };
-        let (near, far) = (|at: usize| &self.places[ends(at).0], |at: usize| &self.places[ends(at).1]);
+        let near = |at: usize| &self.places[ends(at).0];
+        let far = |at: usize| &self.places[ends(at).1];
         for (sort, name) in SORTS {
             signals.add(name, |at| f32::from(self.arcs[at].sort == sort));
         }
@@ -252,7 +255,9 @@ impl Region<'_> {
         signals.add_relative("adds words", gain);
         let held = |at: usize| self.fits.coverage(&beyond[ends(at).1]);
         let mut best = vec![f32::MIN_POSITIVE; self.places.len()];
-        (0..self.arcs.len()).for_each(|at| best[ends(at).0] = best[ends(at).0].max(held(at)));
+        for at in 0..self.arcs.len() {
+            best[ends(at).0] = best[ends(at).0].max(held(at));
+        }
         signals.add("beside the best choice", |at| (held(at) / best[ends(at).0]).powi(3));
         signals
     }

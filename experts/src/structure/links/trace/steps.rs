@@ -98,7 +98,8 @@ impl<'g> Steps<'g> {
                 EdgeKind::Renders => Sort::Renders,
                 _ => continue,
             };
-            let (from, to) = (self.graph.node(edge.from), self.graph.node(edge.to));
+            let from = self.graph.node(edge.from);
+            let to = self.graph.node(edge.to);
             steps.push(Step { from, to, site: Some(edge.site), sort });
         }
         let unwritten = |sort, other: Node<'g>| match way {
@@ -136,11 +137,14 @@ impl<'g> Steps<'g> {
             let mut others: Vec<_> = named.incoming().filter(is_use).collect();
             others.retain(|edge| !self.graph.node(edge.from).is_test());
             others.dedup_by_key(|edge| edge.from);
-            for edge in others.iter().filter(|_| others.len() <= MAX_SHARERS) {
-                let other = self.graph.node(edge.from);
-                let (from, to, site) = if way == Way::Up { (other, node, edge.site) } else { (node, other, own.site) };
-                if other.file().id != node.file().id {
-                    steps.push(Step { from, to, site: Some(site), sort: Sort::SharedName });
+            if others.len() <= MAX_SHARERS {
+                for edge in &others {
+                    let other = self.graph.node(edge.from);
+                    let (from, to, site) =
+                        if way == Way::Up { (other, node, edge.site) } else { (node, other, own.site) };
+                    if other.file().id != node.file().id {
+                        steps.push(Step { from, to, site: Some(site), sort: Sort::SharedName });
+                    }
                 }
             }
         }
@@ -186,7 +190,8 @@ fn open_requests<'g>(graph: &'g Graph, entries: &[Entry]) -> Vec<Step<'g>> {
     for link in open.filter(|link| !link.node.is_test()) {
         let has_method = |entry: &&Entry| entry.method == link.label || [&*entry.method, link.label].contains(&"ANY");
         for entry in entries.iter().filter(has_method).filter(|it| address_fit(&it.path, link.name).is_some()) {
-            let (from, to) = (link.node, graph.node(entry.node));
+            let from = link.node;
+            let to = graph.node(entry.node);
             steps.push(Step { from, to, site: Some(link.line), sort: Sort::OpenRequest });
         }
     }
@@ -209,8 +214,10 @@ fn namesakes<'g>(graph: &'g Graph, entries: &[Entry]) -> Vec<Step<'g>> {
     for call in graph.unresolved_calls() {
         let from = graph.node(call.from);
         let all = call.name.and_then(|name| by_name.get(&name)).filter(|all| all.len() <= MAX_NAMESAKES);
-        for &to in all.into_iter().flatten().filter(|_| is_written(&from)) {
-            steps.push(Step { from, to, site: Some(call.site), sort: Sort::Namesake });
+        if is_written(&from) {
+            for &to in all.into_iter().flatten() {
+                steps.push(Step { from, to, site: Some(call.site), sort: Sort::Namesake });
+            }
         }
     }
     steps

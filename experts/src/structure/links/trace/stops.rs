@@ -125,7 +125,8 @@ impl<'a> Asked<'a> {
 
     /// The line that holds the most of the words which the place's name lacks.
     fn telling_line(&self, region: &Region, place: &Place) -> Option<u32> {
-        let (all, lines) = (self.lines_of(place.node.path()), place.node.lines());
+        let all = self.lines_of(place.node.path());
+        let lines = place.node.lines();
         let coverage = |line: &str| {
             let held = region.fits.of_terms(&of_text(line));
             let new: Vec<f32> = held.iter().zip(&place.in_name).map(|(held, known)| (held - known).max(0.0)).collect();

@@ -24,7 +24,8 @@ pub(super) fn visits(region: &Region) -> Vec<f32> {
     let starts: Vec<f32> = scores.iter().map(|score| STARTS * (score - best).exp() / total).collect();
 
     let walk = |way: Way, weights: &str, mut here: Vec<f32>| {
-        let (of_steps, of_places) = (region.step_signals(way).scores(weights), places.scores(weights));
+        let of_steps = region.step_signals(way).scores(weights);
+        let of_places = places.scores(weights);
         let mut visits = vec![0.0; here.len()];
         for _ in 0..STEPS {
             let mut next = vec![0.0_f32; here.len()];
@@ -34,7 +35,9 @@ pub(super) fn visits(region: &Region) -> Vec<f32> {
             }
             // Ways that meet again are still one trace.
             here = next.into_iter().map(f32::tanh).collect();
-            visits.iter_mut().zip(&here).for_each(|(sum, more)| *sum += more);
+            for (sum, more) in visits.iter_mut().zip(&here) {
+                *sum += more;
+            }
         }
         visits
     };
