@@ -2,7 +2,7 @@
 
 use quorum_classifier::{Classification, Question};
 use quorum_experts::Context;
-use quorum_experts::notes::{Notebook, Spot, share_of_words, share_of_words_in};
+use quorum_experts::notes::{Location, Notebook, share_of_words, share_of_words_in};
 use serde::Serialize;
 
 use crate::render::wording::brief::{self as wording, Memo};
@@ -75,7 +75,7 @@ async fn open_work(notebook: &Notebook<'_>, words: &[String]) -> Result<Vec<Memo
         let item = &placed.item;
         let text = format!("{} [{}, {}]", item.title, item.kind.as_str(), item.status());
         let share = share_of_words_in([&item.title], &item.anchors, words);
-        memos.push((share, Memo { id: item.id.clone(), text, on: names(&placed.spots) }));
+        memos.push((share, Memo { id: item.id.clone(), text, on: names(&placed.locations) }));
     }
     Ok(best_first(memos))
 }
@@ -84,14 +84,14 @@ async fn open_work(notebook: &Notebook<'_>, words: &[String]) -> Result<Vec<Memo
 async fn notes(notebook: &Notebook<'_>, words: &[String]) -> Result<Vec<Memo>, Error> {
     let mut memos = Vec::new();
     for placed in notebook.notes(|_| true).await?.iter().rev() {
-        let memo = Memo { id: placed.note.id.clone(), text: placed.note.text.clone(), on: names(&placed.spots) };
+        let memo = Memo { id: placed.note.id.clone(), text: placed.note.text.clone(), on: names(&placed.locations) };
         memos.push((share_of_words(&placed.note, words), memo));
     }
     Ok(best_first(memos))
 }
 
-fn names(spots: &[Spot]) -> Vec<String> {
-    spots.iter().filter_map(|spot| spot.node).map(|node| node.qualified()).collect()
+fn names(locations: &[Location]) -> Vec<String> {
+    locations.iter().filter_map(|location| location.node).map(|node| node.qualified()).collect()
 }
 
 fn best_first(mut memos: Vec<(f64, Memo)>) -> Vec<Memo> {

@@ -11,9 +11,9 @@ use crate::words::FileWords;
 use crate::{Skip, Snapshot};
 
 /// A larger file that only grep reads is left to it, as it is more likely data than text that names code.
-const MAX_SIEVED_BYTES: u64 = 512 << 10;
-/// Source that is too large to parse is sieved up to this size.
-const MAX_SIEVED_SOURCE_BYTES: u64 = 32 << 20;
+const MAX_SCANNED_BYTES: u64 = 512 << 10;
+/// Source that is too large to parse has its spellings recorded up to this size, so that grep can pass it by.
+const MAX_SCANNED_SOURCE_BYTES: u64 = 32 << 20;
 
 /// A file as it is now. What it lacks is as it was.
 pub(crate) struct Examined {
@@ -52,12 +52,12 @@ pub(crate) fn examine(disk: Disk, previous: &Snapshot, path: &str) -> Examined {
         Some(old) if old.skip == skip && !is_spelt => same(old),
         _ => unparsed(ContentHash::default(), skip, FileWords::default()),
     };
-    if is_only_listed && witness.stamp.size > MAX_SIEVED_BYTES {
+    if is_only_listed && witness.stamp.size > MAX_SCANNED_BYTES {
         return unread(None);
     }
     let bytes = match disk.read(path) {
         Ok(bytes) => bytes,
-        Err(Skip::TooLarge) if is_indexed && let Ok(bytes) = disk.read_up_to(path, MAX_SIEVED_SOURCE_BYTES) => {
+        Err(Skip::TooLarge) if is_indexed && let Ok(bytes) = disk.read_up_to(path, MAX_SCANNED_SOURCE_BYTES) => {
             return unparsed(ContentHash::default(), Some(Skip::TooLarge), FileWords::only_spelt(&bytes));
         }
         Err(skip) => return unread(Some(skip).filter(|_| is_indexed)),

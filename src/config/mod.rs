@@ -23,7 +23,7 @@ const DEFAULT_STARTUP: Duration = Duration::from_secs(30);
 /// The slots, the gate and fusion's k. The default is the built-in configuration.
 #[derive(Clone, Debug)]
 pub struct Config {
-    pub(crate) slots: BTreeMap<String, Slot>,
+    pub(crate) slots: BTreeMap<String, SlotConfig>,
     /// A weight may name a slot that is empty, such as `docs`, and then waits for it to be filled.
     pub(crate) gate: BTreeMap<Class, BTreeMap<String, f64>>,
     pub(crate) k: f64,
@@ -34,7 +34,7 @@ pub struct Config {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Slot {
+pub(crate) struct SlotConfig {
     pub(crate) vendor: String,
     pub(crate) deadline: Duration,
     pub(crate) startup: Duration,
@@ -93,7 +93,7 @@ impl Config {
                 return Err(source.error(&["experts", &id], cause));
             }
             if let Some(layer) = layer {
-                let slot = Slot::merged(old, layer, &source).ok_or_else(|| {
+                let slot = SlotConfig::merged(old, layer, &source).ok_or_else(|| {
                     source.error(
                         &["experts", &id],
                         format_args!(
@@ -209,7 +209,7 @@ impl Config {
 
     /// Builds each slot's expert, which checks its vendor and its options.
     pub(crate) fn experts(&self, vendors: &Vendors, root: &Path, home: &Home) -> Result<Vec<Arc<dyn Expert>>, Error> {
-        let build = |(id, slot): (&String, &Slot)| {
+        let build = |(id, slot): (&String, &SlotConfig)| {
             let mut values = Value::Object(slot.options.clone());
             fill_in(&mut values, &root.to_string_lossy());
             let folder = slot.source.folder.clone();
@@ -241,16 +241,16 @@ impl Config {
     }
 }
 
-impl Slot {
+impl SlotConfig {
     /// None if the slot is new and names no vendor.
-    fn merged(old: Option<Slot>, layer: layer::Slot, source: &Arc<Source>) -> Option<Slot> {
+    fn merged(old: Option<SlotConfig>, layer: layer::Slot, source: &Arc<Source>) -> Option<SlotConfig> {
         let time =
             |given: Option<std::num::NonZeroU32>, old| given.map_or(old, |ms| Duration::from_millis(ms.get().into()));
         let deadline = time(layer.deadline_ms, old.as_ref().map_or(DEFAULT_DEADLINE, |old| old.deadline));
         let startup = time(layer.startup_ms, old.as_ref().map_or(DEFAULT_STARTUP, |old| old.startup));
         let mut slot = match old.filter(|old| layer.vendor.as_ref().is_none_or(|vendor| *vendor == old.vendor)) {
-            Some(same_vendor) => Slot { deadline, startup, ..same_vendor },
-            None => Slot {
+            Some(same_vendor) => SlotConfig { deadline, startup, ..same_vendor },
+            None => SlotConfig {
                 vendor: layer.vendor?,
                 deadline,
                 startup,

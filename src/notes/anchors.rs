@@ -1,6 +1,6 @@
 //! What a note or an item of the worklog is on: from a name to an anchor, and from an anchor to where it is now.
 
-use quorum_experts::notes::{Notebook, Spot, State};
+use quorum_experts::notes::{Location, Notebook, State};
 use quorum_graph::Node;
 use quorum_graph::query::look_up;
 use quorum_notes::Anchor;
@@ -46,18 +46,21 @@ fn anchor(notebook: &Notebook, name: &str) -> Result<Anchor, Error> {
 }
 
 /// The anchors in repositories that are not searched now, which no command here may touch.
-pub(crate) fn elsewhere(anchors: &[Anchor], spots: &[Spot]) -> Vec<Anchor> {
-    let others = anchors.iter().enumerate().filter(|(at, _)| spots.iter().all(|spot| spot.anchor != *at));
+pub(crate) fn elsewhere(anchors: &[Anchor], locations: &[Location]) -> Vec<Anchor> {
+    let others = anchors.iter().enumerate().filter(|(at, _)| locations.iter().all(|location| location.anchor != *at));
     others.map(|(_, anchor)| anchor.clone()).collect()
 }
 
 /// The anchors in those that are, each with the path where its symbol is now.
-pub(crate) fn exported(anchors: &[Anchor], spots: &[Spot]) -> Vec<Anchor> {
-    spots.iter().map(|spot| Anchor { path: path_now(spot).to_owned(), ..anchors[spot.anchor].clone() }).collect()
+pub(crate) fn exported(anchors: &[Anchor], locations: &[Location]) -> Vec<Anchor> {
+    locations
+        .iter()
+        .map(|location| Anchor { path: path_now(location).to_owned(), ..anchors[location.anchor].clone() })
+        .collect()
 }
 
-fn path_now<'s>(spot: &'s Spot) -> &'s str {
-    spot.node.map_or(&spot.path, |node| node.path())
+fn path_now<'s>(location: &'s Location) -> &'s str {
+    location.node.map_or(&location.path, |node| node.path())
 }
 
 /// An anchor, as commands show it.
@@ -72,14 +75,14 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    pub(crate) fn of(anchors: &[Anchor], spot: &Spot) -> Place {
-        let path = path_now(spot).to_owned();
+    pub(crate) fn of(anchors: &[Anchor], location: &Location) -> Place {
+        let path = path_now(location).to_owned();
         Place {
-            moved_from: (path != spot.path).then(|| spot.path.clone()),
+            moved_from: (path != location.path).then(|| location.path.clone()),
             path,
-            qualified: anchors[spot.anchor].symbol.clone(),
-            line: spot.node.map(|node| node.line()),
-            state: spot.state,
+            qualified: anchors[location.anchor].symbol.clone(),
+            line: location.node.map(|node| node.line()),
+            state: location.state,
         }
     }
 

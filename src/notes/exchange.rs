@@ -29,7 +29,7 @@ impl Router {
     /// Each anchor has the path where its symbol is now.
     pub(crate) async fn export_notes(&self) -> Result<Vec<Note>, Error> {
         let index = self.index_for(Door::Cli).await?;
-        let for_export = |Placed { note, spots }| Note { anchors: exported(&note.anchors, &spots), ..note };
+        let for_export = |Placed { note, locations }| Note { anchors: exported(&note.anchors, &locations), ..note };
         Ok(self.notebook(&index).notes(|_| true).await?.into_iter().map(for_export).collect())
     }
 
@@ -65,7 +65,7 @@ impl Router {
                     continue;
                 }
                 Some(own) => {
-                    note.anchors.extend(elsewhere(&own.note.anchors, &own.spots));
+                    note.anchors.extend(elsewhere(&own.note.anchors, &own.locations));
                     note.id = own.note.id.clone();
                     imported.updated += 1;
                 }

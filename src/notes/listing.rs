@@ -30,9 +30,9 @@ struct Shown {
 
 impl Listing {
     pub(super) fn of(summary: String, notes: Vec<Placed>) -> Listing {
-        let shown = |Placed { note, spots }| {
-            let on = spots.iter().map(|spot| Place::of(&note.anchors, spot)).collect();
-            let state = spots.iter().map(|spot| spot.state).max().unwrap_or(State::Orphaned);
+        let shown = |Placed { note, locations }| {
+            let on = locations.iter().map(|location| Place::of(&note.anchors, location)).collect();
+            let state = locations.iter().map(|location| location.state).max().unwrap_or(State::Orphaned);
             Shown {
                 id: note.id,
                 text: note.text,

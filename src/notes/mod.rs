@@ -88,14 +88,14 @@ impl Router {
     pub(crate) async fn edit_note(&self, id: &str, draft: Draft, door: Door) -> Result<Listing, Error> {
         let index = self.index_for(door).await?;
         let notebook = self.notebook(&index);
-        let Placed { mut note, spots } = one(&notebook, id).await?;
-        for spot in &spots {
-            if let Some(node) = spot.node {
-                note.anchors[spot.anchor] = notebook.anchor(node);
+        let Placed { mut note, locations } = one(&notebook, id).await?;
+        for location in &locations {
+            if let Some(node) = location.node {
+                note.anchors[location.anchor] = notebook.anchor(node);
             }
         }
         if !draft.on.is_empty() {
-            note.anchors = [anchors_on(&notebook, &draft.on)?, elsewhere(&note.anchors, &spots)].concat();
+            note.anchors = [anchors_on(&notebook, &draft.on)?, elsewhere(&note.anchors, &locations)].concat();
         }
         let text = checked(draft.text.unwrap_or(note.text))?;
         let tags = draft.tags.unwrap_or(note.tags);
@@ -108,7 +108,7 @@ impl Router {
         let index = self.index_for(door).await?;
         let placed = one(&self.notebook(&index), id).await?;
         let id = &placed.note.id;
-        let anchors = elsewhere(&placed.note.anchors, &placed.spots);
+        let anchors = elsewhere(&placed.note.anchors, &placed.locations);
         let kept = (!anchors.is_empty()).then(|| Note { anchors, ..placed.note.clone() });
         self.write_notes(&[id], kept.as_slice())?;
         let rest = if kept.is_some() { " It stays on its symbols in other repositories." } else { "" };
@@ -122,7 +122,9 @@ impl Router {
                 && filter.tags.iter().all(|tag| note.tags.contains(tag))
         };
         let mut notes = self.notebook(&index).notes(fits).await?;
-        notes.retain(|placed| !filter.orphaned || placed.spots.iter().any(|spot| spot.state == State::Orphaned));
+        notes.retain(|placed| {
+            !filter.orphaned || placed.locations.iter().any(|location| location.state == State::Orphaned)
+        });
         Ok(Listing::counted(notes))
     }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Slot {
 pub(crate) type Starting = JoinHandle<Result<(), ExpertError>>;
 
 impl Slot {
-    pub(super) fn new(id: &str, slot: &config::Slot, expert: Arc<dyn Expert>) -> Slot {
+    pub(super) fn new(id: &str, slot: &config::SlotConfig, expert: Arc<dyn Expert>) -> Slot {
         Slot {
             id: id.to_owned(),
             vendor: slot.vendor.clone(),

@@ -24,12 +24,12 @@ pub(super) async fn attach(answer: &mut Answer, notebook: &Notebook<'_>) {
 }
 
 async fn attach_notes(answer: &mut Answer, notebook: &Notebook<'_>) -> Result<(), ExpertError> {
-    for Placed { note, spots } in notebook.notes(|note| may_be_in(answer, &note.anchors)).await? {
-        for spot in &spots {
-            let Some(node) = spot.node else { continue };
+    for Placed { note, locations } in notebook.notes(|note| may_be_in(answer, &note.anchors)).await? {
+        for location in &locations {
+            let Some(node) = location.node else { continue };
             if let Some(hit) = holder(answer, node) {
                 let Note { id, text, author, tags, updated, .. } = note.clone();
-                let changed = spot.state == State::Changed;
+                let changed = location.state == State::Changed;
                 hit.notes.push(HitNote { id, text, author, tags, at: updated, changed, file: file_of(node) });
             } else if is_changed(answer, node) {
                 answer.summary += &format!("\nNote on {}: {}", node.qualified(), note.text.replace('\n', " "));
@@ -40,8 +40,10 @@ async fn attach_notes(answer: &mut Answer, notebook: &Notebook<'_>) -> Result<()
 }
 
 async fn attach_work(answer: &mut Answer, notebook: &Notebook<'_>) -> Result<(), ExpertError> {
-    for PlacedItem { item, spots } in notebook.work(|item| item.is_open() && may_be_in(answer, &item.anchors)).await? {
-        for node in spots.iter().filter_map(|spot| spot.node) {
+    for PlacedItem { item, locations } in
+        notebook.work(|item| item.is_open() && may_be_in(answer, &item.anchors)).await?
+    {
+        for node in locations.iter().filter_map(|location| location.node) {
             let kind = item.kind.as_str().to_owned();
             if let Some(hit) = holder(answer, node) {
                 let id = item.id.clone();

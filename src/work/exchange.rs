@@ -15,8 +15,8 @@ impl Router {
     /// Each anchor has the path where its symbol is now.
     pub(crate) async fn export_items(&self, filter: &Filter, door: Door) -> Result<String, Error> {
         let index = self.index_for(door).await?;
-        let line = |PlacedItem { item, spots }| {
-            let anchors = exported(&item.anchors, &spots);
+        let line = |PlacedItem { item, locations }| {
+            let anchors = exported(&item.anchors, &locations);
             format!("{}\n", serde_json::json!(Item { anchors, ..item }))
         };
         Ok(self.notebook(&index).work(|item| filter.holds(item)).await?.into_iter().map(line).collect())
@@ -40,7 +40,7 @@ impl Router {
             match ours.iter().find(|own| are_copies(&own.item, item)) {
                 Some(own) => {
                     item.id.clone_from(&own.item.id);
-                    item.anchors.extend(elsewhere(&own.item.anchors, &own.spots));
+                    item.anchors.extend(elsewhere(&own.item.anchors, &own.locations));
                     if has_news(item, &own.item) {
                         imported.updated += 1;
                     } else {
@@ -54,7 +54,7 @@ impl Router {
                     }
                     // A later line may be a copy of it, as when two exports are joined.
                     let head = Item { anchors: Vec::new(), ..item.clone() };
-                    ours.push(PlacedItem { item: head, spots: Vec::new() });
+                    ours.push(PlacedItem { item: head, locations: Vec::new() });
                     imported.added += 1;
                 }
             }

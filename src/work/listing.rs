@@ -60,13 +60,13 @@ impl ShownEntry {
 }
 
 impl ShownItem {
-    pub(super) fn of(PlacedItem { item, spots }: PlacedItem) -> ShownItem {
+    pub(super) fn of(PlacedItem { item, locations }: PlacedItem) -> ShownItem {
         let times = || item.entries().map(|entry| &entry.created);
         let created = times().min().unwrap_or(&item.updated).clone();
         let updated = times().fold(&item.updated, Ord::max).clone();
         let status = item.status().to_owned();
         let open = item.is_open();
-        let mut on: Vec<Place> = spots.iter().map(|spot| Place::of(&item.anchors, spot)).collect();
+        let mut on: Vec<Place> = locations.iter().map(|location| Place::of(&item.anchors, location)).collect();
         // Work is meant to change its code, so that is no news.
         for place in on.iter_mut().filter(|place| place.state == State::Changed) {
             place.state = State::Current;

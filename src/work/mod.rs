@@ -73,7 +73,7 @@ impl Router {
         }
         let index = self.index_for(door).await?;
         let notebook = self.notebook(&index);
-        let PlacedItem { mut item, spots } = one(&notebook, id).await?;
+        let PlacedItem { mut item, locations } = one(&notebook, id).await?;
         if let Some(title) = &draft.title {
             item.title = checked_title(title)?;
         }
@@ -81,7 +81,7 @@ impl Router {
             item.kind = kind_named(kind)?;
         }
         if !draft.on.is_empty() {
-            item.anchors = [anchors_on(&notebook, &draft.on)?, elsewhere(&item.anchors, &spots)].concat();
+            item.anchors = [anchors_on(&notebook, &draft.on)?, elsewhere(&item.anchors, &locations)].concat();
         }
         item.updated = now_after(&item.updated);
         self.store_item(&notebook, item).await

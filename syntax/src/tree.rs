@@ -88,7 +88,7 @@ impl Grammar {
 /// The captures of one match of a query, by their names.
 pub(crate) type Match<'q> = Vec<(&'q str, Range<u32>)>;
 
-struct Slot {
+struct NodeData {
     kind: u16,
     field: u16,
     start: u32,
@@ -100,7 +100,7 @@ struct Slot {
 pub(crate) struct Tree<'s> {
     grammar: &'static Grammar,
     pub(crate) source: &'s str,
-    slots: Vec<Slot>,
+    nodes: Vec<NodeData>,
     /// The roots of the parts that were parsed on their own, by where they start.
     grafts: FxHashMap<u32, u32>,
     deadline: Instant,
@@ -116,10 +116,10 @@ impl<'s> Tree<'s> {
     }
 
     fn with_original(grammar: &'static Grammar, source: &'s str, masked: &[u8]) -> (Self, Option<tree_sitter::Tree>) {
-        let (slots, grafts, comments) = Default::default();
+        let (nodes, grafts, comments) = Default::default();
         let deadline = Instant::now() + MAX_PARSE_TIME;
         let mut tree =
-            Tree { grammar, source, slots, grafts, deadline, lines: Lines::of(source), comments, damage: None };
+            Tree { grammar, source, nodes, grafts, deadline, lines: Lines::of(source), comments, damage: None };
         let parsed = grammar.parse(masked, deadline);
         match &parsed {
             Some(parsed) => tree.copy(parsed, None),
@@ -176,7 +176,7 @@ impl<'s> Tree<'s> {
         }
         match best {
             Some((parsed, shift)) => {
-                self.grafts.insert(range.start, self.slots.len() as u32);
+                self.grafts.insert(range.start, self.nodes.len() as u32);
                 self.copy(&parsed, Some((range, shift)));
             }
             None => self.damage = Some(Damage::TooSlow),
@@ -190,7 +190,7 @@ impl<'s> Tree<'s> {
 
     /// Every node from this one on, those of grafts included.
     pub(crate) fn nodes_from(&self, first: usize) -> impl ExactSizeIterator<Item = Node<'_>> {
-        (first as u32..self.slots.len() as u32).map(|index| Node { tree: self, index })
+        (first as u32..self.nodes.len() as u32).map(|index| Node { tree: self, index })
     }
 
     /// `graft` is the range that was parsed, and the length of what was put before it.
@@ -200,7 +200,7 @@ impl<'s> Tree<'s> {
             Some((range, shift)) => (range.start + byte.saturating_sub(*shift) as u32).min(range.end),
             None => byte as u32,
         };
-        self.slots.reserve(parsed.root_node().descendant_count());
+        self.nodes.reserve(parsed.root_node().descendant_count());
         let mut cursor = parsed.walk();
         let mut open: Vec<usize> = Vec::new();
         loop {
@@ -213,14 +213,14 @@ impl<'s> Tree<'s> {
             if treatment == Treatment::Comment {
                 self.comments.extend(graft.is_none().then(|| node.start_byte() as u32..node.end_byte() as u32));
             } else if treatment != Treatment::Dropped {
-                let index = self.slots.len();
+                let index = self.nodes.len();
                 let field = if treatment == Treatment::Token { 0 } else { cursor.field_id().map_or(0, u16::from) };
                 let start = place(node.start_byte());
                 let end = place(node.end_byte());
-                self.slots.push(Slot { kind, field, start, end, after: index as u32 + 1 });
+                self.nodes.push(NodeData { kind, field, start, end, after: index as u32 + 1 });
                 if open.len() == if graft.is_some() { MAX_GRAFT_DEPTH } else { MAX_DEPTH } {
                     // With its own kind, it would be taken to have the children of that kind.
-                    self.slots[index].kind = ERROR_KIND;
+                    self.nodes[index].kind = ERROR_KIND;
                     self.damage.get_or_insert(Damage::TooDeep(self.lines.at(start)));
                 } else if self.grammar.has_children(treatment, field) && cursor.goto_first_child() {
                     open.push(index);
@@ -229,7 +229,7 @@ impl<'s> Tree<'s> {
             }
             while !cursor.goto_next_sibling() {
                 let Some(parent) = open.pop() else { return };
-                self.slots[parent].after = self.slots.len() as u32;
+                self.nodes[parent].after = self.nodes.len() as u32;
                 cursor.goto_parent();
             }
         }
@@ -245,7 +245,7 @@ impl<'s> Tree<'s> {
     }
 
     pub(crate) fn root(&self) -> Option<Node<'_>> {
-        (!self.slots.is_empty()).then_some(Node { tree: self, index: 0 })
+        (!self.nodes.is_empty()).then_some(Node { tree: self, index: 0 })
     }
 }
 
@@ -281,12 +281,12 @@ pub(crate) struct Node<'t> {
 }
 
 impl<'t> Node<'t> {
-    fn slot(self) -> &'t Slot {
-        &self.tree.slots[self.index as usize]
+    fn data(self) -> &'t NodeData {
+        &self.tree.nodes[self.index as usize]
     }
 
     pub(crate) fn kind(self) -> &'t str {
-        self.tree.grammar.kind(self.slot().kind).0
+        self.tree.grammar.kind(self.data().kind).0
     }
 
     /// Those of its grammar.
@@ -296,11 +296,11 @@ impl<'t> Node<'t> {
 
     /// The field of its parent that it fills, or the empty string.
     pub(crate) fn role(self) -> &'t str {
-        &self.tree.grammar.fields[usize::from(self.slot().field)]
+        &self.tree.grammar.fields[usize::from(self.data().field)]
     }
 
     pub(crate) fn range(self) -> Range<u32> {
-        self.slot().start..self.slot().end
+        self.data().start..self.data().end
     }
 
     pub(crate) fn text(self) -> &'t str {
@@ -308,27 +308,27 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn line(self) -> u32 {
-        self.tree.lines.at(self.slot().start)
+        self.tree.lines.at(self.data().start)
     }
 
     pub(crate) fn column(self) -> u32 {
-        self.tree.lines.column(self.slot().start)
+        self.tree.lines.column(self.data().start)
     }
 
     pub(crate) fn end_line(self) -> u32 {
-        self.tree.lines.at(self.slot().end.saturating_sub(1).max(self.slot().start))
+        self.tree.lines.at(self.data().end.saturating_sub(1).max(self.data().start))
     }
 
     /// Its children, tokens included.
     pub(crate) fn parts(self) -> impl Iterator<Item = Node<'t>> + Clone + use<'t> {
         let tree = self.tree;
-        let after = self.slot().after;
+        let after = self.data().after;
         let within = move |index: u32| (index < after).then_some(Node { tree, index });
-        std::iter::successors(within(self.index + 1), move |node| within(node.slot().after))
+        std::iter::successors(within(self.index + 1), move |node| within(node.data().after))
     }
 
     fn is_token(self) -> bool {
-        self.tree.grammar.kind(self.slot().kind).1 == Treatment::Token
+        self.tree.grammar.kind(self.data().kind).1 == Treatment::Token
     }
 
     /// Its named children.
@@ -359,12 +359,12 @@ impl<'t> Node<'t> {
 
     /// Itself and all inside it, in the order of the source.
     pub(crate) fn descendants(self) -> impl Iterator<Item = Node<'t>> + use<'t> {
-        (self.index..self.slot().after).map(move |index| Node { index, ..self })
+        (self.index..self.data().after).map(move |index| Node { index, ..self })
     }
 
     /// The nodes up to so many before and after it, in the order of the source.
     pub(crate) fn around(self, count: u32) -> impl Iterator<Item = Node<'t>> + use<'t> {
-        let end = (self.index + count).min(self.tree.slots.len() as u32);
+        let end = (self.index + count).min(self.tree.nodes.len() as u32);
         (self.index.saturating_sub(count)..end).map(move |index| Node { index, ..self })
     }
 

@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 use super::sketch::Sketch;
 use crate::expert::off_thread;
 use crate::findings::Caution;
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 use crate::{Expert, ExpertError, Options, Reply, Request};
 
 const MAX_BYTES: u64 = 1 << 30;
@@ -159,7 +159,7 @@ impl Expert for Foreign {
         let remake = self.format.remake;
         off_thread(move || {
             let cancelled = || cancel.is_cancelled();
-            let asked = Asked::new(&loaded.graph, &request, &cancelled);
+            let asked = GraphQuestion::new(&loaded.graph, &request, &cancelled);
             let mut reply = if is_one_hop { asked.within_one_hop() } else { asked.in_full() };
             let outdated = request.index().map(|index| outdated(&loaded, index, &origin)).unwrap_or_default();
             if !outdated.is_empty() {

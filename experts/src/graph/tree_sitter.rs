@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::change::{Base, Diff};
 use crate::expert::{off_thread_async, with_index};
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 use crate::{Expert, ExpertError, Reply, Request};
 
 pub(crate) struct TreeSitter;
@@ -31,7 +31,7 @@ impl Expert for TreeSitter {
             .await;
         }
         with_index(request, move |index, request| {
-            Asked::new(index.graph(), request, &|| cancel.is_cancelled()).in_full()
+            GraphQuestion::new(index.graph(), request, &|| cancel.is_cancelled()).in_full()
         })
         .await
     }
@@ -51,5 +51,5 @@ fn compare(request: &Request, mut base: Base, cancelled: Cancelled) -> Result<Re
     old_files.extend(base.files.clone());
     let before = with(&old_files)?;
     let diff = Diff::between(before.graph(), now, &request.repo, &base.files);
-    Ok(Asked::new(now, request, cancelled).change(&base, &diff))
+    Ok(GraphQuestion::new(now, request, cancelled).change(&base, &diff))
 }

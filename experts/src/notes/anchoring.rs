@@ -24,7 +24,7 @@ pub enum State {
 }
 
 /// Where one of a note's anchors is now.
-pub struct Spot<'g> {
+pub struct Location<'g> {
     /// Its place among them.
     pub anchor: usize,
     /// The path that it was written for, as the index spells it.
@@ -40,7 +40,7 @@ pub struct Placed<'g> {
     /// As it is stored.
     pub note: Note,
     /// There is at least one.
-    pub spots: Vec<Spot<'g>>,
+    pub locations: Vec<Location<'g>>,
 }
 
 /// The notes of what is searched.
@@ -64,18 +64,18 @@ impl<'g> Notebook<'g> {
         let commits = notes.iter().flat_map(|note| &note.anchors).filter_map(|anchor| anchor.first_commit.as_deref());
         let homes = Home::all(self.repository, &commits.collect()).await?;
         let placed = |note: Note| {
-            let spots = self.spots(&homes, &note.anchors);
-            (!spots.is_empty()).then_some(Placed { note, spots })
+            let locations = self.locations(&homes, &note.anchors);
+            (!locations.is_empty()).then_some(Placed { note, locations })
         };
         Ok(notes.into_iter().filter_map(placed).collect())
     }
 
-    pub(super) fn spots(&self, homes: &[Home], anchors: &[Anchor]) -> Vec<Spot<'g>> {
-        let spot = |(at, anchor)| homes.iter().rev().find_map(|home| self.spot(home, at, anchor));
-        anchors.iter().enumerate().filter_map(spot).collect()
+    pub(super) fn locations(&self, homes: &[Home], anchors: &[Anchor]) -> Vec<Location<'g>> {
+        let location = |(at, anchor)| homes.iter().rev().find_map(|home| self.location(home, at, anchor));
+        anchors.iter().enumerate().filter_map(location).collect()
     }
 
-    fn spot(&self, home: &Home, at: usize, anchor: &Anchor) -> Option<Spot<'g>> {
+    fn location(&self, home: &Home, at: usize, anchor: &Anchor) -> Option<Location<'g>> {
         let path = home.path_of(anchor)?;
         // With no history to go by, a folder that is gone has moved to where the very same code is.
         let may_have_moved = anchor.first_commit.is_none() && !Path::new(&anchor.folder).exists();
@@ -90,7 +90,7 @@ impl<'g> Notebook<'g> {
             None if home.owns(anchor) || home.is_at(anchor) => State::Orphaned,
             _ => return None,
         };
-        Some(Spot { anchor: at, path, node: found, state })
+        Some(Location { anchor: at, path, node: found, state })
     }
 
     fn namesakes(&self, path: &str, symbol: Option<&str>) -> Vec<Node<'g>> {

@@ -5,7 +5,7 @@ mod homes;
 mod search;
 mod work;
 
-pub use anchoring::{Notebook, Placed, Spot, State};
+pub use anchoring::{Location, Notebook, Placed, State};
 pub(crate) use search::Notes;
 pub use search::{share_of_words, share_of_words_in};
 pub use work::PlacedItem;

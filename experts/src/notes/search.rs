@@ -65,9 +65,13 @@ async fn search(file: PathBuf, request: Request) -> Result<Reply, ExpertError> {
     for placed in &notes {
         let tier = (share_of_words(&placed.note, words) == 1.0).then_some(0);
         reply.hits.extend(
-            placed.spots.iter().filter_map(|spot| spot.node).map(|node| Candidate { tier, ..definition(node) }),
+            placed
+                .locations
+                .iter()
+                .filter_map(|location| location.node)
+                .map(|node| Candidate { tier, ..definition(node) }),
         );
-        let is_orphaned = placed.spots.iter().all(|spot| spot.node.is_none());
+        let is_orphaned = placed.locations.iter().all(|location| location.node.is_none());
         if is_orphaned {
             reply.cautions.push(Caution::OrphanedNote { id: placed.note.id.clone(), text: placed.note.text.clone() });
         }

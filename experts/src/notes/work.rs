@@ -6,7 +6,7 @@ use quorum_notes::work::Item;
 use quorum_notes::{Anchor, Store};
 
 use super::homes::Home;
-use super::{Notebook, Spot};
+use super::{Location, Notebook};
 use crate::ExpertError;
 
 /// An item, with those of its anchors that are in the repositories which are searched.
@@ -14,7 +14,7 @@ pub struct PlacedItem<'g> {
     /// As it is stored.
     pub item: Item,
     /// There may be none.
-    pub spots: Vec<Spot<'g>>,
+    pub locations: Vec<Location<'g>>,
 }
 
 impl<'g> Notebook<'g> {
@@ -30,9 +30,9 @@ impl<'g> Notebook<'g> {
         let homes = Home::all(self.repository, &commits).await?;
         let mut placed = Vec::new();
         for item in items {
-            let spots = self.spots(&homes, &item.anchors);
-            if !spots.is_empty() || homes.iter().any(|home| home.holds(&item.home)) {
-                placed.push(PlacedItem { item, spots });
+            let locations = self.locations(&homes, &item.anchors);
+            if !locations.is_empty() || homes.iter().any(|home| home.holds(&item.home)) {
+                placed.push(PlacedItem { item, locations });
             }
         }
         Ok(placed)

@@ -7,7 +7,7 @@ use super::lexical::Topic;
 use super::report::Localiser;
 pub use super::signals::Signals;
 use crate::Request;
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 pub use crate::structure::TraceSignals;
 
 /// A question's candidates, and their signals. They are functions for a report, and files for a topic.
@@ -22,5 +22,5 @@ pub fn signals<'s>(index: &'s Snapshot, request: &'s Request) -> (Vec<Node<'s>>,
 
 /// None if the repository is no application, or has none of the words.
 pub fn trace_signals<'s>(index: &'s Snapshot, request: &'s Request) -> Option<TraceSignals<'s>> {
-    Asked::new(index.graph(), request, &|| false).trace_signals()
+    GraphQuestion::new(index.graph(), request, &|| false).trace_signals()
 }

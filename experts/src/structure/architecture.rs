@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use quorum_graph::query::{self, Community, Cycle, HubMeasure};
 use quorum_graph::{File, Node};
 
-use super::{Asked, definition, site, sites_in};
+use super::{GraphQuestion, definition, site, sites_in};
 use crate::findings::{self, Communities, Cycles, Dependency, Finding, Heading, Remark, Unit};
 use crate::{Candidate, Reply};
 
 const LEADERS: usize = 3;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn found_communities(&self) -> Vec<Community<'a>> {
         query::communities(self.graph, &|file| self.is_wanted(file), self.cancelled)
     }

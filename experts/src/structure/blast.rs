@@ -4,7 +4,7 @@ use quorum_graph::Node;
 use quorum_graph::query::{self, Affected, Via};
 use rustc_hash::FxHashSet;
 
-use super::{Asked, site, sites_in};
+use super::{GraphQuestion, site, sites_in};
 use crate::findings::{DirectUses, Finding, Heading, Impact, Named, Site, Unanswerable};
 use crate::{Candidate, Reply};
 
@@ -12,7 +12,7 @@ pub(super) const DEFAULT_DEPTH: u32 = 3;
 /// More are counted but not listed, unless the limit asks for them.
 const MAX_INDIRECT_HITS: usize = 1_000;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn blast_radius(&self) -> Reply {
         let changed = self.subjects.meant();
         if self.subjects.0.is_empty() {

@@ -7,7 +7,7 @@ use quorum_graph::Space;
 use quorum_graph::query::{self, HubMeasure};
 use rustc_hash::FxHashMap;
 
-use super::Asked;
+use super::GraphQuestion;
 use crate::findings::{Briefing, Finding, Named};
 use crate::{ExpertError, Request};
 
@@ -16,7 +16,7 @@ const MAX_HUBS: usize = 10;
 /// From Quorum's own index, whichever vendor fills the graph's slot.
 pub fn briefing(request: &Request) -> Result<Briefing, ExpertError> {
     let graph = request.index()?.graph();
-    let asked = Asked::new(graph, request, &|| false);
+    let asked = GraphQuestion::new(graph, request, &|| false);
     let (Some(Finding::Overview(overview)), Some(Finding::EntryPoints(entry_points))) =
         (asked.overview().statement.finding, asked.entry_points().statement.finding)
     else {

@@ -8,7 +8,7 @@ use quorum_graph::query::{self, Affected, Via};
 use quorum_graph::{EdgeKind, Kind, Node};
 
 use super::loose_ends::{Sight, doubt_of, is_distinctive, name_of_deleted};
-use super::{Asked, blast};
+use super::{GraphQuestion, blast};
 use crate::change::{Base, Broken, Changed, Diff};
 use crate::findings::{
     Caution, Change, ChangeKind, ChangedDefinition, Doubt, Finding, Heading, Named, Remark, Risk, RiskLevel, Site,
@@ -22,7 +22,7 @@ const MANY: usize = 20;
 /// So many names are searched for at a time.
 const NAMES_A_SEARCH: usize = 200;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(crate) fn change(&self, base: &Base, diff: &Diff<'a>) -> Reply {
         let is_seen = |path: &str| {
             diff.symbols.iter().any(|it| it.node.path() == path || it.gone.is_some_and(|gone| gone.path() == path))

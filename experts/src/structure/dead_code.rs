@@ -5,12 +5,12 @@ use quorum_graph::{Kind, Node, query};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::loose_ends::rules_out_namesakes;
-use super::{Asked, definition};
+use super::{GraphQuestion, definition};
 use crate::findings::{DeadCode, Finding, Heading, NamedSite, Unneeded};
 use crate::grep::Haystack;
 use crate::{Candidate, Reply};
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn dead_code(&self) -> Reply {
         if self.request.sub_query.kinds.exports {
             self.unneeded(query::unused_exports(self.graph), false)

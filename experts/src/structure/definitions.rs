@@ -4,14 +4,14 @@ use quorum_classifier::Relation;
 use quorum_graph::query::{self, Match};
 use quorum_graph::{EdgeKind, Kind, Node, Provenance, Record};
 
-use super::{Asked, TEXT_TIER, definition, site};
+use super::{GraphQuestion, TEXT_TIER, definition, site};
 use crate::findings::{Defined, Definitions, Finding, Heading, Members, Named, Remark, Site, Surroundings};
 use crate::{Candidate, Reply};
 
 /// Of a name's many definitions, only the first few show their bodies.
 const BODIES: usize = 4;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn definitions(&self) -> Reply {
         let relation = self.request.sub_query.relation;
         let mut reply = Reply::default();

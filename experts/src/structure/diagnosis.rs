@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use quorum_graph::{Edge, EdgeKind, Name, Node, NodeId, Provenance, Unresolved};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Asked, site, sites_in};
+use super::{GraphQuestion, site, sites_in};
 use crate::findings::{DanglingImport, Diagnosis, DoubtfulEdge, Finding, Heading, Remark, Review, Targets};
 use crate::{Candidate, Reply};
 
-impl Asked<'_> {
+impl GraphQuestion<'_> {
     pub(super) fn diagnosis(&self) -> Reply {
         let in_scope: Vec<bool> = self.graph.files().map(|file| self.is_wanted(file)).collect();
         let is_wanted = |node| in_scope[self.graph.node(node).file().id.0 as usize];

@@ -4,7 +4,7 @@ use quorum_graph::query::{self, Via};
 use quorum_graph::{Damage, EdgeKind, File, Kind, Language, Name, Node};
 use rustc_hash::FxHashSet;
 
-use super::{Asked, site};
+use super::{GraphQuestion, site};
 use crate::findings::{Site, Unresolved};
 
 /// The calls on the way from a start whose targets are unknown.
@@ -15,7 +15,7 @@ pub(super) struct OpenCalls {
     pub(super) others: Vec<Site>,
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     /// The calls that are spelt like these definitions, and whose targets are unknown.
     pub(super) fn unresolved(&self, nodes: &[Node<'a>]) -> Option<Unresolved> {
         let callable: Vec<Node> =

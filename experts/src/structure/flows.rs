@@ -4,7 +4,7 @@ use quorum_graph::pack::Typing;
 use quorum_graph::query::{self, BrokenFlow, Flow, Route};
 use quorum_graph::{Entry, Kind, Language, Node};
 
-use super::{Asked, definition, paths, site, sites_in};
+use super::{GraphQuestion, definition, paths, site, sites_in};
 use crate::change::Broken;
 use crate::findings::{
     self, BrokenStep, Doubt, EntryPoints, Finding, FlowEntry, Heading, Named, NamedSite, Remark, Site,
@@ -16,7 +16,7 @@ const READABLE_STEPS: usize = 25;
 const DEPTHS: std::ops::RangeInclusive<u32> = 2..=10;
 const BODIES: usize = 5;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     /// What an entry point runs, in the order of its source.
     pub(super) fn flow(&self, starts: &[Node<'a>]) -> Reply {
         let asked = self.subjects.0[0].0;

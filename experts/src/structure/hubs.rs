@@ -4,11 +4,11 @@ use quorum_classifier::{Kinds, Relation};
 use quorum_graph::Kind;
 use quorum_graph::query::{self, HubMeasure};
 
-use super::{Asked, definition};
+use super::{GraphQuestion, definition};
 use crate::findings::{Finding, Hubs, Remark, Unit};
 use crate::{Candidate, Reply};
 
-impl Asked<'_> {
+impl GraphQuestion<'_> {
     pub(super) fn hubs(&self) -> Reply {
         let by = |measure| query::hubs(self.graph, measure, self.cancelled);
         let (mut hubs, unit) = match self.request.sub_query.relation {

@@ -7,7 +7,7 @@ use quorum_graph::{
 use quorum_index::terms::is_plain_prose;
 use rustc_hash::FxHashSet;
 
-use super::Asked;
+use super::GraphQuestion;
 use crate::findings::{Doubt, Site};
 use crate::grep::{Haystack, Occurrence};
 
@@ -26,7 +26,7 @@ pub(super) enum Sight {
     Inert,
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     /// Every file that Quorum's own index lists, whichever graph is asked.
     pub(super) fn haystack(&self) -> Haystack<'a> {
         let index = self.request.context.index.as_deref();

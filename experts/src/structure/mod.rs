@@ -38,7 +38,7 @@ use subjects::Subjects;
 pub(crate) const TEXT_TIER: u32 = 1_000_000;
 
 /// A question put to a graph.
-pub(crate) struct Asked<'a> {
+pub(crate) struct GraphQuestion<'a> {
     graph: &'a Graph,
     request: &'a Request,
     cancelled: Cancelled<'a>,
@@ -47,8 +47,8 @@ pub(crate) struct Asked<'a> {
     lines: Mutex<FxHashMap<String, Arc<[String]>>>,
 }
 
-impl<'a> Asked<'a> {
-    pub(crate) fn new(graph: &'a Graph, request: &'a Request, cancelled: Cancelled<'a>) -> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
+    pub(crate) fn new(graph: &'a Graph, request: &'a Request, cancelled: Cancelled<'a>) -> GraphQuestion<'a> {
         let mut subjects = Subjects::read(graph, request);
         if request.sub_query.relation == Relation::Path {
             subjects.prefer_connected(graph, cancelled);
@@ -56,7 +56,7 @@ impl<'a> Asked<'a> {
                 subjects.prefer_route(graph);
             }
         }
-        Asked { graph, request, cancelled, subjects, lines: Mutex::default() }
+        GraphQuestion { graph, request, cancelled, subjects, lines: Mutex::default() }
     }
 
     /// Follows as many edges as the question needs.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::doubts::{is_special_method, may_run_unnamed};
 use super::loose_ends::doubt_of;
-use super::{Asked, definition, site, sites_in};
+use super::{GraphQuestion, definition, site, sites_in};
 use crate::findings::{
     Callers, Doubt, Finding, Heading, Named, Neighbourhood, Neighbours, NeighboursOf, Relatives, Remark, Site,
 };
@@ -18,7 +18,7 @@ use crate::{Candidate, Reply};
 
 type Found = (Vec<Candidate>, Neighbourhood);
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn neighbours(&self, direction: Direction) -> Reply {
         let meant = self.subjects.meant();
         if meant.is_empty() {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::doubts::is_registered;
 use super::loose_ends::doubt_of;
-use super::{Asked, definition, sites_in};
+use super::{GraphQuestion, definition, sites_in};
 use crate::findings::{Chain, Doubt, End, Finding, HopRemark, Length, MissingPath, Named, Path, Unanswerable};
 use crate::{Candidate, CodePath, Hop, PathKind, Reply};
 
@@ -15,7 +15,7 @@ use crate::{Candidate, CodePath, Hop, PathKind, Reply};
 const TRAIL_ENDS: usize = 3;
 const MAX_CHECKED_NAMES: usize = 200;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn path(&self) -> Reply {
         match &self.subjects.0[..] {
             [] => Reply::of(Finding::Unanswerable(Unanswerable::NoEnds), Vec::new()),

@@ -6,7 +6,7 @@ use quorum_graph::query::{self, Match, Via};
 use quorum_graph::{Kind, Language, Node, Provenance, is_auxiliary, locale_of};
 
 use super::loose_ends::{explained_lines, is_distinctive, is_generated};
-use super::{Asked, blast};
+use super::{GraphQuestion, blast};
 use crate::findings::{FileKind, Finding, Heading, Named, Rename};
 use crate::grep::plain_name;
 use crate::{Candidate, Reply};
@@ -24,7 +24,7 @@ struct Entry<'g> {
     lines: Vec<u32>,
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn rename(&self) -> Reply {
         // A column or a key may have no definition, and a close name is another thing.
         let is_as_written =

@@ -4,7 +4,7 @@ use quorum_classifier::Relation;
 use quorum_graph::query::{Cancelled, Match, Reading, fitting, look_up, routes, routes_ending_in};
 use quorum_graph::{File, Graph, Language, Node};
 
-use super::Asked;
+use super::GraphQuestion;
 use super::loose_ends::{Sight, doubt_of, is_distinctive};
 use crate::findings::{Doubt, NameReading, NameRemark, Named, Site};
 use crate::grep::plain_name;
@@ -111,7 +111,7 @@ fn language_without_graph(file: File) -> Option<&'static str> {
     }
 }
 
-impl Asked<'_> {
+impl GraphQuestion<'_> {
     /// What the graph may have missed of the names: a definition, or all uses of one that is in a language with no graph.
     pub(super) fn doubts_of_names(&self, is_negative: bool) -> Vec<Doubt> {
         let missing = self.subjects.0.iter().filter(|(_, reading)| reading.matched == Match::None);

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use quorum_graph::pack::{Command, Folder, Project};
 use quorum_graph::{Family, Node};
 
-use super::Asked;
+use super::GraphQuestion;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn commands(&self, tests: &[Node<'a>], runs_whole: bool) -> Vec<String> {
         let root = Folder { code: self.graph, path: "", text: &|path| self.text(path) };
         let mut by_project: BTreeMap<(Family, &str), Vec<_>> = BTreeMap::new();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use quorum_graph::{FileId, Kind, Node, NodeId, query};
 
 use super::loose_ends::doubt_of;
-use super::{Asked, definition, item, sites_in};
+use super::{GraphQuestion, definition, item, sites_in};
 use crate::findings::{Finding, Named, ShorterCommands, Tested, Tests};
 use crate::{Candidate, Item, Reply};
 
@@ -30,7 +30,7 @@ struct Case<'g> {
     sites: Vec<u32>,
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn tests_of_subjects(&self) -> Reply {
         let meant = self.subjects.meant();
         if meant.is_empty() {

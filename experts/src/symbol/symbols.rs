@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use tokio_util::sync::CancellationToken;
 
 use crate::expert::with_index;
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 use crate::{Expert, ExpertError, Reply, Request};
 
 pub(crate) struct Symbols;
@@ -21,7 +21,7 @@ impl Expert for Symbols {
 
     async fn call(&self, request: Request, cancel: CancellationToken) -> Result<Reply, ExpertError> {
         with_index(request, move |index, request| {
-            Asked::new(index.graph(), request, &|| cancel.is_cancelled()).within_one_hop()
+            GraphQuestion::new(index.graph(), request, &|| cancel.is_cancelled()).within_one_hop()
         })
         .await
     }

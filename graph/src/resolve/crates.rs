@@ -6,7 +6,7 @@ use quorum_syntax::{ExprId, Name, ShapeId, Space};
 use rustc_hash::FxHashSet;
 
 use super::Session;
-use super::members::Slot;
+use super::members::Lookup;
 use super::value::{At, Value};
 use crate::{FileId, places};
 use quorum_syntax::layout::Module;
@@ -57,8 +57,8 @@ impl<'a> Session<'a> {
     }
 
     /// A name that the file doesn't bind. In the space of namespaces, it is a keyword or a crate.
-    pub(super) fn free_in_tree(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
-        let module = |file| Slot::Value(Value::Module(Module::File(file)));
+    pub(super) fn free_in_tree(&mut self, file: FileId, name: Name, space: Space) -> Lookup<'a> {
+        let module = |file| Lookup::Value(Value::Module(Module::File(file)));
         let is_type = matches!(space, Space::Type | Space::Namespace);
         if name == Name::of("crate") {
             return module(self.crate_root(file));
@@ -71,27 +71,27 @@ impl<'a> Session<'a> {
         {
             return module(library);
         }
-        let starred = if space == Space::Namespace { Slot::Missing } else { self.in_module(file, name, space) };
+        let starred = if space == Space::Namespace { Lookup::Missing } else { self.in_module(file, name, space) };
         match (starred, self.builtin(name, if is_type { Space::Type } else { space })) {
-            (found @ Slot::Member(..), _) | (_, found @ Slot::Member(..)) => found,
+            (found @ Lookup::Member(..), _) | (_, found @ Lookup::Member(..)) => found,
             (_, outside) if space == Space::Macro => self.nearest_offer(name.within(Name::MACROS)).unwrap_or(outside),
             // `extern crate` and the `use` of 2015 start from the crate's root.
             (_, outside) if is_type => {
                 let root = self.crate_root(file);
                 let in_root = self.own_export(root, name, Space::Type).filter(|_| root != file);
-                in_root.filter(|slot| matches!(self.contents(&[*slot]), Value::Module(_))).unwrap_or(outside)
+                in_root.filter(|lookup| matches!(self.contents(&[*lookup]), Value::Module(_))).unwrap_or(outside)
             }
             (_, outside) => outside,
         }
     }
 
     /// A name that is no item of a module's own.
-    pub(super) fn in_module(&mut self, file: FileId, name: Name, space: Space) -> Slot<'a> {
+    pub(super) fn in_module(&mut self, file: FileId, name: Name, space: Space) -> Lookup<'a> {
         if name == Name::of("super") {
-            return self.parent_module(file).map_or(Slot::Missing, |(parent, _)| Slot::Value(parent));
+            return self.parent_module(file).map_or(Lookup::Missing, |(parent, _)| Lookup::Value(parent));
         }
         // A private item is seen only from inside its module, so a public one elsewhere is the likelier.
-        let mut fallback = Slot::Missing;
+        let mut fallback = Lookup::Missing;
         // The nearest come first, as a far one may only be passing the name on from here.
         let mut pending = VecDeque::from([Value::Module(Module::File(file))]);
         let mut seen = FxHashSet::default();
@@ -99,7 +99,7 @@ impl<'a> Session<'a> {
             let holder = match source {
                 Value::Module(Module::File(holder)) if seen.insert(holder) => holder,
                 Value::Module(Module::File(_)) | Value::Outside(_) => continue,
-                _ if let [own @ Slot::Member(..)] = self.find_directly(source, name, space)[..] => return own,
+                _ if let [own @ Lookup::Member(..)] = self.find_directly(source, name, space)[..] => return own,
                 _ => continue,
             };
             let facts = self.facts(holder);
@@ -107,7 +107,7 @@ impl<'a> Session<'a> {
                 Some(own) if facts.star_exports.as_ref().is_some_and(|public| public.binary_search(&name).is_ok()) => {
                     return own;
                 }
-                Some(own) => fallback = if matches!(fallback, Slot::Missing) { own } else { fallback },
+                Some(own) => fallback = if matches!(fallback, Lookup::Missing) { own } else { fallback },
                 None => {
                     let globs =
                         facts.shapes.get(ShapeId::MODULE.0 as usize).map(|module| module.bases).unwrap_or_default();
@@ -117,7 +117,9 @@ impl<'a> Session<'a> {
         }
         match fallback {
             // `#[macro_export]` puts a macro at its crate's root.
-            Slot::Missing if space == Space::Macro => self.nearest_offer(name.within(Name::MACROS)).unwrap_or(fallback),
+            Lookup::Missing if space == Space::Macro => {
+                self.nearest_offer(name.within(Name::MACROS)).unwrap_or(fallback)
+            }
             _ => fallback,
         }
     }

@@ -119,8 +119,8 @@ impl<'a> Session<'a> {
             | Expr::Imported { .. }
             | Expr::Member { .. }
             | Expr::Scoped { .. } => {
-                let slots = self.slots(at);
-                self.contents(&slots)
+                let lookups = self.lookups(at);
+                self.contents(&lookups)
             }
             Expr::Module(import) => self.module(at.file, import),
             Expr::Namespace(name) => Value::Module(Module::Package(name)),

@@ -1,4 +1,4 @@
-//! Methods that are declared apart from their type, and those that a value lends by dereferencing.
+//! Methods that are declared apart from their type, and those that are reached by dereferencing a value.
 
 use quorum_syntax::pack::Extensions;
 use quorum_syntax::{DefId, Expr, ExprId, Kind, Name, Space};
@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Session;
 use super::calls::Site;
 use super::generics::Bindings;
-use super::members::{Slot, Slots, has_member};
+use super::members::{Lookup, Lookups, has_member};
 use super::value::{At, Env, ShapeRef, UNNAMED, Value, Values};
 use crate::places;
 use quorum_syntax::layout::Module;
@@ -126,17 +126,17 @@ impl<'a> Session<'a> {
         receiver: Value<'a>,
         name: Name,
         space: Space,
-    ) -> Slots<'a> {
+    ) -> Lookups<'a> {
         match self.blocks_for(object) {
             Some(which) if space == Space::Value => self.find_in_blocks(which, object, receiver, name),
-            _ => Slots::new(),
+            _ => Lookups::new(),
         }
     }
 
     /// A type's own methods, else those that it has for traits, else those that the traits provide.
-    fn find_in_blocks(&mut self, which: Blocks, object: Value<'a>, receiver: Value<'a>, name: Name) -> Slots<'a> {
-        let mut own = Slots::new();
-        let mut for_traits = Slots::new();
+    fn find_in_blocks(&mut self, which: Blocks, object: Value<'a>, receiver: Value<'a>, name: Name) -> Lookups<'a> {
+        let mut own = Lookups::new();
+        let mut for_traits = Lookups::new();
         let mut is_hidden = false;
         for &block in self.blocks(which, name) {
             let facts = self.facts(block.file);
@@ -152,19 +152,19 @@ impl<'a> Session<'a> {
                 }
                 let is_own = facts.list(facts.shape(block.id).interfaces).is_empty();
                 if is_own { &mut own } else { &mut for_traits }
-                    .push(Slot::Member(At { file: block.file, expr: member.value }, env));
+                    .push(Lookup::Member(At { file: block.file, expr: member.value }, env));
             }
         }
         if let Some(found) = [own, for_traits].into_iter().find(|found| !found.is_empty()) {
             return found;
         }
         if is_hidden {
-            return Slots::new();
+            return Lookups::new();
         }
         for &block in self.blocks(which, Name::TRAITS) {
             for provider in self.traits_in(block, object) {
                 let found = if let Value::Outside(_) = provider {
-                    Slots::new()
+                    Lookups::new()
                 } else {
                     self.find_for(provider, receiver, name, Space::Value)
                 };
@@ -173,7 +173,7 @@ impl<'a> Session<'a> {
                 }
             }
         }
-        Slots::new()
+        Lookups::new()
     }
 
     /// What `Trait::function(…)` runs. The type is that of the first argument, or else the one that is expected of
@@ -214,7 +214,7 @@ impl<'a> Session<'a> {
 
     /// The functions of this name and number of parameters that a value's type has for a trait.
     fn implementation(&mut self, object: Value<'a>, wanted: Value<'a>, name: Name, arity: usize) -> Option<Value<'a>> {
-        let mut found = Slots::new();
+        let mut found = Lookups::new();
         for &block in self.blocks(self.blocks_for(object)?, name) {
             let facts = self.facts(block.file);
             if let Some(member) = facts.member(block.id, name, Space::Value)
@@ -223,7 +223,7 @@ impl<'a> Session<'a> {
                 && self.traits_in(block, object).iter().any(|&it| it.is_known() && could_be_same(it, wanted, 1))
                 && let Some(env) = self.applied(block, object)
             {
-                found.push(Slot::Member(At { file: block.file, expr: member.value }, env));
+                found.push(Lookup::Member(At { file: block.file, expr: member.value }, env));
             }
         }
         (!found.is_empty()).then(|| self.contents(&found))
@@ -250,7 +250,7 @@ impl<'a> Session<'a> {
             self.facts(self.file).references.iter().any(|reference| reference.name == Some(name))
                 || [name, renamed]
                     .into_iter()
-                    .any(|name| matches!(self.export(Module::File(self.file), name, Space::Type), Slot::Member(..)))
+                    .any(|name| matches!(self.export(Module::File(self.file), name, Space::Type), Lookup::Member(..)))
         })
     }
 
@@ -264,13 +264,13 @@ impl<'a> Session<'a> {
     }
 
     /// A member of a value, of what it dereferences to, or of every type.
-    pub(super) fn find_through(&mut self, object: Value<'a>, name: Name, space: Space, target: Name) -> Slots<'a> {
+    pub(super) fn find_through(&mut self, object: Value<'a>, name: Name, space: Space, target: Name) -> Lookups<'a> {
         // A tuple's fields are found by position.
         if space == Space::Field && matches!(object, Value::Tuple(_)) {
-            return smallvec![Slot::Missing];
+            return smallvec![Lookup::Missing];
         }
         let first = self.find_directly(object, name, space);
-        let is_item = matches!(first[..], [Slot::Value(Value::Module(_) | Value::Instance(..))]);
+        let is_item = matches!(first[..], [Lookup::Value(Value::Module(_) | Value::Instance(..))]);
         let is_of_value =
             matches!(space, Space::Value | Space::Static | Space::Field) && !matches!(object, Value::Module(_));
         if has_member(&first) || is_item || !is_of_value || !object.is_known() {
@@ -303,13 +303,13 @@ impl<'a> Session<'a> {
             }
             chain.push(current);
         }
-        let is_bare_parameter = matches!(first[..], [Slot::Value(Value::Unknown)]);
+        let is_bare_parameter = matches!(first[..], [Lookup::Value(Value::Unknown)]);
         // No field is derived.
-        if space == Space::Field && matches!(first[..], [Slot::Missing]) {
+        if space == Space::Field && matches!(first[..], [Lookup::Missing]) {
             return first;
         }
         // What is left was derived, or is an outside trait's.
-        let outside = smallvec![Slot::Value(if is_bare_parameter { Value::Unknown } else { Value::OUTSIDE })];
+        let outside = smallvec![Lookup::Value(if is_bare_parameter { Value::Unknown } else { Value::OUTSIDE })];
         chain.into_iter().find_map(|object| general(self, Blocks::General, object)).unwrap_or(outside)
     }
 }

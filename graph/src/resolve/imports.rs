@@ -3,7 +3,7 @@
 use quorum_syntax::pack::ModuleSystem;
 use quorum_syntax::{Expr, ImportId, Name, Reference, Role};
 
-use super::members::Slot;
+use super::members::Lookup;
 use super::value::{At, Value};
 use super::{Link, Resolution, Session, Symbol};
 use crate::{EdgeKind, FileId, places};
@@ -54,7 +54,7 @@ impl<'a> Session<'a> {
             // A path that ends in an item names the module or the class before it.
             Expr::Member { object, .. } => match self.value(at) {
                 module @ Value::Module(_) => file_of(module),
-                _ if super::members::has_member(&self.slots(at)) => file_of(self.value(at.to(object))),
+                _ if super::members::has_member(&self.lookups(at)) => file_of(self.value(at.to(object))),
                 _ => None,
             },
             _ => file_of(self.value(at)).or_else(|| {
@@ -65,7 +65,7 @@ impl<'a> Session<'a> {
     }
 
     fn is_submodule(&mut self, package: Module, name: Name, module: Module) -> bool {
-        matches!(self.submodule(package, name), Slot::Value(Value::Module(submodule)) if submodule == module)
+        matches!(self.submodule(package, name), Lookup::Value(Value::Module(submodule)) if submodule == module)
     }
 
     /// Go imports a folder. The edges go to those of its files that are used, or else to its first.

@@ -5,7 +5,7 @@ use quorum_syntax::{Expr, ExprId, ImportId, Kind, Name, Reference, Role, ShapeId
 
 use super::calls::Signature;
 use super::evaluate::Effort;
-use super::members::Slot;
+use super::members::Lookup;
 use super::targets::{Target, Targets};
 use super::value::{At, ShapeRef, Value};
 use super::{Link, Resolution, Session, Symbol};
@@ -76,8 +76,8 @@ impl<'a> Session<'a> {
         {
             let object = self.value(at.to(object));
             let mut setters = Targets::new();
-            let slots = self.find(object, name.setter(), space);
-            self.add_slot_targets(&slots, &mut setters);
+            let lookups = self.find(object, name.setter(), space);
+            self.add_lookup_targets(&lookups, &mut setters);
             out.links.extend(setters.iter().map(|setter| self.link(reference, setter.symbol, EdgeKind::Calls)));
         }
         let targets = match (reference.role, self.facts(at.file).expr(at.expr)) {
@@ -326,17 +326,17 @@ impl<'a> Session<'a> {
             }
             Expr::Scoped { .. } => None,
             Expr::Member { .. } => {
-                let slots = self.slots(callee);
-                let why = |slot: &Slot| match *slot {
-                    Slot::Value(Value::Unknown | Value::Nothing) => Some(Unresolved::Receiver),
-                    Slot::Value(Value::Opaque) => Some(Unresolved::OutsideResult),
-                    Slot::Value(_) => None,
-                    Slot::Missing => Some(Unresolved::Missing),
-                    Slot::Member(at, _) => {
+                let lookups = self.lookups(callee);
+                let why = |lookup: &Lookup| match *lookup {
+                    Lookup::Value(Value::Unknown | Value::Nothing) => Some(Unresolved::Receiver),
+                    Lookup::Value(Value::Opaque) => Some(Unresolved::OutsideResult),
+                    Lookup::Value(_) => None,
+                    Lookup::Missing => Some(Unresolved::Missing),
+                    Lookup::Member(at, _) => {
                         (at.file != self.prelude && !matches!(value, Value::Outside(_))).then_some(Unresolved::Value)
                     }
                 };
-                slots.iter().map(why).collect::<Option<Vec<_>>>()?.first().copied()
+                lookups.iter().map(why).collect::<Option<Vec<_>>>()?.first().copied()
             }
             _ => match value {
                 Value::Outside(_) => None,

@@ -7,7 +7,7 @@ use typed_arena::Arena;
 
 use super::Session;
 use super::evaluate::Effort;
-use super::members::Slot;
+use super::members::Lookup;
 use super::targets::Targets;
 use super::value::{At, Value};
 use crate::{FileId, Program};
@@ -116,7 +116,7 @@ impl Session<'_> {
             Expr::Either(_, of_struct) if self.semantics.statics == Statics::Paths => self.targets(at.to(of_struct)),
             Expr::Member { .. }
                 if self.semantics.inheritance == Inheritance::Embedding
-                    && let [Slot::Member(field, _)] = self.slots(at)[..]
+                    && let [Lookup::Member(field, _)] = self.lookups(at)[..]
                     && let Expr::Type { target, .. } = self.facts(field.file).expr(field.expr) =>
             {
                 self.targets(field.to(target))
@@ -136,17 +136,17 @@ impl Session<'_> {
         if !definitions.is_empty() {
             return Referent::Definitions(definitions);
         }
-        let slots = self.slots(at);
-        let is_outside = |slot: &Slot| match slot {
-            Slot::Member(at, _) => at.file == self.prelude,
-            Slot::Value(value) => matches!(value, Value::Outside(_)),
-            Slot::Missing => false,
+        let lookups = self.lookups(at);
+        let is_outside = |lookup: &Lookup| match lookup {
+            Lookup::Member(at, _) => at.file == self.prelude,
+            Lookup::Value(value) => matches!(value, Value::Outside(_)),
+            Lookup::Missing => false,
         };
-        if slots.is_empty() {
+        if lookups.is_empty() {
             Referent::Unknown
-        } else if slots.iter().all(is_outside) {
+        } else if lookups.iter().all(is_outside) {
             Referent::Outside
-        } else if slots.iter().all(|slot| matches!(slot, Slot::Member(..) | Slot::Value(Value::Module(_)))) {
+        } else if lookups.iter().all(|lookup| matches!(lookup, Lookup::Member(..) | Lookup::Value(Value::Module(_)))) {
             Referent::Local
         } else {
             Referent::Unknown

@@ -14,7 +14,7 @@ const MAX_TABLE: usize = 12;
 
 /// Where a look-up ends.
 #[derive(Clone, Copy)]
-pub(super) enum Slot<'a> {
+pub(super) enum Lookup<'a> {
     /// At a member, whose type parameters the receiver fills.
     Member(At, Env<'a>),
     /// At a value that no expression of ours holds.
@@ -22,20 +22,20 @@ pub(super) enum Slot<'a> {
     Missing,
 }
 
-pub(super) type Slots<'a> = SmallVec<[Slot<'a>; 2]>;
+pub(super) type Lookups<'a> = SmallVec<[Lookup<'a>; 2]>;
 
-pub(super) fn has_member(slots: &[Slot]) -> bool {
-    slots.iter().any(|slot| matches!(slot, Slot::Member(..)))
+pub(super) fn has_member(lookups: &[Lookup]) -> bool {
+    lookups.iter().any(|lookup| matches!(lookup, Lookup::Member(..)))
 }
 
 /// Whether a look-up ends at a member or at a module.
-fn is_ours(slots: &[Slot]) -> bool {
-    slots.iter().any(|slot| matches!(slot, Slot::Member(..) | Slot::Value(Value::Module(_))))
+fn is_ours(lookups: &[Lookup]) -> bool {
+    lookups.iter().any(|lookup| matches!(lookup, Lookup::Member(..) | Lookup::Value(Value::Module(_))))
 }
 
 impl<'a> Session<'a> {
     /// Where a name, an import or a member access leads.
-    pub(super) fn slots(&mut self, at: At) -> Slots<'a> {
+    pub(super) fn lookups(&mut self, at: At) -> Lookups<'a> {
         match self.facts(at.file).expr(at.expr) {
             Expr::Member { object, name, space } => {
                 let object = self.value(at.to(object));
@@ -48,20 +48,20 @@ impl<'a> Session<'a> {
             Expr::Scoped { holders, name, space: Space::Static } => self.before_constant(at, holders, name),
             Expr::Scoped { holders, name, space } => self.scoped(at, holders, name, space),
             Expr::Builtin(name) => smallvec![self.builtin(name, self.semantics.type_space)],
-            _ => Slots::new(),
+            _ => Lookups::new(),
         }
     }
 
-    pub(super) fn contents(&mut self, slots: &[Slot<'a>]) -> Value<'a> {
-        let content = |slot: &Slot<'a>| match *slot {
-            Slot::Member(at, env) => {
+    pub(super) fn contents(&mut self, lookups: &[Lookup<'a>]) -> Value<'a> {
+        let content = |lookup: &Lookup<'a>| match *lookup {
+            Lookup::Member(at, env) => {
                 let declared = self.value(at);
                 self.substitute(declared, env)
             }
-            Slot::Value(value) => value,
-            Slot::Missing => Value::Unknown,
+            Lookup::Value(value) => value,
+            Lookup::Missing => Value::Unknown,
         };
-        let values: Values = slots.iter().map(content).collect();
+        let values: Values = lookups.iter().map(content).collect();
         let is_function = |value: &Value| matches!(value, Value::Function(..) | Value::Overloads(_));
         match values[..] {
             [only] => only,
@@ -73,17 +73,17 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn member(&mut self, object: Value<'a>, name: Name, space: Space) -> Value<'a> {
-        let slots = self.find(object, name, space);
-        self.contents(&slots)
+        let lookups = self.find(object, name, space);
+        self.contents(&lookups)
     }
 
     /// A member that some source declares.
     pub(super) fn own_member(&mut self, object: Value<'a>, name: Name) -> Option<Value<'a>> {
-        let slots = self.find(object, name, Space::Value);
-        has_member(&slots).then(|| self.contents(&slots))
+        let lookups = self.find(object, name, Space::Value);
+        has_member(&lookups).then(|| self.contents(&lookups))
     }
 
-    pub(super) fn find(&mut self, object: Value<'a>, name: Name, space: Space) -> Slots<'a> {
+    pub(super) fn find(&mut self, object: Value<'a>, name: Name, space: Space) -> Lookups<'a> {
         if space == Space::Callable {
             let function = self.find(object, name, Space::Value);
             let mut others = [Space::Type, Space::Field].into_iter();
@@ -106,15 +106,15 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(super) fn find_directly(&mut self, object: Value<'a>, name: Name, space: Space) -> Slots<'a> {
+    pub(super) fn find_directly(&mut self, object: Value<'a>, name: Name, space: Space) -> Lookups<'a> {
         self.find_for(object, object, name, space)
     }
 
     /// `receiver` is what `this` becomes in the member.
-    pub(super) fn find_for(&mut self, object: Value<'a>, receiver: Value<'a>, name: Name, asked: Space) -> Slots<'a> {
+    pub(super) fn find_for(&mut self, object: Value<'a>, receiver: Value<'a>, name: Name, asked: Space) -> Lookups<'a> {
         let space = if asked == Space::Static && !self.semantics.has_statics_apart() { Space::Value } else { asked };
         let found = self.bounded(|session| match object {
-            Value::Unknown | Value::Opaque | Value::Nothing => smallvec![Slot::Value(object)],
+            Value::Unknown | Value::Opaque | Value::Nothing => smallvec![Lookup::Value(object)],
             Value::Outside(_) => match session.find_extension(object, receiver, name, space) {
                 found if !found.is_empty() => found,
                 // Whatever outside path leads to it, a name of the prelude is taken to be the prelude's.
@@ -127,7 +127,7 @@ impl<'a> Session<'a> {
                 _ if asked == Space::Static && session.semantics.statics == Statics::Paths => {
                     smallvec![session.builtin(name, space)]
                 }
-                _ => smallvec![Slot::Value(Value::OUTSIDE)],
+                _ => smallvec![Lookup::Value(Value::OUTSIDE)],
             },
             Value::Module(package @ (Module::Package(_) | Module::Folder(..)))
                 if session.semantics.modules != ModuleSystem::Submodules =>
@@ -181,12 +181,12 @@ impl<'a> Session<'a> {
                     return session.or_else(found, |session| session.find_in_singleton(instance, name));
                 }
                 let is_own_method =
-                    |session: &mut Self, found: &Slots<'a>| matches!(session.contents(found), Value::Function(..));
+                    |session: &mut Self, found: &Lookups<'a>| matches!(session.contents(found), Value::Function(..));
                 if session.semantics.attributes == Attributes::Hooked
                     && let Some(customary) = session.customary_member(instance, name)
                     && !is_own_method(session, &found)
                 {
-                    found.retain(|slot| matches!(slot, Slot::Member(..)));
+                    found.retain(|lookup| matches!(lookup, Lookup::Member(..)));
                     found.push(customary);
                 }
                 found
@@ -200,30 +200,30 @@ impl<'a> Session<'a> {
                 session.find(sequence, name, space)
             }
             Value::Union(all) => all.iter().flat_map(|&one| session.find(one, name, space)).collect(),
-            Value::Intersection(parts) => parts.iter().fold(smallvec![Slot::Missing], |found, &part| {
+            Value::Intersection(parts) => parts.iter().fold(smallvec![Lookup::Missing], |found, &part| {
                 session.or_else(found, |session| session.find_for(part, receiver, name, space))
             }),
             // Binding a function to a receiver changes nothing that we track.
             Value::Function(..) | Value::Overloads(_) if name == Name::of("bind") => {
-                smallvec![Slot::Value(Value::Opaque)]
+                smallvec![Lookup::Value(Value::Opaque)]
             }
-            Value::Function(..) | Value::Overloads(_) => smallvec![Slot::Value(Value::OUTSIDE)],
-            Value::Alias(_) => smallvec![Slot::Missing],
+            Value::Function(..) | Value::Overloads(_) => smallvec![Lookup::Value(Value::OUTSIDE)],
+            Value::Alias(_) => smallvec![Lookup::Missing],
         });
-        found.unwrap_or_else(|| smallvec![Slot::Value(Value::Unknown)])
+        found.unwrap_or_else(|| smallvec![Lookup::Value(Value::Unknown)])
     }
 
     /// The first look-up if it ends at something of ours, else the second, unless that says even less.
-    fn or_else(&mut self, first: Slots<'a>, second: impl FnOnce(&mut Self) -> Slots<'a>) -> Slots<'a> {
+    fn or_else(&mut self, first: Lookups<'a>, second: impl FnOnce(&mut Self) -> Lookups<'a>) -> Lookups<'a> {
         if is_ours(&first) {
             return first;
         }
         let second = second(self);
-        if matches!(second[..], [Slot::Missing]) { first } else { second }
+        if matches!(second[..], [Lookup::Missing]) { first } else { second }
     }
 
     /// A type that is nested in a shape or in one of its bases, wherever that is declared.
-    fn find_in_bases(&mut self, shape: ShapeRef, env: Env<'a>, receiver: Value<'a>, name: Name) -> Slots<'a> {
+    fn find_in_bases(&mut self, shape: ShapeRef, env: Env<'a>, receiver: Value<'a>, name: Name) -> Lookups<'a> {
         let mut found = self.find_inherited(shape, env, 0, receiver, name, Space::Type);
         for &ancestor in self.lineage(shape).iter().skip(1) {
             if let Value::Instance(base, _) = ancestor
@@ -236,8 +236,8 @@ impl<'a> Session<'a> {
     }
 
     /// A method of a module that extends a class or, as a class often hands a call on, one of its instances.
-    fn find_in_singleton(&mut self, instance: Value<'a>, name: Name) -> Slots<'a> {
-        let Value::Instance(shape, _) = self.at_least(instance) else { return smallvec![Slot::Missing] };
+    fn find_in_singleton(&mut self, instance: Value<'a>, name: Name) -> Lookups<'a> {
+        let Value::Instance(shape, _) = self.at_least(instance) else { return smallvec![Lookup::Missing] };
         for &ancestor in self.lineage(shape) {
             let Value::Instance(holder, _) = ancestor else { continue };
             let modules = self.facts(holder.file).shape(holder.id).interfaces;
@@ -249,9 +249,9 @@ impl<'a> Session<'a> {
             }
         }
         let mut found = self.find_for(instance, instance, name, Space::Value);
-        found.retain(|slot| matches!(slot, Slot::Member(at, _) if at.file != self.prelude));
+        found.retain(|lookup| matches!(lookup, Lookup::Member(at, _) if at.file != self.prelude));
         if found.is_empty() || self.facts(self.prelude).member_names().any(|known| known == name) {
-            return smallvec![Slot::Missing];
+            return smallvec![Lookup::Missing];
         }
         self.effort.inferred = true;
         found
@@ -266,13 +266,13 @@ impl<'a> Session<'a> {
         receiver: Value<'a>,
         name: Name,
         space: Space,
-    ) -> Slots<'a> {
+    ) -> Lookups<'a> {
         // Most members are the shape's own, and then its bases need not be resolved.
         if let Some(own) = self.facts(shape.file).member(shape.id, name, space).filter(|own| skip == 0 && !own.implicit)
         {
-            return smallvec![self.slot(shape, own.value, env, receiver)];
+            return smallvec![self.lookup(shape, own.value, env, receiver)];
         }
-        let mut found: Slots = smallvec![Slot::Missing];
+        let mut found: Lookups = smallvec![Lookup::Missing];
         for &ancestor in self.lineage(shape).iter().skip(skip) {
             let Value::Instance(holder, _) = ancestor else {
                 let ancestor = self.substitute(ancestor, env);
@@ -289,8 +289,8 @@ impl<'a> Session<'a> {
                     }
                 }
                 // The prelude declares only a few of each type's members.
-                if holder.file == self.prelude && matches!(found[..], [Slot::Missing]) {
-                    found = smallvec![Slot::Value(Value::OUTSIDE)];
+                if holder.file == self.prelude && matches!(found[..], [Lookup::Missing]) {
+                    found = smallvec![Lookup::Value(Value::OUTSIDE)];
                 }
                 continue;
             };
@@ -298,14 +298,14 @@ impl<'a> Session<'a> {
                 Value::Instance(_, inherited) if holder != shape => inherited,
                 _ => env,
             };
-            let slot = self.slot(holder, member.value, holder_env, receiver);
-            let is_first = !matches!(found[..], [Slot::Member(..)]);
+            let lookup = self.lookup(holder, member.value, holder_env, receiver);
+            let is_first = !matches!(found[..], [Lookup::Member(..)]);
             // A field that a subclass only assigns is the one that its base declares, if the base says more.
             if is_first
-                || (!member.implicit && self.contents(&[slot]).is_known() && self.is_declared(holder, member.value))
+                || (!member.implicit && self.contents(&[lookup]).is_known() && self.is_declared(holder, member.value))
                 || !self.contents(&found).is_known()
             {
-                found = smallvec![slot];
+                found = smallvec![lookup];
             }
             if !member.implicit {
                 break;
@@ -322,9 +322,9 @@ impl<'a> Session<'a> {
         skip: usize,
         receiver: Value<'a>,
         name: Name,
-    ) -> Slots<'a> {
-        let mut found = Slots::new();
-        let mut missing = Slot::Missing;
+    ) -> Lookups<'a> {
+        let mut found = Lookups::new();
+        let mut missing = Lookup::Missing;
         let is_inherited = name != self.semantics.constructor;
         for &ancestor in self.lineage(shape).iter().take(if is_inherited { usize::MAX } else { 1 }).skip(skip) {
             match ancestor {
@@ -335,16 +335,16 @@ impl<'a> Session<'a> {
                         Value::Instance(_, inherited) if holder != shape => inherited,
                         _ => env,
                     };
-                    let slot = self.slot(holder, member.value, holder_env, receiver);
+                    let lookup = self.lookup(holder, member.value, holder_env, receiver);
                     // A field or a property hides all that is further up.
-                    match self.are_functions(&[slot]) {
-                        true => found.push(slot),
-                        false if found.is_empty() => return smallvec![slot],
+                    match self.are_functions(&[lookup]) {
+                        true => found.push(lookup),
+                        false if found.is_empty() => return smallvec![lookup],
                         false => {}
                     }
                 }
                 Value::Instance(holder, _) if holder.file != self.prelude => {}
-                _ => missing = Slot::Value(Value::OUTSIDE),
+                _ => missing = Lookup::Value(Value::OUTSIDE),
             }
         }
         if found.is_empty() { smallvec![missing] } else { found }
@@ -361,11 +361,17 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn slot(&mut self, holder: ShapeRef, value: quorum_syntax::ExprId, env: Env<'a>, receiver: Value<'a>) -> Slot<'a> {
+    fn lookup(
+        &mut self,
+        holder: ShapeRef,
+        value: quorum_syntax::ExprId,
+        env: Env<'a>,
+        receiver: Value<'a>,
+    ) -> Lookup<'a> {
         let at = At { file: holder.file, expr: value };
         let this = at.to(self.facts(holder.file).shape(holder.id).this);
         let with_this = std::iter::once((this, receiver)).chain(env.iter().copied());
-        Slot::Member(at, self.keep(&with_this.collect::<SmallVec<[_; 4]>>()))
+        Lookup::Member(at, self.keep(&with_this.collect::<SmallVec<[_; 4]>>()))
     }
 
     pub(super) fn this_of(&mut self, shape: ShapeRef) -> Value<'a> {
@@ -518,8 +524,8 @@ impl<'a> Session<'a> {
             return Value::Unknown;
         }
         self.effort.inferred = true;
-        let slots: Slots =
-            members.iter().map(|member| Slot::Member(At { file: shape.file, expr: member.value }, env)).collect();
-        self.contents(&slots)
+        let lookups: Lookups =
+            members.iter().map(|member| Lookup::Member(At { file: shape.file, expr: member.value }, env)).collect();
+        self.contents(&lookups)
     }
 }

@@ -120,12 +120,12 @@ struct Session<'a> {
     exports_read: FxHashSet<(FileId, Name)>,
     values: FxHashMap<At, evaluate::Memo<'a>>,
     lineages: FxHashMap<ShapeRef, &'a [Value<'a>]>,
-    exports: FxHashMap<(Module, Name, Space), members::Slot<'a>>,
+    exports: FxHashMap<(Module, Name, Space), members::Lookup<'a>>,
     blocks: FxHashMap<(extensions::Blocks, Name), &'a [ShapeRef]>,
     parents: FxHashMap<FileId, Option<(Value<'a>, FileId)>>,
     /// The files that the one being resolved includes, the nearest first, once that is needed.
     included: Option<&'a [FileId]>,
-    namespaces: FxHashMap<(Name, Name, Space), members::Slots<'a>>,
+    namespaces: FxHashMap<(Name, Name, Space), members::Lookups<'a>>,
     effort: evaluate::Effort,
 }
 

@@ -6,7 +6,7 @@ use quorum_syntax::{Expr, Name, ShapeId, Space, words};
 use smallvec::{SmallVec, smallvec};
 
 use super::evaluate::Effort;
-use super::members::{Slot, Slots};
+use super::members::{Lookup, Lookups};
 use super::value::{At, ShapeRef, Value, Values};
 use super::{Link, Resolution, Session};
 use crate::{EdgeKind, FileId, places};
@@ -20,7 +20,7 @@ pub(super) type Files = SmallVec<[FileId; 4]>;
 
 impl<'a> Session<'a> {
     /// A definition in a namespace, or a namespace inside it.
-    pub(super) fn in_namespace(&mut self, namespace: Name, name: Name, space: Space) -> Slots<'a> {
+    pub(super) fn in_namespace(&mut self, namespace: Name, name: Name, space: Space) -> Lookups<'a> {
         if let Some(known) = self.namespaces.get(&(namespace, name, space)) {
             return known.clone();
         }
@@ -33,11 +33,11 @@ impl<'a> Session<'a> {
         let offered: SmallVec<[At; 4]> =
             files.into_iter().flat_map(|file| self.offered_either_way(file, key)).collect();
         let is_one = space == Space::Type || !self.semantics.has_overloads();
-        let mut found: Slots =
-            offered.into_iter().take(if is_one { 1 } else { usize::MAX }).map(|at| Slot::Member(at, &[])).collect();
+        let mut found: Lookups =
+            offered.into_iter().take(if is_one { 1 } else { usize::MAX }).map(|at| Lookup::Member(at, &[])).collect();
         if found.is_empty() {
             let is_namespace = space == Space::Type && self.is_offered(key.within(Name::MODULES));
-            found.push(if is_namespace { Slot::Value(Value::Module(Module::Package(key))) } else { Slot::Missing });
+            found.push(if is_namespace { Lookup::Value(Value::Module(Module::Package(key))) } else { Lookup::Missing });
         }
         self.namespaces.insert((namespace, name, space), found.clone());
         found
@@ -175,7 +175,7 @@ impl<'a> Session<'a> {
     }
 
     /// The namespaces that other files, or the manifest, import for the whole of a file's project.
-    pub(super) fn project_imports(&mut self, file: FileId) -> Slots<'a> {
+    pub(super) fn project_imports(&mut self, file: FileId) -> Lookups<'a> {
         let implied = self.program.rules(self.family).implied_imports(self.path(file));
         let mut all: Values = implied.into_iter().map(|name| Value::Module(Module::Package(name))).collect();
         let mut files = self.offering(Name::IMPORTS, "");
@@ -187,6 +187,6 @@ impl<'a> Session<'a> {
                 all.extend(Some(self.value(at)).filter(|value| !matches!(value, Value::Outside(_))));
             }
         }
-        smallvec![Slot::Value(Value::Intersection(self.keep(&all)))]
+        smallvec![Lookup::Value(Value::Intersection(self.keep(&all)))]
     }
 }

@@ -6,7 +6,7 @@ use quorum_syntax::pack::ModuleSystem;
 use quorum_syntax::{Expr, ExprId, Guard, ImportId, List, Name, ShapeId, Trust};
 use smallvec::SmallVec;
 
-use super::members::Slot;
+use super::members::Lookup;
 use super::value::{At, ShapeRef, Value};
 use super::{Session, Symbol};
 use crate::FileId;
@@ -163,9 +163,9 @@ impl<'a> Session<'a> {
             Expr::Module(import) => self.add_package(at.file, import, origin),
             Expr::Imported { import, .. } => {
                 self.add_package(at.file, import, origin);
-                self.follow_slots(at, origin);
+                self.follow_lookups(at, origin);
             }
-            Expr::Member { object, .. } if !self.follow_slots(at, origin) => {
+            Expr::Member { object, .. } if !self.follow_lookups(at, origin) => {
                 let object = at.to(object);
                 let holder = self.value(object);
                 let is_of_instance =
@@ -175,15 +175,15 @@ impl<'a> Session<'a> {
                 self.follow(object, origin);
                 origin.has_lost_type = had_lost_type;
             }
-            Expr::Scoped { holders, name, .. } if !self.follow_slots(at, origin) => {
-                origin.names.extend(super::members::has_member(&self.slots(at)).then_some(name));
+            Expr::Scoped { holders, name, .. } if !self.follow_lookups(at, origin) => {
+                origin.names.extend(super::members::has_member(&self.lookups(at)).then_some(name));
                 let is_module = |holder: &&ExprId| matches!(facts.expr(**holder), Expr::Module(_));
                 for &holder in facts.list(holders).iter().filter(is_module).take(MAX_STEPS / 2) {
                     self.follow(at.to(holder), origin);
                 }
             }
             Expr::Free { name, .. }
-                if !self.follow_slots(at, origin) && self.semantics.modules == ModuleSystem::Tree =>
+                if !self.follow_lookups(at, origin) && self.semantics.modules == ModuleSystem::Tree =>
             {
                 origin.names.push(name)
             }
@@ -195,7 +195,9 @@ impl<'a> Session<'a> {
     /// An outside method gives something like its receiver, as in `orders.filter(…)`.
     fn follow_callee(&mut self, callee: At, origin: &mut Origin<'a>) {
         match self.facts(callee.file).expr(callee.expr) {
-            Expr::Member { object, .. } if !self.follow_slots(callee, origin) => self.follow(callee.to(object), origin),
+            Expr::Member { object, .. } if !self.follow_lookups(callee, origin) => {
+                self.follow(callee.to(object), origin)
+            }
             _ => self.follow(callee, origin),
         }
     }
@@ -207,10 +209,10 @@ impl<'a> Session<'a> {
     }
 
     /// Returns whether the name leads to anything of ours.
-    fn follow_slots(&mut self, at: At, origin: &mut Origin<'a>) -> bool {
+    fn follow_lookups(&mut self, at: At, origin: &mut Origin<'a>) -> bool {
         let mut is_ours = false;
-        for slot in self.slots(at) {
-            if let Slot::Member(member, _) = slot
+        for lookup in self.lookups(at) {
+            if let Lookup::Member(member, _) = lookup
                 && member.file != self.prelude
             {
                 is_ours = true;

@@ -171,8 +171,8 @@ impl<'a> Session<'a> {
     /// The signatures of all that a member's name means in a type.
     pub(super) fn overloads_in(&mut self, supertype: At, name: Name) -> Signatures<'a> {
         let supertype = self.value(supertype);
-        let slots = self.find_directly(supertype, name, Space::Value);
-        let all = self.contents(&slots);
+        let lookups = self.find_directly(supertype, name, Space::Value);
+        let all = self.contents(&lookups);
         self.signatures(all, false)
     }
 }

@@ -13,7 +13,7 @@ impl<'a> Session<'a> {
     pub(super) fn link_overrides(&mut self, shape: ShapeRef, out: &mut Resolution) {
         let facts = self.facts(shape.file);
         let declared = facts.shape(shape.id);
-        // Embedding in Go lends methods, and nothing dispatches back to the outer type.
+        // Embedding in Go promotes methods, and nothing dispatches back to the outer type.
         if self.semantics.inheritance == Inheritance::Embedding
             || (declared.def.is_none() && self.semantics.overloads != Overloads::ByArguments)
         {
@@ -79,8 +79,8 @@ impl<'a> Session<'a> {
             own.and_then(|own| own.symbol.def).filter(|&def| self.facts(file).definition(def).parent == holder);
         let Some(method) = method else { return Vec::new() };
         let supertype = self.value(supertype);
-        let slots = self.find(supertype, member.name, member.space);
-        self.add_slot_targets(&slots, &mut overridden);
+        let lookups = self.find(supertype, member.name, member.space);
+        self.add_lookup_targets(&lookups, &mut overridden);
         overridden.iter().map(|base| (method, base.symbol)).collect()
     }
 

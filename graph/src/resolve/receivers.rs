@@ -6,14 +6,14 @@ use quorum_syntax::{Expr, Name, Space};
 
 use super::Session;
 use super::generics::Bindings;
-use super::members::{Slot, Slots};
+use super::members::{Lookup, Lookups};
 use super::overloads::PERHAPS;
 use super::value::{At, Value};
 
 /// The extensions of one name that may apply to a value, the likeliest first.
 #[derive(Default)]
 pub(super) struct Applicable<'a> {
-    pub(super) slots: Slots<'a>,
+    pub(super) lookups: Lookups<'a>,
     /// Whether the value's type is known to be one that they take.
     pub(super) is_sure: bool,
 }
@@ -35,7 +35,7 @@ impl<'a> Session<'a> {
             if let Some(fit) = self.fit_of_receiver(declared, object) {
                 let mut bindings = Bindings::new();
                 self.unify(declared, object, &mut bindings);
-                found.push((fit, Slot::Member(offer.to(member), self.keep(&bindings))));
+                found.push((fit, Lookup::Member(offer.to(member), self.keep(&bindings))));
             }
         }
         found.sort_by_key(|(fit, _)| Reverse(*fit));
@@ -43,11 +43,11 @@ impl<'a> Session<'a> {
         // Where the type doesn't tell, a name that the standard library has too is likelier to be its own.
         let is_standard = !is_sure && !found.is_empty() && self.is_standard_name(name, key);
         let prelude = self.prelude;
-        found.retain(|(fit, slot)| match slot {
-            Slot::Member(at, _) if is_standard => at.file == prelude,
+        found.retain(|(fit, lookup)| match lookup {
+            Lookup::Member(at, _) if is_standard => at.file == prelude,
             _ => !is_sure || *fit > PERHAPS,
         });
-        Applicable { slots: found.into_iter().map(|(_, slot)| slot).collect(), is_sure }
+        Applicable { lookups: found.into_iter().map(|(_, lookup)| lookup).collect(), is_sure }
     }
 
     fn is_standard_name(&mut self, name: Name, key: Name) -> bool {
@@ -74,22 +74,30 @@ impl<'a> Session<'a> {
     }
 
     /// What `object.name` may mean: the type's own members, then extensions, of which the arguments may prefer one.
-    pub(super) fn with_extensions(&mut self, own: Slots<'a>, object: Value<'a>, name: Name, space: Space) -> Slots<'a> {
+    pub(super) fn with_extensions(
+        &mut self,
+        own: Lookups<'a>,
+        object: Value<'a>,
+        name: Name,
+        space: Space,
+    ) -> Lookups<'a> {
         let has_own = super::members::has_member(&own);
         if has_own && !self.are_functions(&own) {
             return own;
         }
-        let Applicable { slots, is_sure } = self.extension_functions(object, name, space);
-        if slots.is_empty() || (has_own && !is_sure) {
+        let Applicable { lookups, is_sure } = self.extension_functions(object, name, space);
+        if lookups.is_empty() || (has_own && !is_sure) {
             return own;
         }
         self.effort.inferred |= !is_sure;
-        own.into_iter().filter(|_| has_own).chain(slots).collect()
+        own.into_iter().filter(|_| has_own).chain(lookups).collect()
     }
 
-    pub(super) fn are_functions(&mut self, slots: &[Slot<'a>]) -> bool {
-        slots.iter().all(|slot| match *slot {
-            Slot::Member(at, _) => matches!(self.facts(at.file).expr(at.expr), Expr::Function(_) | Expr::Overloads(_)),
+    pub(super) fn are_functions(&mut self, lookups: &[Lookup<'a>]) -> bool {
+        lookups.iter().all(|lookup| match *lookup {
+            Lookup::Member(at, _) => {
+                matches!(self.facts(at.file).expr(at.expr), Expr::Function(_) | Expr::Overloads(_))
+            }
             _ => false,
         })
     }

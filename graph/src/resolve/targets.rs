@@ -5,7 +5,7 @@ use quorum_syntax::{DefId, Expr, Kind, Name};
 use smallvec::SmallVec;
 
 use super::calls::Signature;
-use super::members::Slot;
+use super::members::Lookup;
 use super::value::{At, Value};
 use super::{Session, Symbol};
 use crate::FileId;
@@ -78,8 +78,8 @@ impl<'a> Session<'a> {
                 // A cyclic re-export has no value, and must not be followed round and round.
                 Expr::Imported { .. } if session.is_cyclic_import(at) => {}
                 _ => {
-                    let slots = session.slots(at);
-                    session.add_slot_targets(&slots, found);
+                    let lookups = session.lookups(at);
+                    session.add_lookup_targets(&lookups, found);
                 }
             }
         });
@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
             at = match self.facts(at.file).expr(at.expr) {
                 Expr::Same(inner) => at.to(inner),
                 Expr::Imported { import, name, space } => match self.imported(at.file, import, name, space) {
-                    Slot::Member(next, _) => next,
+                    Lookup::Member(next, _) => next,
                     _ => return false,
                 },
                 _ => return false,
@@ -103,9 +103,9 @@ impl<'a> Session<'a> {
         false
     }
 
-    pub(super) fn add_slot_targets(&mut self, slots: &[Slot<'a>], found: &mut Targets) {
-        for slot in slots {
-            if let Slot::Member(at, _) = *slot {
+    pub(super) fn add_lookup_targets(&mut self, lookups: &[Lookup<'a>], found: &mut Targets) {
+        for lookup in lookups {
+            if let Lookup::Member(at, _) = *lookup {
                 self.add_targets(at, found);
             }
         }

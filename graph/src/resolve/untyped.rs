@@ -3,7 +3,7 @@
 use quorum_syntax::{Expr, ExprId, MemberUse, Name, Reference, Space};
 
 use super::evaluate::Effort;
-use super::members::{Slot, has_member};
+use super::members::{Lookup, has_member};
 use super::targets::Targets;
 use super::value::{At, Value};
 use super::{Resolution, Session, Symbol};
@@ -33,7 +33,7 @@ impl<'a> Session<'a> {
             Value::Unknown | Value::Nothing | Value::Opaque => true,
             Value::Outside(_) | Value::Module(_) => false,
             // Such as a mixin's use of what it is mixed with.
-            _ => matches!(self.find(object, used.name, Space::Value)[..], [Slot::Missing]),
+            _ => matches!(self.find(object, used.name, Space::Value)[..], [Lookup::Missing]),
         }
     }
 
@@ -74,19 +74,19 @@ impl<'a> Session<'a> {
         if !matches!(self.at_least(object), Value::Instance(shape, _) if shape.file != self.prelude) {
             return;
         }
-        let slots = self.find(object, name, space);
-        let hook = match slots.first().and_then(|slot| self.descriptor_in(slot)) {
+        let lookups = self.find(object, name, space);
+        let hook = match lookups.first().and_then(|lookup| self.descriptor_in(lookup)) {
             Some(descriptor) => self.find(descriptor, Name::of("__get__"), space),
-            None if has_member(&slots) || reference.name.is_none() => return,
+            None if has_member(&lookups) || reference.name.is_none() => return,
             None => self.find(object, Name::of("__getattr__"), space),
         };
         let mut targets = Targets::new();
-        self.add_slot_targets(&hook, &mut targets);
+        self.add_lookup_targets(&hook, &mut targets);
         out.links.extend(targets.iter().map(|target| self.link(reference, target.symbol, EdgeKind::References)));
     }
 
-    fn descriptor_in(&mut self, slot: &Slot<'a>) -> Option<Value<'a>> {
-        let Slot::Member(at, _) = *slot else { return None };
+    fn descriptor_in(&mut self, lookup: &Lookup<'a>) -> Option<Value<'a>> {
+        let Lookup::Member(at, _) = *lookup else { return None };
         let facts = self.facts(at.file);
         let Expr::Named { value, .. } = facts.expr(at.expr) else { return None };
         let Expr::Descriptor(made) = facts.expr(value) else { return None };
@@ -94,7 +94,7 @@ impl<'a> Session<'a> {
     }
 
     /// `Order.objects`, by the prelude's `__class_members__`.
-    pub(super) fn customary_member(&mut self, instance: Value<'a>, name: Name) -> Option<Slot<'a>> {
+    pub(super) fn customary_member(&mut self, instance: Value<'a>, name: Name) -> Option<Lookup<'a>> {
         const NAMES: [Name; 3] = [Name::of("objects"), Name::of("query"), Name::of("_default_manager")];
         if !NAMES.contains(&name) {
             return None;
@@ -103,11 +103,11 @@ impl<'a> Session<'a> {
         let holder = self.contents(&[holder]);
         let holder = self.instantiate(holder, &[instance]);
         self.effort.inferred = true;
-        self.own_member(holder, name).map(Slot::Value)
+        self.own_member(holder, name).map(Lookup::Value)
     }
 
     /// A member that another model's foreign key gives to this one.
-    pub(super) fn accessor(&mut self, shape: super::value::ShapeRef, name: Name) -> Option<Slot<'a>> {
+    pub(super) fn accessor(&mut self, shape: super::value::ShapeRef, name: Name) -> Option<Lookup<'a>> {
         let facts = self.facts(shape.file);
         let class = facts.definition(facts.shape(shape.id).def?);
         let found = (class.supertypes > 0).then(|| self.nearest_offer(name.accessor_of(Name::of(&class.name))))??;

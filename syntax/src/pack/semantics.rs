@@ -31,7 +31,7 @@ pub struct Semantics {
     pub has_unlisted_parameters: bool,
     /// The space in which the prelude's types are found.
     pub type_space: Space,
-    /// The member that names a type whose members a value lends as its own.
+    /// The associated type whose methods can be called on the value itself, as Rust's `Deref::Target`.
     pub dereference: Option<Name>,
 }
 
@@ -72,7 +72,7 @@ pub enum Typing {
 pub enum Inheritance {
     /// Their members, and a call on a base may run the heir's.
     Overriding,
-    /// A field whose members it lends. Nothing dispatches back to the outer type.
+    /// As Go's embedded fields, whose members are promoted. Nothing dispatches back to the outer type.
     Embedding,
 }
 

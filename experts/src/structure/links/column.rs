@@ -8,7 +8,7 @@ use super::places::{Places, is_migration};
 use super::spellings::{Line, spellings};
 use crate::Reply;
 use crate::findings::{KeySort, Role};
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 
 /// Many tables have an `id` or a `name`, so a word on more lines than this counts only beside its table.
 const MAX_LINES: usize = 60;
@@ -41,7 +41,7 @@ impl Mention {
     }
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     /// `name` is `table.column`, or a column alone.
     pub(super) fn column(&self, name: &str, query: &LinkQuery) -> Option<Reply> {
         let (table, column) = name.rsplit_once('.').unwrap_or(("", name));

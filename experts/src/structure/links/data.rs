@@ -8,7 +8,7 @@ use super::places::{Places, is_migration};
 use super::spellings::Line;
 use crate::Reply;
 use crate::findings::{KeySort, Role};
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 
 const OF_WRITING: [(&str, &str); 9] = [
     ("create", "insert"),
@@ -24,7 +24,7 @@ const OF_WRITING: [(&str, &str); 9] = [
 
 const OF_LINKING: [&str; 4] = ["attach", "detach", "sync", "toggle"];
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     /// A column says more than the table that is named beside it.
     pub(super) fn data(&self, query: &LinkQuery) -> Option<Reply> {
         let keys = || query.keys.iter();

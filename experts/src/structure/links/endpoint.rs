@@ -7,12 +7,12 @@ use quorum_graph::{EdgeKind, Entry, Kind, Link, Node, Space, address_fit};
 use super::places::{Places, is_document};
 use crate::Reply;
 use crate::findings::{KeySort, Role};
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 
 /// A proxy may put so many parts before the path that the application sees.
 const MAX_PROXY_PARTS: usize = 2;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     /// `address` is a path, or a word that one ends in.
     pub(super) fn endpoint(&self, address: &str, query: &LinkQuery) -> Option<Reply> {
         let name = query.method.iter().map(String::as_str).chain([address]).collect::<Vec<_>>().join(" ");

@@ -7,9 +7,9 @@ use super::places::Places;
 use super::spellings::Line;
 use crate::Reply;
 use crate::findings::{KeySort, Role};
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn event(&self, name: &str, query: &LinkQuery) -> Option<Reply> {
         let wanted = setting_key(name);
         let is_named = |link: &Link| {

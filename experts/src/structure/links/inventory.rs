@@ -9,7 +9,7 @@ use quorum_index::terms::{Term, of_text};
 use super::places::{Places, is_migration};
 use crate::Reply;
 use crate::findings::{Finding, Links, Role};
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 
 const FEW: usize = 14;
 /// They name an inventory, and so don't narrow one.
@@ -17,7 +17,7 @@ const OF_INVENTORIES: &str = "list all every job task cron schedule scheduler pe
     listener listen event signal subscriber receiver command subcommand line cli flag table environment env \
     variable var run register define app application project client server read use exist management";
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn inventory(&self, sort: Inventory) -> Option<Reply> {
         let all = self.all_of(sort);
         let general = of_text(OF_INVENTORIES);

@@ -15,7 +15,7 @@ mod variants;
 use quorum_classifier::{Facet, Inventory};
 use quorum_graph::{Link, Node, query};
 
-use super::Asked;
+use super::GraphQuestion;
 use crate::findings::Role;
 use crate::{Candidate, Reply};
 use places::Places;
@@ -24,7 +24,7 @@ pub use trace::TraceSignals;
 const MAX_ARGUMENT_LINES: u32 = 3;
 const MAX_CALLERS: usize = 12;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn links(&self, facet: Facet) -> Reply {
         let Some(query) = &self.request.sub_query.links else { return Reply::default() };
         let reply = match facet {

@@ -10,7 +10,7 @@ use super::spellings::{Line, assigned_name, spellings, terms_of_parts};
 use crate::Reply;
 use crate::findings::{KeySort, Role};
 use crate::grep::keys_of_line;
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 
 /// A longer function does more than hand a setting on.
 const GETTER_LINES: u32 = 6;
@@ -33,7 +33,7 @@ const MAX_PREFIX_PARTS: usize = 2;
 const OF_SETTINGS: &str =
     "setting config configuration environment env variable var option property flag default value url";
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn setting(&self, name: &str, query: &LinkQuery) -> Option<Reply> {
         let links: Vec<Link> = self.graph.links_of(Space::Setting, &setting_key(name)).collect();
         let mut lines = self.lines_with(&[name.to_owned()]);

@@ -3,7 +3,7 @@
 use quorum_graph::{Node, words};
 use quorum_index::terms::{Term, of_text};
 
-use crate::structure::{Asked, is_generated};
+use crate::structure::{GraphQuestion, is_generated};
 
 #[derive(Clone, Copy)]
 pub(super) struct Line<'g> {
@@ -39,7 +39,7 @@ pub(super) fn assigned_name(line: &str) -> Option<&str> {
     (!name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')).then_some(name)
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn lines_with(&self, names: &[String]) -> Vec<Line<'a>> {
         let mut lines = Vec::new();
         let names: Vec<&str> = names.iter().map(String::as_str).collect();

@@ -7,7 +7,7 @@ use quorum_index::terms::{Term, of_text};
 use rustc_hash::FxHashMap;
 
 use crate::findings::{Finding, Links};
-use crate::structure::{Asked, sites_in};
+use crate::structure::{GraphQuestion, sites_in};
 use crate::{Candidate, Reply};
 
 /// They ask for tests, and say nothing of which.
@@ -19,7 +19,7 @@ const IN_TITLE: f32 = 1.5;
 /// The best file must hold this share of the question's weight.
 const LEAST_COVERAGE: f32 = 0.5;
 
-impl Asked<'_> {
+impl GraphQuestion<'_> {
     pub(super) fn tests_about(&self) -> Option<Reply> {
         let index = self.request.index().ok().filter(|_| !self.graph.is_foreign())?;
         let general = of_text(OF_ASKING);

@@ -9,7 +9,7 @@ use quorum_index::terms::{Term, of_text};
 
 use super::spellings::terms_of_parts;
 use crate::findings::{Finding, Links, VariantSort};
-use crate::structure::{Asked, sites_in};
+use crate::structure::{GraphQuestion, sites_in};
 use crate::{Candidate, Reply};
 
 const OF_ASKING: &str = "list support available exist there custom install kind type all";
@@ -18,7 +18,7 @@ const OF_BASES: &str = "provider client plugin backend adapter handler service s
 const OF_WORK: [&str; 6] = ["Base", "Abstract", "Background", "Queue", "Task", "Job"];
 const MAX_VARIANTS: usize = 60;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn variants(&self) -> Option<Reply> {
         let general = of_text(OF_ASKING);
         let bases = of_text(OF_BASES);

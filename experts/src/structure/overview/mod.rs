@@ -9,7 +9,7 @@ use std::path::Path;
 use quorum_graph::query;
 use quorum_graph::{File, Graph, Node, OutsideImport};
 
-use super::{Asked, site};
+use super::{GraphQuestion, site};
 use crate::findings::{self, CommunitySize, Finding, Heading, Named, Overview};
 use crate::tally::tally;
 use crate::{Candidate, Reply};
@@ -32,7 +32,7 @@ impl Project<'_> {
     }
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn overview(&self) -> Reply {
         let code: Vec<File> = self.graph.files().filter(|&file| file.is_code() && self.is_wanted(file)).collect();
         let product: Vec<File> = code.iter().copied().filter(|file| !file.is_auxiliary()).collect();

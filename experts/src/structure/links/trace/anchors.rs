@@ -5,12 +5,12 @@ use quorum_graph::{File, Node, NodeId, Part, Space, table_key};
 use rustc_hash::FxHashSet;
 
 use super::steps::runs;
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 
 /// A text that more code than this shows, or a name that more has, points nowhere.
 const MAX_ANCHORS: usize = 6;
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     /// For each name and quoted text of the question that the code has, the code that it means.
     pub(super) fn anchors(&self) -> Vec<FxHashSet<NodeId>> {
         let keys = self.request.sub_query.links.iter().flat_map(|links| &links.keys);

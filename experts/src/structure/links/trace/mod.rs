@@ -13,7 +13,7 @@ use super::places::is_migration;
 use crate::Reply;
 use crate::findings::{Doubt, Finding, Links};
 use crate::semantic::Signals;
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 use region::{Place, Region};
 use steps::Way;
 
@@ -36,7 +36,7 @@ pub struct TraceSignals<'g> {
     pub of_steps: [Signals; 2],
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn trace(&self) -> Option<Reply> {
         let region = self.region_of_application()?;
         let stops = stops::of(&region, &walk::visits(&region));

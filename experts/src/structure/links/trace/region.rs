@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::steps::{Sort, Steps, Way, runs};
 use crate::semantic::{ByWord, Fits};
-use crate::structure::Asked;
+use crate::structure::GraphQuestion;
 use crate::structure::links::spellings::terms_of_parts;
 
 const SEEDS: usize = 200;
@@ -107,7 +107,7 @@ impl<'g> Survey<'g> {
     }
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     /// None without the index's words.
     pub(super) fn region(&self, entries: &[Entry]) -> Option<Region<'a>> {
         let survey = self.survey(entries)?;

@@ -9,7 +9,7 @@ use super::region::{Arc, Place, Region};
 use super::steps::Sort;
 use crate::Candidate;
 use crate::findings::Remark;
-use crate::structure::{Asked, sites_in};
+use crate::structure::{GraphQuestion, sites_in};
 
 const MAX_STOPS: usize = 28;
 /// A place that is visited less than this share of the most visited is not worth its lines.
@@ -90,7 +90,7 @@ fn add(stops: &mut Vec<Stop>, place: usize, after: Option<(usize, Sort)>, arcs: 
     }
 }
 
-impl<'a> Asked<'a> {
+impl<'a> GraphQuestion<'a> {
     pub(super) fn hit(&self, region: &Region<'a>, stop: &Stop, number: usize) -> Candidate {
         let Place { node, entry, writes, .. } = &region.places[stop.place];
         let mut lines: BTreeSet<u32> = stop.onward.iter().filter_map(|arc| arc.site).collect();
