@@ -40,9 +40,9 @@ fn each_class_is_told_from_its_neighbours() {
         (Class::Unknown, &["thanks!", "who calls it", "???", "please fix it"]),
     ];
     for (class, questions) in cases {
-        questions.iter().for_each(|question| {
-            assert_eq!(classify(question).class, class, "{question}: {}", classify(question).reason)
-        });
+        for question in questions {
+            assert_eq!(classify(question).class, class, "{question}: {}", classify(question).reason);
+        }
     }
 }
 

@@ -26,9 +26,13 @@ impl Layer for Keys {
 
     fn records(segment: &ArchivedKeys, wanted: &[u32]) -> Vec<Vec<u32>> {
         let mut all: Vec<Option<Vec<u32>>> = vec![None; segment.records.to_native() as usize];
-        wanted.iter().for_each(|&record| all[record as usize] = Some(Vec::new()));
+        for &record in wanted {
+            all[record as usize] = Some(Vec::new());
+        }
         for (key, record) in segment.holders.pairs() {
-            all[record as usize].iter_mut().for_each(|keys| keys.push(key));
+            if let Some(keys) = &mut all[record as usize] {
+                keys.push(key);
+            }
         }
         all.into_iter().flatten().collect()
     }

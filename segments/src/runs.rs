@@ -60,9 +60,13 @@ impl Runs {
     pub fn places(&self, sources: usize) -> Vec<Places> {
         let mut all = vec![Places::default(); sources];
         for run in &self.0 {
-            all.get_mut(run.source as usize).into_iter().for_each(|places| places.0.push(*run));
+            if let Some(places) = all.get_mut(run.source as usize) {
+                places.0.push(*run);
+            }
         }
-        all.iter_mut().for_each(|places| places.0.sort_unstable_by_key(|run| run.offset));
+        for places in &mut all {
+            places.0.sort_unstable_by_key(|run| run.offset);
+        }
         all
     }
 }

@@ -131,7 +131,9 @@ impl<L: Layer> Table<L> {
         let mut writer = Writer::new(self, shelf);
         for some in positions.chunks(MERGE_RECORDS) {
             for (&position, record) in some.iter().zip(self.records(some)) {
-                record.into_iter().for_each(|record| writer.replace(position, convert(record)));
+                if let Some(record) = record {
+                    writer.replace(position, convert(record));
+                }
             }
         }
         writer.keep_the_rest()

@@ -45,7 +45,9 @@ proptest! {
             let (start, end) = (at.min(list.len()), (at + removed).min(list.len()));
             let mut writer = Writer::new(&table, &Memory);
             writer.keep(0..start as u32);
-            added.iter().for_each(|record| writer.add(record.clone()));
+            for record in &added {
+                writer.add(record.clone());
+            }
             writer.keep(end as u32..table.end());
             table = writer.finish().merged(&Memory);
             list.splice(start..end, added.into_iter().map(Some));

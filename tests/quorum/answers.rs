@@ -22,7 +22,8 @@ fn a_path_shows_each_hop_with_its_source() {
 fn a_path_in_json_has_sites_and_provenance() {
     let answer = Project::fixture("lending").json(&["path", "lend", "days_late"]);
     assert_eq!(hops(&answer), ["Desk.lend", "Desk._check_standing", "total_owed", "fine_for", "Loan.days_late"]);
-    let (path, hop) = (&answer["paths"][0], &answer["paths"][0]["hops"][1]);
+    let path = &answer["paths"][0];
+    let hop = &answer["paths"][0]["hops"][1];
     assert_eq!(path["kind"], "calls");
     assert_eq!(
         json!([hop["path"], hop["line"], hop["name"], hop["via"], hop["site"], hop["provenance"]]),

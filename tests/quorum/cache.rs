@@ -21,7 +21,9 @@ fn facts(project: &Project) -> Vec<(std::path::PathBuf, std::time::SystemTime)> 
 fn a_moved_folder_is_not_parsed_again_and_clean_removes_only_what_is_unused() {
     let mut project = Project::with(&FILES);
     let old_index = project.json(&["index"])["index"].as_str().unwrap().to_owned();
-    let (export, parsed, old_root) = (project.text(&["export"]), facts(&project), project.repo.clone());
+    let export = project.text(&["export"]);
+    let parsed = facts(&project);
+    let old_root = project.repo.clone();
     project.ask("save");
     project.repo.set_file_name("moved");
     fs::rename(&old_root, &project.repo).unwrap();
@@ -56,7 +58,9 @@ fn a_worktree_answers_from_its_own_files() {
 #[test]
 fn receipts_are_pruned_by_age_on_request() {
     let project = Project::with(&FILES);
-    ["save", "first"].iter().for_each(|question| _ = project.ask(question));
+    for question in &["save", "first"] {
+        project.ask(question);
+    }
     let database = rusqlite::Connection::open(project.home.join("receipts.db")).unwrap();
     database.execute("UPDATE runs SET at = '2020-01-01T00:00:00.000Z' WHERE question = 'save'", []).unwrap();
     assert_eq!(project.json(&["receipts", "--prune", "30"]), json!({"deleted": 1}));

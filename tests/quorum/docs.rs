@@ -24,7 +24,9 @@ fn pages() -> Vec<PathBuf> {
 
 /// The text inside each element that is wanted.
 fn texts(page: &Path, is_wanted: impl Fn(&Tag) -> bool) -> Vec<String> {
-    let (source, mut found, mut open) = (fs::read_to_string(page).unwrap(), Vec::new(), None::<(TagEnd, String)>);
+    let source = fs::read_to_string(page).unwrap();
+    let mut found = Vec::new();
+    let mut open = None::<(TagEnd, String)>;
     for event in Parser::new(&source) {
         match (event, &mut open) {
             (Event::Start(tag), None) if is_wanted(&tag) => open = Some((tag.to_end(), String::new())),
@@ -87,9 +89,10 @@ fn every_command_runs_with_its_page_s_config_and_prints_what_is_shown() {
         let configs = blocks(&page, "json")
             .into_iter()
             .filter(|json| json.contains("\"groups\"") || json.contains("\"queries\""));
-        configs.for_each(|json| {
-            fs::write(project.home.join("config.json"), json.replace("../", &format!("{ROOT}/fixtures/shop/"))).unwrap()
-        });
+        for json in configs {
+            fs::write(project.home.join("config.json"), json.replace("../", &format!("{ROOT}/fixtures/shop/")))
+                .unwrap();
+        }
         for line in blocks(&page, "sh").iter().flat_map(|block| block.lines()) {
             let line = line.replace("cargo run --release --", "quorum");
             if line.starts_with("quorum mcp --http ") {

@@ -58,7 +58,9 @@ fn a_diagram_has_a_level_and_a_scope() {
 #[test]
 fn mermaid_gets_communities_where_it_could_not_draw_the_files() {
     let project = Project::with(&[("base.py", "")]);
-    (0..501).for_each(|at| project.write(&format!("user{at}.py"), "import base\n"));
+    for at in 0..501 {
+        project.write(&format!("user{at}.py"), "import base\n");
+    }
     let ran = project.run(&["export", "--format", "mermaid"]);
     assert!(ran.stderr.contains("these are communities") && ran.stdout.lines().count() < 10, "{}", ran.stdout);
 }
@@ -79,7 +81,8 @@ fn every_link_of_a_vault_leads_to_a_page_and_a_block() {
     ]);
     let vault = project.scratch.path().join("vault");
     project.text(&["export", "--format", "obsidian", "--output", vault.to_str().unwrap()]);
-    let (pages, mut blocks) = (pages_in(&vault), 0);
+    let pages = pages_in(&vault);
+    let mut blocks = 0;
     for page in &pages {
         let text = fs::read_to_string(page).unwrap();
         for event in Parser::new_ext(&text, Options::ENABLE_WIKILINKS) {

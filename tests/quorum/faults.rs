@@ -43,7 +43,9 @@ fn a_kill_at_any_point_of_an_update_is_repaired_and_leaves_nothing_behind() {
     let project = chain(300);
     let folder = snapshot(&project).with_file_name("");
     let edit = |step: u32| {
-        (0..100).for_each(|at| project.write(&format!("m{at}.py"), format!("def f{at}(): f{at}() # {step}\n")));
+        for at in 0..100 {
+            project.write(&format!("m{at}.py"), format!("def f{at}(): f{at}() # {step}\n"));
+        }
     };
     edit(0);
     let started = Instant::now();
@@ -66,7 +68,8 @@ fn a_kill_at_any_point_of_an_update_is_repaired_and_leaves_nothing_behind() {
 #[test]
 fn a_segment_that_is_garbled_cut_or_gone_is_made_anew() {
     let project = chain(3_000);
-    let (folder, whole) = (snapshot(&project).with_file_name(""), project.text(&["export"]));
+    let folder = snapshot(&project).with_file_name("");
+    let whole = project.text(&["export"]);
     let harms: [fn(&PathBuf, Vec<u8>); 3] = [
         |file, bytes| fs::write(file, [&bytes[..40], &[!bytes[40]], &bytes[41..]].concat()).unwrap(),
         |file, bytes| fs::write(file, &bytes[..bytes.len() / 2]).unwrap(),
@@ -84,7 +87,8 @@ fn a_segment_that_is_garbled_cut_or_gone_is_made_anew() {
 #[test]
 fn an_index_of_another_version_and_garbled_facts_are_made_anew() {
     let project = chain(3);
-    let (snapshot, whole) = (snapshot(&project), project.text(&["export"]));
+    let snapshot = snapshot(&project);
+    let whole = project.text(&["export"]);
     let mut bytes = fs::read(&snapshot).unwrap();
     bytes[8..24].fill(b'0');
     fs::write(&snapshot, bytes).unwrap();
@@ -124,7 +128,8 @@ fn a_write_that_finds_no_room_damages_nothing() {
 fn an_edit_that_keeps_a_files_size_and_time_is_seen() {
     let project = chain(3);
     let file = project.repo.join("m0.py");
-    let (text, time) = (fs::read_to_string(&file).unwrap(), file.metadata().unwrap().modified().unwrap());
+    let text = fs::read_to_string(&file).unwrap();
+    let time = file.metadata().unwrap().modified().unwrap();
     for name in ["g0", "h0", "i0"] {
         project.json(&["index"]);
         fs::write(&file, text.replace("f0", name)).unwrap();

@@ -66,7 +66,9 @@ fn ignore_rules_are_gits() {
         (".ignore", "other.txt"),
         ("clone/.git/HEAD", ""),
     ]);
-    needles.iter().for_each(|path| project.write(path, "needle"));
+    for path in &needles {
+        project.write(path, "needle");
+    }
     assert_eq!(
         sites(&project.ask("needle")),
         ["clone/drop.log:1", "keep.log:1", "local.txt:1", "other.txt:1", "src/build.txt:1"]

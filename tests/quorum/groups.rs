@@ -7,7 +7,9 @@ use crate::support::{Project, Ran, hits, ran, says};
 
 fn in_group(project: &Project, members: &[&str], arguments: &[&str]) -> Ran {
     let mut command = project.bare_command();
-    members.iter().for_each(|member| _ = command.arg("--repo").arg(project.repo.join(member)));
+    for member in members {
+        command.arg("--repo").arg(project.repo.join(member));
+    }
     ran(command.args(arguments))
 }
 
@@ -23,7 +25,8 @@ fn places(project: &Project, list: &[Value]) -> Vec<String> {
 
 #[test]
 fn a_click_is_followed_into_another_repository_s_table() {
-    let (project, question) = (Project::copy_of("shop"), "how does the checkout button reach the orders table");
+    let project = Project::copy_of("shop");
+    let question = "how does the checkout button reach the orders table";
     let text = in_group(&project, &["web", "api"], &["search", question]).stdout;
     expect![[r#"
         Read "checkout button" as CheckoutButton (web/src/CheckoutButton.tsx:3). Read "orders table" as insert_order (api/shop/store.py:6), find_order (api/shop/store.py:10). CheckoutButton reaches insert_order in 5 steps, with 1 HTTP request.

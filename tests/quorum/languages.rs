@@ -162,8 +162,11 @@ fn each_has_renames() {
 #[test]
 fn each_reads_a_file_as_windows_saves_it() {
     for (name, files) in SHOPS {
-        let (clean, saved) = (Project::with(files), Project::with(&[]));
-        files.iter().for_each(|(path, text)| saved.write(path, format!("\u{feff}{}", text.replace('\n', "\r\n"))));
+        let clean = Project::with(files);
+        let saved = Project::with(&[]);
+        for (path, text) in files {
+            saved.write(path, format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        }
         let question = format!("who calls {name}");
         assert!(verdict(&clean, &question).contains("2 call"), "{}", verdict(&clean, &question));
         assert_eq!(verdict(&saved, &question), verdict(&clean, &question));

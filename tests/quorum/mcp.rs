@@ -50,7 +50,8 @@ async fn both_doors_give_the_same_answer() {
     let project = Project::fixture("lending");
     let question = "how does lend reach days_late";
     let result = Client::ready(&project).await.call("search", json!({"query": question})).await;
-    let (structured, printed) = (result.structured_content.clone().unwrap(), project.ask(question));
+    let structured = result.structured_content.clone().unwrap();
+    let printed = project.ask(question);
     assert_eq!(hops(&structured).len(), 5);
     for field in ["question", "class", "summary", "subjects", "hits", "omitted", "paths", "fresh"] {
         assert_eq!(structured[field], printed[field], "{field}");
@@ -273,10 +274,13 @@ fn many_processes_and_a_server_never_see_half_an_index_while_files_change() {
         assert!(matches!(callers[..], [changing, "still"] if changing.starts_with('v')), "{answer}");
         assert!(answer["warnings"].is_null(), "{answer}");
     };
-    let (mut raw, mut asked) = (Raw::of(&project), 0);
+    let mut raw = Raw::of(&project);
+    let mut asked = 0;
     std::thread::scope(|scope| {
         let work = || {
-            (0..3).for_each(|_| check(&project.ask("who calls save")));
+            for _ in 0..3 {
+                check(&project.ask("who calls save"));
+            }
             project.json(&["index"]);
         };
         let workers: Vec<_> = (0..16).map(|_| scope.spawn(work)).collect();

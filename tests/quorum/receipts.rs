@@ -51,8 +51,8 @@ fn sql_can_only_read() {
     let project = Project::fixture("lending");
     project.ask("'); DROP TABLE runs; --");
     let copy = project.home.join("copy.db");
-    let (attach, vacuum) =
-        (format!("ATTACH '{}' AS other", copy.display()), format!("VACUUM INTO '{}'", copy.display()));
+    let attach = format!("ATTACH '{}' AS other", copy.display());
+    let vacuum = format!("VACUUM INTO '{}'", copy.display());
     for statement in [
         "DELETE FROM runs",
         "DROP TABLE votes",
@@ -114,7 +114,9 @@ fn a_file_that_is_damaged_foreign_or_newer_is_left_alone_and_the_answer_says_so(
 #[test]
 fn the_file_s_own_views_give_the_dashboard_s_figures() {
     let project = Project::fixture("lending");
-    ["Desk", "who calls send", "zzz_absent"].iter().for_each(|question| _ = project.ask(question));
+    for question in &["Desk", "who calls send", "zzz_absent"] {
+        project.ask(question);
+    }
     let dashboard = project.json(&["receipts"]);
     assert_eq!(project.sql("SELECT * FROM expert_figures ORDER BY expert"), dashboard["experts"]);
     assert_eq!(project.sql("SELECT * FROM class_mix ORDER BY runs DESC"), dashboard["classes"]);
@@ -214,7 +216,8 @@ fn many_processes_neither_lose_nor_double_what_was_kept_aside() {
 fn what_a_killed_process_left_aside_is_not_stored_twice_and_a_damaged_file_stops_nothing() {
     let project = Project::fixture("lending");
     project.ask("Desk");
-    let (stored, folder) = (project.json(&["receipts", "last"]), project.home.join("receipts.aside"));
+    let stored = project.json(&["receipts", "last"]);
+    let folder = project.home.join("receipts.aside");
     let mut refused = stored.clone();
     refused["id"] = json!("refused");
     refused["experts"] = json!([stored["experts"][0], stored["experts"][0]]);

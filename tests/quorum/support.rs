@@ -29,7 +29,9 @@ impl Project {
         let root = dunce::canonicalize(scratch.path()).unwrap();
         let project = Project { repo: root.join("repo"), home: root.join("home"), scratch };
         fs::create_dir(&project.repo).unwrap();
-        files.iter().for_each(|(path, text)| project.write(path, text));
+        for (path, text) in files {
+            project.write(path, text);
+        }
         project
     }
 
@@ -44,7 +46,8 @@ impl Project {
         fn copy(from: &Path, to: &Path) {
             fs::create_dir_all(to).unwrap();
             for entry in from.read_dir().unwrap().map(Result::unwrap) {
-                let (from, to) = (entry.path(), to.join(entry.file_name()));
+                let from = entry.path();
+                let to = to.join(entry.file_name());
                 if from.is_dir() { copy(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
             }
         }
@@ -65,7 +68,8 @@ impl Project {
     pub(crate) fn commit(&self, author: &str, day: &str, message: &str) {
         self.tool(&["git", "init", "--quiet"]);
         self.tool(&["git", "add", "--all"]);
-        let (author, date) = (format!("--author={author} <{author}@example.com>"), format!("--date={day}T12:00:00Z"));
+        let author = format!("--author={author} <{author}@example.com>");
+        let date = format!("--date={day}T12:00:00Z");
         let committed = format!("GIT_COMMITTER_DATE={day}T12:00:00Z");
         self.tool(&["env", &committed, "git", "commit", "--quiet", &author, &date, "--message", message]);
     }
@@ -129,7 +133,9 @@ impl Ran {
     #[track_caller]
     pub(crate) fn refuses(&self, code: i32, causes: &[&str]) {
         assert_eq!(self.code, Some(code), "{}{}", self.stdout, self.stderr);
-        causes.iter().for_each(|cause| assert!(self.stderr.contains(cause), "no {cause:?} in {:?}", self.stderr));
+        for cause in causes {
+            assert!(self.stderr.contains(cause), "no {cause:?} in {:?}", self.stderr);
+        }
     }
 }
 

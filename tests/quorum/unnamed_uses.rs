@@ -132,7 +132,9 @@ fn renaming_a_field_breaks_the_members_that_lombok_writes() {
     ];
     let answer = after_edit(&files, "Kite.java", "span", "width");
     assert_eq!(answer["report"]["risk"]["level"], "high");
-    ["Park.make", "Park.trim"].iter().for_each(|name| says(&answer["hits"], name));
+    for name in &["Park.make", "Park.trim"] {
+        says(&answer["hits"], name);
+    }
 }
 
 #[test]

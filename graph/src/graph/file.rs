@@ -98,7 +98,9 @@ impl<'g> File<'g> {
             Reverse((node.lines().len(), node.kind() == Kind::Extension, node.kind() != Kind::Route, node.id))
         });
         let mut table = vec![self.node().id; inner.iter().map(|node| node.end_line() as usize + 1).max().unwrap_or(0)];
-        inner.iter().for_each(|node| table[node.start_line() as usize..=node.end_line() as usize].fill(node.id));
+        for node in &inner {
+            table[node.start_line() as usize..=node.end_line() as usize].fill(node.id);
+        }
         move |line| table.get(line as usize).map_or(self.node(), |&id| self.graph.node(id))
     }
 

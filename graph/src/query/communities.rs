@@ -43,12 +43,16 @@ pub fn communities<'g>(graph: &'g Graph, is_wanted: &dyn Fn(File) -> bool, cance
         counts.extend(used.drain(..).map(|to| ((from, to), std::mem::take(&mut tally[to]))));
     }
     let mut importers = vec![0usize; wanted.len()];
-    counts.keys().for_each(|&(_, to)| importers[to] += 1);
+    for &(_, to) in counts.keys() {
+        importers[to] += 1;
+    }
     let mut weights: Weights = vec![BTreeMap::new(); wanted.len()];
     for (&(from, to), &count) in &counts {
         // A hundred uses of a helper bind less than a hundred helpers, and what everything uses binds little at all.
         let weight = (count as f64 / importers[to] as f64).sqrt();
-        [(from, to), (to, from)].into_iter().for_each(|(a, b)| *weights[a].entry(b).or_default() += weight);
+        for (a, b) in [(from, to), (to, from)] {
+            *weights[a].entry(b).or_default() += weight;
+        }
     }
 
     // Louvain can leave a community in pieces that no edge joins. Each piece is one of its own.
@@ -90,11 +94,13 @@ fn louvain(mut weights: Weights, cancelled: Cancelled) -> Vec<usize> {
     while let Some(moved) = move_vertices(&weights, cancelled) {
         let mut merged: Weights = vec![BTreeMap::new(); weights.len()];
         for (vertex, neighbours) in weights.iter().enumerate() {
-            neighbours
-                .iter()
-                .for_each(|(&other, weight)| *merged[moved[vertex]].entry(moved[other]).or_default() += weight);
+            for (&other, weight) in neighbours {
+                *merged[moved[vertex]].entry(moved[other]).or_default() += weight;
+            }
         }
-        labels.iter_mut().for_each(|label| *label = moved[*label]);
+        for label in &mut labels {
+            *label = moved[*label];
+        }
         weights = merged;
     }
     labels

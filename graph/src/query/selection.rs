@@ -47,7 +47,9 @@ pub fn tests_reaching<'g>(changed: &[Node<'g>], cancelled: Cancelled) -> Vec<Nod
     let (unresolved, goals, places, steps, tests, open) = Default::default();
     let mut search = Search { graph, changed, unresolved, goals, places, steps, tests, open };
     for call in graph.unresolved_calls() {
-        call.name.into_iter().for_each(|name| search.unresolved.entry(name).or_default().push(call.from));
+        if let Some(name) = call.name {
+            search.unresolved.entry(name).or_default().push(call.from);
+        }
     }
     changed.iter().flat_map(|node| node.with_members()).for_each(|node| _ = search.place(Goal::Run(node.id)));
     let seeds = search.goals.len();
@@ -111,7 +113,9 @@ impl Search<'_> {
         {
             self.open.push(goal);
         }
-        users.iter().for_each(|user| self.add(goal, Goal::Run(user.id), None));
+        for user in &users {
+            self.add(goal, Goal::Run(user.id), None);
+        }
         for heir in heirs.iter().map(|heir| heir.node) {
             self.add(goal, if heir.is_test() { Goal::Run(heir.id) } else { Goal::Make(heir.id) }, None);
         }
@@ -126,14 +130,18 @@ impl Search<'_> {
         }
         let mut met = vec![none.clone(); self.goals.len()];
         self.tests.iter().enumerate().for_each(|(test, &(_, goal))| met[goal].insert(test));
-        self.open.iter().for_each(|&goal| met[goal].union_with(&all));
+        for &goal in &self.open {
+            met[goal].union_with(&all);
+        }
         let mut has_grown = true;
         let mut passed = none.clone();
         while std::mem::take(&mut has_grown) && !cancelled() {
             // The steps were found from the change outwards, so this order needs few rounds.
             for &Step { to, from, gate } in self.steps.iter().rev() {
                 passed.clone_from(&met[from]);
-                gate.into_iter().for_each(|gate| passed.intersect_with(&met[gate]));
+                if let Some(gate) = gate {
+                    passed.intersect_with(&met[gate]);
+                }
                 has_grown |= !passed.is_subset(&met[to]);
                 met[to].union_with(&passed);
             }

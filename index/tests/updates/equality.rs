@@ -241,7 +241,9 @@ fn text(file: usize, which: usize) -> &'static str {
 
 fn with_first_texts() -> Scratch {
     let scratch = Scratch::new();
-    (0..FILES.len() - 1).for_each(|file| scratch.write(FILES[file].0, text(file, 0)));
+    for (file, entry) in FILES.iter().enumerate().take(FILES.len() - 1) {
+        scratch.write(entry.0, text(file, 0));
+    }
     scratch
 }
 
@@ -303,7 +305,9 @@ fn aliased(folder: &str) -> String {
 
 fn with_an_alias() -> Scratch {
     let scratch = Scratch::new();
-    ["a/x.ts", "b/x.ts"].iter().for_each(|path| scratch.write(path, "export function tool() {}"));
+    for path in &["a/x.ts", "b/x.ts"] {
+        scratch.write(path, "export function tool() {}");
+    }
     scratch.write("main.ts", "import { tool } from '@/x'; tool();");
     scratch.write("tsconfig.json", r#"{"extends": "./base.jsonc"}"#);
     scratch.write("base.jsonc", &aliased("a"));
@@ -321,7 +325,8 @@ fn a_file_that_a_manifest_extends_counts_whatever_its_name() {
 
 #[test]
 fn a_manifest_that_changes_during_an_update_and_back_leaves_no_trace() {
-    let (scratch, once) = (with_an_alias(), std::sync::Once::new());
+    let scratch = with_an_alias();
+    let once = std::sync::Once::new();
     scratch.write("main.ts", "import { tool } from '@/x';\ntool();");
     scratch.open().refresh(&|_, _| once.call_once(|| scratch.write("base.jsonc", &aliased("b")))).unwrap();
     scratch.write("base.jsonc", &aliased("a"));

@@ -11,10 +11,14 @@ const FILES: usize = 40;
 
 fn watched(max_folders: usize) -> (Scratch, Repository) {
     let scratch = Scratch::new();
-    (0..FILES).for_each(|at| scratch.write(&format!("part{}/m{at}.py", at % 4), &format!("def f{at}(): ...")));
+    for at in 0..FILES {
+        scratch.write(&format!("part{}/m{at}.py", at % 4), &format!("def f{at}(): ..."));
+    }
     let_stamps_settle();
     let repository = scratch.open().watching_at_most(max_folders);
-    (0..3).for_each(|_| _ = refresh(&repository));
+    for _ in 0..3 {
+        refresh(&repository);
+    }
     (scratch, repository)
 }
 
@@ -62,7 +66,9 @@ fn a_write_through_another_name_of_a_file_is_seen() {
     let outside = scratch.folder.path().join("outside.py");
     fs::write(&outside, "def first(): ...").unwrap();
     fs::hard_link(&outside, scratch.root.join("part0/linked.py")).unwrap();
-    (0..2).for_each(|_| _ = check_fresh(&scratch, &repository));
+    for _ in 0..2 {
+        check_fresh(&scratch, &repository);
+    }
     fs::write(&outside, "def second(): ...").unwrap();
     assert!(check_fresh(&scratch, &repository) < FILES);
 
@@ -79,7 +85,9 @@ fn a_root_that_is_replaced_with_the_folder_around_it_is_read_anew() {
     scratch.write("part/a.py", "def first(): ...");
     let_stamps_settle();
     let repository = scratch.open();
-    (0..3).for_each(|_| _ = refresh(&repository));
+    for _ in 0..3 {
+        refresh(&repository);
+    }
     fs::rename(scratch.root.parent().unwrap(), scratch.folder.path().join("earlier")).unwrap();
     for name in ["second", "third"] {
         scratch.write("part/a.py", &format!("def {name}(): ..."));
@@ -93,7 +101,9 @@ fn after_an_overflow_it_checks_everything_once() {
     let most: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
     let busy = ["part0/m0.py", "part0/m4.py"].map(|path| fs::File::open(scratch.root.join(path)).unwrap());
     // Two events in a row that are alike would be merged.
-    (0..=most).for_each(|at| busy[at % 2].set_modified(std::time::UNIX_EPOCH).unwrap());
+    for at in 0..=most {
+        busy[at % 2].set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
     scratch.write("part1/m1.py", "def unheard(): ...");
     assert!(check_fresh(&scratch, &repository) > FILES);
     assert!(check_fresh(&scratch, &repository) < FILES);
@@ -122,7 +132,9 @@ fn a_switch_of_ten_thousand_files_is_seen() {
     };
     switch_to(0);
     let repository = scratch.open();
-    (0..3).for_each(|_| _ = refresh(&repository));
+    for _ in 0..3 {
+        refresh(&repository);
+    }
     switch_to(1);
     check_fresh(&scratch, &repository);
 }

@@ -14,7 +14,9 @@ fn module(at: usize, body: &str) -> String {
 fn repository_of(files: usize) -> Scratch {
     let scratch = Scratch::new();
     scratch.write("hub.py", "def shared() -> None: ...\nclass Order:\n    def ship_it(self): ...\n");
-    (0..files).for_each(|at| scratch.write(&format!("part{}/m{at}.py", at / 50), &module(at, "pass")));
+    for at in 0..files {
+        scratch.write(&format!("part{}/m{at}.py", at / 50), &module(at, "pass"));
+    }
     let_stamps_settle();
     refresh(&scratch.open());
     scratch
@@ -57,7 +59,8 @@ fn only_the_files_that_use_a_name_are_redone_when_it_changes() {
 #[test]
 fn segments_stay_few_and_are_compacted_in_time() {
     let scratch = repository_of(300);
-    let (repository, mut compactions) = (scratch.open(), 0);
+    let repository = scratch.open();
+    let mut compactions = 0;
     for at in (0..300).step_by(2) {
         scratch.write(&format!("part{}/m{at}.py", at / 50), &format!("def first(): ...\n{}", module(at, "first()")));
         compactions += usize::from(refresh(&repository).work.was_compacted);

@@ -62,7 +62,9 @@ fn a_file_that_is_missing_or_nonsense_is_an_error_and_no_other_vendor_steps_in()
         let project = Project::copy_of("lending");
         project.configure(example(config));
         for content in [None, Some(""), Some("[1, 2"), Some(r#"{"nodes": [], "links": []}"#)] {
-            content.into_iter().for_each(|content| project.write(file, content));
+            if let Some(content) = content {
+                project.write(file, content);
+            }
             let answer = project.ask("what breaks if I change fine_for");
             assert_eq!(expert(&answer, "graph")["status"], "error", "{config} {content:?}");
             says(&answer["warnings"], file);
