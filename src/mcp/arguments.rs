@@ -5,9 +5,18 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::Error;
+use crate::render::plain;
+use crate::render::wording::{first_line, listed};
 
-/// If one of these were ignored, the answer would pass for one about that place.
-const NAMES_OF_PLACES: [&str; 5] = ["directory", "folder", "glob", "path", "repo"];
+pub(super) const QUESTION_ALIAS: &str = "query";
+const MAX_NAME_BYTES: usize = 40;
+
+/// What a model may call an argument. If it were ignored, a text would be lost, or an answer be about another place.
+const OTHER_NAMES: [(&str, &[&str]); 3] = [
+    ("scope", &["dir", "directory", "file", "files", "folder", "glob", "path", "paths", "repo", "repository"]),
+    ("on", &["file", "files", "path", "paths", "symbol", "symbols"]),
+    ("text", &["body", "comment", "content", "description", "message", "note"]),
+];
 
 /// An argument that the tool's schema lacks is ignored, as clients add their own, unless it looks like a misspelling.
 pub(super) fn read<T: DeserializeOwned>(given: JsonObject, schema: &Value, example: &str) -> Result<T, Error> {
@@ -28,6 +37,15 @@ pub(super) fn read<T: DeserializeOwned>(given: JsonObject, schema: &Value, examp
     serde_path_to_error::deserialize(Value::Object(known)).map_err(|error| refusal(error, example))
 }
 
+/// A line that names the unknown arguments which hold text. A client's own are mostly switches, and need no word.
+pub(super) fn remark_on_ignored(given: &JsonObject, schema: &Value) -> Option<String> {
+    let is_ignored = |name: &str| schema["properties"].get(name).is_none() && name != QUESTION_ALIAS;
+    let ignored = given.iter().filter(|(name, value)| is_ignored(name) && (value.is_string() || value.is_array()));
+    let names: Vec<String> = ignored.map(|(name, _)| first_line(name, MAX_NAME_BYTES)).collect();
+    (!names.is_empty())
+        .then(|| plain(&format!("! Ignored, as this tool has no such argument: {}.\n", listed(names, 4))))
+}
+
 pub(super) fn refusal(cause: impl std::fmt::Display, example: &str) -> Error {
     Error::Usage(format!("{cause}. Call again, such as with {example}."))
 }
@@ -41,8 +59,8 @@ fn as_integer(value: &Value) -> Value {
 }
 
 fn argument_meant_by<'s>(name: &str, schema: &'s Value) -> Option<&'s String> {
-    let mut names = schema["properties"].as_object()?.keys();
-    names.find(|meant| is_misspelling(name, meant) || (*meant == "scope" && NAMES_OF_PLACES.contains(&name)))
+    let is_other_name = |meant: &str| OTHER_NAMES.iter().any(|(real, others)| *real == meant && others.contains(&name));
+    schema["properties"].as_object()?.keys().find(|meant| is_misspelling(name, meant) || is_other_name(meant))
 }
 
 fn is_misspelling(given: &str, meant: &str) -> bool {

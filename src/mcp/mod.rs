@@ -66,10 +66,13 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(message, None));
         };
         let arguments = request.arguments.unwrap_or_default();
-        let outcome = self.call(tool, arguments, client::name(&context), context.ct).await;
-        Ok(outcome
-            .unwrap_or_else(|error| CallToolResult::error(vec![ContentBlock::text(render::plain(&error.to_string()))]))
-            .into())
+        let remark = arguments::remark_on_ignored(&arguments, &tool.input_schema());
+        let mut result = match self.call(tool, arguments, client::name(&context), context.ct).await {
+            Ok(result) => result,
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(render::plain(&error.to_string()))]),
+        };
+        result.content.extend(remark.map(ContentBlock::text));
+        Ok(result.into())
     }
 }
 

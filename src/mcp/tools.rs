@@ -70,6 +70,16 @@ impl ToolName {
             _ => None,
         }
     }
+
+    pub(super) fn input_schema(self) -> Value {
+        match self {
+            ToolName::Search => search_schema(&[]),
+            ToolName::Status => status_schema(),
+            ToolName::Note => note_schema(),
+            ToolName::Work => work::input_schema(),
+            ToolName::Query => query_schema(),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -87,7 +97,7 @@ impl SearchArguments {
     pub(super) fn read(mut given: JsonObject) -> Result<(Query, usize), Error> {
         let example = r#"{"question": "who calls charge"}"#;
         let bad = |cause: &dyn std::fmt::Display| arguments::refusal(cause, example);
-        if let Some(alias) = given.remove("query")
+        if let Some(alias) = given.remove(arguments::QUESTION_ALIAS)
             && given.get("question").is_none_or(Value::is_null)
         {
             given.insert("question".to_owned(), alias);
@@ -173,6 +183,10 @@ fn search_schema(slots: &[&str]) -> Value {
     })
 }
 
+fn status_schema() -> Value {
+    json!({"type": "object", "properties": {}})
+}
+
 fn note_schema() -> Value {
     json!({
         "type": "object",
@@ -201,7 +215,6 @@ fn query_schema() -> Value {
 
 pub(super) fn all(router: &Router) -> Vec<Tool> {
     let slots: Vec<&str> = router.slots.iter().map(|slot| slot.id.as_str()).collect();
-    let no_arguments = json!({"type": "object", "properties": {}});
     let rows = json!({
         "type": "object",
         "properties": {"columns": {"type": "array"}, "rows": {"type": "array"}, "omitted": {"type": "integer"}},
@@ -212,7 +225,7 @@ pub(super) fn all(router: &Router) -> Vec<Tool> {
     });
     vec![
         tool("search", SEARCH, search_schema(&slots), output_schema::<Answer>(), reads("Search the code base")),
-        tool("status", STATUS, no_arguments, output_schema::<Status>(), reads("Index status")),
+        tool("status", STATUS, status_schema(), output_schema::<Status>(), reads("Index status")),
         tool("note", NOTE, note_schema(), notes, writes("Notes on code").destructive(true)),
         tool("query", &query_description(router), query_schema(), rows, reads("SQL on the graph")),
         tool("work", work::DESCRIPTION, work::input_schema(), work::output_schema(), writes("The worklog")),

@@ -19,7 +19,7 @@ const EXAMPLE: &str = r#"{"action": "add", "title": "Totals round twice", "kind"
 /// Clients refuse a result of much more than this, and a report or an export is of no use in part.
 const MAX_DOCUMENT_BYTES: usize = 40_000;
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Action {
     Add,
@@ -31,6 +31,21 @@ enum Action {
     Report,
     Export,
     Import,
+}
+
+impl Action {
+    /// Beside `action` and `author`.
+    fn arguments(self) -> &'static [&'static str] {
+        match self {
+            Action::Add => &["title", "kind", "on", "status", "text"],
+            Action::Status => &["id", "status", "text"],
+            Action::Comment => &["id", "text"],
+            Action::Edit => &["id", "title", "kind", "on"],
+            Action::Show => &["id"],
+            Action::List | Action::Report | Action::Export => &["kind", "status", "since", "until"],
+            Action::Import => &["text"],
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -46,6 +61,23 @@ struct Arguments {
     author: Option<String>,
     since: Option<String>,
     until: Option<String>,
+}
+
+impl Arguments {
+    /// One that the action would not use is refused, as its sender takes it to be stored or to filter.
+    fn read(mut given: JsonObject) -> Result<Arguments, Error> {
+        given.retain(|_, value| !value.is_null() && *value != "" && *value != json!([]));
+        let schema = input_schema();
+        let known: Vec<String> =
+            given.keys().filter(|name| schema["properties"].get(name).is_some()).cloned().collect();
+        let arguments: Arguments = arguments::read(given, &schema, EXAMPLE)?;
+        let used = arguments.action.arguments();
+        match known.iter().find(|name| !used.contains(&name.as_str()) && !["action", "author"].contains(&name.as_str()))
+        {
+            Some(unused) => Err(Error::Usage(format!("this action has no `{unused}`. It takes {}.", used.join(", ")))),
+            None => Ok(arguments),
+        }
+    }
 }
 
 pub(super) fn input_schema() -> Value {
@@ -81,8 +113,7 @@ pub(super) fn output_schema() -> Value {
 
 impl Server {
     pub(super) async fn work(&self, given: JsonObject, client: Option<String>) -> Result<CallToolResult, Error> {
-        let Arguments { action, id, title, kind, on, status, text, author, since, until } =
-            arguments::read(given, &input_schema(), EXAMPLE)?;
+        let Arguments { action, id, title, kind, on, status, text, author, since, until } = Arguments::read(given)?;
         let missing = |name: &str| Error::Usage(format!("`{name}` is missing, and this action needs it."));
         let id = id.ok_or_else(|| missing("id"));
         let filter = || Filter::new(kind.as_slice(), status.as_deref(), since.as_deref(), until.as_deref());

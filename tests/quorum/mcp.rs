@@ -88,8 +88,10 @@ async fn what_a_client_adds_to_a_call_is_ignored() {
     for (tool, mut arguments) in calls {
         arguments["wait_for_previous"] = json!(true);
         let result = client.call(tool, arguments).await;
-        assert_ne!(result.is_error, Some(true), "{}", text(&result));
+        assert_eq!((result.is_error == Some(true), result.content.len()), (false, 1), "{}", text(&result));
     }
+    let result = client.call("search", json!({"query": "fine_for", "language": "go"})).await;
+    assert_eq!(result.content[1].as_text().unwrap().text, "! Ignored, as this tool has no such argument: language.\n");
 }
 
 #[tokio::test]
@@ -103,6 +105,16 @@ async fn an_agent_keeps_a_worklog_through_one_tool() {
     assert_eq!(client.data("work", json!({"action": "list", "status": "open"})).await["items"], json!([]));
     assert!(text(&client.call("work", json!({"action": "report"})).await).contains("By a calendar."));
     assert!(text(&client.call("work", json!({"action": "comment", "text": "x"})).await).contains("`id` is missing"));
+
+    let lossy = [
+        (json!({"action": "status", "id": id, "status": "open", "comment": "Why."}), "The nearest is `text`"),
+        (json!({"action": "add", "title": "Again", "symbols": ["Desk"]}), "The nearest is `on`"),
+        (json!({"action": "edit", "id": id, "title": "New", "status": "open"}), "this action has no `status`"),
+    ];
+    for (arguments, advice) in lossy {
+        let result = client.call("work", arguments).await;
+        assert!(result.is_error == Some(true) && text(&result).contains(advice), "{}", text(&result));
+    }
 
     let export = client.data("work", json!({"action": "export"})).await["text"].clone();
     let elsewhere = Project::fixture("lending");
