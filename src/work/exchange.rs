@@ -4,12 +4,15 @@ use std::collections::HashSet;
 
 use quorum_experts::notes::PlacedItem;
 use quorum_notes::Store;
-use quorum_notes::work::{Entry, Item};
+use quorum_notes::work::{Entry, Item, Status};
 
-use super::{Filter, checked_comment, checked_status, checked_title, stored_time};
+use super::{Filter, MAX_ENTRIES, checked_comment, checked_status, checked_title, stored_time};
 use crate::notes::{Imported, elsewhere, exported, fresh_id};
 use crate::router::Door;
 use crate::{Error, Router};
+
+/// An item whose id is taken gets this and a number after it.
+const COPY_MARK: char = '+';
 
 impl Router {
     /// Each anchor has the path where its symbol is now.
@@ -37,11 +40,13 @@ impl Router {
         let mut imported = Imported::default();
         for item in &mut items {
             item.home = home.clone();
-            match ours.iter().find(|own| are_copies(&own.item, item)) {
+            match ours.iter_mut().find(|own| are_copies(&own.item, item)) {
                 Some(own) => {
                     item.id.clone_from(&own.item.id);
                     item.anchors.extend(elsewhere(&own.item.anchors, &own.locations));
+                    align_entry_ids(item, &own.item);
                     if has_news(item, &own.item) {
+                        own.item.statuses.extend(item.statuses.iter().cloned());
                         imported.updated += 1;
                     } else {
                         imported.kept += 1;
@@ -49,8 +54,11 @@ impl Router {
                 }
                 None => {
                     // Another item, or another repository's copy, keeps its id.
+                    let given = item.id.clone();
+                    let mut copies = 1;
                     while !taken_ids.insert(item.id.clone()) {
-                        item.id = fresh_id();
+                        copies += 1;
+                        item.id = format!("{}{COPY_MARK}{copies}", original_id(&given));
                     }
                     // A later line may be a copy of it, as when two exports are joined.
                     let head = Item { anchors: Vec::new(), ..item.clone() };
@@ -65,9 +73,40 @@ impl Router {
     }
 }
 
-/// A copy may have been given another id, but it has the status that the item began with.
+/// Ids may come from another tracker, so equal ones don't prove it: a copy also has the status that the item began with.
 fn are_copies(own: &Item, other: &Item) -> bool {
-    own.statuses.first().is_some_and(|first| other.entries().any(|entry| *entry == first.entry))
+    let has_first_status = |first: &Status| other.entries().any(|entry| has_same_content(entry, &first.entry));
+    original_id(&own.id) == original_id(&other.id) && own.statuses.first().is_some_and(has_first_status)
+}
+
+fn original_id(id: &str) -> &str {
+    match id.rsplit_once(COPY_MARK) {
+        Some((original, number)) if number.parse::<u32>().is_ok() => original,
+        _ => id,
+    }
+}
+
+fn has_same_content(a: &Entry, b: &Entry) -> bool {
+    (&a.text, &a.author, &a.created) == (&b.text, &b.author, &b.created)
+}
+
+/// Gives an entry that is known the id that it has here, and one that is new an id that is free.
+fn align_entry_ids(item: &mut Item, known: &Item) {
+    let align = |entry: &mut Entry, like: &mut dyn Iterator<Item = &Entry>| {
+        let twins: Vec<&Entry> = like.filter(|other| has_same_content(entry, other)).collect();
+        if let Some(twin) = twins.iter().find(|twin| twin.id == entry.id).or(twins.first()) {
+            entry.id.clone_from(&twin.id);
+        } else if known.entries().any(|other| other.id == entry.id) {
+            entry.id = fresh_id();
+        }
+    };
+    for status in &mut item.statuses {
+        align(&mut status.entry, &mut known.statuses.iter().map(|other| &other.entry));
+        let same_status = known.statuses.iter().filter(|other| other.entry.id == status.entry.id);
+        for comment in &mut status.comments {
+            align(comment, &mut same_status.clone().flat_map(|other| &other.comments));
+        }
+    }
 }
 
 fn has_news(item: &Item, known: &Item) -> bool {
@@ -80,6 +119,9 @@ fn read_item(line: &str) -> Result<Item, Error> {
         .map_err(|error| Error::Usage(format!("not an item as `work export` writes it: {error}.")))?;
     if item.id.is_empty() || item.statuses.is_empty() {
         return Err(Error::Usage("an item needs an `id` and at least one of `statuses`.".to_owned()));
+    }
+    if item.entries().count() > MAX_ENTRIES {
+        return Err(Error::Usage(format!("the item is over the limit of {MAX_ENTRIES} statuses and comments.")));
     }
     let ids: HashSet<&str> = item.entries().map(|entry| entry.id.as_str()).collect();
     if ids.len() < item.entries().count() {

@@ -21,6 +21,8 @@ const MAX_TITLE_BYTES: usize = 300;
 const MAX_STATUS_BYTES: usize = 1 << 10;
 const MAX_COMMENT_BYTES: usize = 16 << 10;
 const FIRST_STATUS: &str = "open";
+/// Merging two copies compares each of their entries with each.
+const MAX_ENTRIES: usize = 5_000;
 const NEAR_ITEMS: usize = 3;
 
 /// What an item is to be. In an edit, what is left out stays.
@@ -105,6 +107,12 @@ impl Router {
 }
 
 async fn append(notebook: &Notebook<'_>, item: &mut Item, update: Update) -> Result<(), Error> {
+    if item.entries().count() + 2 > MAX_ENTRIES {
+        return Err(Error::Usage(format!(
+            "{} is at the limit of {MAX_ENTRIES} statuses and comments. Add a new item.",
+            item.id
+        )));
+    }
     let author = notebook.author(update.author).await;
     let created = now_after(item.entries().map(|entry| entry.created.as_str()).max().unwrap_or_default());
     let entry = |text: String| Entry { id: fresh_id(), text, author: author.clone(), created: created.clone() };

@@ -166,6 +166,29 @@ fn two_copies_of_an_item_merge_and_lose_nothing() {
 }
 
 #[test]
+fn ids_from_another_tracker_may_repeat_and_still_nothing_is_lost_or_doubled() {
+    let project = shop();
+    let line = |id: &str, title: &str, texts: &[&str]| {
+        let status = |(text, number): (&&str, u32)| json!({"id": number.to_string(), "text": text, "created": format!("2024-01-0{number}T00:00:00Z")});
+        let statuses: Value = texts.iter().zip(1..).map(status).collect();
+        format!(
+            "{}\n",
+            json!({"id": id, "title": title, "kind": "bug", "updated": "2024-01-01T00:00:00Z", "statuses": statuses})
+        )
+    };
+    let lines = [
+        line("A-1", "First", &["open", "ours"]),
+        line("A-2", "Second", &["open"]),
+        line("A-1", "First", &["open", "theirs"]),
+        line("A-2", "Unrelated", &["new"]),
+    ];
+    assert_eq!(import(&project, &lines.concat()), json!({"added": 3, "updated": 1, "kept": 0}));
+    assert_eq!(import(&project, &lines.concat()), json!({"added": 0, "updated": 0, "kept": 4}));
+    assert_eq!(history(&project, "A-1"), json!([["open"], ["ours"], ["theirs"]]));
+    assert_eq!(project.json(&["work", "show", "A-2+2"])["title"], "Unrelated");
+}
+
+#[test]
 fn writers_at_once_lose_no_status() {
     let project = shop();
     let id = add(&project, &["Rounds twice"]);
