@@ -111,6 +111,61 @@ fn an_edit_inside_what_is_removed_and_two_new_namesakes_are_the_same_definition(
 }
 
 #[test]
+fn what_git_merges_into_code_that_fails_collides() {
+    let base = "from abc import abstractmethod\n\nclass Base:\n    def name(self):\n        return 1\n";
+    let project = Project::with(&[
+        ("pay/__init__.py", "from .cards import charge\nfrom .cards import refund\n"),
+        ("pay/cards.py", PAY),
+        ("base.py", base),
+        ("go.mod", "module shop\n"),
+    ]);
+    project.commit("Author", "2024-01-01", "Start");
+    project.tool(&["git", "branch", "--move", "main"]);
+    let helper = |value: u8| {
+        format!("package shop\n\nfunc init() {{ _ = {value} }}\n\nfunc Helper() int {{ return {value} }}\n")
+    };
+    let cases = [
+        (
+            ("pay/__init__.py", "from .cards import refund\n".to_owned()),
+            ("gifts.py", GIFTS.to_owned()),
+            ["new-use", "charge"],
+        ),
+        (
+            ("base.py", format!("{base}\n    @abstractmethod\n    def size(self): ...\n")),
+            ("box.py", "from base import Base\n\nclass Box(Base): ...\n".to_owned()),
+            ["new-use", "Base.size"],
+        ),
+        (("one.go", helper(1)), ("two.go", helper(2)), ["same-definition", "Helper"]),
+    ];
+    for ((one, other, collision), number) in cases.into_iter().zip(1..) {
+        let names = [format!("one{number}"), format!("other{number}")];
+        branch(&project, &names[0], &[(one.0, &one.1)]);
+        branch(&project, &names[1], &[(other.0, &other.1)]);
+        assert_eq!(collisions(&project, &[&names[0], &names[1]]), json!([collision]));
+    }
+    assert_eq!(collisions(&project, &["one1", "other2"]), json!([]));
+}
+
+#[test]
+fn files_that_are_not_code_are_compared_as_git_has_them() {
+    let project = shop();
+    project.write("data.csv", "0\n".repeat(300_000));
+    project.commit("Author", "2024-01-01", "Data");
+    for name in ["one", "two"] {
+        project.tool(&["git", "switch", "--quiet", "--create", name, "main"]);
+        project.write("data.csv", format!("{name}\n").repeat(300_000));
+        project.tool(&["git", "mv", "README.md", &format!("{name}.md")]);
+        project.tool(&["ln", "-s", name, "link"]);
+        project.commit("Author", "2024-01-02", name);
+    }
+    let found = project.json(&["overlap", "one", "two"]);
+    assert_eq!(found["pairs"][0]["shared_files"], json!(["README.md", "data.csv", "link"]));
+    assert!(
+        project.text(&["overlap", "one", "main"]).starts_with("Unsure: nothing collides in the files that were read.")
+    );
+}
+
+#[test]
 fn separate_work_a_cherry_pick_and_an_ancestor_do_not_collide() {
     let project = shop();
     let limits = PAY.replace("limit", "balance");

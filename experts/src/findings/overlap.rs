@@ -8,7 +8,7 @@ use super::ChangeKind;
 pub struct Overlap {
     /// Every pair, the worst first.
     pub pairs: Vec<Pair>,
-    /// The files that differ somewhere and were not compared, as they are too large or not indexed.
+    /// The files that are changed and were not read, as they are too large or not indexed.
     pub unread: Vec<String>,
 }
 
@@ -41,7 +41,8 @@ pub enum Cause {
     /// Both change it. The changes are in the order of the revisions.
     SameDefinition { changes: [ChangeKind; 2] },
     /// One changes it, and the other writes uses of it, which are placed as that one has them.
-    NewUse { changed_by: String, change: ChangeKind, used_by: String, uses: Vec<Definition> },
+    /// With no `change`, what changes is an import or an export on the way to it.
+    NewUse { changed_by: String, change: Option<ChangeKind>, used_by: String, uses: Vec<Definition> },
     /// It is a hub. Each changes it, something in it or something that it uses.
     SameHub { dependents: usize, through: [Vec<String>; 2] },
 }
@@ -59,7 +60,7 @@ impl Collision {
     pub(crate) fn rank(&self) -> (u8, ChangeKind) {
         match &self.cause {
             Cause::SameDefinition { changes: [first, second] } => (0, *first.min(second)),
-            Cause::NewUse { change, .. } => (1, *change),
+            Cause::NewUse { change, .. } => (1, change.unwrap_or(ChangeKind::Removed)),
             Cause::SameHub { .. } => (2, ChangeKind::Body),
         }
     }

@@ -2,18 +2,23 @@
 //! checked out.
 
 mod collisions;
+mod files;
+mod naming;
 mod revisions;
+mod uses;
 mod version;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use quorum_graph::query::Hub;
 use quorum_index::{Repository, Snapshot};
 use tokio::time::Instant;
 
 use crate::ExpertError;
-use crate::findings::{Collision, Overlap, Pair};
+use crate::findings::{Cause, Collision, Overlap, Pair};
 use crate::history::Checkout;
+use files::ChangedFiles;
 use revisions::Revision;
 use version::Version;
 
@@ -38,23 +43,18 @@ pub async fn overlap(repository: &Repository, index: &Snapshot, names: &[String]
     }
     let mut tips = Vec::new();
     for revision in &revisions {
-        tips.push(Version::of(repository, index, revision.files(&checkout).await?)?);
+        let (files, uncommitted) = revision.files(&checkout).await?;
+        tips.push(Version::of(repository, index, files, uncommitted)?);
     }
 
-    let mut unread: BTreeSet<String> = tips.iter().flat_map(|tip| tip.unread.iter().cloned()).collect();
+    let mut unread = BTreeSet::new();
     let mut pairs = Vec::new();
     for (commit, of_base) in revisions::pairs_by_base(&checkout, &revisions).await? {
-        let base = Version::of(repository, index, revisions::files_at(&checkout, &commit).await?)?;
-        unread.extend(base.unread.iter().cloned());
-        let hubs = collisions::hubs(base.graph());
+        let version = Version::of(repository, index, revisions::files_at(&checkout, &commit).await?, Vec::new())?;
+        let base = MergeBase { commit, hubs: collisions::hubs(version.graph()), version: &version, index };
         for places in of_base {
-            let names = places.map(|at| revisions[at].name.clone());
-            let befores = places.map(|at| base.files_changed_in(&tips[at]));
-            let diffs = [0, 1].map(|side| base.diff(&tips[places[side]], &befores[side]));
-            let collisions = collisions::between(&names, &diffs, &hubs);
-            let shared_files = collisions::shared_files(&diffs, &collisions);
-            let changed_files = diffs.each_ref().map(|diff| diff.files.len());
-            pairs.push(Pair { revisions: names, base: commit.clone(), changed_files, collisions, shared_files });
+            let revisions = places.map(|at| &revisions[at]);
+            pairs.push(base.compare(&checkout, revisions, places.map(|at| &tips[at]), &mut unread).await?);
         }
     }
     pairs.sort_by_key(|pair| {
@@ -62,4 +62,52 @@ pub async fn overlap(repository: &Repository, index: &Snapshot, names: &[String]
         (worst.is_none(), worst, std::cmp::Reverse((pair.collisions.len(), pair.shared_files.len())))
     });
     Ok(Overlap { pairs, unread: unread.into_iter().collect() })
+}
+
+struct MergeBase<'a> {
+    commit: String,
+    version: &'a Version<'a>,
+    hubs: Vec<Hub<'a>>,
+    /// That of the disk.
+    index: &'a Snapshot,
+}
+
+impl MergeBase<'_> {
+    /// Adds the changed files that it could not read to `unread`.
+    async fn compare(
+        &self,
+        checkout: &Checkout<'_>,
+        revisions: [&Revision; 2],
+        tips: [&Version<'_>; 2],
+        unread: &mut BTreeSet<String>,
+    ) -> Result<Pair, ExpertError> {
+        let names = revisions.map(|revision| revision.name.clone());
+        let befores = tips.map(|tip| self.version.files_changed_in(tip));
+        let diffs = [0, 1].map(|side| self.version.diff(tips[side], &befores[side]));
+        let mut merged = [None, None];
+        for (side, other) in [(0, 1), (1, 0)] {
+            if uses::may_cut_a_way(&diffs[side]) && !diffs[other].symbols.is_empty() {
+                merged[side] = Some(tips[side].with_files_of(tips[other], &befores[other], self.index)?);
+            }
+        }
+        let merged = merged.each_ref().map(|index| index.as_ref().map(Snapshot::graph));
+        let collisions = collisions::between(&names, &diffs, merged, &self.hubs);
+
+        let files_of =
+            |side: usize| ChangedFiles::since(&self.commit, revisions[side], tips[side], &befores[side], checkout);
+        let changed = [files_of(0).await?, files_of(1).await?];
+        let all_unread = tips.into_iter().chain([self.version]).flat_map(|version| &version.unread);
+        unread.extend(all_unread.filter(|path| changed.iter().any(|files| files.has(path))).cloned());
+        let mut shared_files = files::changed_in_two_ways(&changed, tips);
+        for collision in collisions.iter().filter(|it| matches!(it.cause, Cause::SameDefinition { .. })) {
+            shared_files.remove(&collision.definition.path);
+        }
+        Ok(Pair {
+            revisions: names,
+            base: self.commit.clone(),
+            changed_files: changed.each_ref().map(ChangedFiles::len),
+            collisions,
+            shared_files: shared_files.into_iter().collect(),
+        })
+    }
 }

@@ -9,7 +9,7 @@ use crate::history::Checkout;
 
 pub(super) struct Revision {
     pub(super) name: String,
-    commit: String,
+    pub(super) commit: String,
     /// For a worktree, its counterpart of the root. What is not committed there counts too.
     folder: Option<PathBuf>,
 }
@@ -34,12 +34,13 @@ impl Revision {
         Ok(Revision { name: name.to_owned(), commit, folder: Some(top.join(&checkout.prefix)) })
     }
 
-    /// Its files, where they differ from those on the disk at the root.
-    pub(super) async fn files(&self, checkout: &Checkout<'_>) -> Result<Base, ExpertError> {
+    /// Its files, where they differ from those on the disk at the root, and the paths of those that are not committed.
+    pub(super) async fn files(&self, checkout: &Checkout<'_>) -> Result<(Base, Vec<String>), ExpertError> {
         let mut files = files_at(checkout, &self.commit).await?;
-        let Some(folder) = &self.folder else { return Ok(files) };
-        let Some(worktree) = checkout.open_inner(folder).await? else { return Ok(files) };
+        let Some(folder) = &self.folder else { return Ok((files, Vec::new())) };
+        let Some(worktree) = checkout.open_inner(folder).await? else { return Ok((files, Vec::new())) };
         let uncommitted = files_at(&worktree, &self.commit).await?;
+        let paths = uncommitted.files.keys().chain(&uncommitted.unread).cloned().collect();
         files.unread.extend(uncommitted.unread);
         for path in uncommitted.files.into_keys() {
             let size = folder.join(&path).symlink_metadata().map_or(0, |file| file.len());
@@ -50,7 +51,7 @@ impl Revision {
                 files.files.insert(path, bytes);
             }
         }
-        Ok(files)
+        Ok((files, paths))
     }
 }
 

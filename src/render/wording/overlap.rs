@@ -37,7 +37,7 @@ pub(crate) fn text(overlap: &Overlap, limit: usize, ink: Ink) -> String {
     }
     if !overlap.unread.is_empty() {
         let unread = listed(&overlap.unread, LISTED_NAMES);
-        lines.push(ink.warning(format_args!("! Not compared, as too large or not indexed: {unread}.")));
+        lines.push(ink.warning(format_args!("! Changed and not read, as too large or not indexed: {unread}.")));
     }
     lines.join("\n") + "\n"
 }
@@ -46,6 +46,7 @@ fn verdict(overlap: &Overlap) -> String {
     let colliding = overlap.pairs.iter().filter(|pair| !pair.collisions.is_empty()).count();
     let sharing = overlap.pairs.iter().filter(|pair| !pair.shared_files.is_empty()).count();
     match (colliding, sharing) {
+        (0, 0) if !overlap.unread.is_empty() => "Unsure: nothing collides in the files that were read.".to_owned(),
         (0, 0) => "No collision was found, and no file is changed in two ways.".to_owned(),
         (0, _) => "No definitions collide, but some files are changed in two ways, so git may conflict.".to_owned(),
         _ => {
@@ -85,9 +86,10 @@ fn explanation(pair: &Pair, collision: &Collision) -> String {
             format!("{first} {}, and {second} {}.", verb(*one), verb(*other))
         }
         Cause::NewUse { changed_by, change, used_by, uses } => {
-            let how = if *change == ChangeKind::Added { "implements its interface" } else { "uses it" };
+            let how = if *change == Some(ChangeKind::Added) { "implements its type" } else { "uses it" };
             let places = listed(uses.iter().map(use_site), LISTED_NAMES);
-            format!("{changed_by} {}, and {used_by} newly {how} in {places}.", verb(*change))
+            let what = change.map_or("changes an import or an export that leads to it", verb);
+            format!("{changed_by} {what}, and {used_by} newly {how} in {places}.")
         }
         Cause::SameHub { dependents, through: [one, other] } => format!(
             "{} use it. {first} changes {}, and {second} changes {}.",
