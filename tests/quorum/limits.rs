@@ -30,6 +30,27 @@ fn a_chain_of_fifty_thousand_calls_is_followed_to_its_end() {
 }
 
 #[test]
+fn a_search_that_is_wide_enough_to_be_steered_finds_the_path_that_a_narrow_one_does() {
+    let shortcuts = [
+        "class Base:\n    def run(self): ...\nclass Heir(Base):\n    def run(self): goal()\ndef near(it: Base): it.run()\n",
+        "class Base:\n    def __init__(self): goal()\nclass Heir(Base): ...\ndef near(): Heir()\n",
+        "def near():\n    def later(): goal()\n    return 1\n",
+    ];
+    let decoys: String = (0..8_500).map(|at| format!("def decoy{at}(): ...\n")).collect();
+    let calls: String = (0..8_500).map(|at| format!("    decoy{at}()\n")).collect();
+    for shortcut in shortcuts {
+        // The way round is only a little dearer, so an estimate that is too high would prefer it.
+        let way_round = "def far1(): far2()\ndef far2(): far3()\ndef far3(): far4()\ndef far4(): goal()\n";
+        let narrow = format!("def goal(): ...\n{shortcut}{way_round}def start():\n    far1()\n    near()\n");
+        let [narrow, wide] = [narrow.clone(), format!("{decoys}{narrow}{calls}")].map(|source| {
+            let found = answer(&Project::with(&[("ways.py", &source)]), &["path", "start", "goal"]);
+            crate::support::hops(&found).join(" ")
+        });
+        assert!(narrow.starts_with("start near ") && wide == narrow, "{narrow} against {wide}");
+    }
+}
+
+#[test]
 fn what_is_too_deep_too_large_or_minified_is_named_and_still_searched_as_text() {
     let nested = |open: &str, close: &str| format!("{}needle{}", open.repeat(50_000), close.repeat(50_000));
     let project = Project::with(&[
