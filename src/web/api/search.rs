@@ -29,7 +29,7 @@ pub(super) fn routes() -> axum::Router<Arc<Site>> {
 }
 
 #[derive(Deserialize)]
-struct Asked {
+struct SearchRequest {
     question: String,
     scope: Option<String>,
     limit: Option<usize>,
@@ -75,8 +75,8 @@ struct LooseEnd {
     line: usize,
 }
 
-async fn search(State(site): Shared, asked: Result<Json<Asked>, JsonRejection>) -> Reply {
-    let Json(Asked { question, scope, limit }) = asked.map_err(unreadable)?;
+async fn search(State(site): Shared, asked: Result<Json<SearchRequest>, JsonRejection>) -> Reply {
+    let Json(SearchRequest { question, scope, limit }) = asked.map_err(unreadable)?;
     let query = Query { scope, limit, door: Door::Web, ..Query::new(question) };
     let cancel = site.stop.child_token();
     // A browser that leaves drops this future. The search must outlive it, to store its receipt.
