@@ -93,3 +93,17 @@ fn a_maven_module_is_built_from_its_root_with_the_wrapper() {
         "./mvnw test '-Dtest=PayTest' -pl pay -am '-Dsurefire.failIfNoSpecifiedTests=false'"
     );
 }
+
+#[test]
+fn a_go_spec_at_the_top_level_selects_the_test_that_runs_its_package() {
+    let suite =
+        |name: &str| format!("package cart\n\nimport \"testing\"\n\nfunc {name}(t *testing.T) {{ RunSpecs(t) }}\n");
+    let files = [
+        ("go.mod", "module shop\n"),
+        ("cart/cart.go", "package cart\n\nfunc Total() int { return 1 }\n"),
+        ("cart/cart_test.go", "package cart\n\nvar _ = Describe(\"Total\", func() { Expect(Total()) })\n"),
+        ("cart/suite_test.go", &suite("TestCart")),
+        ("cart/inner/suite_test.go", &suite("TestInner")),
+    ];
+    assert_eq!(commands(&files, "Total"), serde_json::json!(["go test ./cart -run '^(TestCart)$'"]));
+}

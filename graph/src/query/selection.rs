@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::coverage::is_script_of_tests;
 use super::{Cancelled, hierarchy, impact, is_test_case, is_test_class};
-use crate::{EdgeKind, Graph, Kind, Name, Node, NodeId, Provenance};
+use crate::pack::ModuleSystem;
+use crate::{EdgeKind, File, Graph, Kind, Name, Node, NodeId, Provenance, places};
 
 /// With more pairs of a goal and a test than this, every test that was found is taken, whatever it can make.
 const MAX_BITS: usize = 1 << 30;
@@ -158,7 +159,8 @@ fn users(node: Node<'_>, is_changed: bool) -> Vec<Node<'_>> {
             .incoming()
             .filter(|edge| is_changed || edge.kind == EdgeKind::Injects)
             .map(|edge| graph.node(edge.from));
-        return importers.chain(node.file().definitions().filter(|&it| is_test_case(it))).collect();
+        let definitions = loaded_together(node).into_iter().flat_map(File::definitions);
+        return importers.chain(definitions.filter(|&it| is_test_case(it))).collect();
     }
     let mut users: Vec<Node> = impact::users(node).into_iter().map(|(user, ..)| graph.node(user)).collect();
     users.extend(
@@ -199,6 +201,16 @@ fn users(node: Node<'_>, is_changed: bool) -> Vec<Node<'_>> {
         users.extend(holder);
     }
     users
+}
+
+/// Where a folder is a package, the top level of one test file runs with the cases of all. Ginkgo's specs are such code.
+fn loaded_together(file: Node<'_>) -> Vec<File<'_>> {
+    if !file.is_test() || !file.by_semantics(|it| it.modules == ModuleSystem::Folders) {
+        return vec![file.file()];
+    }
+    let folder = places::split(file.path()).0;
+    let is_sibling = |other: &File| other.is_test() && places::split(other.path()).0 == folder;
+    file.graph().files_starting_with(folder).filter(is_sibling).collect()
 }
 
 /// Whether it is one of a row of methods that share a prefix and that nothing names, as a visitor's are.
