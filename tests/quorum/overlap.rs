@@ -113,11 +113,15 @@ fn an_edit_inside_what_is_removed_and_two_new_namesakes_are_the_same_definition(
 #[test]
 fn what_git_merges_into_code_that_fails_collides() {
     let base = "from abc import abstractmethod\n\nclass Base:\n    def name(self):\n        return 1\n";
+    let store = "package shop\n\ntype Store interface {\n\tSave() error\n}\n";
+    let clock = "import time\n\ndef now():\n    return time.time()\n\n\n\ndef later(): ...\n";
     let project = Project::with(&[
         ("pay/__init__.py", "from .cards import charge\nfrom .cards import refund\n"),
         ("pay/cards.py", PAY),
         ("base.py", base),
         ("go.mod", "module shop\n"),
+        ("store.go", store),
+        ("clock.py", clock),
     ]);
     project.commit("Author", "2024-01-01", "Start");
     project.tool(&["git", "branch", "--move", "main"]);
@@ -136,6 +140,19 @@ fn what_git_merges_into_code_that_fails_collides() {
             ["new-use", "Base.size"],
         ),
         (("one.go", helper(1)), ("two.go", helper(2)), ["same-definition", "Helper"]),
+        (
+            ("store.go", store.replace("}", "\tLoad() error\n}")),
+            (
+                "memory.go",
+                "package shop\n\ntype memory struct{}\n\nfunc (memory) Save() error { return nil }\n".to_owned(),
+            ),
+            ["new-use", "Store.Load"],
+        ),
+        (
+            ("clock.py", clock.replace("import time\n", "").replace("time.time()", "0")),
+            ("clock.py", format!("{clock}\ndef wait():\n    time.sleep(1)\n")),
+            ["new-use", "time"],
+        ),
     ];
     for ((one, other, collision), number) in cases.into_iter().zip(1..) {
         let names = [format!("one{number}"), format!("other{number}")];

@@ -42,8 +42,11 @@ pub(super) fn between(
             }
             collisions.push(new_use(definition, Some(changed.change), uses));
         }
-        for (definition, mut uses) in merged[side].map(|graph| uses::lost_in(graph, &diffs[other])).unwrap_or_default()
-        {
+        let mut lost = uses::of_dropped_imports(&diffs[side], &diffs[other]);
+        if let Some(graph) = merged[side] {
+            lost.extend(uses::lost_in(graph, &diffs[other]));
+        }
+        for (definition, mut uses) in lost {
             // In a file that uses something which is gone, more is lost for the same reason.
             uses.retain(|site| !users.contains(&site.path));
             if !uses.is_empty() {

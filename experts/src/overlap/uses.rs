@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use quorum_graph::{Edge, EdgeKind, File, Graph, Kind, Node};
+use quorum_index::terms::identifiers;
 
 use super::naming::{counterpart, definition, identity};
 use crate::change::{Changed, Diff};
@@ -40,7 +41,9 @@ fn new_implementers(added: Node, diff: &Diff, other: &Diff) -> Option<(Definitio
         return None;
     }
     let in_other = counterpart(holder, other.graphs[1])?;
-    let uses = written_uses(in_other.incoming().filter(|edge| edge.kind == EdgeKind::Inherits).collect(), diff, other);
+    let implementing = in_other.incoming().filter(|edge| matches!(edge.kind, EdgeKind::Inherits | EdgeKind::Conforms));
+    let has_member = |edge: &Edge| other.graphs[1].node(edge.from).members().any(|it| it.name() == added.name());
+    let uses = written_uses(implementing.filter(|edge| !has_member(edge)).collect(), diff, other);
     (!uses.is_empty()).then(|| (definition(added), uses))
 }
 
@@ -110,6 +113,44 @@ pub(super) fn lost_in(merged: &Graph, diff: &Diff) -> BTreeMap<Definition, Vec<D
         }
     }
     lost
+}
+
+/// The names from outside that one diff no longer imports or uses in a file, and which the other writes there.
+pub(super) fn of_dropped_imports(diff: &Diff, other: &Diff) -> BTreeMap<Definition, Vec<Definition>> {
+    let mut found = BTreeMap::<Definition, Vec<Definition>>::new();
+    for (&path, [old, new]) in &diff.files {
+        let (Some([_, theirs]), Some(old_file), Some(their_file)) =
+            (other.files.get(path), diff.graphs[0].file_at(path), other.graphs[1].file_at(path))
+        else {
+            continue;
+        };
+        if diff.graphs[1].file_at(path).is_none() {
+            continue;
+        }
+        let kept: BTreeSet<&str> = new.all_lines().flat_map(words).collect();
+        let their_imports: BTreeSet<u32> = their_file.outside_imports().map(|import| import.line).collect();
+        let is_comment =
+            |line| their_file.node().by_convention(|customs, _| customs.is_comment(theirs.line(line).trim()));
+        let written: Vec<u32> =
+            theirs.own_lines().filter(|&line| !their_imports.contains(&line) && !is_comment(line)).collect();
+        let owners = their_file.owners();
+        let imports: BTreeSet<u32> = old_file.outside_imports().map(|import| import.line).collect();
+        let dropped_code = old.own_lines().filter(|line| !imports.contains(line));
+        let once_used: BTreeSet<&str> = dropped_code.flat_map(|line| words(old.line(line))).collect();
+        for &import in &imports {
+            for name in words(old.line(import)).filter(|name| once_used.contains(name) && !kept.contains(name)) {
+                for &line in written.iter().filter(|&&line| words(theirs.line(line)).any(|word| word == name)) {
+                    let imported = Definition { path: path.to_owned(), line: import, qualified: name.to_owned() };
+                    found.entry(imported).or_default().push(Definition { line, ..definition(owners(line)) });
+                }
+            }
+        }
+    }
+    found
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    identifiers(line).map(|(_, word)| word)
 }
 
 fn is_use(edge: &Edge) -> bool {
