@@ -4,10 +4,12 @@ const LEAD_INS: [&str; 18] = [
     "please", "can", "could", "would", "you", "i", "we", "i'd", "like", "want", "need", "to", "should", "let's",
     "lets", "help", "me", "now",
 ];
-const BUILDING_VERBS: [&str; 16] = [
+const BUILDING_VERBS: [&str; 21] = [
     "add",
     "build",
+    "convert",
     "create",
+    "delete",
     "design",
     "extend",
     "implement",
@@ -17,10 +19,13 @@ const BUILDING_VERBS: [&str; 16] = [
     "port",
     "redesign",
     "refactor",
+    "remove",
     "replace",
     "restructure",
     "rewrite",
+    "split",
     "support",
+    "upgrade",
 ];
 
 /// Whether a text orders something to be built or rebuilt, as "please add dark mode" does.
