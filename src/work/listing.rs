@@ -115,12 +115,13 @@ impl ShownItem {
     }
 
     fn head(&self, ink: Ink) -> Vec<String> {
+        let closed = if self.open { "" } else { ", closed" };
         let title = format!(
             "{}  {}  {}  {}",
             ink.number(&self.id),
             self.kind.as_str(),
             ink.strong(&self.title),
-            ink.faint(format_args!("[{}, {}]", self.status, day(&self.updated)))
+            ink.faint(format_args!("[{}, {}{closed}]", self.status, day(&self.updated)))
         );
         std::iter::once(title).chain(self.on.iter().map(|place| format!("  on {}", place.text(ink)))).collect()
     }

@@ -175,7 +175,7 @@ fn checked_status(status: &str) -> Result<String, Error> {
 }
 
 fn checked_comment(comment: &str) -> Result<String, Error> {
-    checked(comment.trim(), "comment", MAX_COMMENT_BYTES)
+    checked(&comment.trim().replace("\r\n", "\n"), "comment", MAX_COMMENT_BYTES)
 }
 
 fn one_line(text: &str) -> String {

@@ -52,15 +52,15 @@ fn statuses_are_appended_and_each_takes_comments() {
     let project = shop();
     let id = add(&project, &["Rounds twice", "--kind", "bug", "--comment", "Seen in March."]);
     project.text(&["work", "status", &id[..4], "in progress", "--comment", "Only with a discount."]);
-    project.text(&["work", "status", &id, "Done: merged"]);
-    project.text(&["work", "comment", &id, "Released."]);
+    assert!(project.text(&["work", "status", &id, "Done: merged"]).contains(", closed]"));
+    project.text(&["work", "comment", &id, "Released.\r\nTwice.\r\n"]);
     project.text(&["work", "comment", &id, "And in April.", "--status", "1"]);
     assert_eq!(
         history(&project, &id),
         json!([
             ["open", "Seen in March.", "And in April."],
             ["in progress", "Only with a discount."],
-            ["Done: merged", "Released."],
+            ["Done: merged", "Released.\nTwice."],
         ])
     );
     let listed = &project.json(&["work", "list"])[0];
