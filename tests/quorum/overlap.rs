@@ -114,7 +114,7 @@ fn an_edit_inside_what_is_removed_and_two_new_namesakes_are_the_same_definition(
 fn what_git_merges_into_code_that_fails_collides() {
     let base = "from abc import abstractmethod\n\nclass Base:\n    def name(self):\n        return 1\n";
     let store = "package shop\n\ntype Store interface {\n\tSave() error\n}\n";
-    let clock = "import time\n\ndef now():\n    return time.time()\n\n\n\ndef later(): ...\n";
+    let clock = "import time\n\ndef now():\n    return time.time()\n\n\n\ndef later(time): ...\n";
     let project = Project::with(&[
         ("pay/__init__.py", "from .cards import charge\nfrom .cards import refund\n"),
         ("pay/cards.py", PAY),

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use quorum_graph::pack::ModuleSystem;
 use quorum_graph::{Edge, EdgeKind, File, Graph, Kind, Node};
 use quorum_index::terms::identifiers;
 
@@ -81,11 +82,14 @@ fn is_written_by(diff: &Diff, edge: &Edge) -> bool {
 
 /// Whether a diff drops or edits an import or a file's own code, by which others may reach a name.
 pub(super) fn may_cut_a_way(diff: &Diff) -> bool {
+    let may_pass_names_on =
+        |file: Node| !file.is_test() && !file.by_semantics(|it| it.modules == ModuleSystem::Folders);
     let loses_import = |path: &str| {
-        let mut edges = diff.graphs[0].file_at(path).into_iter().flat_map(|file| file.node().outgoing());
-        edges.any(|edge| diff.files[path][0].twin(edge.site).is_none())
+        let file = diff.graphs[0].file_at(path).map(File::node).filter(|&file| may_pass_names_on(file));
+        file.into_iter().flat_map(Node::outgoing).any(|edge| diff.files[path][0].twin(edge.site).is_none())
     };
-    diff.files.keys().any(|path| loses_import(path)) || diff.symbols.iter().any(|changed| changed.node.is_file())
+    let changes_own_code = |changed: &Changed| changed.node.is_file() && may_pass_names_on(changed.node);
+    diff.files.keys().any(|path| loses_import(path)) || diff.symbols.iter().any(changes_own_code)
 }
 
 /// The uses that a diff writes which lead nowhere in `merged`, a graph that has its files as it has them. They are
@@ -124,10 +128,10 @@ pub(super) fn of_dropped_imports(diff: &Diff, other: &Diff) -> BTreeMap<Definiti
         else {
             continue;
         };
-        if diff.graphs[1].file_at(path).is_none() {
-            continue;
-        }
-        let kept: BTreeSet<&str> = new.all_lines().flat_map(words).collect();
+        let Some(new_file) = diff.graphs[1].file_at(path) else { continue };
+        // A name on any other line that stays is a namesake's, or that line would be broken too.
+        let keeping = new.own_lines().chain(new_file.outside_imports().map(|import| import.line));
+        let kept: BTreeSet<&str> = keeping.flat_map(|line| words(new.line(line))).collect();
         let their_imports: BTreeSet<u32> = their_file.outside_imports().map(|import| import.line).collect();
         let is_comment =
             |line| their_file.node().by_convention(|customs, _| customs.is_comment(theirs.line(line).trim()));
