@@ -26,7 +26,7 @@ fn is_use(edge: &Edge) -> bool {
     edge.is_trusted() && !matches!(edge.kind, EdgeKind::Cites | EdgeKind::Extends | EdgeKind::Conforms)
 }
 
-fn edges(file: File<'_>) -> impl Iterator<Item = Edge> {
+pub(crate) fn edges(file: File<'_>) -> impl Iterator<Item = Edge> {
     std::iter::once(file.node()).chain(file.definitions()).flat_map(Node::outgoing)
 }
 

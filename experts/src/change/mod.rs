@@ -7,5 +7,5 @@ mod losses;
 mod symbols;
 
 pub(crate) use base::Base;
-pub(crate) use losses::Broken;
+pub(crate) use losses::{Broken, edges};
 pub(crate) use symbols::{Changed, Diff, FileVersion};

@@ -22,12 +22,12 @@ pub(super) fn hubs(graph: &Graph) -> Vec<Hub<'_>> {
 /// The worst first. `merged` has, for a side that may cut the way to a name, its graph with the other's files laid over it.
 pub(super) fn between(
     names: &[String; 2],
-    diffs: &[Diff; 2],
+    diffs: [&Diff; 2],
     merged: [Option<&Graph>; 2],
     hubs: &[Hub],
 ) -> Vec<Collision> {
     // What both have done alike, as by a cherry-pick, is neither's own.
-    let changes = [0, 1].map(|side| own_changes(&diffs[side], &diffs[1 - side]));
+    let changes = [0, 1].map(|side| own_changes(diffs[side], diffs[1 - side]));
     let mut collisions = same_definitions(&changes);
     for (side, other) in [(0, 1), (1, 0)] {
         let new_use = |definition, change, uses| Collision {
@@ -36,15 +36,15 @@ pub(super) fn between(
         };
         let mut users = BTreeSet::new();
         for changed in &changes[side] {
-            let Some((definition, uses)) = uses::of_changed(changed, &diffs[side], &diffs[other]) else { continue };
+            let Some((definition, uses)) = uses::of_changed(changed, diffs[side], diffs[other]) else { continue };
             if changed.gone.is_some() {
                 users.extend(uses.iter().map(|site| site.path.clone()));
             }
             collisions.push(new_use(definition, Some(changed.change), uses));
         }
-        let mut lost = uses::of_dropped_imports(&diffs[side], &diffs[other]);
+        let mut lost = uses::of_dropped_imports(diffs[side], diffs[other]);
         if let Some(graph) = merged[side] {
-            lost.extend(uses::lost_in(graph, &diffs[other]));
+            lost.extend(uses::lost_in(graph, diffs[other]));
         }
         for (definition, mut uses) in lost {
             // In a file that uses something which is gone, more is lost for the same reason.

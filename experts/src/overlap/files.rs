@@ -64,7 +64,7 @@ impl ChangedFiles {
 }
 
 /// The files that both change, in different ways.
-pub(super) fn changed_in_two_ways([first, second]: &[ChangedFiles; 2], tips: [&Version; 2]) -> BTreeSet<String> {
+pub(super) fn changed_in_two_ways([first, second]: [&ChangedFiles; 2], tips: [&Version; 2]) -> BTreeSet<String> {
     let mut paths = BTreeSet::new();
     for (path, one) in &first.0 {
         let Some(other) = second.0.get(path) else { continue };

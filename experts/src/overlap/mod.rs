@@ -8,14 +8,15 @@ mod revisions;
 mod uses;
 mod version;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use quorum_graph::query::Hub;
-use quorum_index::{Repository, Snapshot};
+use quorum_index::{Overlay, Repository, Snapshot};
 use tokio::time::Instant;
 
 use crate::ExpertError;
+use crate::change::Diff;
 use crate::findings::{Cause, Collision, Overlap, Pair};
 use crate::history::Checkout;
 use files::ChangedFiles;
@@ -52,9 +53,18 @@ pub async fn overlap(repository: &Repository, index: &Snapshot, names: &[String]
     for (commit, of_base) in revisions::pairs_by_base(&checkout, &revisions).await? {
         let version = Version::of(repository, index, revisions::files_at(&checkout, &commit).await?, Vec::new())?;
         let base = MergeBase { commit, hubs: collisions::hubs(version.graph()), version: &version, index };
+        let members: BTreeSet<usize> = of_base.iter().flatten().copied().collect();
+        let befores: BTreeMap<usize, Overlay> =
+            members.iter().map(|&at| (at, version.files_changed_in(&tips[at]))).collect();
+        let mut branches = BTreeMap::new();
+        for (&at, before) in &befores {
+            let tip = &tips[at];
+            let files = ChangedFiles::since(&base.commit, &revisions[at], tip, before, &checkout).await?;
+            branches
+                .insert(at, Branch { name: &revisions[at].name, tip, before, diff: version.diff(tip, before), files });
+        }
         for places in of_base {
-            let revisions = places.map(|at| &revisions[at]);
-            pairs.push(base.compare(&checkout, revisions, places.map(|at| &tips[at]), &mut unread).await?);
+            pairs.push(base.compare(places.map(|at| &branches[&at]), &mut unread)?);
         }
     }
     pairs.sort_by_key(|pair| {
@@ -62,6 +72,16 @@ pub async fn overlap(repository: &Repository, index: &Snapshot, names: &[String]
         (worst.is_none(), worst, std::cmp::Reverse((pair.collisions.len(), pair.shared_files.len())))
     });
     Ok(Overlap { pairs, unread: unread.into_iter().collect() })
+}
+
+/// What one revision has done since a merge base. All its pairs with that base share it.
+struct Branch<'a> {
+    name: &'a str,
+    tip: &'a Version<'a>,
+    /// The files that it changes, as the base has them.
+    before: &'a Overlay,
+    diff: Diff<'a>,
+    files: ChangedFiles,
 }
 
 struct MergeBase<'a> {
@@ -74,38 +94,30 @@ struct MergeBase<'a> {
 
 impl MergeBase<'_> {
     /// Adds the changed files that it could not read to `unread`.
-    async fn compare(
-        &self,
-        checkout: &Checkout<'_>,
-        revisions: [&Revision; 2],
-        tips: [&Version<'_>; 2],
-        unread: &mut BTreeSet<String>,
-    ) -> Result<Pair, ExpertError> {
-        let names = revisions.map(|revision| revision.name.clone());
-        let befores = tips.map(|tip| self.version.files_changed_in(tip));
-        let diffs = [0, 1].map(|side| self.version.diff(tips[side], &befores[side]));
+    fn compare(&self, branches: [&Branch; 2], unread: &mut BTreeSet<String>) -> Result<Pair, ExpertError> {
+        let names = branches.map(|branch| branch.name.to_owned());
+        let tips = branches.map(|branch| branch.tip);
+        let diffs = branches.map(|branch| &branch.diff);
         let mut merged = [None, None];
         for (side, other) in [(0, 1), (1, 0)] {
-            if uses::may_cut_a_way(&diffs[side]) && !diffs[other].symbols.is_empty() {
-                merged[side] = Some(tips[side].with_files_of(tips[other], &befores[other], self.index)?);
+            if uses::may_cut_a_way(diffs[side]) && !diffs[other].symbols.is_empty() {
+                merged[side] = Some(tips[side].with_files_of(tips[other], branches[other].before, self.index)?);
             }
         }
         let merged = merged.each_ref().map(|index| index.as_ref().map(Snapshot::graph));
-        let collisions = collisions::between(&names, &diffs, merged, &self.hubs);
+        let collisions = collisions::between(&names, diffs, merged, &self.hubs);
 
-        let files_of =
-            |side: usize| ChangedFiles::since(&self.commit, revisions[side], tips[side], &befores[side], checkout);
-        let changed = [files_of(0).await?, files_of(1).await?];
+        let changed = branches.map(|branch| &branch.files);
         let all_unread = tips.into_iter().chain([self.version]).flat_map(|version| &version.unread);
         unread.extend(all_unread.filter(|path| changed.iter().any(|files| files.has(path))).cloned());
-        let mut shared_files = files::changed_in_two_ways(&changed, tips);
+        let mut shared_files = files::changed_in_two_ways(changed, tips);
         for collision in collisions.iter().filter(|it| matches!(it.cause, Cause::SameDefinition { .. })) {
             shared_files.remove(&collision.definition.path);
         }
         Ok(Pair {
             revisions: names,
             base: self.commit.clone(),
-            changed_files: changed.each_ref().map(ChangedFiles::len),
+            changed_files: changed.map(ChangedFiles::len),
             collisions,
             shared_files: shared_files.into_iter().collect(),
         })

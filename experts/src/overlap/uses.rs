@@ -7,7 +7,7 @@ use quorum_graph::{Edge, EdgeKind, File, Graph, Kind, Node};
 use quorum_index::terms::identifiers;
 
 use super::naming::{counterpart, definition, identity};
-use crate::change::{Changed, Diff};
+use crate::change::{self, Changed, Diff};
 use crate::findings::{ChangeKind, Definition};
 
 /// What one diff changes, with the lines that another writes to use it.
@@ -96,15 +96,14 @@ pub(super) fn may_cut_a_way(diff: &Diff) -> bool {
 /// grouped by what they meant.
 pub(super) fn lost_in(merged: &Graph, diff: &Diff) -> BTreeMap<Definition, Vec<Definition>> {
     let graph = diff.graphs[1];
-    let edges_of = |file: File<'_>| file.nodes().flat_map(Node::outgoing).collect::<Vec<Edge>>();
     let mut lost = BTreeMap::<Definition, Vec<Definition>>::new();
     for path in diff.files.keys() {
         let (Some(file), Some(in_merged)) = (graph.file_at(path), merged.file_at(path)) else { continue };
-        let kept = edges_of(in_merged).into_iter().filter(Edge::is_trusted);
+        let kept = change::edges(in_merged).filter(Edge::is_trusted);
         // A guess by name would stand in for an import that fails.
         let kept: BTreeMap<(u32, &str), _> =
             kept.map(|it| ((it.site, merged.node(it.to).name()), it.provenance)).collect();
-        for edge in edges_of(file).iter().filter(|edge| is_use(edge) && is_written_by(diff, edge)) {
+        for edge in change::edges(file).filter(|edge| is_use(edge) && is_written_by(diff, edge)) {
             let target = graph.node(edge.to);
             if target.is_file() || kept.get(&(edge.site, target.name())).is_some_and(|now| *now <= edge.provenance) {
                 continue;
