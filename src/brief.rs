@@ -42,26 +42,26 @@ impl Router {
             let limit = MAX_QUESTION_BYTES >> 10;
             return Err(Error::Usage(format!("the task is over the limit of {limit} KB. Give its first lines.")));
         }
-        let class = (!task.trim().is_empty()).then(|| Question::new(task).class());
+        let question = Question::new(task);
+        let class = (!task.trim().is_empty()).then(|| question.class());
         let size = match class {
             Some(class) if !quorum_classifier::is_order_to_build(task) => Size::for_class(class),
             _ => Size::Broad,
         };
         let text = match size {
-            Size::Broad => self.broad_brief(task).await?,
+            Size::Broad => self.broad_brief(&question.as_concept().sub_query.about).await?,
             Size::LookUp => wording::LOOK_UP.to_owned(),
             Size::Line => wording::LINE.to_owned(),
         };
         Ok(Brief { class, size, text })
     }
 
-    async fn broad_brief(&self, task: &str) -> Result<String, Error> {
+    async fn broad_brief(&self, words: &[String]) -> Result<String, Error> {
         let index = self.index_for(Door::Cli).await?;
         let reading = Classification::certain(Class::ArchitectureShape, "", SubQuery::new(Relation::Overview));
         let context = Context { repository: self.index.repository.clone(), index: Some(index.clone()), scope: None };
         let briefing = quorum_experts::briefing(&quorum_experts::request("", &reading, 1, context))?;
         let notebook = self.notebook(&index);
-        let words = &Question::new(task).as_concept().sub_query.about;
         let work = open_work(&notebook, words).await?;
         let notes = notes(&notebook, words).await?;
         Ok(wording::broad(&briefing, &work, &notes))

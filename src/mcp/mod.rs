@@ -119,7 +119,7 @@ impl Server {
         let (query, budget) = SearchArguments::read(arguments)?;
         let answer = self.router.search(Query { client, ..query }, cancel).await?;
         // Some clients show the model only the one form, and some only the other, so each is cut on its own.
-        let structured = render::fit(&answer, budget, |answer| serde_json::to_vec(answer).map_or(0, |json| json.len()));
+        let structured = render::fit(&answer, budget, render::json_bytes);
         both_forms(render::text(&answer, budget, Ink::NONE), &structured)
     }
 

@@ -4,8 +4,8 @@ use quorum_experts::notes::{Placed, State};
 use serde::Serialize;
 
 use super::Place;
-use crate::render::Ink;
 use crate::render::wording::{counted, day};
+use crate::render::{Ink, count_fitting, json_bytes};
 
 #[derive(Serialize)]
 pub(crate) struct Listing {
@@ -59,11 +59,8 @@ impl Listing {
 
     /// Keeps the newest notes that fit in so many bytes, and always one.
     pub(crate) fn shorten(&mut self, bytes: usize) {
-        let sizes = self.notes.iter().rev().scan(0, |total, note| {
-            *total += serde_json::to_vec(note).map_or(0, |json| json.len());
-            Some(*total)
-        });
-        self.omitted = self.notes.len().saturating_sub(sizes.take_while(|&total| total <= bytes).count().max(1));
+        let kept = count_fitting(self.notes.iter().rev().map(json_bytes), bytes).max(1);
+        self.omitted = self.notes.len().saturating_sub(kept);
         self.notes.drain(..self.omitted);
     }
 

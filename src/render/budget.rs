@@ -211,3 +211,16 @@ pub(super) fn shorten_text(text: &mut String, bytes: usize) {
         text.push('…');
     }
 }
+
+/// How many of the first things, of these sizes, fit in so many bytes together.
+pub(crate) fn count_fitting(sizes: impl Iterator<Item = usize>, bytes: usize) -> usize {
+    let totals = sizes.scan(0, |total, size| {
+        *total += size;
+        Some(*total)
+    });
+    totals.take_while(|&total| total <= bytes).count()
+}
+
+pub(crate) fn json_bytes(value: &impl serde::Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len())
+}

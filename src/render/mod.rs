@@ -8,7 +8,7 @@ mod table;
 mod text;
 pub(crate) mod wording;
 
-pub(crate) use budget::{DEFAULT_TOKENS, MIN_TOKENS, fit};
+pub(crate) use budget::{DEFAULT_TOKENS, MIN_TOKENS, count_fitting, fit, json_bytes};
 pub(crate) use ink::{Ink, plain};
 pub(crate) use table::{result_table, table};
 

@@ -7,8 +7,6 @@ use super::kind_named;
 use crate::Error;
 use crate::render::wording::day;
 
-/// The default holds every item.
-#[derive(Default)]
 pub(crate) struct Filter {
     kinds: Vec<Kind>,
     /// In lower case.

@@ -5,8 +5,8 @@ use quorum_notes::work::{Entry, Kind};
 use serde::Serialize;
 
 use crate::notes::Place;
-use crate::render::Ink;
 use crate::render::wording::{counted, day};
+use crate::render::{Ink, count_fitting, json_bytes};
 
 /// The open items first, and otherwise the oldest first.
 pub(crate) struct Listing {
@@ -91,7 +91,7 @@ impl ShownItem {
 
     /// Keeps the last statuses that fit in so many bytes of JSON. The text of the last stays in `status`.
     pub(crate) fn shorten(&mut self, bytes: usize) {
-        let kept = count_fitting(self.statuses.iter().rev(), bytes);
+        let kept = count_fitting(self.statuses.iter().rev().map(json_bytes), bytes);
         let cut = self.statuses.drain(..self.statuses.len() - kept).count();
         self.omitted_statuses = (cut > 0).then_some(cut);
     }
@@ -140,7 +140,7 @@ impl Listing {
         for item in &mut self.items {
             item.shorten(0);
         }
-        let kept = count_fitting(self.items.iter(), bytes).max(1);
+        let kept = count_fitting(self.items.iter().map(json_bytes), bytes).max(1);
         self.omitted = self.items.len().saturating_sub(kept);
         self.items.truncate(kept);
     }
@@ -153,12 +153,4 @@ impl Listing {
         }
         lines.join("\n") + "\n"
     }
-}
-
-fn count_fitting(values: impl Iterator<Item = impl Serialize>, bytes: usize) -> usize {
-    let totals = values.scan(0, |total, value| {
-        *total += serde_json::to_vec(&value).map_or(0, |json| json.len());
-        Some(*total)
-    });
-    totals.take_while(|&total| total <= bytes).count()
 }

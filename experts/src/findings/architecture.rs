@@ -176,6 +176,8 @@ pub struct CommunitySize {
 pub struct Briefing {
     pub overview: Overview,
     pub entry_points: EntryPoints,
+    /// Each with how many routes it has, the most first.
+    pub route_files: Vec<(String, usize)>,
     /// The most used first.
     pub tables: Vec<String>,
     /// Each with how many definitions use it.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::GraphQuestion;
 use crate::findings::{Briefing, Finding, Named};
+use crate::tally::tally;
 use crate::{ExpertError, Request};
 
 const MAX_HUBS: usize = 10;
@@ -23,10 +24,10 @@ pub fn briefing(request: &Request) -> Result<Briefing, ExpertError> {
         return Err(ExpertError::new("index", "the graph gave no overview"));
     };
 
-    let mut uses = FxHashMap::<&str, usize>::default();
-    for link in graph.links(Space::Table) {
-        *uses.entry(link.key).or_default() += 1;
-    }
+    let route_files = tally(entry_points.routes.iter().map(|route| route.path.as_str()));
+    let route_files = route_files.into_iter().map(|(path, count)| (path.to_owned(), count)).collect();
+
+    let uses = FxHashMap::from_iter(tally(graph.links(Space::Table).map(|link| link.key)));
     let mut tables = asked.all_of(Inventory::Tables);
     tables.sort_by_key(|table| (Reverse(uses.get(table.key)), table.key));
     tables.dedup_by_key(|table| table.key);
@@ -36,6 +37,7 @@ pub fn briefing(request: &Request) -> Result<Briefing, ExpertError> {
     Ok(Briefing {
         overview: *overview,
         entry_points,
+        route_files,
         tables: tables.iter().map(|table| table.name.to_owned()).collect(),
         hubs: hubs.map(|hub| (Named::of(hub.node), hub.count)).collect(),
     })

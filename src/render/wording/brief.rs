@@ -1,10 +1,10 @@
 //! The text of a brief. Each part of a broad one has a share of the bytes, so that it stays near 900 tokens.
 
-use quorum_experts::findings::{Briefing, EntryPoints, Overview, Route};
+use quorum_experts::findings::{Briefing, EntryPoints, Overview};
 
 use super::architecture;
 use super::phrases::{counted, first_line, listed};
-use crate::render::plain;
+use crate::render::{count_fitting, plain};
 
 pub(crate) const LINE: &str = "Quorum's `search` answers questions about this code base, its docs and its history.\n";
 
@@ -38,15 +38,15 @@ pub(crate) struct Memo {
 }
 
 pub(crate) fn broad(briefing: &Briefing, work: &[Memo], notes: &[Memo]) -> String {
-    let Briefing { overview, entry_points, tables, hubs } = briefing;
+    let Briefing { overview, entry_points, route_files, tables, hubs } = briefing;
     let mut lines = vec![architecture::size(overview)];
     lines.extend(overview.description.iter().map(|text| first_line(text, DESCRIPTION_BYTES)));
     lines.extend(commands(overview));
     let place_of_parts = lines.len();
-    lines.extend(entries(entry_points));
+    lines.extend(entries(entry_points, route_files));
     lines.extend(list("Tables, the most used first:", tables.clone(), TABLES_BYTES));
     let mut hubs: Vec<String> = hubs.iter().map(|(hub, dependents)| format!("{hub} {dependents}")).collect();
-    hubs.truncate(count_fitting(&hubs, HUBS_BYTES));
+    hubs.truncate(count_shown(&hubs, HUBS_BYTES));
     lines.extend(list("The top hubs, with how many definitions use each:", hubs, HUBS_BYTES));
     lines.extend(rows("Open work:", work.iter().map(memo).collect(), MEMOS_BYTES, "work list"));
     lines.extend(rows("Notes:", notes.iter().map(memo).collect(), MEMOS_BYTES, "note list"));
@@ -65,7 +65,7 @@ fn commands(overview: &Overview) -> impl Iterator<Item = String> {
     run.into_iter().chain(list("To test it:", as_code(&overview.test), COMMANDS_BYTES))
 }
 
-fn entries(found: &EntryPoints) -> impl Iterator<Item = String> {
+fn entries(found: &EntryPoints, route_files: &[(String, usize)]) -> impl Iterator<Item = String> {
     let mut programs: Vec<String> = found.entry_points.iter().map(|site| site.path.clone()).collect();
     programs.sort_by_key(|path| path.matches('/').count());
     let commands = found.commands.iter().map(|command| command.name.clone());
@@ -73,20 +73,9 @@ fn entries(found: &EntryPoints) -> impl Iterator<Item = String> {
     let lines = [
         list("Entry points:", programs, PROGRAMS_BYTES),
         list("Commands:", commands.collect(), PROGRAMS_BYTES),
-        list(&lead, files_of(&found.routes), ROUTES_BYTES),
+        list(&lead, route_files.iter().map(|(path, count)| format!("{path} ({count})")).collect(), ROUTES_BYTES),
     ];
     lines.into_iter().flatten()
-}
-
-/// Those with the most routes first, each with its count.
-fn files_of(routes: &[Route]) -> Vec<String> {
-    let mut counts = std::collections::BTreeMap::<&str, usize>::new();
-    for route in routes {
-        *counts.entry(&route.path).or_default() += 1;
-    }
-    let mut counts = Vec::from_iter(counts);
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counts.into_iter().map(|(path, count)| format!("{path} ({count})")).collect()
 }
 
 fn memo(memo: &Memo) -> String {
@@ -100,7 +89,7 @@ fn memo(memo: &Memo) -> String {
 /// One line, unless there is no item.
 fn list(lead: &str, items: Vec<String>, bytes: usize) -> Option<String> {
     let items: Vec<String> = items.iter().map(|item| first_line(item, bytes)).collect();
-    (!items.is_empty()).then(|| format!("{lead} {}.", listed(&items, count_fitting(&items, bytes))))
+    (!items.is_empty()).then(|| format!("{lead} {}.", listed(&items, count_shown(&items, bytes))))
 }
 
 /// A line for each row that fits, and one that names the command which has the rest.
@@ -108,7 +97,7 @@ fn rows(lead: &str, mut rows: Vec<String>, bytes: usize, command: &str) -> Vec<S
     if rows.is_empty() {
         return rows;
     }
-    let cut = rows.split_off(count_fitting(&rows, bytes)).len();
+    let cut = rows.split_off(count_shown(&rows, bytes)).len();
     rows.insert(0, lead.to_owned());
     if cut > 0 {
         rows.push(format!("  … and {cut} more: `quorum {command}`."));
@@ -117,10 +106,6 @@ fn rows(lead: &str, mut rows: Vec<String>, bytes: usize, command: &str) -> Vec<S
 }
 
 /// At least one.
-fn count_fitting(items: &[String], bytes: usize) -> usize {
-    let totals = items.iter().scan(0, |total, item| {
-        *total += item.len() + 2;
-        Some(*total)
-    });
-    totals.take_while(|&total| total <= bytes).count().max(1)
+fn count_shown(items: &[String], bytes: usize) -> usize {
+    count_fitting(items.iter().map(|item| item.len() + 2), bytes).max(1)
 }
